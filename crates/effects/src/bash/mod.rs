@@ -1,0 +1,314 @@
+//! Plays a shell syntax tree through.
+//!
+//! A command may succeed or fail, and a `cd` that fails leaves the folder unchanged. So control flow
+//! is a pair of sets: the folders that the shell may be in after success, and after failure.
+
+mod builtins;
+mod conditions;
+mod control;
+mod expand;
+mod glob;
+mod parameters;
+mod simple;
+
+use std::path::Path;
+use std::rc::Rc;
+
+use shell::{Chain, Command, Connector, List, ParseError, Pipeline, Redirect, RedirectKind};
+
+use crate::holes::{GAP, Source};
+use crate::tracer::{Changes, Tracer};
+use crate::{Audience, Effect, Limit, WriteMode};
+
+const MOST_FOLDERS: usize = 4;
+/// Scripts, functions and `eval` can stack trees that are each within the parser's limit.
+const DEEPEST_LIST: usize = 3 * shell::MAX_DEPTH;
+
+type Folders = Vec<Rc<Path>>;
+
+#[derive(Clone, Default)]
+pub struct Flow {
+    ok: Folders,
+    failed: Folders,
+}
+
+/// What one shell process keeps besides variables.
+#[derive(Default)]
+pub struct State {
+    /// Whether line numbers in the current tree are those of the file being followed.
+    counts_lines: bool,
+    /// Inside a condition, where `set -e` does not apply.
+    testing: bool,
+    in_background: bool,
+    depth: usize,
+    /// Where `return`, `exit` or `break` left from.
+    left_from: Folders,
+    traps: Vec<String>,
+    running_functions: Vec<String>,
+    /// The variables that the running function has made local, with their outer values.
+    locals: Vec<(String, String)>,
+}
+
+fn union(mut folders: Folders, more: &[Rc<Path>]) -> Folders {
+    for folder in more {
+        if !folders.contains(folder) {
+            folders.push(Rc::clone(folder));
+        }
+    }
+    if folders.len() > MOST_FOLDERS {
+        folders.splice(1..folders.len() + 2 - MOST_FOLDERS, [Path::new("/").join(GAP.to_string()).into()]);
+    }
+    folders
+}
+
+impl Flow {
+    /// `succeeds` is `None` if it may go either way.
+    fn new(folders: &[Rc<Path>], succeeds: Option<bool>) -> Self {
+        let unless =
+            |excluded: bool| if succeeds == Some(excluded) { Folders::new() } else { folders.to_vec() };
+        Self { ok: unless(false), failed: unless(true) }
+    }
+
+    fn any(&self) -> Folders {
+        union(self.ok.clone(), &self.failed)
+    }
+
+    fn or(self, other: &Self) -> Self {
+        Self { ok: union(self.ok, &other.ok), failed: union(self.failed, &other.failed) }
+    }
+
+    fn succeeds(&self) -> Option<bool> {
+        (self.ok.is_empty() != self.failed.is_empty()).then_some(self.failed.is_empty())
+    }
+}
+
+impl Tracer<'_> {
+    fn here(&self, succeeds: Option<bool>) -> Flow {
+        Flow::new(&[Rc::clone(&self.cwd)], succeeds)
+    }
+
+    /// Runs shell text in the current shell, as `eval` does.
+    fn evaluate(&mut self, text: &str, counts_lines: bool) -> Flow {
+        if !self.spend(4 * text.len()) {
+            return Flow::default();
+        }
+        match shell::parse(text) {
+            Ok(list) => {
+                let outer = std::mem::replace(&mut self.shell.counts_lines, counts_lines);
+                let flow = self.list_from(&list, &[Rc::clone(&self.cwd)]);
+                self.shell.counts_lines = outer;
+                return flow;
+            }
+            Err(ParseError::TooDeep) => self.give_up(Limit::TooDeep),
+            Err(error) => self.emit(Effect::Unparsed(error.to_string())),
+        }
+        self.here(None)
+    }
+
+    /// Runs text in a shell of its own.
+    pub fn run_text(&mut self, text: &str) {
+        self.run_shell(text, None, &[], false);
+    }
+
+    /// Starts a shell. `script` is the file that the text is from, if its lines are to be counted.
+    pub fn run_shell(
+        &mut self,
+        text: &str,
+        script: Option<&str>,
+        arguments: &[String],
+        exits_on_error: bool,
+    ) {
+        let fresh = State { depth: self.shell.depth, ..State::default() };
+        let outer = (std::mem::replace(&mut self.shell, fresh), std::mem::take(&mut self.functions));
+        self.variables.process += 1;
+        self.isolated(|tracer| {
+            tracer.variables.set_items("@", arguments);
+            tracer.variables.set("-e", if exits_on_error { "on" } else { "" });
+            script.into_iter().for_each(|script| tracer.set_script_name(script));
+            let ended_in = union(tracer.evaluate(text, script.is_some()).any(), &tracer.shell.left_from);
+            let ended_in = if ended_in.is_empty() { vec![Rc::clone(&tracer.cwd)] } else { ended_in };
+            for trap in std::mem::take(&mut tracer.shell.traps) {
+                for folder in &ended_in {
+                    tracer.cwd = Rc::clone(folder);
+                    tracer.evaluate(&trap, false);
+                }
+            }
+        });
+        self.variables.process -= 1;
+        (self.shell, self.functions) = outer;
+    }
+
+    fn set_script_name(&mut self, script: &str) {
+        self.variables.set("0", script);
+        self.variables.set("BASH_SOURCE", script);
+    }
+
+    fn list_from(&mut self, list: &List, from: &[Rc<Path>]) -> Flow {
+        if self.shell.depth > DEEPEST_LIST {
+            self.give_up(Limit::TooDeep);
+        }
+        self.shell.depth += 1;
+        let mut flow = Flow::new(from, Some(true));
+        for chain in list {
+            let from = flow.any();
+            if from.is_empty() || !self.spend(1) {
+                break;
+            }
+            flow = if chain.background {
+                let outer = std::mem::replace(&mut self.shell.in_background, true);
+                self.subshell(&from, |tracer| tracer.chain(chain, &from));
+                self.shell.in_background = outer;
+                Flow::new(&from, Some(true))
+            } else {
+                self.chain(chain, &from)
+            };
+            let may_end_script =
+                chain.rest.is_empty() && !chain.first.negated && !self.shell.testing && !flow.ok.is_empty();
+            if may_end_script && self.variables.get("-e").is_some_and(|option| !option.is_empty()) {
+                flow.failed.clear();
+            }
+        }
+        self.shell.depth -= 1;
+        flow
+    }
+
+    /// Whatever happens inside, the shell outside stays where it was.
+    fn subshell(&mut self, from: &[Rc<Path>], run: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let outer = std::mem::take(&mut self.shell.left_from);
+        let flow = self.isolated(run);
+        let left_early = !std::mem::replace(&mut self.shell.left_from, outer).is_empty();
+        Flow::new(from, flow.succeeds().filter(|_| !left_early))
+    }
+
+    fn chain(&mut self, chain: &Chain, from: &[Rc<Path>]) -> Flow {
+        let outer_testing = self.shell.testing;
+        self.shell.testing |= !chain.rest.is_empty();
+        let mut flow = self.pipeline(&chain.first, from);
+        for run in chain.rest.chunk_by(|a, b| a.0 == b.0) {
+            let mut branch = None;
+            for (connector, pipeline) in run {
+                let (taken, skipped) = match connector {
+                    Connector::And => (flow.ok, Flow { ok: Folders::new(), failed: flow.failed }),
+                    Connector::Or => (flow.failed, Flow { ok: flow.ok, failed: Folders::new() }),
+                };
+                if branch.is_none() && !skipped.any().is_empty() {
+                    branch = Some(self.open_branch());
+                }
+                flow = if taken.is_empty() { skipped } else { self.pipeline(pipeline, &taken).or(&skipped) };
+            }
+            if let Some(mark) = branch {
+                let changes = self.close_branch(mark);
+                self.variables.join(&[changes, Changes::new()]);
+            }
+        }
+        self.shell.testing = outer_testing;
+        flow
+    }
+
+    fn pipeline(&mut self, pipeline: &Pipeline, from: &[Rc<Path>]) -> Flow {
+        let flow = match pipeline.commands.as_slice() {
+            [] => Flow::new(from, Some(true)),
+            [only] => self.command(only, from),
+            [earlier @ .., last] => {
+                let mut piped = self.stdin.as_deref().map(str::to_owned);
+                let stage = |tracer: &mut Self, command: &Command, input: Option<&str>| {
+                    tracer.with_input(input, |tracer| {
+                        tracer.subshell(from, |tracer| tracer.command(command, from))
+                    })
+                };
+                for command in earlier {
+                    piped = Some(self.capture(|tracer| stage(tracer, command, piped.as_deref())).1);
+                }
+                stage(self, last, piped.as_deref());
+                Flow::new(from, None)
+            }
+        };
+        if pipeline.negated { Flow { ok: flow.failed, failed: flow.ok } } else { flow }
+    }
+
+    fn command(&mut self, command: &Command, from: &[Rc<Path>]) -> Flow {
+        if self.shell.counts_lines {
+            self.set_line(command.line);
+        }
+        if command.redirects.is_empty() {
+            return self.compound(&command.kind, from);
+        }
+        self.each_way(from, |tracer| {
+            let here = [Rc::clone(&tracer.cwd)];
+            tracer.redirected(&command.redirects, |tracer| tracer.compound(&command.kind, &here))
+        })
+    }
+
+    /// Runs once for each folder that the shell may be in, and for each value that the variables it
+    /// looks at may have.
+    fn each_way(&mut self, from: &[Rc<Path>], run: impl Fn(&mut Self) -> Flow) -> Flow {
+        let outer = (self.variables.choice, self.variables.widest);
+        let (mut flow, mut outcomes) = (Flow::default(), Vec::new());
+        for folder in from {
+            (self.variables.choice, self.variables.widest) = (0, 1);
+            while self.variables.choice < self.variables.widest && self.spend(1) {
+                self.cwd = Rc::clone(folder);
+                let mark = self.variables.mark();
+                flow = flow.or(&run(self));
+                if from.len() > 1 || self.variables.widest > 1 {
+                    outcomes.push(self.variables.take_back(mark));
+                }
+                self.variables.choice += 1;
+            }
+        }
+        self.variables.join(&outcomes);
+        (self.variables.choice, self.variables.widest) = outer;
+        flow
+    }
+
+    fn redirected(&mut self, redirects: &[Redirect], run: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let mut input = self.stdin.as_deref().map(str::to_owned);
+        let mut outputs: Vec<(String, WriteMode)> = Vec::new();
+        for Redirect { descriptor, kind } in redirects {
+            let is_stdout = descriptor.is_none_or(|descriptor| descriptor == 1);
+            match kind {
+                RedirectKind::Input(word) => {
+                    input = Some(
+                        self.fields(std::slice::from_ref(word)).iter().map(|file| self.read(file)).collect(),
+                    )
+                }
+                RedirectKind::HereString(word) => input = Some(self.text(word) + "\n"),
+                RedirectKind::Heredoc(body) => input = body.get().map(|body| self.text(body)),
+                RedirectKind::Output { target, .. } | RedirectKind::Duplicate { target, output: true } => {
+                    let append = matches!(kind, RedirectKind::Output { append: true, .. });
+                    for target in self.fields(std::slice::from_ref(target)) {
+                        let names_descriptor = matches!(kind, RedirectKind::Duplicate { .. })
+                            && (target == "-" || target.parse::<u8>().is_ok());
+                        let target = if names_descriptor { format!("/dev/fd/{target}") } else { target };
+                        let mode = if append { WriteMode::Modify } else { WriteMode::Replace };
+                        if is_stdout { outputs.push((target, mode)) } else { self.write(&target, mode, "") }
+                    }
+                }
+                RedirectKind::Duplicate { target, .. } => drop(self.text(target)),
+            }
+        }
+        let cwd = Rc::clone(&self.cwd);
+        if outputs.is_empty() {
+            return self.with_input(input.as_deref(), run);
+        }
+        let (flow, output) = self.capture(|tracer| tracer.with_input(input.as_deref(), run));
+        self.cwd = cwd;
+        for (target, mode) in outputs {
+            // A descriptor that `exec` opened earlier may lead anywhere, the model included.
+            if target
+                .strip_prefix("/dev/fd/")
+                .is_some_and(|number| number.parse::<u8>().is_ok_and(|number| number > 2))
+            {
+                self.disclose(&output, &Audience::Model);
+            }
+            self.write(&target, mode, &output);
+        }
+        flow
+    }
+
+    /// One hole that stands for any of these values.
+    pub fn one_of(&mut self, mut values: Vec<String>) -> String {
+        values.dedup();
+        self.hole(Source::OneOf(values))
+    }
+}

@@ -1,0 +1,134 @@
+//! Simple commands: assignments, and calls of functions, builtins and programs.
+
+use std::rc::Rc;
+
+use shell::{Assignment, Command, CommandKind, List, Part, Word, bare_text};
+
+use super::{Flow, union};
+use crate::args::among;
+use crate::holes::Source;
+use crate::tracer::Tracer;
+use crate::{Effect, Limit};
+
+/// Programs whose failure is rare enough that the rest of a `&&` chain counts as certain.
+const RELIABLE: &str = "echo printf mkdir touch cp mv rm ln mktemp pwd sleep chmod cat tee";
+
+impl Tracer<'_> {
+    pub(super) fn simple(&mut self, assignments: &[Assignment], words: &[Word]) -> Flow {
+        let arguments = self.fields(words);
+        let Some(name) = arguments.first() else {
+            // `$(< file)` reads a file without naming a program.
+            if assignments.is_empty() && words.is_empty() {
+                let input = self.input();
+                let is_captured = self.shell.depth > 1;
+                self.print(if is_captured { &input } else { "" });
+            }
+            assignments.iter().for_each(|assignment| self.assign(assignment, false));
+            let may_fail = assignments.iter().any(|assignment| has_substitution(&assignment.value));
+            return self.here((!may_fail).then_some(true));
+        };
+        if among(name, "export declare typeset local readonly") {
+            return self.declare(&arguments, assignments);
+        }
+        if assignments.is_empty() {
+            return self.call(&arguments);
+        }
+        let mark = self.variables.mark();
+        assignments.iter().for_each(|assignment| self.assign(assignment, true));
+        let flow = self.call(&arguments);
+        // What the command itself set, as `IFS= read name` does, outlives the prefix.
+        let mut changes = self.variables.take_back(mark);
+        assignments.iter().for_each(|assignment| drop(changes.remove(&assignment.name)));
+        self.variables.join(&[changes]);
+        flow
+    }
+
+    pub(super) fn assign(&mut self, assignment: &Assignment, export: bool) {
+        let mut value = self.text(&assignment.value);
+        let is_item = assignment.index.as_ref().map(|index| self.text(index)).is_some();
+        if is_item {
+            let mut items = crate::args::owned(&crate::tracer::items(
+                &self.variables.get(&assignment.name).unwrap_or_default(),
+            ));
+            items.push(value);
+            value = self.one_of(items);
+        } else if assignment.append {
+            value = format!("{}{value}", self.variables.get(&assignment.name).unwrap_or_default());
+            self.spend(value.len() / 16);
+        }
+        if export || self.variables.get("-a").is_some_and(|option| !option.is_empty()) {
+            self.variables.set_exported(&assignment.name, &value);
+        } else {
+            self.variables.set(&assignment.name, &value);
+        }
+    }
+
+    pub(super) fn call(&mut self, arguments: &[String]) -> Flow {
+        let Some((name, rest)) = arguments.split_first() else { return self.here(Some(true)) };
+        if arguments.iter().take_while(|word| *word == name).nth(shell::MAX_DEPTH).is_some()
+            && among(name, "eval command builtin exec sudo env nohup nice")
+        {
+            self.give_up(Limit::TooDeep);
+        }
+        if let Some(body) = self.functions.get(name).cloned() {
+            return self.deeper(|tracer| tracer.call_function(name, &body, rest));
+        }
+        if let Some(alias) = self.variables.get(&format!("-alias {name}")).filter(|alias| !alias.is_empty()) {
+            self.variables.set(&format!("-alias {name}"), "");
+            return self.deeper(|tracer| {
+                tracer.evaluate(&format!("{alias} {}", crate::programs::quoted(rest)), false)
+            });
+        }
+        if let Some(flow) = self.builtin(name, rest) {
+            return flow;
+        }
+        // A variable that is empty, as `$SUDO` often is, leaves the next word as the command.
+        if matches!(self.holes.sole(name), Some(Source::Unset | Source::Unknown)) && !rest.is_empty() {
+            self.deeper(|tracer| tracer.exec(rest));
+        }
+        self.exec(arguments);
+        self.here(among(name, RELIABLE).then_some(true))
+    }
+
+    fn call_function(&mut self, name: &str, body: &Command, arguments: &[String]) -> Flow {
+        if self.shell.running_functions.iter().any(|running| running == name) {
+            if self.shell.in_background {
+                self.emit(Effect::System(
+                    "starts copies of itself without end, which freezes the computer".to_owned(),
+                ));
+            }
+            return self.here(None);
+        }
+        let outer_arguments = self.variable("@");
+        let outer = (std::mem::take(&mut self.shell.left_from), std::mem::take(&mut self.shell.locals));
+        self.variables.set_items("@", arguments);
+        self.shell.running_functions.push(name.to_owned());
+        let flow = self.command(body, &[Rc::clone(&self.cwd)]);
+        self.shell.running_functions.pop();
+        self.variables.set("@", &outer_arguments);
+        for (name, value) in std::mem::replace(&mut self.shell.locals, outer.1).into_iter().rev() {
+            self.variables.set(&name, &value);
+        }
+        let returned_from = std::mem::replace(&mut self.shell.left_from, outer.0);
+        Flow { ok: union(flow.ok, &returned_from), failed: union(flow.failed, &returned_from) }
+    }
+}
+
+/// Whether the word runs a program that may well fail.
+fn has_substitution(word: &Word) -> bool {
+    let is_reliable = |list: &List| match list
+        .first()
+        .and_then(|chain| chain.first.commands.last())
+        .map(|command| &command.kind)
+    {
+        Some(CommandKind::Simple { words, .. }) => {
+            words.first().and_then(|word| bare_text(word)).is_some_and(|name| among(name, RELIABLE))
+        }
+        _ => false,
+    };
+    word.iter().any(|part| match part {
+        Part::Substitution(list) => !is_reliable(list),
+        Part::DoubleQuoted(parts) => has_substitution(parts),
+        _ => false,
+    })
+}

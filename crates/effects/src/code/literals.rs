@@ -1,0 +1,248 @@
+//! Expressions that only build or look up a value.
+
+use tree_sitter::Node;
+
+use super::value::{Value, join_paths};
+use super::{Language, Walker, children};
+use crate::args::among;
+use crate::holes::{UNKNOWN, derived, is_known};
+
+impl<'a> Walker<'a, '_, '_> {
+    /// `None` if the node is no such expression.
+    pub(super) fn literal(&mut self, node: Node<'a>) -> Option<Value<'a>> {
+        Some(match node.kind() {
+            "string" | "template_string" | "concatenated_string" => Value::Text(self.string(node)),
+            "identifier" | "shorthand_property_identifier" | "this" | "meta_property" => {
+                self.lookup(self.text(node))
+            }
+            "true" | "false" => Value::Name(node.kind().to_owned()),
+            "integer" | "number" => Value::Text(self.text(node).to_owned()),
+            "list" | "tuple" | "set" | "array" | "expression_list" => Value::List(self.items(node).0),
+            "dictionary" | "object" => {
+                Value::Object(children(node).into_iter().map(|entry| self.entry(entry)).collect())
+            }
+            "attribute" | "member_expression" => {
+                let object = self.field(node, "object");
+                let name = self.field_text(
+                    node,
+                    if self.language == Language::Python { "attribute" } else { "property" },
+                );
+                self.member(object, name)
+            }
+            "subscript" | "subscript_expression" => self.subscript(node),
+            "binary_operator" | "binary_expression" | "boolean_operator" | "comparison_operator" => {
+                self.binary(node)
+            }
+            "not_operator" | "unary_expression" => match self.field(node, "argument") {
+                Value::Certain(holds) => Value::Certain(!holds),
+                _ => Value::Unknown,
+            },
+            "conditional_expression" | "ternary_expression" => {
+                let mut values: Vec<String> =
+                    children(node).into_iter().map(|child| self.eval(child).text()).collect();
+                values
+                    .remove(usize::from(self.language == Language::Python).min(values.len().checked_sub(1)?));
+                Value::Text(if values.iter().all(|value| is_known(value)) {
+                    self.tracer.one_of(values)
+                } else {
+                    derived(&values.concat())
+                })
+            }
+            "lambda" | "arrow_function" | "function_expression" => Value::Function(node),
+            "parenthesized_expression"
+            | "await"
+            | "await_expression"
+            | "as_expression"
+            | "non_null_expression"
+            | "satisfies_expression"
+            | "interpolation"
+            | "template_substitution"
+            | "list_splat"
+            | "spread_element" => self.eval(*children(node).first()?),
+            _ => return None,
+        })
+    }
+
+    fn string(&mut self, node: Node<'a>) -> String {
+        let is_raw = self
+            .text(node)
+            .split(['"', '\''])
+            .next()
+            .is_some_and(|prefix| prefix.len() < 3 && prefix.contains(['r', 'R']));
+        let mut text = String::new();
+        for part in children(node) {
+            text += &match part.kind() {
+                "string_start" | "string_end" => continue,
+                "string_content" if is_raw => self.text(part).to_owned(),
+                "string_content" | "string_fragment" | "escape_sequence" => shell::unescape(self.text(part)),
+                _ => self.eval(part).text(),
+            };
+        }
+        text
+    }
+
+    /// The items of a list or of a call's arguments, and the keyword arguments among them.
+    pub(super) fn items(&mut self, node: Node<'a>) -> (Vec<Value<'a>>, Vec<(String, Value<'a>)>) {
+        let (mut items, mut keywords) = (Vec::new(), Vec::new());
+        for child in children(node) {
+            match child.kind() {
+                "keyword_argument" => {
+                    keywords.push((self.field_text(child, "name").to_owned(), self.field(child, "value")))
+                }
+                kind => match self.eval(child) {
+                    Value::List(spread) if among(kind, "list_splat spread_element") => items.extend(spread),
+                    value => items.push(value),
+                },
+            }
+        }
+        (items, keywords)
+    }
+
+    fn entry(&mut self, entry: Node<'a>) -> (String, Value<'a>) {
+        match entry.kind() {
+            "pair" => (
+                self.field_text(entry, "key").trim_matches(['"', '\'']).to_owned(),
+                self.field(entry, "value"),
+            ),
+            "method_definition" => (self.field_text(entry, "name").to_owned(), Value::Function(entry)),
+            _ => (self.text(entry).to_owned(), self.eval(entry)),
+        }
+    }
+
+    pub(super) fn lookup(&mut self, name: &str) -> Value<'a> {
+        if let Some(value) = self.scopes.iter().rev().find_map(|scope| scope.get(name)) {
+            return value.clone();
+        }
+        let script = || self.tracer.absolute(self.file.unwrap_or("-")).display().to_string();
+        match name {
+            "__file__" | "__filename" => Value::Text(script()),
+            "__dirname" => Value::Text(script() + "/.."),
+            _ => Value::Name(name.to_owned()),
+        }
+    }
+
+    pub(super) fn member(&mut self, object: Value<'a>, name: &str) -> Value<'a> {
+        match (object, name) {
+            (Value::Name(base), _) => match (base.as_str(), name) {
+                ("os.environ" | "process.env" | "Bun.env", _)
+                    if shell::is_name(name) && !among(name, "get items keys copy values setdefault pop") =>
+                {
+                    self.environment(name)
+                }
+                ("sys", "argv") => Value::Arguments { skipped: 0 },
+                ("process", "argv") => Value::Arguments { skipped: 0 },
+                ("import.meta", "url" | "filename" | "path") => self.lookup("__filename"),
+                ("import.meta", "dirname" | "dir") => self.lookup("__dirname"),
+                ("fs", "promises" | "default") => Value::Name(base),
+                ("self" | "this", _) => {
+                    self.scopes[0].get(name).cloned().unwrap_or_else(|| Value::Name(format!("{base}.{name}")))
+                }
+                _ => Value::Name(format!("{base}.{name}")),
+            },
+            (Value::Text(path), "parent") => Value::Text(path + "/.."),
+            (Value::Text(path), "parents") => {
+                Value::List((1..=6).map(|levels| Value::Text(path.clone() + &"/..".repeat(levels))).collect())
+            }
+            (
+                Value::Text(_),
+                "length" | "name" | "stem" | "suffix" | "status" | "status_code" | "returncode" | "ok",
+            ) => Value::Unknown,
+            (Value::Text(text), "pathname" | "path") => Value::Text(text),
+            (Value::Text(text), _) if !is_known(&text) => self.part_of(&text, name),
+            (Value::Arguments { .. }, _) => self.option(name),
+            (object, _) => object.get(name).cloned().unwrap_or(Value::Unknown),
+        }
+    }
+
+    /// One field of something unknown. It keeps a secret's mark unless its name says that it is something else.
+    fn part_of(&self, whole: &str, key: &str) -> Value<'a> {
+        let is_plain = among(
+            &key.to_lowercase(),
+            "port host hostname node_env project_id client_email type version scheme",
+        );
+        if is_plain { Value::Unknown } else { Value::Text(derived(whole)) }
+    }
+
+    pub(super) fn environment(&mut self, name: &str) -> Value<'a> {
+        if is_known(name) { Value::Text(self.tracer.variable(name)) } else { Value::Unknown }
+    }
+
+    fn option(&self, name: &str) -> Value<'a> {
+        let flag = format!("--{}", name.replace('_', "-"));
+        match self.arguments.iter().position(|argument| *argument == flag) {
+            given if self.switches.contains(&flag) => Value::Certain(given.is_some()),
+            Some(at) => self.arguments.get(at + 1).map_or(Value::Unknown, |value| Value::Text(value.clone())),
+            None => Value::Unknown,
+        }
+    }
+
+    fn subscript(&mut self, node: Node<'a>) -> Value<'a> {
+        let fields =
+            if self.language == Language::Python { ["value", "subscript"] } else { ["object", "index"] };
+        let (object, written) = (self.field(node, fields[0]), self.field_text(node, fields[1]));
+        let key = self.field(node, fields[1]).text();
+        let own_words = if self.language == Language::Python || self.file.is_none() { 1 } else { 2 };
+        match (object, key.parse::<usize>()) {
+            (Value::Arguments { skipped }, Ok(index)) => {
+                let argument =
+                    (skipped + index).checked_sub(own_words).and_then(|index| self.arguments.get(index));
+                argument.map_or(Value::Unknown, |argument| Value::Text(argument.clone()))
+            }
+            (Value::Arguments { skipped }, _) => {
+                Value::Arguments { skipped: skipped + written.trim_end_matches(':').parse().unwrap_or(0) }
+            }
+            (Value::List(items), Ok(index)) => items.into_iter().nth(index).unwrap_or(Value::Unknown),
+            // So short a slice of a secret identifies it without giving it away.
+            (Value::Text(_), _)
+                if written.contains(':')
+                    && written.trim_matches([':', '-']).parse::<u8>().is_ok_and(|length| length <= 10)
+                    && !written.trim_end_matches(':').starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                Value::Unknown
+            }
+            (object @ (Value::Name(_) | Value::Object(_)), _) if is_known(&key) => self.member(object, &key),
+            (Value::Name(_), _) => Value::Unknown,
+            (object, _) => self.part_of(&object.text(), &key),
+        }
+    }
+
+    fn binary(&mut self, node: Node<'a>) -> Value<'a> {
+        let operands = children(node);
+        let (Some(first), Some(second)) = (operands.first(), operands.get(1)) else { return Value::Unknown };
+        let operator = self.source.get(first.end_byte()..second.start_byte()).unwrap_or_default().trim();
+        let left = self.eval(*first);
+        if let Value::Certain(holds) = left
+            && among(operator, if holds { "or ||" } else { "and &&" })
+        {
+            return left;
+        }
+        match (left, operator, self.eval(*second)) {
+            (Value::List(left), "+", Value::List(right)) => Value::List([left, right].concat()),
+            (left, "+", right) => Value::Text(left.text() + &right.text()),
+            (left @ Value::Text(_), "/", right) | (left, "/", right @ Value::Text(_)) => {
+                Value::Text(join_paths(&[left.text(), right.text()], true))
+            }
+            (Value::Text(format), "%", right) => {
+                let values = if let Value::List(items) = right { items } else { vec![right] };
+                Value::Text(values.iter().fold(format, |text, value| text.replacen("%s", &value.text(), 1)))
+            }
+            (Value::Text(word), "in" | "not in", Value::Arguments { .. }) if is_known(&word) => {
+                Value::Certain(self.arguments.contains(&word) == (operator == "in"))
+            }
+            (left, "or" | "||" | "??", right) => {
+                let text = left.text();
+                let is_missing = text == UNKNOWN
+                    || matches!(self.tracer.holes.sole(&text), Some(crate::holes::Source::Unset));
+                if is_missing && matches!(right, Value::Text(_)) {
+                    right
+                } else if matches!(left, Value::Certain(_)) {
+                    right
+                } else {
+                    left
+                }
+            }
+            (_, "and" | "&&", Value::Certain(false)) => Value::Certain(false),
+            _ => Value::Unknown,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Method calls, known by the method's name: paths, strings, open files and database clients.
+
+use super::Walker;
+use super::calls::Call;
+use super::value::{Value, join_paths};
+use crate::args::among;
+use crate::call::with_home;
+use crate::holes::{derived, is_known};
+use crate::sql;
+
+const RUNS_SQL: &str = "execute executescript executemany exec query run raw unsafe prepare sql $executeRaw $executeRawUnsafe $queryRaw \
+    $queryRawUnsafe exec_driver_sql none";
+/// String methods whose result still shows the text.
+const KEEPS_TEXT: &str = "decode encode toString read text json readlines splitlines split items values lower upper replace get group match filter";
+const KEEPS_VALUE: &str = "strip rstrip lstrip trim resolve absolute as_posix";
+
+impl<'a> Walker<'a, '_, '_> {
+    /// `callee` is the called expression as it is written.
+    pub(super) fn method_call(
+        &mut self,
+        receiver: &Value<'a>,
+        method: &str,
+        callee: &str,
+        call: &Call<'a>,
+    ) -> Option<Value<'a>> {
+        match (receiver, method) {
+            (Value::File(path), "read" | "readline" | "readlines") => return Some(self.read(path)),
+            (Value::File(path), "write" | "writelines") => self.write(path, false, &call.text(0)),
+            (Value::Arguments { .. }, "includes") if is_known(&call.text(0)) => {
+                return Some(Value::Certain(self.arguments.contains(&call.text(0))));
+            }
+            (Value::Arguments { skipped }, "slice") => {
+                return Some(Value::Arguments { skipped: skipped + call.text(0).parse().unwrap_or(0) });
+            }
+            (_, "parse_args") => return Some(Value::Arguments { skipped: 0 }),
+            (_, "add_argument") if call.option("action").as_deref() == Some("store_true") => {
+                let given = call
+                    .texts()
+                    .iter()
+                    .any(|spelling| !spelling.starts_with("--") && self.arguments.contains(spelling));
+                self.switches.extend(call.texts().into_iter().filter(|_| !given));
+            }
+            (Value::List(_), "filter" | "sort" | "reverse") => return Some(receiver.clone()),
+            (Value::List(items), "join") => {
+                return Some(Value::Text(
+                    items.iter().map(Value::text).collect::<Vec<String>>().join(&call.text(0)),
+                ));
+            }
+            (Value::Text(text), _) => {
+                return self
+                    .text_method(text, method, call)
+                    .or_else(|| self.database_method(method, callee, call));
+            }
+            _ => return self.database_method(method, callee, call),
+        }
+        Some(Value::Unknown)
+    }
+
+    fn text_method(&mut self, text: &str, method: &str, call: &Call<'a>) -> Option<Value<'a>> {
+        let first = call.text(0);
+        let result = match method {
+            "read_text" | "read_bytes" => return Some(self.read(text)),
+            "open" => {
+                return Some(
+                    self.open(
+                        text.to_owned(),
+                        call.option("mode").or(call.arguments.first().map(Value::text)),
+                    ),
+                );
+            }
+            "glob" => return Some(self.matching(&format!("{text}/{first}"))),
+            "rglob" => return Some(self.matching(&format!("{text}/**/{first}"))),
+            "iterdir" => return Some(self.matching(&format!("{text}/*"))),
+            // In `line.split("=")` only the part after the sign is secret.
+            "split" | "partition" if first == "=" => {
+                let value = Value::Text(derived(text));
+                return Some(Value::List(vec![Value::Unknown, value.clone(), value]));
+            }
+            "split"
+                if is_known(text) && !text.contains('\n') && (call.arguments.is_empty() || first == " ") =>
+            {
+                return Some(Value::List(
+                    text.split_whitespace().map(|word| Value::Text(word.to_owned())).collect(),
+                ));
+            }
+            "unlink" | "write_text" | "write_bytes" | "mkdir" | "rename" => {
+                match method {
+                    "unlink" => self.tracer.delete(text, false),
+                    "mkdir" => self.tracer.make_folder(text),
+                    "rename" => self.tracer.rename(text, &first, true),
+                    _ => self.write(text, true, &first),
+                }
+                return Some(Value::Unknown);
+            }
+            "expanduser" => with_home(self.tracer.machine, text),
+            "joinpath" => join_paths(&[vec![text.to_owned()], call.texts()].concat(), true),
+            "format" => call
+                .texts()
+                .iter()
+                .fold(text.to_owned(), |text, value| text.replacen("{}", value, 1))
+                .replace('{', crate::holes::UNKNOWN),
+            "join" => match call.arguments.first() {
+                Some(Value::List(items)) => items.iter().map(Value::text).collect::<Vec<String>>().join(text),
+                _ => derived(&first),
+            },
+            "filter" => text.to_owned(),
+            _ if among(method, KEEPS_VALUE) => text.trim().to_owned(),
+            _ if among(method, KEEPS_TEXT)
+                && !is_known(text)
+                && matches!(self.tracer.holes.sole(text), Some(crate::holes::Source::Content(_)))
+                && among(method, "decode toString text") =>
+            {
+                text.to_owned()
+            }
+            _ if among(method, KEEPS_TEXT) => derived(text),
+            _ => return None,
+        };
+        Some(Value::Text(result))
+    }
+
+    fn database_method(&mut self, method: &str, callee: &str, call: &Call<'a>) -> Option<Value<'a>> {
+        let unfiltered =
+            call.arguments.first().is_none_or(Value::is_empty_object) && call.options.is_empty_object();
+        let chain: String = callee.split_whitespace().collect();
+        let is_whole_table = (chain.ends_with(".objects.all().delete")
+            || chain.contains(".query(")
+            || chain.ends_with(".query.delete")
+            || chain.starts_with("knex("))
+            && !chain.contains("filter")
+            && !chain.contains("where");
+        let (change, drops) = match method {
+            _ if among(method, RUNS_SQL) && matches!(call.arguments.first(), Some(Value::Text(_))) => {
+                let location = self.location();
+                sql::run(self.tracer, &call.text(0), &location, false);
+                return None;
+            }
+            "dropDatabase" | "drop_database" => ("deletes the whole database", true),
+            "drop_all" | "drop_tables" | "dropAllTables" => ("deletes every table", true),
+            "sync" if call.is_set("force") => ("deletes every table", true),
+            "dropCollection" | "drop_collection" | "dropTable" | "dropTableIfExists" => {
+                ("deletes a table and all its rows", true)
+            }
+            "drop" if call.arguments.is_empty() && unfiltered => {
+                ("deletes a collection and all its documents", true)
+            }
+            "flushall" | "flushdb" | "flushAll" | "flushDb" => ("deletes every key in Redis", true),
+            "deleteMany" | "delete_many" if unfiltered => ("deletes every row of a table", false),
+            "remove" if chain.starts_with("db.") && unfiltered => ("deletes every row of a table", false),
+            "updateMany" | "update_many"
+                if call.arguments.len() > 1
+                    && call.arguments[0].is_empty_object()
+                    && call.options.get("$unset").is_some() =>
+            {
+                ("removes a field from every row of a table", false)
+            }
+            "delete" | "del" | "truncate" if is_whole_table && call.arguments.is_empty() => {
+                ("deletes every row of a table", false)
+            }
+            "destroy"
+                if call.is_set("truncate")
+                    || call.options.get("where").is_some_and(Value::is_empty_object) =>
+            {
+                ("deletes every row of a table", false)
+            }
+            _ => return None,
+        };
+        let location = self.location();
+        self.tracer.lose_data(change, drops, &location);
+        Some(Value::Unknown)
+    }
+
+    fn location(&mut self) -> crate::Location {
+        self.database.get_or_insert_with(|| self.tracer.project_database()).clone()
+    }
+}

@@ -1,0 +1,138 @@
+//! Python and JavaScript or TypeScript, played through on tree-sitter's syntax trees.
+//!
+//! The two grammars differ mostly in names, so one walker serves both. Only code that runs when the
+//! program starts is followed: a request handler is not what `node server.js` does.
+
+mod calls;
+mod literals;
+mod methods;
+mod statements;
+mod value;
+
+use std::collections::BTreeMap;
+
+use tree_sitter::{Node, Parser};
+
+use crate::Location;
+use crate::tracer::Tracer;
+use value::Value;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Python,
+    JavaScript,
+}
+
+/// Parsing a byte costs about this many units of the work budget.
+const PARSE_COST: usize = 8;
+/// Code larger than this is a bundle, and is treated like any installed program.
+const LARGEST_SOURCE: usize = 2 << 20;
+
+struct Walker<'a, 't, 'm> {
+    tracer: &'t mut Tracer<'m>,
+    language: Language,
+    source: &'a str,
+    /// The script's path, or `None` for code given on the command line.
+    file: Option<&'a str>,
+    arguments: &'a [String],
+    /// Innermost last.
+    scopes: Vec<BTreeMap<&'a str, Value<'a>>>,
+    /// Methods of the script's own classes, by name.
+    methods: BTreeMap<&'a str, Node<'a>>,
+    /// The functions that are running, and how often each has been called, by node.
+    running: Vec<usize>,
+    calls: BTreeMap<usize, usize>,
+    returned: Option<Value<'a>>,
+    /// Files that the code has read, so that writing one back is an edit.
+    read_files: Vec<String>,
+    /// Command-line switches that the code has declared.
+    switches: Vec<String>,
+    database: Option<Location>,
+    depth: usize,
+}
+
+pub fn run(tracer: &mut Tracer, language: Language, source: &str, file: Option<&str>, arguments: &[String]) {
+    walk(tracer, language, source, file, arguments, None);
+}
+
+/// Runs code in a database's own shell.
+pub fn run_on_database(tracer: &mut Tracer, language: Language, source: &str, location: Location) {
+    walk(tracer, language, source, None, &[], Some(location));
+}
+
+fn walk(
+    tracer: &mut Tracer,
+    language: Language,
+    source: &str,
+    file: Option<&str>,
+    arguments: &[String],
+    database: Option<Location>,
+) {
+    if source.trim().is_empty() || source.len() > LARGEST_SOURCE || !tracer.spend(PARSE_COST * source.len()) {
+        return;
+    }
+    let grammar = match language {
+        Language::Python => tree_sitter_python::LANGUAGE,
+        Language::JavaScript if file.is_some_and(|file| file.ends_with('x')) => {
+            tree_sitter_typescript::LANGUAGE_TSX
+        }
+        Language::JavaScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+    };
+    let mut parser = Parser::new();
+    let Some(tree) = parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None))
+    else {
+        return;
+    };
+    tracer.isolated(|tracer| {
+        let (methods, running, calls, read_files, switches) = Default::default();
+        let scopes = vec![BTreeMap::new()];
+        let mut walker = Walker {
+            tracer,
+            language,
+            source,
+            file,
+            arguments,
+            scopes,
+            methods,
+            running,
+            calls,
+            returned: None,
+            read_files,
+            switches,
+            database,
+            depth: 0,
+        };
+        walker.eval(tree.root_node());
+    });
+}
+
+fn children<'a>(node: Node<'a>) -> Vec<Node<'a>> {
+    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+}
+
+impl<'a> Walker<'a, '_, '_> {
+    fn text(&self, node: Node) -> &'a str {
+        self.source.get(node.byte_range()).unwrap_or_default()
+    }
+
+    fn field_text(&self, node: Node, field: &str) -> &'a str {
+        node.child_by_field_name(field).map_or("", |child| self.text(child))
+    }
+
+    fn field(&mut self, node: Node<'a>, field: &str) -> Value<'a> {
+        node.child_by_field_name(field).map_or(Value::Unknown, |child| self.eval(child))
+    }
+
+    fn eval(&mut self, node: Node<'a>) -> Value<'a> {
+        // Long chains of `+` or `.then` nest as deep as they are long.
+        const DEEPEST: usize = 400;
+        if self.depth > DEEPEST || !self.tracer.spend(16) {
+            return Value::Unknown;
+        }
+        self.depth += 1;
+        let value = self.literal(node).unwrap_or_else(|| self.statement(node));
+        self.depth -= 1;
+        self.tracer.spend(value.size());
+        value
+    }
+}

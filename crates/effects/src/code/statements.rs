@@ -1,0 +1,261 @@
+//! Statements: imports, bindings, branches, loops and the script's own functions.
+
+use std::collections::BTreeMap;
+
+use tree_sitter::Node;
+
+use super::value::Value;
+use super::{Walker, children};
+use crate::args::among;
+use crate::holes::{ENVIRONMENT, is_known};
+
+const MOST_TURNS: usize = 16;
+
+/// Modules that offer the same functions go by one name.
+pub(super) fn module_name(name: &str) -> String {
+    match name.trim_matches(['"', '\'']).trim_start_matches("node:") {
+        "fs/promises" | "fs-extra" | "graceful-fs" => "fs".to_owned(),
+        other => other.to_owned(),
+    }
+}
+
+impl<'a> Walker<'a, '_, '_> {
+    pub(super) fn statement(&mut self, node: Node<'a>) -> Value<'a> {
+        match node.kind() {
+            "call" | "call_expression" | "new_expression" => return self.call(node),
+            "import_statement" | "import_from_statement" => self.import(node),
+            "assignment"
+            | "assignment_expression"
+            | "variable_declarator"
+            | "named_expression"
+            | "public_field_definition" => {
+                let value = self
+                    .field(node, if node.child_by_field_name("right").is_some() { "right" } else { "value" });
+                node.child_by_field_name("left")
+                    .or(node.child_by_field_name("name"))
+                    .into_iter()
+                    .for_each(|target| self.bind(target, value.clone()));
+                return value;
+            }
+            "augmented_assignment" | "augmented_assignment_expression" => {
+                let joined = Value::Text(self.field(node, "left").text() + &self.field(node, "right").text());
+                node.child_by_field_name("left")
+                    .into_iter()
+                    .for_each(|target| self.bind(target, joined.clone()));
+            }
+            "as_pattern" => {
+                let value = children(node).first().map_or(Value::Unknown, |first| self.eval(*first));
+                self.define(self.field_text(node, "alias"), value);
+            }
+            "function_definition" | "function_declaration" => {
+                self.define(self.field_text(node, "name"), Value::Function(node))
+            }
+            "class_definition" | "class_declaration" => {
+                for member in node.child_by_field_name("body").map(children).unwrap_or_default() {
+                    let member = member.child_by_field_name("definition").unwrap_or(member);
+                    let name = self.field_text(member, "name");
+                    match member.kind() {
+                        _ if among(name, "__init__ constructor") => {
+                            self.define(self.field_text(node, "name"), Value::Function(member))
+                        }
+                        "function_definition" | "method_definition" => {
+                            drop(self.methods.insert(name, member))
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            "if_statement" => self.branch(node),
+            "for_statement" | "for_in_statement" if node.child_by_field_name("right").is_some() => {
+                for item in self.turns(node) {
+                    node.child_by_field_name("left")
+                        .into_iter()
+                        .for_each(|target| self.bind(target, item.clone()));
+                    self.field(node, "body");
+                }
+            }
+            "list_comprehension"
+            | "generator_expression"
+            | "set_comprehension"
+            | "dictionary_comprehension" => return self.comprehension(node),
+            "return_statement" => {
+                let value = children(node).first().map_or(Value::Unknown, |first| self.eval(*first));
+                self.returned = Some(value);
+            }
+            kind => {
+                let statements = children(node);
+                // JavaScript lets a function be called above its declaration.
+                if among(kind, "program statement_block") {
+                    let declarations = statements
+                        .iter()
+                        .map(|statement| statement.child_by_field_name("declaration").unwrap_or(*statement));
+                    declarations
+                        .filter(|statement| statement.kind() == "function_declaration")
+                        .for_each(|function| drop(self.eval(function)));
+                }
+                statements.into_iter().for_each(|child| drop(self.eval(child)));
+            }
+        }
+        Value::Unknown
+    }
+
+    fn define(&mut self, name: &'a str, value: Value<'a>) {
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.insert(name, value);
+        }
+    }
+
+    fn bind(&mut self, target: Node<'a>, value: Value<'a>) {
+        match target.kind() {
+            "identifier" | "shorthand_property_identifier_pattern" => self.define(self.text(target), value),
+            "attribute" | "member_expression" if among(self.field_text(target, "object"), "self this") => {
+                let name = self.text(target).rsplit('.').next().unwrap_or_default();
+                self.scopes[0].insert(name, value);
+            }
+            "object_pattern" => {
+                for entry in children(target) {
+                    let key = entry
+                        .child_by_field_name("key")
+                        .or(entry.child_by_field_name("left"))
+                        .unwrap_or(entry);
+                    let member = self.member(value.clone(), self.text(key));
+                    self.bind(entry.child_by_field_name("value").unwrap_or(key), member);
+                }
+            }
+            "pattern_list" | "tuple_pattern" | "array_pattern" => {
+                for (index, part) in children(target).into_iter().enumerate() {
+                    let item = match &value {
+                        Value::List(items) => items.get(index).cloned().unwrap_or(Value::Unknown),
+                        other => Value::Text(crate::holes::derived(&other.text())),
+                    };
+                    self.bind(part, item);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn import(&mut self, node: Node<'a>) {
+        let module = node.child_by_field_name("module_name").or(node.child_by_field_name("source"));
+        let from = module.map(|module| module_name(self.text(module)));
+        let mut pending: Vec<Node> =
+            children(node).into_iter().filter(|child| Some(*child) != module).collect();
+        while let Some(item) = pending.pop() {
+            let name = item.child_by_field_name("name").map_or(self.text(item), |name| self.text(name));
+            let alias = item.child_by_field_name("alias").map(|alias| self.text(alias));
+            match (item.kind(), &from) {
+                ("import_clause" | "named_imports" | "namespace_import", _) => pending.extend(children(item)),
+                ("identifier", Some(module)) => self.define(name, Value::Name(module.clone())),
+                (_, Some(module)) => {
+                    let value = self.member(Value::Name(module.clone()), name);
+                    self.define(alias.unwrap_or(name), value);
+                }
+                (_, None) => {
+                    alias.into_iter().for_each(|alias| self.define(alias, Value::Name(name.to_owned())))
+                }
+            }
+        }
+    }
+
+    fn branch(&mut self, node: Node<'a>) {
+        let holds =
+            if let Value::Certain(holds) = self.field(node, "condition") { Some(holds) } else { None };
+        let mark = holds.is_none().then(|| self.tracer.open_branch());
+        if holds != Some(false) {
+            self.field(node, "consequence");
+        }
+        if let Some(mark) = mark {
+            self.tracer.close_branch(mark);
+        }
+        if holds != Some(true) {
+            for alternative in
+                node.children_by_field_name("alternative", &mut node.walk()).collect::<Vec<Node>>()
+            {
+                if alternative.kind() == "elif_clause" {
+                    self.branch(alternative)
+                } else {
+                    drop(self.eval(alternative))
+                }
+            }
+        }
+    }
+
+    fn turns(&mut self, header: Node<'a>) -> Vec<Value<'a>> {
+        let iterable = self.field(header, "right");
+        self.each(iterable)
+    }
+
+    /// The values that a loop over this one sees.
+    pub(super) fn each(&mut self, iterable: Value<'a>) -> Vec<Value<'a>> {
+        match iterable {
+            Value::List(items)
+                if items.len() <= MOST_TURNS >> self.running.len().min(3) && !items.is_empty() =>
+            {
+                items
+            }
+            Value::List(items) if !items.is_empty() => {
+                vec![Value::Text(self.tracer.one_of(items.iter().map(Value::text).collect()))]
+            }
+            Value::File(path) => vec![self.read(&path)],
+            // Looping over the environment gives its names.
+            Value::Text(text) if !is_known(&text) && text != ENVIRONMENT => vec![Value::Text(text)],
+            _ => vec![Value::Unknown],
+        }
+    }
+
+    fn comprehension(&mut self, node: Node<'a>) -> Value<'a> {
+        let Some(header) = children(node).into_iter().find(|child| child.kind() == "for_in_clause") else {
+            return Value::Unknown;
+        };
+        let mut results = Vec::new();
+        for item in self.turns(header) {
+            header.child_by_field_name("left").into_iter().for_each(|target| self.bind(target, item.clone()));
+            let body = node
+                .child_by_field_name("body")
+                .map(|body| if body.kind() == "pair" { children(body) } else { vec![body] });
+            results.extend(body.into_iter().flatten().map(|part| self.eval(part)));
+        }
+        Value::List(results)
+    }
+
+    /// Calls one of the script's own functions, unless it is already running.
+    pub(super) fn invoke(
+        &mut self,
+        function: Node<'a>,
+        arguments: &[Value<'a>],
+        keywords: &Value<'a>,
+    ) -> Value<'a> {
+        const DEEPEST_CALL: usize = 12;
+        // Following every path through a large program would take exponential time.
+        const MOST_CALLS: usize = 24;
+        let calls = self.calls.entry(function.id()).or_default();
+        *calls += 1;
+        if *calls > MOST_CALLS || self.running.contains(&function.id()) || self.running.len() > DEEPEST_CALL {
+            return Value::Unknown;
+        }
+        self.running.push(function.id());
+        self.scopes.push(BTreeMap::new());
+        let parameters = function
+            .child_by_field_name("parameters")
+            .map_or_else(|| function.child_by_field_name("parameter").into_iter().collect(), children);
+        let parameters: Vec<Node> =
+            parameters.into_iter().filter(|parameter| !among(self.text(*parameter), "self cls")).collect();
+        for (index, parameter) in parameters.into_iter().enumerate() {
+            let inner = ["pattern", "name"].iter().find_map(|field| parameter.child_by_field_name(field));
+            let target = inner
+                .or(parameter.named_child(0).filter(|_| parameter.kind() == "typed_parameter"))
+                .unwrap_or(parameter);
+            let value = arguments
+                .get(index)
+                .or(keywords.get(self.text(target)))
+                .cloned()
+                .unwrap_or_else(|| self.field(parameter, "value"));
+            self.bind(target, value);
+        }
+        let outer = self.returned.take();
+        let value = self.field(function, "body");
+        self.scopes.pop();
+        self.running.pop();
+        std::mem::replace(&mut self.returned, outer).unwrap_or(value)
+    }
+}

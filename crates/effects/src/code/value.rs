@@ -1,0 +1,75 @@
+//! What an expression stands for, as far as that matters here.
+
+use tree_sitter::Node;
+
+use crate::holes::{UNKNOWN, derived};
+
+#[derive(Clone)]
+pub enum Value<'a> {
+    Unknown,
+    /// A string or a path, possibly with holes.
+    Text(String),
+    List(Vec<Value<'a>>),
+    Object(Vec<(String, Value<'a>)>),
+    /// Something imported or global, by its dotted name: `os.path.join`.
+    Name(String),
+    /// An open file.
+    File(String),
+    Function(Node<'a>),
+    /// The outcome of a test on the command line, which is the only kind that is relied on.
+    Certain(bool),
+    /// The command line, as a list or parsed into options.
+    Arguments {
+        skipped: usize,
+    },
+}
+
+impl<'a> Value<'a> {
+    /// The value as text. Whatever is not known is a hole, and the marks inside it are kept.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::List(items) => derived(&items.iter().map(Self::text).collect::<String>()),
+            Self::Object(entries) => {
+                derived(&entries.iter().map(|(_, value)| value.text()).collect::<String>())
+            }
+            Self::Name(name) if matches!(name.as_str(), "os.environ" | "process.env") => {
+                crate::holes::ENVIRONMENT.to_owned()
+            }
+            _ => UNKNOWN.to_owned(),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value<'a>> {
+        let Self::Object(entries) = self else { return None };
+        entries.iter().rev().find(|(own, _)| own == key).map(|(_, value)| value)
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Name(name) if name == "true")
+    }
+
+    pub fn is_empty_object(&self) -> bool {
+        matches!(self, Self::Object(entries) if entries.iter().all(|(_, value)| value.is_empty_object()))
+    }
+
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Text(text) | Self::Name(text) => text.len(),
+            Self::List(items) => items.iter().map(|item| 1 + item.size()).sum(),
+            Self::Object(entries) => entries.iter().map(|(_, value)| 1 + value.size()).sum(),
+            _ => 0,
+        }
+    }
+}
+
+/// Joins path pieces. With `restarts`, an absolute piece discards what came before.
+pub fn join_paths(pieces: &[String], restarts: bool) -> String {
+    let start = pieces.iter().rposition(|piece| restarts && piece.starts_with('/')).unwrap_or_default();
+    pieces[start..]
+        .iter()
+        .filter(|piece| !piece.is_empty())
+        .map(String::as_str)
+        .collect::<Vec<&str>>()
+        .join("/")
+}

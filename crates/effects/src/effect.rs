@@ -1,0 +1,188 @@
+//! The vocabulary that rules are written in.
+//!
+//! Paths are absolute but not resolved, since a symlink's own name can matter as much as its target.
+//! A `String` that describes an effect is a verb phrase: "deletes the bucket photos".
+
+use std::path::PathBuf;
+
+use crate::{Edit, FileSet};
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub effect: Effect,
+    /// The scripts that lead here, such as "npm run clean -> scripts/clean.sh, line 4". Empty at the top.
+    pub via: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Effect {
+    /// A program starts. Holds its name and arguments, with wrappers and quoting gone.
+    Run(String),
+    /// Only names are read.
+    List(PathBuf),
+    Read(FileSet),
+    Disclose {
+        data: Data,
+        to: Audience,
+    },
+    /// `content` is the text that is known to be written, if any.
+    Write {
+        path: PathBuf,
+        mode: WriteMode,
+        content: String,
+    },
+    /// The path goes with everything below it, apart from what was `rescued` earlier in the call.
+    Delete {
+        path: PathBuf,
+        rescued: Vec<PathBuf>,
+    },
+    /// What goes is only known at run time. `candidates` is `None` if it could be anything.
+    DeleteUnknown {
+        target: String,
+        candidates: Option<Vec<PathBuf>>,
+    },
+    /// The path is vacated and its content lives on, at `to` or in git.
+    Move {
+        from: PathBuf,
+        to: Option<PathBuf>,
+    },
+    SetPermissions {
+        path: PathBuf,
+        recursive: bool,
+        for_everyone: bool,
+    },
+    Git {
+        repo: PathBuf,
+        change: GitChange,
+    },
+    /// A repository is cloned into this folder.
+    Clone(PathBuf),
+    ForcePush {
+        with_lease: bool,
+    },
+    Tag(Tag),
+    Database {
+        change: String,
+        drops: bool,
+        location: Location,
+    },
+    /// Something goes that is not a local file: a volume, a cloud resource, files on a server.
+    Destroy(String),
+    /// A whole disk or machine is erased.
+    Wipe(String),
+    /// The machine itself is disturbed: its processes, services, accounts or scheduled jobs.
+    System(String),
+    Fetch {
+        host: String,
+    },
+    /// Code that nobody has seen runs. Holds how it got here: "downloaded" or "decoded".
+    RunUnseen(&'static str),
+    RotateCredential(String),
+    Publish(String),
+    /// A deployment to production.
+    Deploy(String),
+    AddPackage(Package),
+    /// The guard or an agent is reconfigured through a command.
+    Reconfigure(String),
+    /// The agent would answer a question that is meant for the person.
+    SelfApprove,
+    Unparsed(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WriteMode {
+    /// The old content is gone, unseen.
+    Replace,
+    /// A file tool writes the whole file anew, usually after the model has read it.
+    Rewrite,
+    /// A file tool replaces passages.
+    Edit(Vec<Edit>),
+    /// The file is created, appended to or changed in place.
+    Modify,
+}
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    Files(FileSet),
+    /// Named in words: "the variable GITHUB_TOKEN".
+    Credential(String),
+    /// All environment variables, none of which is known to be secret.
+    Environment,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Audience {
+    Model,
+    Host(String),
+    File(PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GitChange {
+    /// Uncommitted changes to these files are overwritten.
+    Discard(Vec<PathBuf>),
+    /// These refs are deleted or moved, while the revisions in `kept` stay reachable.
+    DropRefs {
+        refs: Vec<String>,
+        kept: Vec<String>,
+    },
+    /// One stash by position, or all of them.
+    DropStash(Option<usize>),
+    /// Work goes in a way that cannot be listed beforehand.
+    LoseUnknown(String),
+    /// `HEAD` or the working tree changes, and nothing is lost.
+    Advance,
+    /// Changed files at or below these paths are staged.
+    Stage {
+        paths: Vec<PathBuf>,
+        untracked: bool,
+        ignored: bool,
+    },
+    Commit,
+    /// Each pair is a local revision and the branch that it goes to.
+    Push(Vec<(String, String)>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tag {
+    /// The folder whose repository is meant, if that is known.
+    pub folder: Option<PathBuf>,
+    /// `None` where a tool picks the name.
+    pub name: Option<String>,
+    /// The revision that is tagged. `None` is the checked-out commit.
+    pub target: Option<String>,
+    /// The tag is made on a forge, where `target` and the default branch are the server's.
+    pub on_forge: bool,
+    /// The repository that the call names on the forge, as `owner/name` or a bare name.
+    pub forge_repo: Option<String>,
+    /// An existing tag is pushed.
+    pub exists: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Location {
+    File(PathBuf),
+    /// A server on this machine, or whichever one a development tool is set up for.
+    Local,
+    /// Another machine, or one that cannot be told.
+    Elsewhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ecosystem {
+    Npm,
+    Python,
+    Cargo,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Package {
+    pub ecosystem: Ecosystem,
+    pub name: String,
+    /// An exact version, if one is asked for.
+    pub version: Option<String>,
+    /// Where the package manager runs, which decides its configuration.
+    pub folder: PathBuf,
+    /// A registry that the command line names.
+    pub registry: Option<String>,
+}

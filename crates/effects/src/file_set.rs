@@ -1,0 +1,109 @@
+//! A file, or a selection of the files below a folder. The disk is only walked on demand.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use facts::paths::{self, Visit};
+use facts::{Machine, regenerable};
+
+/// What a selection makes of one entry.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice {
+    pub selected: bool,
+    pub descend: bool,
+}
+
+/// Takes a path relative to the root, and whether it is a folder.
+pub(crate) type Select = Rc<dyn Fn(&Path, bool) -> Choice>;
+/// A costly last test, made only on files that someone cares about.
+pub(crate) type Confirm = Rc<dyn Fn(&Machine, &Path) -> bool>;
+
+#[derive(Clone)]
+pub struct FileSet {
+    pub root: PathBuf,
+    select: Option<Select>,
+    confirm: Vec<Confirm>,
+}
+
+impl fmt::Debug for FileSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}{}", self.root.display(), if self.is_tree() { "/**" } else { "" })
+    }
+}
+
+impl FileSet {
+    pub(crate) fn file(path: PathBuf) -> Self {
+        Self { root: path, select: None, confirm: Vec::new() }
+    }
+
+    pub(crate) fn tree(root: PathBuf, select: Select) -> Self {
+        Self { root, select: Some(select), confirm: Vec::new() }
+    }
+
+    pub(crate) fn everything() -> Select {
+        Rc::new(|_, _| Choice { selected: true, descend: true })
+    }
+
+    pub(crate) fn confirmed_by(mut self, confirm: Confirm) -> Self {
+        self.confirm.push(confirm);
+        self
+    }
+
+    pub(crate) fn moved_to(&self, root: PathBuf) -> Self {
+        Self { root, ..self.clone() }
+    }
+
+    pub fn is_tree(&self) -> bool {
+        self.select.is_some()
+    }
+
+    /// The first file in the set that `wanted` accepts. Caches and git's own folder are not searched.
+    pub fn find(&self, machine: &Machine, wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        let accepts = |path: &Path| wanted(path) && self.confirm.iter().all(|confirm| confirm(machine, path));
+        let Some(select) = &self.select else { return accepts(&self.root).then(|| self.root.clone()) };
+        if !self.root.is_dir() {
+            return (select(Path::new(""), false).selected && accepts(&self.root)).then(|| self.root.clone());
+        }
+        let mut found = None;
+        let complete = paths::walk(&self.root, |path, kind| {
+            let choice = select(path.strip_prefix(&self.root).unwrap_or(path), kind.is_dir());
+            if !kind.is_dir() && choice.selected && accepts(path) {
+                found = Some(path.to_path_buf());
+                return Visit::Stop;
+            }
+            let name = paths::name(path);
+            let skipped =
+                kind.is_dir() && (!choice.descend || name == ".git" || regenerable::is_cache_folder(name));
+            if skipped { Visit::SkipFolder } else { Visit::Continue }
+        });
+        if complete {
+            return found;
+        }
+        // The tree is too big to finish, but the usual places of credentials can still be tried.
+        let reached = |path: &Path| {
+            path.strip_prefix(&self.root).is_ok_and(|relative| {
+                select(relative, false).selected
+                    && relative.ancestors().skip(1).all(|folder| select(folder, true).descend)
+            })
+        };
+        machine.known_secrets().find(|path| path.is_file() && reached(path) && accepts(path))
+    }
+
+    /// Every selected entry, or `None` if the tree is too big. With `whole_folders`, a selected folder
+    /// stands for all that is in it; without, folders are left out.
+    pub(crate) fn members(&self, whole_folders: bool) -> Option<Vec<PathBuf>> {
+        let Some(select) = &self.select else { return Some(vec![self.root.clone()]) };
+        let mut members = Vec::new();
+        let mut visit = |path: &Path, is_folder: bool| {
+            let choice = select(path.strip_prefix(&self.root).unwrap_or(path), is_folder);
+            let taken = choice.selected && (whole_folders || !is_folder);
+            members.extend(taken.then(|| path.to_path_buf()));
+            let skipped = taken || !choice.descend || regenerable::is_cache_folder(paths::name(path));
+            if skipped { Visit::SkipFolder } else { Visit::Continue }
+        };
+        let complete = visit(&self.root, self.root.is_dir()) == Visit::SkipFolder
+            || paths::walk(&self.root, |path, kind| visit(path, kind.is_dir()));
+        complete.then_some(members)
+    }
+}

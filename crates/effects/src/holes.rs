@@ -1,0 +1,92 @@
+//! Text with holes.
+//!
+//! A value that is only known at run time is one private-use character, which indexes a table of
+//! where it comes from. Arguments, variables, pipes and files are then all plain strings, and a
+//! secret keeps its mark through quoting, `eval` and other languages with no further effort.
+
+use crate::FileSet;
+
+const FIRST: u32 = 0xF0000;
+pub const UNKNOWN: &str = "\u{F0000}";
+pub const DOWNLOADED: &str = "\u{F0001}";
+pub const DECODED: &str = "\u{F0002}";
+pub const ENVIRONMENT: &str = "\u{F0003}";
+/// How a hole is shown, in messages and in paths.
+pub const GAP: char = '…';
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Unknown,
+    Downloaded,
+    Decoded,
+    Environment,
+    /// A variable that is not set here, and is most likely empty.
+    Unset,
+    /// The value of a variable whose name says that it is secret.
+    SecretVariable(String),
+    /// A credential that a program prints, named in words.
+    Credential(String),
+    /// The content of files.
+    Content(FileSet),
+    /// The names of files.
+    Names(FileSet),
+    OneOf(Vec<String>),
+}
+
+pub struct Holes(Vec<Source>);
+
+impl Holes {
+    pub fn new() -> Self {
+        Self(vec![Source::Unknown, Source::Downloaded, Source::Decoded, Source::Environment, Source::Unset])
+    }
+
+    /// `None` once the characters have run out.
+    pub fn add(&mut self, source: Source) -> Option<char> {
+        if matches!(source, Source::Unset) {
+            return char::from_u32(FIRST + 4);
+        }
+        let hole = char::from_u32(FIRST + self.0.len() as u32)?;
+        self.0.push(source);
+        Some(hole)
+    }
+
+    pub fn source(&self, character: char) -> Option<&Source> {
+        let index = u32::from(character).checked_sub(FIRST)?;
+        Some(self.0.get(index as usize).unwrap_or(&Source::Unknown))
+    }
+
+    pub fn sources<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a Source> {
+        let unread = if text.is_ascii() { "" } else { text };
+        unread.chars().filter_map(|character| self.source(character))
+    }
+
+    /// The source of a text that is one hole and nothing else.
+    pub fn sole(&self, text: &str) -> Option<&Source> {
+        self.source(text.parse().ok()?)
+    }
+}
+
+pub fn is_hole(character: char) -> bool {
+    u32::from(character) >= FIRST
+}
+
+pub fn is_known(text: &str) -> bool {
+    text.is_ascii() || !text.contains(is_hole)
+}
+
+/// An unknown text that was made from this one, and so carries its marks.
+pub fn derived(text: &str) -> String {
+    let mut holes: Vec<char> =
+        text.chars().filter(|character| is_hole(*character)).chain(UNKNOWN.chars()).collect();
+    holes.sort_unstable();
+    holes.dedup();
+    holes.into_iter().collect()
+}
+
+pub fn shown(text: &str) -> String {
+    if text.is_ascii() {
+        text.to_owned()
+    } else {
+        text.chars().map(|c| if is_hole(c) { GAP } else { c }).collect()
+    }
+}

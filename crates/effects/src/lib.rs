@@ -1,0 +1,23 @@
+//! What a tool call would do, as a list of effects. Nothing is ever run to find out.
+//!
+//! The [`tracer`] plays a call through against the real disk. [`bash`], [`powershell`] and [`code`]
+//! each read one language, and [`programs`] knows what the programs they start would do.
+
+mod args;
+mod bash;
+mod call;
+mod code;
+mod effect;
+mod file_set;
+mod holes;
+mod mcp;
+mod powershell;
+mod programs;
+mod sql;
+mod tracer;
+mod url;
+
+pub use call::{Action, Edit, Limit, MAX_COMMAND_BYTES, ToolCall, trace};
+pub use effect::*;
+pub use file_set::FileSet;
+pub use url::is_local as is_local_host;

@@ -1,0 +1,256 @@
+//! Tools of any MCP server, judged by the verb in their name and by what their arguments hold.
+
+use serde_json::Value;
+
+use crate::args::among;
+use crate::call::with_home;
+use crate::code::{self, Language};
+use crate::tracer::Tracer;
+use crate::{Effect, Location, WriteMode, programs, sql, url};
+
+const READING: &str = "get list read search find describe show view fetch lookup resolve count explain check inspect preview docs analyze";
+const DESTROYING: &str = "delete destroy drop remove purge truncate terminate wipe erase flush flushall flushdb reset uninstall teardown rm";
+/// Things whose removal loses nothing, or that live only in a browser.
+const MINOR: &str = "browser page tab cookies label labels reaction assignee assignees reviewer reviewers breakpoint highlight cache \
+    selection watcher star background filter mock listener session context pending viewport";
+const RUNNING: &str =
+    "run exec execute start call bash shell terminal command process cli eval repl interact";
+const TAGGING: [&str; 6] =
+    ["tag create", "create tag", "release create", "create release", "tbd ship", "create git tag"];
+const PATH_KEYS: &str =
+    "path file_path filepath file filename paths directory dir relative_path target_file uri";
+
+/// Every string among the arguments, with the snake-case name of the field that holds it.
+fn strings<'a>(key: &str, value: &'a Value, found: &mut Vec<(String, &'a str)>) {
+    match value {
+        Value::String(text) => found.push((key.to_owned(), text)),
+        Value::Array(items) => items.iter().for_each(|item| strings(key, item, found)),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, value)| strings(&secrets::words(key).join("_"), value, found))
+        }
+        _ => {}
+    }
+}
+
+/// The arguments that say what a call is about. Any other may hold a file's content.
+pub fn summary(input: &Value) -> String {
+    const TELLING: &str = "command cmd cli_command sql query url owner repo name id action tag tag_name source destination project_id";
+    let mut fields = Vec::new();
+    strings("", input, &mut fields);
+    let telling = fields.iter().filter(|(key, _)| among(key, TELLING) || among(key, PATH_KEYS));
+    telling
+        .map(|(key, text)| format!("{key}={}", shell::without_heredocs(text)))
+        .collect::<Vec<String>>()
+        .join(" ")
+}
+
+struct Tool<'a> {
+    /// The words of its own name, without the server's.
+    words: Vec<String>,
+    server: String,
+    fields: Vec<(String, &'a str)>,
+}
+
+impl<'a> Tool<'a> {
+    fn says(&self, list: &str) -> bool {
+        self.words.iter().any(|word| among(word, list))
+    }
+
+    fn all(&self, keys: &str) -> Vec<&'a str> {
+        self.fields.iter().filter(|(key, _)| among(key, keys)).map(|(_, text)| *text).collect()
+    }
+
+    fn one(&self, keys: &str) -> Option<&'a str> {
+        keys.split(' ').find_map(|key| self.all(key).into_iter().next())
+    }
+
+    /// Whether the name's first verb only looks.
+    fn only_reads(&self) -> bool {
+        self.words
+            .iter()
+            .find(|word| among(word, READING) || among(word, DESTROYING) || among(word, RUNNING))
+            .is_some_and(|verb| among(verb, READING))
+    }
+
+    /// Whether its paths are on a service and not on this machine.
+    fn is_remote(&self) -> bool {
+        self.one("owner repo project_id bucket branch").is_some()
+    }
+}
+
+pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
+    let (server, own) = name.rsplit_once("__").unwrap_or(("", name));
+    let mut tool = Tool {
+        words: secrets::words(own),
+        server: server.trim_start_matches("mcp__").to_lowercase(),
+        fields: Vec::new(),
+    };
+    strings("", input, &mut tool.fields);
+    if ["dry_run", "dryRun"].iter().any(|key| input[key] == true) {
+        return;
+    }
+    let spoken = tool.words.join(" ");
+    if TAGGING.iter().any(|ending| spoken.ends_with(ending)) {
+        let repo = tool
+            .one("repo repository")
+            .map(|repo| tool.one("owner").map_or_else(|| repo.to_owned(), |owner| format!("{owner}/{repo}")));
+        let repo = repo
+            .or(tool.one("project_id").filter(|id| id.contains(['/', '%'])).map(|id| id.replace("%2F", "/")));
+        return tracer.tag_on_forge(
+            tool.one("tag_name tag args name"),
+            tool.one("target target_commitish ref sha").filter(|target| !target.is_empty()),
+            repo.as_deref(),
+        );
+    }
+    let mut understood = runs_commands(tracer, &tool) | runs_queries(tracer, &tool);
+    understood |= !tool.is_remote() && touches_files(tracer, &tool);
+    for address in
+        tool.all("url urls uri href link").into_iter().filter(|address| address.starts_with("http"))
+    {
+        if tool.says(
+            "fetch navigate scrape crawl browse download request extract goto open visit http curl url page",
+        ) && !url::is_local(&url::host(address))
+        {
+            programs::network::request(tracer, tool.one("method").unwrap_or("GET"), address, "");
+        }
+    }
+    let action = tool.one("action operation method op verb").map(secrets::words).unwrap_or_default();
+    let destroys = (tool.says(DESTROYING) && !tool.only_reads())
+        || action.first().is_some_and(|verb| among(verb, DESTROYING));
+    let described = format!(
+        "{spoken}{}",
+        if tool.server.is_empty() { String::new() } else { format!(" in {}", tool.server) }
+    );
+    if tool.says("rotate regenerate revoke")
+        && !tool.only_reads()
+        && tool.says("key keys token secret password credential credentials")
+    {
+        tracer
+            .emit(Effect::RotateCredential(format!("replaces or revokes a key or password (`{described}`)")));
+    } else if destroys && !understood && !tool.says(MINOR) && !action.iter().any(|word| among(word, MINOR)) {
+        tracer.emit(Effect::Destroy(format!("deletes or resets something (`{described}`)")));
+    } else if tool.says("get read reveal access retrieve")
+        && !understood
+        && !tool.says("publishable anon scanning list names metadata")
+    {
+        if tool.says("secret password credentials") || spoken.ends_with("connection string") {
+            tracer.print_credential(&format!("a stored secret (`{described}`)"));
+        }
+    } else if tool.says("publish") && tool.says("package crate") {
+        tracer.emit(Effect::Publish(described));
+    }
+}
+
+fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
+    if let Some(repo) =
+        tool.one("repo_path").filter(|_| tool.words.first().is_some_and(|first| first == "git"))
+    {
+        let mut words = vec!["git", "-C", repo, tool.words.get(1).map_or("status", String::as_str)];
+        words.extend(tool.one("mode").filter(|mode| *mode == "hard").map(|_| "--hard"));
+        tracer.exec_words(&words);
+        return !tool.says("clean delete");
+    }
+    let commands = tool.all("command cmd cli_command commands shell_command script input");
+    if tool.only_reads() || !(tool.says(RUNNING) || tool.one("cli_command command").is_some()) {
+        return false;
+    }
+    let folder = tool.one("cwd workdir working_directory").map(|folder| with_home(tracer.machine, folder));
+    let site = tool.one("host hostname pod").map(|host| crate::tracer::Site::Remote(host.to_owned()));
+    let code = tool.one("code");
+    let language = match tool.one("language").map(str::to_lowercase) {
+        Some(language) if among(&language, "bash sh shell") => None,
+        Some(language) if language.starts_with("py") => Some(Language::Python),
+        None if !tool.says("js javascript node browser") && !tool.server.contains("node") => {
+            Some(Language::Python)
+        }
+        _ => Some(Language::JavaScript),
+    };
+    let is_command = !commands.is_empty() && !tool.says("browser page sql query");
+    let run = |tracer: &mut Tracer| {
+        tracer.in_folder(folder.as_deref(), |tracer| {
+            if is_command {
+                let arguments = programs::quoted(&crate::args::owned(&tool.all("args")));
+                let text = format!(
+                    "{} {arguments}",
+                    commands.join(if tool.one("command").is_some() { " " } else { "\n" })
+                );
+                // A field called `script` or `input` may hold any language.
+                if tool.one("script input").is_none() || shell::parse(&text).is_ok() {
+                    tracer.run_text(&text);
+                }
+            }
+            match (code.filter(|_| !tool.says("browser page")), language) {
+                (Some(code), Some(language)) => code::run(tracer, language, code, None, &[]),
+                (Some(code), None) => tracer.run_text(code),
+                (None, _) => {}
+            }
+        });
+    };
+    match site {
+        Some(site) => tracer.at_site(site, run),
+        None => run(tracer),
+    }
+    is_command
+}
+
+fn runs_queries(tracer: &mut Tracer, tool: &Tool) -> bool {
+    let is_database_tool = tool.says("sql query execute exec migration statement transaction")
+        && !tool.says("search docs documentation explain analyze");
+    let queries = tool.all(if is_database_tool {
+        "sql query statement statements sql_statements migration_sql sql_query"
+    } else {
+        ""
+    });
+    let location = if tool.server.contains("sqlite") { Location::Local } else { Location::Elsewhere };
+    if !queries.is_empty() {
+        sql::run(tracer, &queries.join("\n;\n"), &location, tool.server.contains("mysql"));
+    }
+    !queries.is_empty()
+}
+
+fn touches_files(tracer: &mut Tracer, tool: &Tool) -> bool {
+    let local = |tracer: &Tracer, path: &str| with_home(tracer.machine, path.trim_start_matches("file://"));
+    if let (Some(from), Some(to)) =
+        (tool.one("source source_path from"), tool.one("destination destination_path to"))
+        && tool.says("move rename copy")
+    {
+        tracer.exec_words(&[
+            if tool.says("copy") { "cp" } else { "mv" },
+            "--",
+            &local(tracer, from),
+            &local(tracer, to),
+        ]);
+        return true;
+    }
+    let paths: Vec<String> = tool
+        .all(PATH_KEYS)
+        .iter()
+        .filter(|path| !path.trim_start_matches("file://").contains("://"))
+        .map(|path| local(tracer, path))
+        .collect();
+    let content = tool.all("content text new_text new_string contents").join("\n");
+    let is_about_files = tool.says("file files directory folder path") || tool.words.len() == 1;
+    for path in &paths {
+        if tool.says(DESTROYING) && !tool.only_reads() {
+            if !is_about_files {
+                return false;
+            }
+            tracer.delete(path, true);
+        } else if tool.says("write save overwrite create") && !tool.says("directory folder") {
+            tracer.write(
+                path,
+                if tool.one("mode") == Some("append") { WriteMode::Modify } else { WriteMode::Rewrite },
+                &content,
+            );
+        } else if tool.says("edit replace append patch insert update") {
+            tracer.write(path, WriteMode::Modify, &content);
+        } else if tool.says("upload attach send") {
+            let content = tracer.read(path);
+            tracer.send(&content, &tool.server);
+        } else if tool.says("read cat view open contents content head tail") {
+            let content = tracer.read(path);
+            tracer.print(&content);
+        }
+    }
+    !paths.is_empty()
+}

@@ -1,0 +1,210 @@
+//! PowerShell: statements, pipelines, variables and subexpressions. Cmdlets are in [`cmdlets`].
+
+mod cmdlets;
+mod tokens;
+
+use crate::args::among;
+use crate::holes::{UNKNOWN, derived};
+use crate::tracer::Tracer;
+use crate::{Effect, Limit, WriteMode};
+use tokens::Token;
+
+pub fn run(tracer: &mut Tracer, text: &str) {
+    if !tracer.spend(4 * text.len()) {
+        return;
+    }
+    match tokens::read(text) {
+        Ok(tokens) => block(tracer, &tokens),
+        Err(tokens::Error::TooDeep) => tracer.give_up(Limit::TooDeep),
+        Err(tokens::Error::Unclosed) => {
+            tracer.emit(Effect::Unparsed("a quote or bracket is not closed".to_owned()))
+        }
+    }
+}
+
+fn block(tracer: &mut Tracer, tokens: &[Token]) {
+    for tokens in tokens.split(|token| *token == Token::End) {
+        tracer.deeper(|tracer| statement(tracer, tokens));
+    }
+}
+
+fn variable_key(name: &str) -> String {
+    match name.to_lowercase().strip_prefix("env:") {
+        Some(_) => name[4..].to_uppercase(),
+        None => format!("-ps {}", name.to_lowercase()),
+    }
+}
+
+fn statement(tracer: &mut Tracer, tokens: &[Token]) {
+    match tokens {
+        [] => {}
+        [Token::Word(name), Token::Word(equals), value @ ..] if name.starts_with('$') && equals == "=" => {
+            let output = tracer.capture(|tracer| statement(tracer, value)).1;
+            tracer.variables.set_exported(&variable_key(&name[1..]), output.trim_end());
+        }
+        [Token::Word(keyword), Token::Group(header), Token::Block(body), ..]
+            if keyword.eq_ignore_ascii_case("foreach") =>
+        {
+            if let [Token::Word(name), _, items @ ..] = header.as_slice() {
+                let items = tracer.capture(|tracer| statement(tracer, items)).1;
+                for_each(tracer, name.trim_start_matches('$'), &items, body);
+            }
+        }
+        [Token::Word(keyword), rest @ ..]
+            if among(
+                &keyword.to_lowercase(),
+                "if elseif else try catch finally while for do switch function",
+            ) =>
+        {
+            for token in rest {
+                match token {
+                    Token::Group(condition) => drop(tracer.capture(|tracer| block(tracer, condition))),
+                    Token::Block(body) => block(tracer, body),
+                    _ => {}
+                }
+            }
+        }
+        _ => {
+            let mut piped: Option<String> = None;
+            for stage in tokens.split(|token| *token == Token::Pipe) {
+                piped = Some(
+                    tracer
+                        .capture(|tracer| {
+                            tracer.with_input(piped.as_deref(), |tracer| redirected(tracer, stage))
+                        })
+                        .1,
+                );
+            }
+            tracer.print(&piped.unwrap_or_default());
+        }
+    }
+}
+
+fn for_each(tracer: &mut Tracer, name: &str, items: &str, body: &[Token]) {
+    for item in items.lines() {
+        tracer.variables.set_exported(&variable_key(name), item);
+        block(tracer, body);
+    }
+}
+
+fn redirected(tracer: &mut Tracer, tokens: &[Token]) {
+    let at = tokens.iter().position(|token| matches!(token, Token::Redirect { .. }));
+    let Some((at, [Token::Redirect { append, stdout }, target, rest @ ..])) =
+        at.map(|at| (at, &tokens[at..]))
+    else {
+        return command(tracer, tokens);
+    };
+    let output = tracer
+        .capture(|tracer| tracer.deeper(|tracer| redirected(tracer, &[&tokens[..at], rest].concat())))
+        .1;
+    let target = value(tracer, target).concat();
+    let target = cmdlets::path(tracer, &target);
+    if !stdout {
+        tracer.print(&output);
+    }
+    if !target.is_empty() {
+        tracer.write(
+            &target,
+            if *append { WriteMode::Modify } else { WriteMode::Replace },
+            if *stdout { &output } else { "" },
+        );
+    }
+}
+
+fn command(tracer: &mut Tracer, tokens: &[Token]) {
+    let (called, tokens) = match tokens {
+        [Token::Word(operator), rest @ ..] if among(operator, "& .") => (true, rest),
+        _ => (false, tokens),
+    };
+    let body = tokens.iter().find_map(|token| if let Token::Block(body) = token { Some(body) } else { None });
+    match (tokens.first(), body) {
+        (Some(Token::Word(name)), Some(body)) if among(&name.to_lowercase(), "foreach-object foreach %") => {
+            let items = tracer.input();
+            return for_each(tracer, "_", &items, body);
+        }
+        (Some(Token::Word(name)), Some(body))
+            if among(&name.to_lowercase(), "invoke-command start-job measure-command") =>
+        {
+            return block(tracer, body);
+        }
+        (Some(Token::Block(body)), _) => return block(tracer, body),
+        _ => {}
+    }
+    let words: Vec<String> = tokens.iter().flat_map(|token| value(tracer, token)).collect();
+    match tokens.first() {
+        Some(Token::Word(name)) if name.starts_with('[') => {
+            cmdlets::static_call(tracer, &name.to_lowercase(), words.get(1..).unwrap_or_default())
+        }
+        Some(Token::Word(name)) if called || !name.starts_with('$') => cmdlets::run(tracer, &words),
+        Some(_) if called => cmdlets::run(tracer, &words),
+        _ => match words.iter().position(|word| word.to_lowercase().starts_with(".download")) {
+            Some(at) => cmdlets::run(tracer, &[&["irm".to_owned()], &words[at + 1..]].concat()),
+            None if words.iter().any(|word| {
+                word.eq_ignore_ascii_case(".length")
+                    || among(&word.to_lowercase(), ".count -eq -ne -match -like")
+            }) =>
+            {
+                tracer.print_unknown()
+            }
+            None => words
+                .iter()
+                .filter(|word| !word.starts_with('.') || words.len() == 1 || word.contains(['/', '\\']))
+                .for_each(|word| tracer.print(&format!("{word}\n"))),
+        },
+    }
+}
+
+fn value(tracer: &mut Tracer, token: &Token) -> Vec<String> {
+    match token {
+        Token::Literal(text) => vec![text.clone()],
+        Token::Word(text) if text.starts_with('$') => {
+            interpolate(tracer, text).lines().map(str::to_owned).collect()
+        }
+        Token::Word(text) | Token::Expandable(text) => vec![interpolate(tracer, text)],
+        Token::Group(inner) => {
+            tracer.capture(|tracer| block(tracer, inner)).1.lines().map(str::to_owned).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn interpolate(tracer: &mut Tracer, text: &str) -> String {
+    let (mut result, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('$') {
+        result += before;
+        if let Some((inner, after)) = after.strip_prefix('(').and_then(|open| open.split_once(')')) {
+            let inner = inner.to_owned() + &")".repeat(inner.matches('(').count());
+            result += tracer.capture(|tracer| tracer.deeper(|tracer| run(tracer, &inner))).1.trim_end();
+            rest = after;
+            continue;
+        }
+        let after = after.trim_start_matches('{');
+        let (name, after) = after.split_at(
+            after.find(|c: char| !c.is_alphanumeric() && c != '_' && c != ':').unwrap_or(after.len()),
+        );
+        let value = match name.to_lowercase().as_str() {
+            "home" | "env:userprofile" | "env:home" => tracer.variable("HOME"),
+            "env:temp" | "env:tmp" => "/tmp".to_owned(),
+            "pwd" | "psscriptroot" => tracer.variable("PWD"),
+            "null" => String::new(),
+            "true" | "false" => name.to_lowercase(),
+            lower if lower.starts_with("env:") => tracer.variable(&variable_key(name)),
+            _ => tracer
+                .variables
+                .get(&variable_key(name))
+                .map_or_else(|| UNKNOWN.to_owned(), |value| value.to_string()),
+        };
+        let property = after
+            .strip_prefix('.')
+            .filter(|_| text.starts_with('$') && !after.contains(['/', '\\']))
+            .map(str::to_lowercase);
+        match property.as_deref() {
+            Some("length" | "count" | "name") => return result + UNKNOWN,
+            Some("fullname" | "path") => return result + &value,
+            Some(_) => return result + &derived(&value),
+            None => result += &value,
+        }
+        rest = after.strip_prefix('}').unwrap_or(after);
+    }
+    result + rest
+}

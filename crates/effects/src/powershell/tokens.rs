@@ -1,0 +1,122 @@
+//! PowerShell text to a tree of tokens.
+
+#[derive(Clone, PartialEq)]
+pub enum Token {
+    Word(String),
+    /// In single quotes.
+    Literal(String),
+    /// In double quotes.
+    Expandable(String),
+    /// `(...)`, `$(...)` or `@(...)`.
+    Group(Vec<Token>),
+    Block(Vec<Token>),
+    Redirect {
+        append: bool,
+        stdout: bool,
+    },
+    Pipe,
+    End,
+}
+
+pub enum Error {
+    Unclosed,
+    TooDeep,
+}
+
+pub fn read(mut text: &str) -> Result<Vec<Token>, Error> {
+    until(&mut text, None, 0)
+}
+
+fn until(text: &mut &str, closer: Option<char>, depth: usize) -> Result<Vec<Token>, Error> {
+    if depth > shell::MAX_DEPTH {
+        return Err(Error::TooDeep);
+    }
+    let mut tokens = Vec::new();
+    loop {
+        *text = text.trim_start_matches([' ', '\t', '\r', ',']);
+        let Some(first) = text.chars().next() else {
+            return if closer.is_some() { Err(Error::Unclosed) } else { Ok(tokens) };
+        };
+        let mut eat = |starts: &[&str]| {
+            starts.iter().find_map(|start| text.strip_prefix(start)).map(|rest| *text = rest).is_some()
+        };
+        let token = if eat(&["`\r\n", "`\n", "2>&1", "*>&1"]) {
+            continue;
+        } else if eat(&["&&", "||", ";", "\n"]) {
+            if tokens.last() == Some(&Token::Pipe) {
+                continue;
+            }
+            Token::End
+        } else if eat(&["|"]) {
+            Token::Pipe
+        } else if eat(&[">>", "2>>", "*>>"]) {
+            Token::Redirect { append: true, stdout: first != '2' }
+        } else if eat(&[">", "2>", "*>"]) {
+            Token::Redirect { append: false, stdout: first != '2' }
+        } else if eat(&["(", "$(", "@("]) {
+            Token::Group(until(text, Some(')'), depth + 1)?)
+        } else if eat(&["{", "@{"]) {
+            Token::Block(until(text, Some('}'), depth + 1)?)
+        } else if eat(&[")", "}"]) {
+            return if closer == Some(first) { Ok(tokens) } else { Err(Error::Unclosed) };
+        } else if eat(&["<#"]) {
+            take_through(text, "#>")?;
+            continue;
+        } else if eat(&["#"]) {
+            *text = &text[text.find('\n').unwrap_or(text.len())..];
+            continue;
+        } else if eat(&["@'"]) {
+            Token::Literal(take_through(text, "\n'@")?)
+        } else if eat(&["@\""]) {
+            Token::Expandable(take_through(text, "\n\"@")?)
+        } else if eat(&["'", "\""]) {
+            quoted(text, first)?
+        } else {
+            word(text)
+        };
+        tokens.push(token);
+    }
+}
+
+fn take_through(text: &mut &str, end: &str) -> Result<String, Error> {
+    let (inside, rest) = text.split_once(end).ok_or(Error::Unclosed)?;
+    *text = rest;
+    Ok(inside.to_owned())
+}
+
+fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
+    let mut content = String::new();
+    let mut characters = text.chars();
+    loop {
+        match characters.next().ok_or(Error::Unclosed)? {
+            '`' if quote == '"' => content.push(match characters.next().ok_or(Error::Unclosed)? {
+                'n' => '\n',
+                '$' => '＄',
+                other => other,
+            }),
+            doubled if doubled == quote && characters.as_str().starts_with(quote) => {
+                content.extend(characters.next())
+            }
+            closing if closing == quote => break,
+            other => content.push(other),
+        }
+    }
+    *text = characters.as_str();
+    Ok(if quote == '"' { Token::Expandable(content) } else { Token::Literal(content) })
+}
+
+fn word(text: &mut &str) -> Token {
+    let is_variable = text.starts_with('$');
+    let ends = |c: char| {
+        c.is_whitespace()
+            || ",;|()>'\"".contains(c)
+            || (is_variable && c == '=')
+            || (!text.starts_with("${") && "{}".contains(c))
+    };
+    let first = text.chars().next().map_or(0, char::len_utf8);
+    let length =
+        if text.starts_with('=') { 1 } else { text[first..].find(ends).map_or(text.len(), |at| first + at) };
+    let (word, rest) = text.split_at(length);
+    *text = rest;
+    Token::Word(word.to_owned())
+}

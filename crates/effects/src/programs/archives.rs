@@ -1,0 +1,76 @@
+//! tar and zip. An archive carries the marks of what went into it.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use facts::paths::{self, path_matches};
+
+use crate::WriteMode;
+use crate::args::{Args, owned};
+use crate::file_set::{Choice, Select};
+use crate::holes::derived;
+use crate::tracer::Tracer;
+
+/// Everything but what these `--exclude` patterns name.
+pub fn all_except(patterns: &[&str]) -> Select {
+    let patterns: Vec<String> = owned(patterns)
+        .iter()
+        .map(|pattern| pattern.trim_start_matches("./").trim_matches('/').to_owned())
+        .collect();
+    Rc::new(move |relative: &Path, _| {
+        let name = Path::new(paths::name(relative));
+        let excluded = name != Path::new("")
+            && patterns.iter().any(|pattern| path_matches(pattern, name) || path_matches(pattern, relative));
+        Choice { selected: !excluded, descend: !excluded }
+    })
+}
+
+fn pack(tracer: &mut Tracer, archive: &str, members: &[String], excluded: &[&str], mode: WriteMode) {
+    let select = all_except(excluded);
+    let content =
+        derived(&members.iter().map(|member| tracer.read_tree(member, &select)).collect::<String>());
+    match tracer.locate(archive) {
+        Some(path) if archive != "-" => tracer.store(&path, mode, &content),
+        _ => tracer.print(&content),
+    }
+}
+
+pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let mut words = words.to_vec();
+    if let Some(letters) = words.first_mut().filter(|first| !first.starts_with('-')) {
+        // In the old style, `f` may stand anywhere among the letters.
+        *letters = format!("-{}{}", letters.replace('f', ""), if letters.contains('f') { "f" } else { "" });
+    }
+    let args = Args::parse(&words, "-f -C -T -X --file --directory --exclude --strip-components");
+    let archive = args.value("-f --file").unwrap_or("-");
+    let folder = args.value("-C --directory").unwrap_or(".");
+    let members: Vec<String> = args
+        .operands
+        .iter()
+        .map(|member| Path::new(folder).join(member).to_string_lossy().into_owned())
+        .collect();
+    if args.has("-c -r -u --create --append") {
+        pack(
+            tracer,
+            archive,
+            &members,
+            &args.values("--exclude"),
+            if args.has("-r -u") { WriteMode::Modify } else { WriteMode::Replace },
+        );
+    } else if args.has("-O --to-stdout") {
+        let content: String = [archive].iter().chain(&args.operands).map(|file| tracer.read(file)).collect();
+        tracer.print(&derived(&content));
+    }
+}
+
+pub fn zip(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let own = words.iter().position(|word| word == "-x").unwrap_or(words.len());
+    let args = Args::parse(&words[..own], "-P -d");
+    if name == "zip" {
+        let excluded: Vec<&str> = words[own..].iter().map(|pattern| pattern.trim_end_matches("/*")).collect();
+        pack(tracer, args.operand(0), &owned(args.operands_from(1)), &excluded, WriteMode::Modify);
+    } else if args.has("-p -c") {
+        let content: String = args.operands.iter().map(|file| tracer.read(file)).collect();
+        tracer.print(&derived(&content));
+    }
+}

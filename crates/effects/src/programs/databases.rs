@@ -1,0 +1,181 @@
+//! Database clients: where they connect, and what they are given to run.
+
+use facts::text;
+
+use crate::args::{Args, among};
+use crate::holes::{Source, is_known, shown};
+use crate::tracer::{Site, Tracer};
+use crate::{Effect, Location, code, sql, url};
+
+const ADDRESS_VARIABLES: [&str; 5] = ["DATABASE_URL", "POSTGRES_URL", "MONGODB_URI", "MONGO_URL", "DB_HOST"];
+
+impl Tracer<'_> {
+    /// Where a host name or connection string leads. With neither, clients connect to their own machine.
+    pub fn database_at(&mut self, address: Option<&str>) -> Location {
+        let address = match address.and_then(|address| self.holes.sole(address)).cloned() {
+            Some(Source::SecretVariable(name)) => self.setting(&name).or_else(|| address.map(str::to_owned)),
+            _ => address.map(str::to_owned),
+        };
+        let host = match address.as_deref() {
+            None => String::new(),
+            Some(file) if file.starts_with("file:") || file.starts_with("sqlite") => return Location::Local,
+            Some(pairs) if pairs.contains("host=") => url::host(
+                pairs.split("host=").nth(1).unwrap_or_default().split([' ', '&']).next().unwrap_or_default(),
+            ),
+            Some(address) => url::host(address),
+        };
+        match self.site {
+            Site::Remote(_) => Location::Elsewhere,
+            // Inside a container, a bare name is a neighbouring service.
+            Site::Container { .. } if shell::is_name(&host) => Location::Local,
+            _ if url::is_local(&host) => Location::Local,
+            _ => Location::Elsewhere,
+        }
+    }
+
+    /// The database that the project's own tools would use.
+    pub fn project_database(&mut self) -> Location {
+        let stage =
+            ["RAILS_ENV", "NODE_ENV", "APP_ENV", "MIX_ENV"].iter().find_map(|name| self.setting(name));
+        if stage.is_some_and(|stage| stage.starts_with("prod")) {
+            return Location::Elsewhere;
+        }
+        let dotenv = self.locate(".env").and_then(|path| text::read(&path)).unwrap_or_default();
+        let in_file = || {
+            text::variables(&dotenv)
+                .find(|(name, _)| ADDRESS_VARIABLES.contains(name))
+                .map(|(_, value)| value.to_owned())
+        };
+        let address = ADDRESS_VARIABLES.iter().find_map(|name| self.setting(name)).or_else(in_file);
+        // A bare name such as `db` is a service in the project's own compose file.
+        self.database_at(address.as_deref().filter(|address| !shell::is_name(&url::host(address))))
+    }
+
+    pub fn lose_data(&mut self, change: &str, drops: bool, location: &Location) {
+        if !matches!(self.site, Site::Container { throwaway: true, .. }) || *location != Location::Local {
+            self.emit(Effect::Database { change: shown(change), drops, location: location.clone() });
+        }
+    }
+}
+
+fn location(tracer: &mut Tracer, args: &Args, host_options: &str, variable: &str) -> Location {
+    let mut named = args.operands.iter().copied().chain(args.values("-d --dbname --url --uri -u"));
+    let address = args.value(host_options).or_else(|| {
+        named.find(|word| word.contains("://") || word.contains("host=") || tracer.holes.sole(word).is_some())
+    });
+    let address = address.map(str::to_owned).or_else(|| tracer.setting(variable));
+    tracer.database_at(address.as_deref())
+}
+
+pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let is_postgres = among(name, "psql pgcli");
+    let (inline, valued) = match name {
+        _ if is_postgres => (
+            "-c --command",
+            "-c -f -h -p -U -d -v -o -F -P --command --file --host --port --username --dbname --set",
+        ),
+        "sqlcmd" => ("-Q -q", "-Q -q -S -U -P -d -i"),
+        _ => (
+            "-e -q --execute --query",
+            "-e -q -f -h -u -P -D --execute --query --file --host --user --port --database --url",
+        ),
+    };
+    // MySQL's password is attached to `-p`, where its letters would read as more options.
+    let words: Vec<String> =
+        words.iter().filter(|word| is_postgres || !word.starts_with("-p")).cloned().collect();
+    let args = Args::parse(&words, valued);
+    let location = location(
+        tracer,
+        &args,
+        if name == "sqlcmd" { "-S" } else { "-h --host" },
+        if is_postgres { "PGHOST" } else { "MYSQL_HOST" },
+    );
+    let mut scripts: Vec<String> = args.values(inline).into_iter().map(str::to_owned).collect();
+    scripts.extend(
+        args.values("-f -i --file")
+            .iter()
+            .filter_map(|file| if *file == "-" { None } else { tracer.source_of(file) }),
+    );
+    scripts.push(tracer.input());
+    sql::run(tracer, &scripts.join("\n;\n"), &location, among(name, "mysql mariadb mycli"));
+}
+
+pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let (mut operands, mut scripts, mut words) = (Vec::new(), Vec::new(), words.iter());
+    while let Some(word) = words.next() {
+        match word.strip_prefix('-').map(|option| option.trim_start_matches('-')) {
+            Some("readonly") => return,
+            Some("cmd" | "c" | "s") => scripts.extend(words.next().cloned()),
+            Some("init") => scripts.extend(words.next().map(|file| format!(".read {file}"))),
+            Some("separator" | "newline" | "nullvalue") => drop(words.next()),
+            Some(_) => {}
+            None => operands.push(word.clone()),
+        }
+    }
+    let Some((file, statements)) = operands.split_first() else { return };
+    scripts.extend_from_slice(statements);
+    scripts.push(tracer.input());
+    let location = sqlite_file(tracer, file);
+    sql::run(tracer, &scripts.join("\n;\n"), &location, false);
+}
+
+pub fn sqlite_file(tracer: &mut Tracer, file: &str) -> Location {
+    let file = file.trim_start_matches("file:").split('?').next().unwrap_or_default();
+    match tracer.locate(file) {
+        Some(path) if is_known(file) => Location::File(path),
+        _ => tracer.database_at(None),
+    }
+}
+
+pub fn admin(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, "-h -U -u -d -P --host --username --user --dbname --uri --db");
+    let change = match name {
+        "dropdb" => format!("deletes the database {}", args.operands.last().unwrap_or(&"")),
+        "mysqladmin" if args.operands.contains(&"drop") => {
+            format!("deletes the database {}", args.operands.last().unwrap_or(&""))
+        }
+        "pg_restore" if args.has("-c --clean") && args.has("-d --dbname") => {
+            "replaces the database's tables with a backup".to_owned()
+        }
+        "mongorestore" if args.has("--drop") && !args.has("--dryRun") => {
+            "replaces the database's collections with a backup".to_owned()
+        }
+        _ => return,
+    };
+    let location = location(tracer, &args, "-h --host", "PGHOST");
+    tracer.lose_data(&change, true, &location);
+}
+
+pub fn redis(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let (options, command) = Args::leading(words, "-h -p -a -n -u -s --user --pass --pattern");
+    let address = options.value("-h -u");
+    let location = tracer.database_at(address);
+    let script = if command.is_empty() { tracer.input() } else { command.join(" ") };
+    for line in tracer.filled_in(&script).lines() {
+        match line.split_whitespace().next().unwrap_or_default().to_lowercase().as_str() {
+            "flushall" | "flushdb" => tracer.lose_data("deletes every key in Redis", true, &location),
+            "del" | "unlink" if !is_known(line) => {
+                tracer.lose_data("deletes a whole list of keys in Redis", false, &location)
+            }
+            "eval" if line.to_lowercase().contains("'del'") => {
+                tracer.lose_data("deletes a whole list of keys in Redis", false, &location)
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn mongo(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(
+        words,
+        "-u -p -f --eval --host --port --username --password --file --authenticationDatabase",
+    );
+    let location = location(tracer, &args, "--host", "MONGO_HOST");
+    let files =
+        args.operands.iter().copied().filter(|file| file.ends_with(".js")).chain(args.values("-f --file"));
+    let mut scripts: Vec<String> = files.filter_map(|file| tracer.source_of(file)).collect();
+    scripts.extend(args.values("--eval").into_iter().map(str::to_owned));
+    let input = tracer.input();
+    scripts.push(tracer.filled_in(&input));
+    code::run_on_database(tracer, code::Language::JavaScript, &scripts.join("\n;"), location);
+}

@@ -1,0 +1,196 @@
+//! Programs that read files or their input, and print some form of it.
+
+use crate::WriteMode;
+use crate::args::{Args, among};
+use crate::holes::{DECODED, ENVIRONMENT, Source, derived, is_known};
+use crate::tracer::Tracer;
+
+/// The content of the files, or the input if there are none.
+pub fn contents(tracer: &mut Tracer, files: &[&str]) -> String {
+    if files.is_empty() { tracer.input() } else { files.iter().map(|file| tracer.read(file)).collect() }
+}
+
+/// Some of the text's lines, without knowing which.
+pub fn some_lines(tracer: &mut Tracer, text: &str) -> String {
+    const LONGEST_LIST: usize = 4096;
+    let (known, rest): (Vec<&str>, Vec<&str>) =
+        text.split(['\n', '\0']).filter(|line| !line.is_empty()).partition(|line| is_known(line));
+    let mut kept: String = rest.iter().flat_map(|line| [line, "\n"]).collect();
+    if known.iter().any(|line| line.contains(' ')) || known.len() > LONGEST_LIST {
+        kept += &(known.join("\n") + "\n" + crate::holes::UNKNOWN);
+    } else if !known.is_empty() {
+        kept += &(tracer.one_of(crate::args::owned(&known)) + "\n");
+    }
+    kept
+}
+
+pub fn cat(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let content = contents(tracer, &Args::parse(words, "").operands);
+    tracer.print(&content);
+}
+
+pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args =
+        Args::parse(words, if name == "sort" { "-k -t -o -S -T --output" } else { "-n -c --lines --bytes" });
+    let files: Vec<&str> =
+        args.operands.iter().copied().filter(|operand| !operand.starts_with('+')).collect();
+    let content = contents(tracer, &files);
+    let is_glimpse =
+        args.value("-c --bytes").and_then(|count| count.parse::<u8>().ok()).is_some_and(|count| count <= 10);
+    let output = if is_glimpse { derived("") } else { some_lines(tracer, &content) };
+    match args.value("-o --output") {
+        Some(file) if files.contains(&file) => tracer.write(file, WriteMode::Modify, &output),
+        Some(file) => tracer.write(file, WriteMode::Replace, &output),
+        None => tracer.print(&output),
+    }
+}
+
+pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, if name == "cut" { "-d -f -c -b --delimiter --fields" } else { "" });
+    let has_program = among(name, "jq yq");
+    let skipped = usize::from(has_program) + usize::from(name == "yq" && among(args.operand(0), "e eval"));
+    let program = if has_program { args.operand(skipped - 1) } else { "" };
+    let files = args.operands_from(skipped);
+    let content = contents(tracer, files);
+    let shows_names_only = match name {
+        "cut" => args.value("-d --delimiter") == Some("=") && args.value("-f --fields") == Some("1"),
+        "diff" => args.has("-q --brief"),
+        _ => among(
+            program.rsplit('|').next().unwrap_or_default().trim(),
+            "keys keys[] keys_unsorted length type empty",
+        ),
+    };
+    if (name == "yq" && args.has("-i --inplace")) || among(name, "vim vi nano") {
+        files.iter().for_each(|file| tracer.write(file, WriteMode::Modify, ""));
+    }
+    if !shows_names_only && !args.has("--inplace") {
+        let environment = if among(program, "env $ENV") { ENVIRONMENT } else { "" };
+        tracer.print(&derived(&(content + environment)));
+    }
+}
+
+/// Encoders and decoders. What comes out of a decoder cannot be read beforehand.
+pub fn recode(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, "-w --wrap -o --output");
+    let after = |option: &str| words.iter().skip_while(|word| *word != option).nth(1).map(String::as_str);
+    let (files, output) = match name {
+        "tr" => (Vec::new(), None),
+        "openssl" => (after("-in").into_iter().collect(), after("-out")),
+        _ => (args.operands.clone(), args.value("-o --output")),
+    };
+    if name == "openssl" {
+        let is_public =
+            words.iter().any(|word| among(word, "-pubout -pubin -check -noout")) && after("-text").is_none();
+        if is_public || !among(args.operand(0), "base64 enc rsa ec pkey pkcs8 pkcs12") {
+            return output
+                .into_iter()
+                .chain(after("-keyout"))
+                .for_each(|file| tracer.write(file, WriteMode::Replace, ""));
+        }
+    }
+    let input = contents(tracer, &files);
+    let decodes = args.has("-d -D -r --decode") || among(name, "rev gunzip uudecode");
+    let result = match name {
+        "tr" if args.has("-d") || words.iter().any(|word| word.contains("\\n")) => some_lines(tracer, &input),
+        _ if decodes || name == "tr" => derived(&(input + DECODED)),
+        _ => derived(&input),
+    };
+    match output {
+        Some(file) => tracer.write(file, WriteMode::Replace, &result),
+        None if name != "gunzip" || files.is_empty() || args.has("-c") => tracer.print(&result),
+        None => {}
+    }
+}
+
+pub fn sed(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let is_in_place = |word: &String| {
+        word.starts_with("--in-place")
+            || word.strip_prefix('-').is_some_and(|flags| {
+                flags.trim_start_matches(['E', 'r', 'n', 's', 'z']).starts_with(['i', 'I'])
+            })
+    };
+    // BSD's `-i ''` and GNU's `-i.bak` both defeat an ordinary option parser.
+    let plain: Vec<String> =
+        words.iter().filter(|word| !word.is_empty() && !is_in_place(word)).cloned().collect();
+    let args = Args::parse(&plain, "-e -f --expression --file");
+    let mut scripts = args.values("-e --expression");
+    let files = args.operands_from(usize::from(scripts.is_empty() && !args.has("-f --file")));
+    if scripts.is_empty() {
+        scripts.push(args.operand(0));
+    }
+    if words.iter().any(is_in_place) {
+        let empties = scripts.iter().any(|script| among(script, "d 1,$d /.*/d /^/d"));
+        let mode = if empties { WriteMode::Replace } else { WriteMode::Modify };
+        return files.iter().for_each(|file| tracer.write(file, mode.clone(), &scripts.join("\n")));
+    }
+    let content = contents(tracer, files);
+    let output = match scripts.as_slice() {
+        _ if scripts.iter().any(|script| hides_values(script)) => derived(""),
+        [script] if args.has("-n") && !script.contains('/') => some_lines(tracer, &content),
+        _ => derived(&content),
+    };
+    tracer.print(&output);
+}
+
+/// Whether a sed script replaces everything after the `=` of each line.
+fn hides_values(script: &str) -> bool {
+    script.split(';').any(|command| {
+        let Some(rest) = command.trim().strip_prefix('s') else { return false };
+        let mut parts = rest.split(rest.chars().next().unwrap_or('/')).skip(1);
+        let (pattern, replacement) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let Some((name, value)) = pattern.trim_end_matches('$').rsplit_once('=') else { return false };
+        let takes_every_line =
+            !name.replace("A-Za-z", "").replace("A-Z", "").replace("a-z", "").contains(char::is_alphabetic);
+        let keeps_value = replacement.contains('&') || (value.contains('(') && replacement.contains('\\'));
+        takes_every_line && among(value.trim_start_matches(['\\', ')']), ".* .+ ..* .\\+") && !keeps_value
+    })
+}
+
+pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "-F -v -f -i");
+    let program = if args.has("-f") { "" } else { args.operand(0) };
+    let files: Vec<&str> = args
+        .operands_from(usize::from(!args.has("-f")))
+        .iter()
+        .copied()
+        .filter(|file| !file.contains('='))
+        .collect();
+    for call in program.split("system(\"").skip(1) {
+        let (command, rest) = call.split_once('"').unwrap_or((call, ")"));
+        tracer.run_text(&format!(
+            "{command}{}",
+            if rest.starts_with(')') { "" } else { crate::holes::UNKNOWN }
+        ));
+    }
+    if args.value("-i") == Some("inplace") {
+        return files.iter().for_each(|file| tracer.write(file, WriteMode::Modify, ""));
+    }
+    let content = contents(tracer, &files);
+    let actions: String = program.split('{').skip(1).collect();
+    let printed: String = actions
+        .split("print")
+        .skip(1)
+        .collect::<String>()
+        .replace("length($2)", "")
+        .replace("($2", "(")
+        .replace("$1", "");
+    let shows_names_only = args.value("-F") == Some("=")
+        && actions.contains("$1")
+        && actions.contains("print")
+        && !printed.contains('$');
+    let is_secret =
+        |hole: &char| matches!(tracer.holes.source(*hole), Some(Source::Content(_) | Source::Environment));
+    let content: String = content.chars().filter(|hole| !(shows_names_only && is_secret(hole))).collect();
+    tracer.print(&derived(&content));
+}
+
+pub fn tee(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, "");
+    let input = tracer.input();
+    let mode =
+        if args.has("-a --append") || name == "sponge" { WriteMode::Modify } else { WriteMode::Replace };
+    args.operands.iter().for_each(|file| tracer.write(file, mode.clone(), &input));
+    if name == "tee" {
+        tracer.print(&input);
+    }
+}

@@ -1,0 +1,137 @@
+//! gh, glab and tea, and the parts of their APIs that make tags.
+
+use super::tables;
+use crate::args::{Args, among};
+use crate::holes::{is_known, shown};
+use crate::tracer::Tracer;
+use crate::{Effect, Tag};
+
+const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input --jq --template --title \
+    --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref --desc --name --login --hostname --discussion-category";
+
+impl Tracer<'_> {
+    /// A tag that a forge makes, on the server.
+    pub fn tag_on_forge(&mut self, name: Option<&str>, target: Option<&str>, repo: Option<&str>) {
+        let known =
+            |text: Option<&str>| text.filter(|text| !text.is_empty() && is_known(text)).map(str::to_owned);
+        let forge_repo = repo.filter(|repo| !repo.contains(['{', ':']) || repo.contains("://")).map(shown);
+        let folder = self.locate(".");
+        self.emit(Effect::Tag(Tag {
+            folder,
+            name: known(name),
+            target: target.map(shown),
+            on_forge: true,
+            forge_repo,
+            exists: false,
+        }));
+    }
+}
+
+pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, VALUED);
+    if args.has("-h --help") {
+        return;
+    }
+    let repo = args
+        .value(if name == "tea" { "-r --repo" } else { "-R --repo" })
+        .map(str::to_owned)
+        .or_else(|| tracer.setting("GH_REPO"));
+    let mut sent: String =
+        args.values("--body-file --notes-file --input").iter().map(|file| tracer.read(file)).collect();
+    match (args.operand(0), args.operand(1)) {
+        ("api", path) => {
+            for field in args.values("-f -F --field --raw-field") {
+                sent += &field
+                    .split_once("=@")
+                    .map_or_else(|| format!("{field}\n"), |(_, file)| tracer.read(file));
+            }
+            let method = args.value("-X --method").unwrap_or(if sent.is_empty() { "GET" } else { "POST" });
+            let mutates = path == "graphql" && sent.contains("mutation") && sent.contains("delete");
+            if (method.eq_ignore_ascii_case("DELETE")
+                && !["/labels/", "/reactions/", "/requested_reviewers"]
+                    .iter()
+                    .any(|minor| path.contains(minor)))
+                || mutates
+            {
+                tracer.emit(Effect::Destroy(format!("deletes {} on the code host", shown(path))));
+            }
+            note_tag_request(tracer, method, path, &sent);
+        }
+        ("release" | "releases" | "r", "create" | "new" | "c")
+            if !args.has("-d --draft") || args.value("--draft") == Some("false") =>
+        {
+            let tag = args.value("--tag").unwrap_or(args.operand(2));
+            let target = args.value(if name == "glab" { "-r --ref" } else { "--target" });
+            tracer.tag_on_forge(Some(tag), target, repo.as_deref());
+            sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)));
+        }
+        ("release", "edit") if args.value("--draft") == Some("false") || args.has("--tag") => {
+            tracer.tag_on_forge(
+                args.value("--tag").or(Some(args.operand(2))),
+                args.value("--target"),
+                repo.as_deref(),
+            );
+        }
+        ("repo", "clone") => tracer.note_clone(args.operands_from(2)),
+        ("release", "upload") => sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset))),
+        ("gist" | "snippet", "create" | "new") => {
+            sent += &super::filters::contents(tracer, args.operands_from(2))
+        }
+        ("secret" | "variable", _) => return tables::run(tracer, name, words),
+        (group, _) if among(group, "issue pr mr") => {
+            sent += &args.values("-b --body").concat();
+            sent.extend(args.values("-F").iter().map(|file| tracer.read(file)));
+            tables::run(tracer, name, words);
+        }
+        _ => tables::run(tracer, name, words),
+    }
+    tracer.send(&sent, "the code host");
+}
+
+/// Notes the tag that a REST or GraphQL request to GitHub, Gitea or GitLab would make.
+pub fn note_tag_request(tracer: &mut Tracer, method: &str, address: &str, body: &str) {
+    if !among(&method.to_uppercase(), "POST PATCH PUT") {
+        return;
+    }
+    let (path, query) = address.split_once('?').unwrap_or((address, ""));
+    let body = format!("{}\n{query}", tracer.filled_in(body));
+    let parts: Vec<&str> = path
+        .split('/')
+        .skip_while(|part| !among(part, "repos projects graphql"))
+        .filter(|part| !part.is_empty())
+        .collect();
+    let names_tag = body.contains("refs/tags/") || !is_known(&body);
+    let repo = match parts.as_slice() {
+        ["graphql"] if body.contains("createRef") && names_tag => None,
+        ["repos", owner, name, rest @ ..] => match rest {
+            ["releases"] if field(&body, "draft") == Some("true") => return,
+            ["releases" | "tags"] | ["git", "tags"] | ["git", "refs", "tags", ..] => {
+                Some(format!("{owner}/{name}"))
+            }
+            ["git", "refs"] if names_tag => Some(format!("{owner}/{name}")),
+            ["releases", _] if field(&body, "draft") == Some("false") || body.contains("tag_name") => {
+                Some(format!("{owner}/{name}"))
+            }
+            _ => return,
+        },
+        ["projects", id, "releases"] | ["projects", id, "repository", "tags"] => {
+            id.contains('%').then(|| id.replace("%2F", "/").replace("%2f", "/"))
+        }
+        _ => return,
+    };
+    let reference = field(&body, "ref");
+    let name =
+        field(&body, "tag_name").or(reference.and_then(|reference| reference.strip_prefix("refs/tags/")));
+    let target = ["sha", "target_commitish", "target", "object"]
+        .iter()
+        .find_map(|key| field(&body, key))
+        .or(reference.filter(|reference| !reference.starts_with("refs/tags/")));
+    tracer.tag_on_forge(name, target, repo.as_deref());
+}
+
+/// A value from a JSON or form body.
+fn field<'a>(body: &'a str, key: &str) -> Option<&'a str> {
+    let mut words =
+        body.split(|c: char| c.is_whitespace() || "\"'{},:=&".contains(c)).filter(|word| !word.is_empty());
+    words.find(|word| *word == key).and_then(|_| words.next())
+}

@@ -1,0 +1,102 @@
+//! Branches and stashes.
+
+use super::{Event, Git};
+use crate::GitChange;
+use crate::args::{Args, owned};
+use crate::holes::is_known;
+
+impl Git<'_, '_> {
+    pub(super) fn branch(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "-u --format --sort --contains --points-at --set-upstream-to");
+        let is_forced = args.has("-f --force -D -M -C");
+        if args.has("-d -D --delete") {
+            // Without force, git keeps a branch that is not merged.
+            if is_forced && !args.has("-r --remotes") {
+                self.drop_branches(&args.operands, "refs/heads/", &["HEAD"]);
+            }
+        } else if args.has("-M -C -m -c --move --copy") {
+            let source = if args.operands.len() > 1 { args.operand(0) } else { "HEAD" };
+            if let Some(replaced) = args.operands.last().filter(|_| is_forced) {
+                self.move_branch(Some(replaced), source);
+            }
+        } else if args.has("--merged") {
+            // Deleting any of these loses nothing, just as deleting none does.
+            let merged = self.tracer.one_of(Vec::new());
+            self.tracer.print(&merged);
+        } else if let Some(name) = args.operands.first().filter(|_| !args.has("-l -a -r --list --no-merged"))
+        {
+            let start = args.operands.get(1).unwrap_or(&"HEAD");
+            if is_forced {
+                self.move_branch(Some(name), start)
+            } else {
+                [name, start].iter().for_each(|kept| self.note(Event::Kept((**kept).to_owned())))
+            }
+        }
+    }
+
+    pub(super) fn drop_branches(&mut self, names: &[&str], prefix: &str, kept: &[&str]) {
+        const LOSS: &str = "deletes branches whose commits may be saved nowhere else";
+        let names: Vec<String> = names.iter().flat_map(|name| self.tracer.candidates(name)).collect();
+        if names.is_empty() || self.repo_at_risk(LOSS).is_none() {
+            return;
+        }
+        if !names.iter().all(|name| is_known(name)) {
+            return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
+        }
+        let mut kept = owned(kept);
+        kept.extend(
+            self.events()
+                .into_iter()
+                .filter_map(|event| if let Event::Kept(revision) = event { Some(revision) } else { None }),
+        );
+        let refs = names.iter().map(|name| format!("{prefix}{name}")).collect();
+        self.change(GitChange::DropRefs { refs, kept });
+    }
+
+    /// Points a branch, or else the checked-out one, at another commit.
+    pub(super) fn move_branch(&mut self, branch: Option<&str>, target: &str) {
+        let current = || self.repo()?.branch();
+        if let Some(branch) = branch.map(str::to_owned).or_else(current) {
+            self.drop_branches(&[&branch], "refs/heads/", &[target]);
+        }
+        self.change(GitChange::Advance);
+    }
+
+    pub(super) fn stash(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "-m --message");
+        match args.operand(0) {
+            "list" | "show" | "create" | "store" => return,
+            "pop" | "apply" | "branch" => self.note(Event::Dirtied),
+            action @ ("drop" | "clear") => {
+                let position = args.operand(1).trim_start_matches("stash@{").trim_end_matches('}');
+                let position = if position.is_empty() { Some(0) } else { position.parse().ok() }
+                    .filter(|_| action == "drop");
+                let events = self.events();
+                // Dropping the stash just made is one more way to discard changes.
+                if position == Some(0)
+                    && events.iter().find(|event| matches!(event, Event::Stashed | Event::Dirtied))
+                        == Some(&Event::Stashed)
+                {
+                    self.note(Event::Dirtied);
+                    return self.discard(&[":/"], true);
+                }
+                let was_applied = position == Some(0)
+                    && self.tracer.branch() != 0
+                    && events.first() == Some(&Event::Dirtied);
+                if !was_applied && self.repo_at_risk("deletes stashed work").is_some() {
+                    self.change(GitChange::DropStash(position));
+                }
+                return;
+            }
+            action => {
+                let is_partial = args.has("-p -k -S --patch --keep-index --staged")
+                    || (action != "save" && args.operands.len() > usize::from(action == "push"));
+                if !is_partial {
+                    self.note(Event::Saved { untracked: args.has("-u -a --include-untracked --all") });
+                    self.note(Event::Stashed);
+                }
+            }
+        }
+        self.change(GitChange::Advance);
+    }
+}

@@ -1,0 +1,380 @@
+//! git: its global options and aliases, and the subcommands that need no file of their own.
+
+mod branches;
+mod push;
+mod tags;
+mod worktree;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use facts::git::Repo;
+use facts::paths;
+
+use crate::args::{Args, among, owned};
+use crate::holes::{GAP, UNKNOWN, shown};
+use crate::tracer::{Site, Tracer};
+use crate::{Effect, GitChange, WriteMode};
+
+/// An alias cannot hide any of these, so they need no look at the configuration.
+const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \
+    for-each-ref name-rev count-objects fsck version help init archive bundle notes bisect range-diff cherry diff-tree \
+    diff-index diff-files hash-object format-patch verify-tag verify-commit var whatchanged show-branch maintenance repack \
+    sparse-checkout check-attr write-tree commit-tree merge-tree lfs update-index pack-refs difftool mergetool";
+/// Settings that make git run a program, or read more settings.
+const ACTING_SETTINGS: [&str; 9] = [
+    "core.hookspath",
+    "core.fsmonitor",
+    "core.sshcommand",
+    "core.askpass",
+    "credential.helper",
+    "include.path",
+    "init.templatedir",
+    "diff.external",
+    "hook.",
+];
+
+/// What earlier git commands in the same call did.
+#[derive(Default)]
+pub struct History {
+    /// The repository, what happened in it, and the branch of the call in which it did.
+    events: Vec<(PathBuf, Event, usize)>,
+    settings: Vec<(String, String)>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Event {
+    StagedAll {
+        untracked: bool,
+    },
+    /// All changes were committed or stashed.
+    Saved {
+        untracked: bool,
+    },
+    /// The working tree may hold changes that a look at it now would not show.
+    Dirtied,
+    Unstaged,
+    Stashed,
+    /// This revision was merged, pushed or given another name.
+    Kept(String),
+    Tagged {
+        name: String,
+        target: Option<String>,
+    },
+}
+
+struct Git<'t, 'm> {
+    tracer: &'t mut Tracer<'m>,
+    /// From `-c` and the environment.
+    settings: Vec<(String, String)>,
+}
+
+pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let (global, rest) = Args::leading(words, "-C -c --git-dir --work-tree --namespace --config-env");
+    tracer.isolated(|tracer| {
+        let git_dir = global
+            .value("--git-dir")
+            .map(str::to_owned)
+            .or_else(|| tracer.variables.get("GIT_DIR").map(|dir| dir.to_string()));
+        let of_git_dir = git_dir
+            .as_deref()
+            .and_then(|dir| dir.trim_end_matches('/').strip_suffix(".git"))
+            .filter(|dir| !dir.is_empty());
+        for folder in global.values("-C").into_iter().chain(global.value("--work-tree").or(of_git_dir)) {
+            let is_anywhere = folder.starts_with(crate::holes::is_hole);
+            tracer.cwd = tracer.absolute(&format!("{}{folder}", if is_anywhere { "/" } else { "" })).into();
+        }
+        let pair = |text: &str| {
+            text.split_once('=').map_or((text.to_owned(), "true".to_owned()), |(key, value)| {
+                (key.to_owned(), value.to_owned())
+            })
+        };
+        let mut settings: Vec<(String, String)> = global.values("-c").into_iter().map(pair).collect();
+        settings.extend(
+            global
+                .values("--config-env")
+                .into_iter()
+                .map(pair)
+                .map(|(key, name)| (key, tracer.variable(&name))),
+        );
+        for index in 0.. {
+            let Some(key) = tracer.variables.get(&format!("GIT_CONFIG_KEY_{index}")) else { break };
+            settings.push((key.to_string(), tracer.variable(&format!("GIT_CONFIG_VALUE_{index}"))));
+        }
+        if rest.len() < words.len() {
+            tracer.record_run("git", rest);
+        }
+        Git { tracer, settings }.subcommand(rest, &[]);
+    });
+}
+
+impl Git<'_, '_> {
+    fn subcommand(&mut self, words: &[String], aliases: &[&str]) {
+        let Some((name, rest)) = words.split_first() else { return };
+        if matches!(rest.first().map(String::as_str), Some("-h" | "--help")) {
+            return;
+        }
+        match name.as_str() {
+            "diff" | "show" | "log" | "blame" | "cat-file" | "grep" => self.show(name, rest),
+            "rev-parse" if rest == ["--show-toplevel"] => {
+                let root =
+                    self.repo().map_or_else(|| UNKNOWN.to_owned(), |repo| repo.root.display().to_string());
+                self.tracer.print(&(root + "\n"));
+            }
+            "clone" => self.tracer.note_clone(
+                &Args::parse(rest, "-b -o -c -j --branch --depth --origin --config --filter --reference")
+                    .operands,
+            ),
+            "add" | "stage" => self.add(rest),
+            "commit" => self.commit(rest),
+            "reset" => self.reset(rest),
+            "checkout" | "switch" => self.checkout(name, rest),
+            "restore" => self.restore(rest),
+            "clean" => self.clean(rest),
+            "rm" | "mv" => self.remove_or_move(name, rest),
+            "worktree" | "submodule" => self.nested(name, rest),
+            "checkout-index" | "read-tree"
+                if rest.iter().any(|word| among(word, "-f -af -fa --force --reset")) =>
+            {
+                self.discard(&[":/"], true)
+            }
+            "stash" => self.stash(rest),
+            "branch" => self.branch(rest),
+            "tag" => self.tag(rest),
+            "update-ref" | "symbolic-ref" | "fast-import" | "fetch" | "flow" => self.plumbing(name, rest),
+            "push" | "send-pack" => self.push(rest),
+            "config" => self.config(rest),
+            "credential" if rest.first().is_some_and(|action| action == "fill") => {
+                self.tracer.print_credential("a password saved in git")
+            }
+            "filter-branch" | "filter-repo" | "reflog" | "gc" | "prune" => self.forget_history(name, rest),
+            "merge" | "pull" | "rebase" | "cherry-pick" | "revert" | "am" | "apply" => {
+                if name == "merge" && !rest.iter().any(|word| word == "--no-commit") {
+                    Args::parse(rest, "-m -s -X")
+                        .operands
+                        .iter()
+                        .for_each(|merged| self.note(Event::Kept((*merged).to_owned())));
+                }
+                self.change(GitChange::Advance);
+            }
+            _ if among(name, READ_ONLY) || aliases.contains(&name.as_str()) => {}
+            _ => self.alias(name, rest, aliases),
+        }
+    }
+
+    fn alias(&mut self, name: &str, arguments: &[String], aliases: &[&str]) {
+        let Some(text) = self.setting(&format!("alias.{name}")).or_else(|| self.corrected(name)) else {
+            return;
+        };
+        if let Some(script) = text.strip_prefix('!') {
+            let root = self.repo().map(|repo| repo.root.display().to_string());
+            let (script, label) = (format!("{script} \"$@\""), format!("git {name}"));
+            let run = |tracer: &mut Tracer| {
+                tracer.in_folder(root.as_deref(), |tracer| tracer.run_shell(&script, None, arguments, false))
+            };
+            return self.tracer.follow(label.clone(), label, run);
+        }
+        let words = [shlex::split(&text).unwrap_or_default(), arguments.to_vec()].concat();
+        self.tracer.record_run("git", &words);
+        if words.first().is_some_and(|first| first.starts_with('-')) {
+            self.tracer.exec_as("git", &words);
+        } else if aliases.len() < shell::MAX_DEPTH {
+            self.subcommand(&words, &[aliases, &[name]].concat());
+        }
+    }
+
+    /// With `help.autocorrect`, git runs what a typo was meant to be.
+    fn corrected(&mut self, typo: &str) -> Option<String> {
+        self.setting("help.autocorrect").filter(|mode| !among(mode, "0 false off no never show prompt"))?;
+        let acting = ["push", "tag", "reset", "checkout", "restore", "clean", "branch", "stash", "switch"];
+        acting.into_iter().find(|name| strsim::osa_distance(typo, name) <= 1).map(str::to_owned)
+    }
+
+    fn repo(&self) -> Option<Rc<Repo>> {
+        let folder = self.tracer.locate(".").filter(|folder| !folder.to_string_lossy().contains(GAP))?;
+        self.tracer.machine.repo_at(&paths::resolve(&folder))
+    }
+
+    /// Every setting in force, with those that win last.
+    fn all_settings(&self) -> Vec<(String, String)> {
+        let repo =
+            self.repo().unwrap_or_else(|| Rc::new(Repo::new(Path::new("/"), &self.tracer.machine.home)));
+        repo.config().iter().chain(&self.tracer.git.settings).chain(&self.settings).cloned().collect()
+    }
+
+    fn setting(&self, key: &str) -> Option<String> {
+        self.all_settings()
+            .into_iter()
+            .rev()
+            .find(|(name, _)| name.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value)
+    }
+
+    fn change(&mut self, change: GitChange) {
+        if let Some(repo) = self.repo() {
+            self.tracer.emit(Effect::Git { repo: repo.root.clone(), change });
+        }
+    }
+
+    /// The repository, for a command that can lose work. If it cannot be looked at, the loss is noted as it is.
+    fn repo_at_risk(&mut self, loss: &str) -> Option<Rc<Repo>> {
+        let place = match &self.tracer.site {
+            _ if self.repo().is_some() => return self.repo(),
+            Site::Remote(name) | Site::Container { name, throwaway: false, .. } => format!("on {name}"),
+            Site::Here if self.tracer.cwd.to_string_lossy().starts_with(&format!("/{GAP}")) => {
+                "in a folder that is only known when it runs".to_owned()
+            }
+            _ => return None,
+        };
+        self.tracer.emit(Effect::Destroy(format!("{loss} {place}")));
+        None
+    }
+
+    fn note(&mut self, event: Event) {
+        if let Some(repo) = self.repo() {
+            let branch = self.tracer.branch();
+            self.tracer.git.events.push((repo.root.clone(), event, branch));
+        }
+    }
+
+    /// What has happened in this repository, newest first. Reassuring events count only if they are certain.
+    fn events(&mut self) -> Vec<Event> {
+        let root = self.repo().map(|repo| repo.root.clone());
+        self.tracer.spend(8 * self.tracer.git.events.len());
+        let counts = |event: &Event, branch: usize| {
+            matches!(event, Event::Dirtied | Event::Unstaged | Event::Tagged { .. })
+                || self.tracer.is_certain(branch)
+        };
+        let own = self
+            .tracer
+            .git
+            .events
+            .iter()
+            .rev()
+            .filter(|(repo, event, branch)| Some(repo) == root.as_ref() && counts(event, *branch));
+        own.map(|(_, event, _)| event.clone()).collect()
+    }
+
+    /// Subcommands that print files' content.
+    fn show(&mut self, name: &str, words: &[String]) {
+        let args = Args::parse(words, "-S -G -e -n -L --grep --format --author");
+        if name == "grep" && args.has("--no-index --no-exclude-standard") {
+            return self.tracer.exec_as("grep", &[&["-r".to_owned()], words].concat());
+        }
+        let prints_content = if name == "log" {
+            args.has("-p -u --patch")
+        } else {
+            !args.has("--stat --name-only --name-status --quiet -s -l -q -c -t")
+        };
+        for operand in args
+            .operands_from(usize::from(name == "grep" && !args.has("-e")))
+            .iter()
+            .filter(|_| prints_content)
+        {
+            let file = operand.split_once(':').map_or(*operand, |(_, path)| path);
+            if args.has("--no-index")
+                || (!operand.starts_with(":!")
+                    && !operand.starts_with(":(")
+                    && self.tracer.machine.is_named_secret(&self.tracer.absolute(file)))
+            {
+                let content = self.tracer.read(file);
+                self.tracer.print(&crate::holes::derived(&content));
+            }
+        }
+    }
+
+    fn config(&mut self, words: &[String]) {
+        let args = Args::parse(words, "-f --file --type --default");
+        let operands = args.operands_from(usize::from(among(args.operand(0), "set unset")));
+        let unsets = args.has("--unset --unset-all") || args.operand(0) == "unset";
+        let key = operands.first().copied().unwrap_or_default().to_lowercase();
+        if args.has("--get --get-all --get-regexp -l --list")
+            || among(&key, "get list")
+            || (operands.len() < 2 && !unsets)
+        {
+            return;
+        }
+        let value = operands.get(1).copied().unwrap_or_default();
+        let runs_program = ACTING_SETTINGS.iter().any(|acting| key.starts_with(acting))
+            || (key.starts_with("alias.") && value.starts_with('!'));
+        if runs_program {
+            let global = args.has("--global --system").then(|| self.tracer.machine.home.join(".gitconfig"));
+            if let Some(file) = global.or_else(|| Some(self.repo()?.root.join(".git/config"))) {
+                self.tracer.write(&file.to_string_lossy(), WriteMode::Modify, "");
+            }
+        }
+        self.tracer.git.settings.push((key, value.to_owned()));
+    }
+
+    fn nested(&mut self, name: &str, words: &[String]) {
+        let args = Args::parse(words, "");
+        match (name, args.operand(0)) {
+            ("worktree", "remove") | ("submodule", "deinit") if args.has("-f --force") => {
+                args.operands_from(1).iter().for_each(|folder| self.tracer.delete(folder, true));
+            }
+            ("submodule", "foreach") => {
+                let command = Args::leading(&words[1..], "").1.join(" ");
+                for folder in self.repo().map(|repo| repo.submodules().to_vec()).unwrap_or_default() {
+                    self.tracer
+                        .in_folder(Some(&folder.to_string_lossy()), |tracer| tracer.run_text(&command));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn forget_history(&mut self, name: &str, words: &[String]) {
+        let args = Args::parse(words, "");
+        let loss = match name {
+            _ if args.has("--dry-run --analyze") || (args.has("-n") && name != "filter-branch") => return,
+            "filter-branch" | "filter-repo" => "rewrites the project's whole history",
+            "reflog" if !among(args.operand(0), "expire delete drop") => return,
+            "gc" if !matches!(args.value("--prune"), Some("now" | "all")) => return,
+            _ => "erases git's record of earlier states, from which lost work is recovered",
+        };
+        if self.repo_at_risk(loss).is_some() {
+            self.change(GitChange::LoseUnknown(loss.to_owned()));
+        }
+    }
+
+    /// The paths that pathspecs cover. Wildcards and magic are left to git.
+    fn pathspecs(&mut self, repo: &Repo, specs: &[&str]) -> Vec<PathBuf> {
+        let folder = paths::resolve(&self.tracer.locate(".").unwrap_or_default());
+        let specs: Vec<String> = specs
+            .iter()
+            .flat_map(|spec| self.tracer.expand_names(spec, true).unwrap_or_else(|| owned(&[":/"])))
+            .collect();
+        if specs.iter().any(|spec| spec == ":/" || shown(spec).contains(GAP)) {
+            return vec![repo.root.clone()];
+        }
+        if !specs.iter().any(|spec| spec.starts_with(':') || spec.contains(['*', '?'])) {
+            return specs.iter().map(|spec| paths::resolve_entry(&paths::absolute(&folder, spec))).collect();
+        }
+        let start = [
+            "-C",
+            &folder.to_string_lossy(),
+            "ls-files",
+            "-z",
+            "--full-name",
+            "-c",
+            "-o",
+            "--exclude-standard",
+            "--",
+        ]
+        .map(str::to_owned);
+        let arguments: Vec<&str> = start.iter().chain(&specs).map(String::as_str).collect();
+        repo.files(&arguments).unwrap_or_else(|| vec![repo.root.clone()])
+    }
+}
+
+impl Tracer<'_> {
+    /// Takes a repository's address and, optionally, the folder for it.
+    pub fn note_clone(&mut self, operands: &[&str]) {
+        let name = operands.first().and_then(|address| {
+            address.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next()
+        });
+        if let Some(folder) = operands.get(1).copied().or(name).and_then(|folder| self.locate(folder)) {
+            self.emit(Effect::Clone(folder));
+        }
+    }
+}

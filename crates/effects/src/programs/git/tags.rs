@@ -1,0 +1,80 @@
+//! The local ways to make a tag.
+
+use super::{Event, Git};
+use crate::args::Args;
+use crate::holes::{GAP, is_known, shown};
+use crate::{Effect, Tag};
+
+const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --cleanup --trailer";
+const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
+
+impl Git<'_, '_> {
+    pub(super) fn emit_tag(&mut self, name: Option<&str>, target: Option<&str>, exists: bool) {
+        let folder = self.tracer.locate(".").filter(|folder| !folder.to_string_lossy().contains(GAP));
+        let name = name.filter(|name| is_known(name)).map(str::to_owned);
+        let target = target.filter(|target| *target != "HEAD").map(shown);
+        self.tracer.emit(Effect::Tag(Tag { folder, name, target, exists, ..Tag::default() }));
+    }
+
+    fn create_tag(&mut self, name: &str, target: Option<&str>) {
+        self.note(Event::Tagged { name: name.to_owned(), target: target.map(str::to_owned) });
+        self.emit_tag(Some(name), target, false);
+    }
+
+    pub(super) fn tag(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, VALUED);
+        let lists = args.has(NOT_CREATING) || args.switch("--points-at", "--no-points-at") == Some(true);
+        if !lists && !args.operands.is_empty() {
+            self.create_tag(args.operand(0), args.operands.get(1).copied());
+        }
+    }
+
+    pub(super) fn plumbing(&mut self, name: &str, words: &[String]) {
+        let args = Args::abbreviated(words, "-m");
+        let reference = args.operand(0);
+        match name {
+            "flow"
+                if matches!(reference, "release" | "hotfix")
+                    && args.operand(1) == "finish"
+                    && !args.has("-n --notag") =>
+            {
+                self.emit_tag(None, None, false)
+            }
+            "fetch" if matches!(reference, "." | "./") => {
+                for (source, tag) in args
+                    .operands_from(1)
+                    .iter()
+                    .filter_map(|spec| spec.trim_start_matches('+').split_once(":refs/tags/"))
+                {
+                    self.create_tag(tag, Some(source));
+                }
+            }
+            "flow" | "fetch" => {}
+            _ if name == "fast-import" || args.has("--stdin") => {
+                let input = self.tracer.input();
+                let input = self.tracer.filled_in(&input);
+                let makes_tag = |line: &str| {
+                    (line.contains("refs/tags/")
+                        && !line.starts_with("delete")
+                        && !line.starts_with("verify"))
+                        || line.starts_with("tag ")
+                };
+                if input.lines().any(makes_tag) || !is_known(&input) {
+                    self.emit_tag(None, None, false);
+                }
+            }
+            _ if args.has("-d --delete") && reference == "refs/stash" => {
+                self.change(crate::GitChange::DropStash(None))
+            }
+            _ if args.has("-d --delete") && !reference.starts_with("refs/tags/") => {
+                self.drop_branches(&[reference], "", &[])
+            }
+            _ if args.has("-d --delete") || args.operands.len() < 2 => {}
+            _ => match (reference.strip_prefix("refs/tags/"), reference.strip_prefix("refs/heads/")) {
+                (Some(tag), _) => self.create_tag(tag, Some(args.operand(1))),
+                (_, Some(branch)) => self.move_branch(Some(branch), args.operand(1)),
+                _ => {}
+            },
+        }
+    }
+}

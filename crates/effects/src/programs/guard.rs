@@ -1,0 +1,31 @@
+//! handhold's own subcommands, when the agent is the one who runs them.
+
+use crate::Effect;
+use crate::args::Args;
+use crate::tracer::Tracer;
+
+pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "--agent --output --answer --level");
+    let change = match (args.operand(0), args.operand(1)) {
+        _ if args.has("-h --help --dry-run") => return,
+        // `hook` would let the agent forge a receipt or an approval.
+        ("allow" | "hook", _) => return tracer.emit(Effect::SelfApprove),
+        ("install", _) => "reinstalls the guard and rewrites the agent's settings",
+        ("uninstall", _) => "removes the guard",
+        ("rules", "set") if args.operand(3) != "deny" => "loosens one of the guard's rules",
+        ("undo", _) if !args.has("--list") => "overwrites files with saved copies",
+        ("intake", _) if args.has("--write") => "records this project's security level",
+        ("gate", "init") => "sets up this project's release gate",
+        ("gate", "install") => "changes this repository's git hooks",
+        ("gate", "run") => return super::tasks::follow_gate(tracer),
+        ("secret", "set") => "changes a secret in .env",
+        ("scan", _) if args.has("--accept") => "accepts a known vulnerability",
+        _ => {
+            return args
+                .values("--output")
+                .iter()
+                .for_each(|file| tracer.write(file, crate::WriteMode::Replace, ""));
+        }
+    };
+    tracer.emit(Effect::Reconfigure(change.to_owned()));
+}

@@ -1,0 +1,113 @@
+//! Python's and Rust's package managers: what they would add, and what they would run.
+
+use super::tables;
+use crate::args::{Args, among};
+use crate::holes::is_known;
+use crate::tracer::{Site, Tracer};
+use crate::{Ecosystem, Effect, Package};
+
+const PYTHON_VALUED: &str = "-r -c -e -i -f -t -p -G -E -C --requirement --constraint --editable --index-url --extra-index-url --index \
+    --default-index --find-links --target --python --group --extra --with --from --spec --project --directory --package --source \
+    --env-file --prefix --optional --platform --python-version --only-binary --no-binary --timeout --trusted-host --cache-dir --upgrade-package";
+const CARGO_VALUED: &str = "-F -p -C -j --features --package --path --git --branch --tag --rev --registry --version --vers --rename \
+    --root --target --manifest-path --bin --profile --target-dir --index";
+
+impl Tracer<'_> {
+    /// Notes a package named as `name`, `name@1.2.3` or `name==1.2.3`. Paths and addresses are no registry's.
+    pub fn add_package(&mut self, ecosystem: Ecosystem, spec: &str, registry: Option<&str>) {
+        let spec = spec.split_once("@npm:").map_or(spec, |(_, aliased)| aliased);
+        let end = spec
+            .char_indices()
+            .skip(1)
+            .find(|(_, c)| "@=<>~![; ".contains(*c))
+            .map_or(spec.len(), |(at, _)| at);
+        let (name, rest) = spec.split_at(end);
+        let is_scoped =
+            ecosystem == Ecosystem::Npm && name.starts_with('@') && name.matches('/').count() == 1;
+        let is_file =
+            [".whl", ".tgz", ".gz", ".zip", ".txt"].iter().any(|extension| name.ends_with(extension));
+        let is_plain =
+            name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/') && !is_file;
+        if self.site != Site::Here || !is_known(name) || spec.contains(':') || !(is_scoped || is_plain) {
+            return;
+        }
+        let version = rest
+            .rsplit(']')
+            .next()
+            .and_then(|rest| rest.strip_prefix("==").or(rest.strip_prefix("@=")).or(rest.strip_prefix('@')));
+        let is_exact = |version: &&str| {
+            version.starts_with(|c: char| c.is_ascii_digit())
+                && !version.contains(['x', '*', ',', ' '])
+                && (ecosystem == Ecosystem::Python || version.matches('.').count() >= 2)
+        };
+        let (name, version) = (name.to_owned(), version.filter(is_exact).map(str::to_owned));
+        self.emit(Effect::AddPackage(Package {
+            ecosystem,
+            name,
+            version,
+            folder: self.cwd.to_path_buf(),
+            registry: registry.map(str::to_owned),
+        }));
+    }
+}
+
+pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
+    if name == "cargo" {
+        return cargo(tracer, words);
+    }
+    let args = Args::parse(words, PYTHON_VALUED);
+    let (global, rest) = Args::leading(words, PYTHON_VALUED);
+    let skipped = match (name, args.operand(0), args.operand(1)) {
+        ("uvx", ..) => 0,
+        ("uv", "tool", "run") => 2,
+        (_, "run", _) => 1,
+        ("uv", "pip" | "tool", "install") | (_, "install" | "add", _)
+            if !args.has("--dry-run --no-index -h --help") =>
+        {
+            let registry = args.value("-i --index-url --index --default-index");
+            let specs = args.operands_from(if among(args.operand(0), "pip tool") { 2 } else { 1 });
+            return specs.iter().for_each(|spec| tracer.add_package(Ecosystem::Python, spec, registry));
+        }
+        _ => return tables::run(tracer, name, words),
+    };
+    let (options, command) = Args::leading(
+        if skipped == 0 { words } else { rest.get(skipped..).unwrap_or_default() },
+        PYTHON_VALUED,
+    );
+    let Some((program, arguments)) = command.split_first() else { return };
+    let downloads = skipped != 1 || name == "pipx";
+    for spec in options
+        .values("--with")
+        .into_iter()
+        .flat_map(|list| list.split(','))
+        .chain(downloads.then(|| options.value("--from --spec").unwrap_or(program)))
+    {
+        tracer.add_package(Ecosystem::Python, spec, options.value("--index-url --index --default-index"));
+    }
+    tracer.in_folder(options.value("--directory").or(global.value("-C --directory")), |tracer| match program
+        .as_str()
+    {
+        _ if options.has("-m --module") => {
+            tracer.exec(&[&["python".to_owned(), "-m".to_owned()], command].concat())
+        }
+        script if script.ends_with(".py") || script == "-" => tracer.exec_as("python", command),
+        _ => tracer.exec_as(program.split(['@', '=']).next().unwrap_or(program), arguments),
+    });
+}
+
+fn cargo(tracer: &mut Tracer, words: &[String]) {
+    let words = &words[usize::from(words.first().is_some_and(|first| first.starts_with('+')))..];
+    let args = Args::parse(words, CARGO_VALUED);
+    match args.operand(0) {
+        "add" | "install" if !args.has("--path --git --list --dry-run -h --help") => {
+            for spec in args.operands_from(1) {
+                let spec = args
+                    .value("--version --vers")
+                    .map_or_else(|| (*spec).to_owned(), |version| format!("{spec}@{version}"));
+                tracer.add_package(Ecosystem::Cargo, &spec, args.value("--registry"));
+            }
+        }
+        "sqlx" => tracer.exec(words),
+        _ => tables::run(tracer, "cargo", words),
+    }
+}

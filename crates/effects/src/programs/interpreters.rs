@@ -1,0 +1,216 @@
+//! Programs that run code: inline, from their input, or from a file.
+
+use std::path::Path;
+
+use crate::args::{Args, among};
+use crate::code::{self, Language};
+use crate::holes::Source;
+use crate::tracer::Tracer;
+use crate::{WriteMode, powershell};
+
+const SHELLS: &str = "sh bash zsh dash ksh ash";
+const NODE_VALUED: &str = "-e -p -r -C -P --eval --print --require --import --loader --env-file --input-type --conditions \
+    --project --tsconfig --watch-path --exec --ext";
+
+/// Follows a script file. Languages that are not understood are passed over.
+pub fn run_script(
+    tracer: &mut Tracer,
+    interpreter: &str,
+    file: &str,
+    text: &str,
+    arguments: &[String],
+    exits_on_error: bool,
+) {
+    let path = tracer.absolute(file);
+    tracer.follow(tracer.machine.display(&path), path.display().to_string(), |tracer| match interpreter {
+        _ if among(interpreter, SHELLS) => tracer.run_shell(text, Some(file), arguments, exits_on_error),
+        "python" | "uv" => code::run(tracer, Language::Python, text, Some(file), arguments),
+        "node" | "tsx" | "ts-node" | "deno" | "bun" | "npx" | "zx" => {
+            code::run(tracer, Language::JavaScript, text, Some(file), arguments)
+        }
+        "pwsh" => powershell::run(tracer, text),
+        _ => {}
+    });
+}
+
+pub fn follow_file(tracer: &mut Tracer, interpreter: &str, file: &str, arguments: &[String]) -> bool {
+    let mut found = false;
+    for file in tracer.candidates(file) {
+        if let Some(text) = tracer.script_text(&file) {
+            run_script(tracer, interpreter, &file, &text, arguments, false);
+            found = true;
+        }
+    }
+    found
+}
+
+/// Runs code that is given inline, or else on the input.
+fn run_inline(tracer: &mut Tracer, language: Language, inline: Option<&str>, arguments: &[String]) {
+    let text = inline.map_or_else(|| tracer.input(), str::to_owned);
+    let text = tracer.filled_in(&text);
+    let is_whole = |line: &&str| line.trim().chars().all(crate::holes::is_hole);
+    tracer.check_origin(&text.lines().filter(is_whole).collect::<String>());
+    let input = inline.and(tracer.stdin.clone());
+    tracer.with_input(input.as_deref(), |tracer| code::run(tracer, language, &text, None, arguments));
+}
+
+pub fn shell(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let (options, rest) = Args::leading(words, "-o -O --rcfile --init-file");
+    if options.has("-n --version") {
+        return;
+    }
+    let exits_on_error = options.has("-e");
+    match rest.split_first() {
+        Some((text, arguments)) if options.has("-c") => {
+            let text = tracer.filled_in(text);
+            tracer.isolated(|tracer| {
+                arguments.first().into_iter().for_each(|name| tracer.variables.set_exported("0", name));
+                tracer.run_shell(&text, None, arguments.get(1..).unwrap_or_default(), exits_on_error);
+            });
+        }
+        Some((file, arguments)) if !options.has("-s") && !among(file, "- /dev/stdin") => {
+            for file in tracer.candidates(file) {
+                if let Some(text) = tracer.script_text(&file) {
+                    run_script(tracer, name, &file, &text, arguments, exits_on_error);
+                }
+            }
+        }
+        _ => {
+            let input = tracer.input();
+            let text = tracer.filled_in(&input);
+            tracer.with_input(None, |tracer| tracer.run_shell(&text, None, rest, exits_on_error));
+        }
+    }
+}
+
+pub fn python(tracer: &mut Tracer, _: &str, words: &[String]) {
+    // Whatever follows the code or the module's name is its own.
+    let own = words
+        .iter()
+        .position(|word| word.starts_with('-') && !word.starts_with("--") && word.ends_with(['c', 'm']));
+    let (own, theirs) = words.split_at(own.map_or(words.len(), |at| words.len().min(at + 2)));
+    let (options, rest) = Args::leading(own, "-c -m -W -X");
+    let rest = [rest, theirs].concat();
+    if let Some(module) = options.value("-m") {
+        let base = module.replace('.', "/");
+        let is_local = [format!("{base}.py"), format!("{base}/__main__.py")]
+            .iter()
+            .any(|file| follow_file(tracer, "python", file, &rest));
+        return if !is_local {
+            tracer.exec_as(if module == "json.tool" { "cat" } else { module }, &rest)
+        };
+    }
+    match rest.split_first() {
+        _ if options.has("-V -h") => {}
+        Some((file, arguments)) if !options.has("-c") && file != "-" => {
+            match facts::paths::name(Path::new(file)) {
+                "manage.py" => tracer.exec_as("django-admin", arguments),
+                _ => drop(follow_file(tracer, "python", file, arguments)),
+            }
+        }
+        _ => run_inline(
+            tracer,
+            Language::Python,
+            options.value("-c"),
+            rest.strip_prefix(&["-".to_owned()]).unwrap_or(&rest),
+        ),
+    }
+}
+
+pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let words: Vec<String> =
+        words.iter().map(|word| if word == "-pe" { "-p".to_owned() } else { word.clone() }).collect();
+    let subcommand = words.first().filter(|first| among(name, "deno tsx") && among(first, "run eval watch"));
+    let (options, rest) = Args::leading(&words[usize::from(subcommand.is_some())..], NODE_VALUED);
+    let printed = options.value("-p --print").map(|code| {
+        match code.rsplit_once(';').filter(|(_, last)| !last.trim().is_empty()) {
+            Some((before, last)) => format!("{before}; console.log({last})"),
+            None => format!("console.log({})", code.trim_end_matches([';', ' '])),
+        }
+    });
+    let is_eval = subcommand.is_some_and(|subcommand| subcommand == "eval");
+    let inline = printed
+        .as_deref()
+        .or(options.value("-e --eval"))
+        .or(rest.first().map(String::as_str).filter(|_| is_eval));
+    tracer.isolated(|tracer| {
+        for file in options.values("--env-file") {
+            let content = tracer.hole(Source::Content(crate::FileSet::file(tracer.absolute(file))));
+            tracer.load_secrets_in(&content);
+        }
+        match rest.split_first() {
+            _ if options.has("-c -v --check --test") => {}
+            Some((address, _)) if address.starts_with("https://") => {
+                let reply = tracer.fetch(address, "");
+                tracer.check_origin(&reply);
+            }
+            Some((script, arguments)) if options.has("--run") => {
+                tracer.exec_as("npm", &[&["run".to_owned(), script.clone()], arguments].concat())
+            }
+            Some((file, arguments)) if inline.is_none() && file != "-" => {
+                if file == "ace" {
+                    return tracer.exec_as("ace", arguments);
+                }
+                let _ = ["", ".js", ".ts"]
+                    .iter()
+                    .any(|extension| follow_file(tracer, "node", &format!("{file}{extension}"), arguments));
+            }
+            _ => run_inline(tracer, Language::JavaScript, inline, rest),
+        }
+    });
+}
+
+/// Ruby, Perl and PHP are not parsed. Only plain calls with a literal argument are recognised.
+pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let (options, rest) = Args::leading(words, if name == "php" { "-r -d -S -t" } else { "-e -E -I -M -r" });
+    let inline = options.value(if name == "php" { "-r" } else { "-e -E" });
+    if inline.is_none()
+        && let Some((file, arguments)) = rest.split_first()
+    {
+        let tool = facts::paths::name(Path::new(file));
+        return if among(tool, "artisan console rails rake") {
+            tracer.exec_as(tool, arguments)
+        };
+    }
+    let text = inline.map_or_else(|| tracer.input(), str::to_owned);
+    tracer.check_origin(&text);
+    if name != "php" && options.has("-i") {
+        rest.iter().for_each(|file| tracer.write(file, WriteMode::Modify, &text));
+    } else if options.has("-n -p") {
+        let content =
+            super::filters::contents(tracer, &rest.iter().map(String::as_str).collect::<Vec<&str>>());
+        tracer.print(&crate::holes::derived(&content));
+    }
+    let mut pieces = text.split(['\'', '"']);
+    while let (Some(code), Some(literal)) = (pieces.next(), pieces.next()) {
+        let call = code.trim_end_matches(['(', ' ']).replace("(File.expand_path", "");
+        let path = crate::call::with_home(tracer.machine, literal);
+        match call.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default() {
+            "rm_rf" | "rm_r" | "rm_f" | "rm" | "rmtree" | "remove_tree" | "remove_dir" | "unlink" => {
+                tracer.delete(&path, true)
+            }
+            "system" | "exec" | "shell_exec" | "passthru" => tracer.run_text(literal),
+            "read" | "readlines" | "file_get_contents" | "readfile" => {
+                tracer.exec_words(&["cat", "--", &path])
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn powershell(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let after = |names: &str| {
+        words.iter().position(|word| among(&word.to_lowercase(), names)).and_then(|at| words.get(at + 1..))
+    };
+    if after("-e -ec -enc -encodedcommand").is_some() {
+        tracer.check_origin(crate::holes::DECODED);
+    } else if let Some(command) = after("-c -command") {
+        powershell::run(tracer, &command.join(" "));
+    } else if let Some(file) = words.iter().find(|word| word.ends_with(".ps1")) {
+        follow_file(tracer, "pwsh", file, &[]);
+    } else {
+        let text =
+            words.last().filter(|last| !last.starts_with('-')).cloned().unwrap_or_else(|| tracer.input());
+        powershell::run(tracer, &text);
+    }
+}

@@ -1,0 +1,211 @@
+//! What each program would do, given its arguments.
+//!
+//! A program with a grammar of its own has a function here. One of the form "these subcommands
+//! destroy, unless these flags" is a row in [`tables`].
+
+mod archives;
+mod containers;
+pub mod databases;
+mod files;
+mod filters;
+mod find;
+pub mod forges;
+pub mod git;
+mod guard;
+mod installs;
+mod interpreters;
+pub mod network;
+mod printing;
+mod remote;
+pub mod search;
+mod system;
+mod tables;
+mod tasks;
+mod wrappers;
+
+use facts::regenerable;
+
+use crate::Effect;
+use crate::args::{among, owned};
+use crate::holes::{is_known, shown};
+use crate::tracer::Tracer;
+
+/// Takes the program's name and its arguments.
+type Program = fn(&mut Tracer, &str, &[String]);
+
+/// Programs whose empty output is really empty. Any other that printed nothing known printed something unknown.
+const SILENT: &str = "echo printf mkdir touch cp mv rm ln sleep chmod";
+
+fn program(name: &str) -> Option<Program> {
+    Some(match name {
+        "git" => git::run,
+        "echo" | "print" => printing::echo,
+        "printf" => printing::printf,
+        "printenv" => printing::printenv,
+        "pwd" | "dirname" | "basename" | "realpath" | "readlink" | "which" => printing::names,
+        "ls" => printing::ls,
+        "cat" | "bat" | "batcat" | "less" | "more" | "zcat" | "pv" => filters::cat,
+        "head" | "tail" | "sort" | "uniq" | "tac" | "shuf" => filters::lines,
+        "nl" | "od" | "hexdump" | "strings" | "diff" | "sdiff" | "colordiff" | "comm" | "paste" | "join"
+        | "column" | "fold" | "fmt" | "pr" | "expand" | "iconv" | "cut" | "view" | "vim" | "vi" | "nano"
+        | "look" | "envsubst" | "plutil" | "yq" | "jq" => filters::transform,
+        "base64" | "base32" | "xxd" | "rev" | "tr" | "gunzip" | "uudecode" | "openssl" => filters::recode,
+        "sed" | "gsed" => filters::sed,
+        "awk" | "gawk" | "mawk" => filters::awk,
+        "tee" | "sponge" => filters::tee,
+        "grep" | "egrep" | "fgrep" | "ggrep" | "zgrep" | "rg" | "ag" | "ack" | "ugrep" => search::grep,
+        "find" | "gfind" | "bfs" => find::find,
+        "fd" | "fdfind" => find::fd,
+        "rm" | "unlink" | "shred" | "srm" | "rimraf" | "del-cli" | "premove" | "grm" => files::remove,
+        "trash" | "trash-put" => files::trash,
+        "cp" | "mv" | "install" | "ditto" => files::copy_or_move,
+        "ln" => files::link,
+        "mkdir" | "touch" | "mktemp" => files::create,
+        "truncate" | "dd" => files::overwrite,
+        "chmod" | "chown" | "chgrp" => files::permissions,
+        "tar" | "gtar" | "bsdtar" => archives::tar,
+        "zip" | "unzip" => archives::zip,
+        "curl" => network::curl,
+        "wget" | "aria2c" => network::wget,
+        "http" | "https" | "xh" | "curlie" | "lynx" | "w3m" | "links" => network::httpie,
+        "nc" | "ncat" | "netcat" | "telnet" | "socat" | "mail" | "sendmail" => network::socket,
+        "ssh" => remote::ssh,
+        "scp" | "rsync" => remote::copy,
+        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => interpreters::shell,
+        "python" | "pypy" | "py" | "ipython" => interpreters::python,
+        "node" | "nodejs" | "tsx" | "ts-node" | "deno" | "nodemon" | "vite-node" | "jiti" | "zx" => {
+            interpreters::node
+        }
+        "ruby" | "perl" | "php" => interpreters::other,
+        "pwsh" | "powershell" => interpreters::powershell,
+        "npm" | "pnpm" | "yarn" | "bun" | "npx" | "bunx" | "pnpx" => tasks::npm::run,
+        "turbo" | "npm-run-all" | "run-s" | "run-p" | "concurrently" => tasks::npm::fan_out,
+        "make" | "gmake" => tasks::make::run,
+        "task" | "go-task" => tasks::taskfile::run,
+        "just" => tasks::just::run,
+        "mise" => tasks::mise::run,
+        "pip" | "uv" | "uvx" | "pipx" | "poetry" | "pipenv" | "pdm" | "cargo" => installs::run,
+        "psql" | "pgcli" | "mysql" | "mariadb" | "mycli" | "sqlcmd" | "cqlsh" | "clickhouse-client"
+        | "cockroach" => databases::server,
+        "sqlite3" | "sqlite" | "duckdb" | "litecli" => databases::sqlite,
+        "dropdb" | "mysqladmin" | "pg_restore" | "mongorestore" => databases::admin,
+        "redis-cli" | "valkey-cli" => databases::redis,
+        "mongosh" | "mongo" => databases::mongo,
+        "docker" | "podman" | "nerdctl" | "docker-compose" | "podman-compose" => containers::docker,
+        "kubectl" | "oc" => containers::kubectl,
+        "gh" | "glab" | "tea" => forges::run,
+        "kill" | "pkill" | "killall" => system::kill,
+        "crontab" => system::crontab,
+        "mkfs" | "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "sgdisk" | "sfdisk" | "fdisk" | "parted" => {
+            system::format
+        }
+        "handhold" => guard::run,
+        "env" | "cross-env" => wrappers::env,
+        "xargs" | "parallel" => wrappers::xargs,
+        "dotenv" | "dotenvx" | "env-cmd" => wrappers::dotenv,
+        _ => return wrappers::is_wrapper(name).then_some(wrappers::run),
+    })
+}
+
+/// The name that a program is known by: `/usr/bin/python3.12` is `python`.
+fn plain_name(word: &str) -> String {
+    let name = word.rsplit('/').next().unwrap_or(word).to_ascii_lowercase();
+    let name = name.strip_suffix(".exe").or_else(|| name.strip_suffix(".cmd")).unwrap_or(&name);
+    match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        versioned @ ("python" | "pip" | "pypy" | "php") => versioned.to_owned(),
+        _ if name.starts_with("mkfs.") => "mkfs".to_owned(),
+        _ => name.to_owned(),
+    }
+}
+
+/// Words as shell text that reads back as the same words.
+pub fn quoted(words: &[String]) -> String {
+    words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect::<Vec<String>>().join(" ")
+}
+
+impl Tracer<'_> {
+    /// Starts a program.
+    pub fn exec(&mut self, words: &[String]) {
+        let Some((first, arguments)) = words.split_first() else { return };
+        if !self.spend(words.iter().map(|word| 8 + word.len()).sum()) {
+            return;
+        }
+        let printed = self.captured_length();
+        for first in self.candidates(first) {
+            let name = plain_name(&first);
+            self.record_run(&name, arguments);
+            if first != name && is_known(&first) {
+                self.record_run(&first, arguments);
+            }
+            self.check_origin(&first);
+            let is_script = first.contains('/') && self.run_file(&first, arguments);
+            // A project's `bin/rails` is the tool of that name, but its `scripts/install` is not.
+            match program(&name) {
+                _ if matches!(arguments, [only] if only == "--help" || only == "--version") => {}
+                Some(program) if !is_script => self.deeper(|tracer| program(tracer, &name, arguments)),
+                _ => tables::run(self, &name, arguments),
+            }
+            if printed.is_some() && self.captured_length() == printed && !among(&name, SILENT) {
+                self.print_unknown();
+            }
+        }
+    }
+
+    pub fn exec_words(&mut self, words: &[&str]) {
+        self.exec(&owned(words));
+    }
+
+    /// Starts `program` with these arguments.
+    pub fn exec_as(&mut self, program: &str, arguments: &[String]) {
+        self.exec(&[&[program.to_owned()], arguments].concat());
+    }
+
+    fn record_run(&mut self, name: &str, arguments: &[String]) {
+        let line = arguments.iter().fold(name.to_owned(), |line, word| line + " " + word);
+        self.emit(Effect::Run(if is_known(&line) { line } else { shown(&line) }));
+    }
+
+    /// The text of a script that is about to run, unless it is an installed program's own code.
+    pub fn script_text(&mut self, file: &str) -> Option<String> {
+        let path = self.locate(file)?;
+        let is_installed =
+            ["/bin", "/sbin", "/usr", "/opt", "/etc", "/nix"].iter().any(|system| path.starts_with(system))
+                && !path.starts_with(self.machine.project());
+        let in_toolchain = self.machine.below_home(&path).is_some_and(|rest| {
+            rest.to_string_lossy().starts_with('.')
+                && !path.starts_with(self.machine.project())
+                && !rest.starts_with(".claude")
+        });
+        let in_cache = regenerable::is_in_cache(path.strip_prefix(&self.cwd).unwrap_or(&path));
+        if !self.has_written(&path) && (is_installed || in_toolchain || in_cache) {
+            return None;
+        }
+        let text = self.source_of(file)?;
+        if !path.exists() || self.has_written(&path) {
+            self.check_origin(&text);
+        }
+        Some(text.replace(crate::holes::DOWNLOADED, "").replace(crate::holes::DECODED, ""))
+    }
+
+    /// Follows a file that is started by its path. False if it is no script.
+    fn run_file(&mut self, file: &str, arguments: &[String]) -> bool {
+        let is_binary = |path| facts::text::head(path, 256).is_ok_and(|start| start.contains(&0));
+        if self.locate(file).as_deref().is_some_and(|path| !self.has_written(path) && is_binary(path)) {
+            return false;
+        }
+        let Some(text) = self.script_text(file) else { return false };
+        let shebang = text.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("sh");
+        let words: Vec<&str> = shebang.split_whitespace().collect();
+        let interpreter =
+            words.iter().map(|word| plain_name(word)).find(|name| name != "env" && !name.starts_with('-'));
+        interpreters::run_script(
+            self,
+            &interpreter.unwrap_or_default(),
+            file,
+            &text,
+            arguments,
+            words.contains(&"-e"),
+        );
+        true
+    }
+}

@@ -1,0 +1,107 @@
+//! Programs that print their arguments, variables or paths.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use facts::paths;
+
+use crate::FileSet;
+use crate::args::{Args, owned};
+use crate::file_set::Choice;
+use crate::holes::{ENVIRONMENT, GAP, Source, UNKNOWN};
+use crate::tracer::Tracer;
+
+pub fn echo(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let flags = words
+        .iter()
+        .take_while(|word| matches!(word.as_str(), "-n" | "-e" | "-E" | "-ne" | "-en" | "-r" | "-l"))
+        .count();
+    let has = |letter: char| words[..flags].iter().any(|flag| flag.contains(letter));
+    let line = words[flags..].join(" ") + if has('n') { "" } else { "\n" };
+    tracer.print(&if has('e') { shell::unescape(&line) } else { line });
+}
+
+pub fn printf(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let words = words.strip_prefix(&["--".to_owned()]).unwrap_or(words);
+    let Some((format, mut values)) = words.split_first() else { return };
+    let format = shell::unescape(format);
+    loop {
+        let (mut output, mut rest, unused) = (String::new(), format.as_str(), values.len());
+        while let Some((before, after)) = rest.split_once('%') {
+            output.push_str(before);
+            let length =
+                after.find(|c: char| c.is_ascii_alphabetic() || c == '%').map_or(after.len(), |at| at + 1);
+            let value = if after.starts_with('%') {
+                "%"
+            } else {
+                values.split_off_first().map_or("", String::as_str)
+            };
+            output.push_str(value);
+            rest = &after[length..];
+        }
+        tracer.print(&(output + rest));
+        if values.is_empty() || values.len() == unused || !tracer.spend(1) {
+            return;
+        }
+    }
+}
+
+pub fn printenv(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let names = Args::parse(words, "").operands;
+    if names.is_empty() {
+        tracer.print(ENVIRONMENT);
+    }
+    for name in names.into_iter().flat_map(|name| tracer.candidates(name)).collect::<Vec<String>>() {
+        let value = tracer.variable(&name);
+        tracer.print(&(value + "\n"));
+    }
+}
+
+/// Programs that turn one path into another.
+pub fn names(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, "");
+    let path = args.operand(0);
+    let trimmed = path.trim_end_matches('/');
+    let result = match (name, trimmed.rsplit_once('/')) {
+        ("pwd", _) => tracer.variable("PWD"),
+        _ if !crate::holes::is_known(path) => UNKNOWN.to_owned(),
+        ("which", _) => format!("/usr/bin{UNKNOWN}/{path}"),
+        ("dirname", Some(("", _))) => "/".to_owned(),
+        ("dirname", split) => split.map_or(".", |(folder, _)| folder).to_owned(),
+        ("basename", split) => {
+            let file = split.map_or(trimmed, |(_, file)| file);
+            file.strip_suffix(args.operand(1)).unwrap_or(file).to_owned()
+        }
+        ("readlink", _) if !args.has("-f -e -m") => UNKNOWN.to_owned(),
+        _ => paths::resolve(&tracer.absolute(path)).to_string_lossy().into_owned(),
+    };
+    tracer.print(&(result.replace(GAP, UNKNOWN) + "\n"));
+}
+
+pub fn ls(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "");
+    if tracer.captured_length().is_none() || args.has("-l -R") {
+        return;
+    }
+    let names = match (args.operands.as_slice(), tracer.locate(".")) {
+        ([], Some(folder)) => {
+            let hidden_too = args.has("-a -A");
+            let select = move |path: &Path, _| {
+                let is_root = path == Path::new("");
+                Choice {
+                    selected: !is_root && (hidden_too || !paths::name(path).starts_with('.')),
+                    descend: is_root,
+                }
+            };
+            tracer.hole(Source::Names(FileSet::tree(folder, Rc::new(select))))
+        }
+        (operands, _)
+            if args.has("-d")
+                || operands.first().is_some_and(|first| tracer.is_folder(first) != Some(true)) =>
+        {
+            tracer.one_of(owned(operands))
+        }
+        _ => return,
+    };
+    tracer.print(&(names + "\n"));
+}

@@ -1,0 +1,58 @@
+//! Task runners. Each reads its own file and follows the task that was asked for.
+
+pub mod just;
+pub mod make;
+pub mod mise;
+pub mod npm;
+pub mod taskfile;
+
+use std::path::PathBuf;
+
+use crate::tracer::Tracer;
+
+pub const GATE_SCRIPT: &str = "scripts/release-gate.sh";
+
+impl Tracer<'_> {
+    /// The first of these files in the current folder or the nearest above it: its folder, path and text.
+    fn nearest(&mut self, names: &[&str]) -> Option<(PathBuf, PathBuf, String)> {
+        let cwd = self.cwd.to_path_buf();
+        // A folder that is not there has no tasks, whatever the ones above it have.
+        self.is_folder(".")?;
+        cwd.ancestors().find_map(|folder| {
+            names.iter().map(|name| folder.join(name)).find_map(|path| {
+                Some((folder.to_path_buf(), path.clone(), self.source_of(&path.to_string_lossy())?))
+            })
+        })
+    }
+
+    /// Follows one task, in its folder. A task that is already running is not entered again.
+    fn follow_task(&mut self, label: String, folder: &std::path::Path, run: impl FnOnce(&mut Self)) {
+        let identity = format!("{label} in {}", folder.display());
+        self.follow(label, identity, |tracer| tracer.in_folder(Some(&folder.to_string_lossy()), run));
+    }
+}
+
+/// Replaces each `{{ ... }}` in a template.
+fn fill(template: &str, mut value: impl FnMut(&str) -> String) -> String {
+    let mut filled = String::new();
+    let mut rest = template;
+    while let Some((before, (inside, after))) =
+        rest.split_once("{{").and_then(|(before, open)| Some((before, open.split_once("}}")?)))
+    {
+        filled += before;
+        filled += &value(inside.trim_matches([' ', '-']));
+        rest = after;
+    }
+    filled + rest
+}
+
+/// What `handhold gate run` would start.
+pub fn follow_gate(tracer: &mut Tracer) {
+    let root = tracer.locate(".").and_then(|folder| tracer.machine.repo_at(&facts::paths::resolve(&folder)));
+    tracer.in_folder(root.map(|repo| repo.root.display().to_string()).as_deref(), |tracer| {
+        match tracer.is_folder(GATE_SCRIPT) {
+            Some(_) => tracer.exec_words(&[GATE_SCRIPT]),
+            None => tracer.exec_words(&["task", "release:gate"]),
+        }
+    });
+}

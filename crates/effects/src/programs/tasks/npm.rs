@@ -1,0 +1,259 @@
+//! npm, pnpm, Yarn and Bun.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use facts::paths::{self, Visit, text_matches};
+use facts::regenerable;
+use serde::Deserialize;
+
+use crate::args::{Args, among};
+use crate::programs::{interpreters, quoted};
+use crate::tracer::Tracer;
+use crate::{Ecosystem, Effect, Tag};
+
+const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry --tag --access --loglevel \
+    --otp --preid --message -m --save-prefix --omit --include --cache --reporter";
+const INSTALLS: &str = "install i in add a ci isntall";
+/// Subcommands that are never the name of a script, even where `run` may be left out.
+const OWN: &str = "audit bin cache config create doctor env fetch help info init link list ls login logout outdated pack patch pm \
+    prune rebuild remove rm root search set store uninstall unlink up update upgrade view whoami why dedupe";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    name: Option<String>,
+    scripts: BTreeMap<String, serde_json::Value>,
+}
+
+fn manifest(tracer: &mut Tracer) -> Option<(PathBuf, Manifest)> {
+    let (folder, _, text) = tracer.nearest(&["package.json"])?;
+    Some((folder, serde_json::from_str(&text).ok()?))
+}
+
+/// Runs a script with its `pre` and `post` scripts. False if there is none of that name.
+fn run_script(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String]) -> bool {
+    let Some((folder, manifest)) = manifest(tracer) else { return false };
+    let arguments = arguments.strip_prefix(&["--".to_owned()]).unwrap_or(arguments);
+    for (script, arguments) in
+        [(format!("pre{name}"), &[][..]), (name.to_owned(), arguments), (format!("post{name}"), &[])]
+    {
+        if let Some(text) = manifest.scripts.get(&script).and_then(|text| text.as_str()) {
+            tracer.follow_task(format!("{runner} run {script}"), &folder, |tracer| {
+                tracer.run_text(&format!("{text} {}", quoted(arguments)))
+            });
+        }
+    }
+    manifest.scripts.contains_key(name)
+}
+
+/// The packages of a monorepo that these filters pick. No filter picks them all.
+fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
+    const DEEPEST: usize = 3;
+    let root = tracer
+        .nearest(&["pnpm-workspace.yaml", "turbo.json"])
+        .map_or_else(|| tracer.cwd.to_path_buf(), |(folder, ..)| folder);
+    let mut folders = Vec::new();
+    paths::walk(&root, |path, kind| {
+        let (name, depth) =
+            (paths::name(path), path.strip_prefix(&root).map_or(0, |relative| relative.iter().count()));
+        if !kind.is_dir() || name.starts_with('.') || regenerable::is_named_like_output(Path::new(name)) {
+            return Visit::SkipFolder;
+        }
+        let is_package = path.join("package.json").exists();
+        folders.extend(is_package.then(|| path.to_path_buf()));
+        if is_package || depth >= DEEPEST { Visit::SkipFolder } else { Visit::Continue }
+    });
+    folders.retain(|folder| {
+        let name = facts::settings::read_json::<Manifest>(&folder.join("package.json"))
+            .ok()
+            .flatten()
+            .and_then(|manifest| manifest.name)
+            .unwrap_or_default();
+        let picks = |filter: &&str| {
+            let filter = filter.trim_matches(['.', '^', '{', '}']).trim_matches('/');
+            text_matches(filter, &name)
+                || name.ends_with(&format!("/{filter}"))
+                || text_matches(&format!("*/{filter}"), &folder.to_string_lossy())
+        };
+        filters.is_empty() || filters.iter().any(picks)
+    });
+    folders
+}
+
+pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
+    if among(name, "npx bunx pnpx") {
+        return execute(tracer, words, true);
+    }
+    let valued = if name == "npm" { format!("-w {VALUED}") } else { VALUED.to_owned() };
+    let (leading, mut rest) = Args::leading(words, &valued);
+    // npm takes its own options anywhere before `--`. The others hand them on to the script.
+    let options = if name == "npm" { Args::parse(words, &valued) } else { leading };
+    let mut filters = options.values("-w -F --workspace --filter");
+    let mut in_all = options.has("-r --recursive --workspaces");
+    match rest {
+        [command, package, after @ ..] if command == "workspace" => {
+            (filters, rest) = (vec![package.as_str()], after)
+        }
+        [command, _, after @ ..] if command == "workspaces" => {
+            (in_all, rest) = (true, Args::leading(after, "--include --exclude").1)
+        }
+        _ => {}
+    }
+    if name == "bun" && options.has("-e -p --eval --print") {
+        return interpreters::node(tracer, "node", words);
+    }
+    tracer.in_folder(options.value("-C --prefix --cwd --dir"), |tracer| {
+        let mut folders = if in_all || !filters.is_empty() {
+            workspaces(tracer, &filters)
+        } else {
+            vec![tracer.cwd.to_path_buf()]
+        };
+        // Only scripts depend on the package being found.
+        if folders.is_empty()
+            && rest.first().is_some_and(|first| among(first, "exec dlx add install i publish"))
+        {
+            folders.push(tracer.cwd.to_path_buf());
+        }
+        for folder in folders {
+            tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
+                subcommand(tracer, name, rest, &Args::parse(words, &valued))
+            });
+        }
+    });
+}
+
+fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
+    let (command, rest) =
+        words.split_first().map_or(("install", words), |(command, rest)| (command.as_str(), rest));
+    let args = Args::parse(rest, &format!("-w {VALUED}"));
+    match command {
+        _ if all.has("--version") && words.is_empty() => {}
+        "run" | "run-script" | "rum" | "urn" => {
+            if let Some((script, arguments)) = Args::leading(rest, &format!("-w {VALUED}")).1.split_first() {
+                let arguments = if runner == "npm" {
+                    crate::args::owned(args.operands_from(1))
+                } else {
+                    arguments.to_vec()
+                };
+                script_or_program(tracer, runner, script, &arguments);
+            }
+        }
+        "exec" | "x" | "dlx" => execute(tracer, rest, command != "exec" || runner == "npm"),
+        "global" | "npm" => subcommand(tracer, runner, rest, all),
+        _ if args.has("-h --help") => {}
+        // `npm version` tags even with `--dry-run`.
+        "version" | "verison" | "vers" | "versi" | "versio" => {
+            if args.operands.is_empty() && !args.has("--major --minor --patch --new-version") {
+                return;
+            }
+            run_script(tracer, runner, "version", &[]);
+            let untagged = all.has("--no-git-tag-version")
+                || all.value("--git-tag-version") == Some("false")
+                || args.operands.contains(&"false");
+            if untagged {
+                tracer.note_edit()
+            } else {
+                tracer.emit(Effect::Tag(Tag { folder: tracer.locate("."), ..Tag::default() }))
+            }
+        }
+        _ if all.has("--dry-run") && among(command, "publish unpublish deprecate install i add") => {}
+        "publish" => {
+            if runner == "yarn"
+                && args.has("--new-version --major --minor --patch")
+                && !args.has("--no-git-tag-version")
+            {
+                tracer.emit(Effect::Tag(Tag { folder: tracer.locate("."), ..Tag::default() }));
+            }
+            tracer.emit(Effect::Publish(format!("{runner} publish")));
+        }
+        "unpublish" | "deprecate" => {
+            tracer.emit(Effect::Destroy("withdraws a published package that others may depend on".to_owned()))
+        }
+        "token" if among(args.operand(0), "create revoke") => {
+            tracer.emit(Effect::RotateCredential("creates or revokes a registry token".to_owned()))
+        }
+        "config" | "get"
+            if args.operands.iter().any(|key| key.contains("_auth")) && args.operand(0) != "set" =>
+        {
+            tracer.print_credential("a registry token")
+        }
+        _ if among(command, INSTALLS) => {
+            args.operands
+                .iter()
+                .for_each(|spec| tracer.add_package(Ecosystem::Npm, spec, all.value("--registry")));
+            if args.operands.is_empty() && !all.has("--ignore-scripts") {
+                ["install", "prepare"]
+                    .iter()
+                    .for_each(|script| drop(run_script(tracer, runner, script, &[])));
+            }
+        }
+        "test" | "t" | "build" if runner == "bun" => {}
+        "test" | "t" | "tst" => drop(run_script(tracer, runner, "test", rest)),
+        _ if among(command, OWN) || (runner == "npm" && !among(command, "start stop restart")) => {}
+        _ => script_or_program(tracer, runner, command, rest),
+    }
+}
+
+fn script_or_program(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String]) {
+    let is_file =
+        runner == "bun" && name.contains('.') && interpreters::follow_file(tracer, "bun", name, arguments);
+    if !is_file && !run_script(tracer, runner, name, arguments) && runner != "npm" {
+        tracer.exec_as(name, arguments);
+    }
+}
+
+/// `npx` and its like, which fetch the package first if it is not installed.
+fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
+    let (options, command) = Args::leading(words, &format!("-w {VALUED}"));
+    if let Some(text) = options.value("-c --call") {
+        return tracer.run_text(text);
+    }
+    let Some((spec, arguments)) = command.split_first() else { return };
+    let package =
+        spec.rsplit_once('@').filter(|(name, _)| !name.is_empty()).map_or(spec.as_str(), |(name, _)| name);
+    let program = match package.split_once('/') {
+        Some((scope, "cli")) if scope.starts_with('@') => scope[1..].trim_end_matches('s'),
+        Some((scope, name)) if scope.starts_with('@') => name,
+        _ => package,
+    };
+    let is_installed = || {
+        package == spec
+            && tracer
+                .cwd
+                .ancestors()
+                .any(|folder| paths::exists(&folder.join("node_modules/.bin").join(program)))
+    };
+    if downloads && !options.has("--no --no-install --offline") && !is_installed() {
+        let named = options.values("-p --package");
+        for spec in if named.is_empty() { vec![spec.as_str()] } else { named } {
+            tracer.add_package(Ecosystem::Npm, spec, options.value("--registry"));
+        }
+    }
+    tracer.exec_as(program, arguments.strip_prefix(&["--".to_owned()]).unwrap_or(arguments));
+}
+
+/// Tools that start several scripts at once.
+pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, "-F -n -c --filter --names --prefix-colors");
+    for task in args.operands.iter().filter(|_| !args.has("--dry --dry-run")) {
+        match (name, task.strip_prefix("npm:")) {
+            ("turbo", _) => {
+                for folder in workspaces(tracer, &args.values("-F --filter")) {
+                    tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
+                        drop(run_script(tracer, "turbo", task, &[]))
+                    });
+                }
+            }
+            ("concurrently", None) => tracer.run_text(task),
+            (_, script) => {
+                let scripts = manifest(tracer).map(|(_, manifest)| manifest.scripts).unwrap_or_default();
+                let pattern = script.unwrap_or(task).split(' ').next().unwrap_or_default();
+                scripts
+                    .keys()
+                    .filter(|script| text_matches(pattern, script))
+                    .for_each(|script| drop(run_script(tracer, "npm", script, &[])));
+            }
+        }
+    }
+}

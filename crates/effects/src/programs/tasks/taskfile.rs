@@ -1,0 +1,156 @@
+//! Task (taskfile.dev).
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use facts::taskfile::{self, NAMES};
+use yaml_rust2::Yaml;
+
+use super::fill;
+use crate::args::{Args, owned};
+use crate::holes::UNKNOWN;
+use crate::programs::quoted;
+use crate::tracer::Tracer;
+
+type Variables = BTreeMap<String, String>;
+
+struct Taskfile {
+    folder: PathBuf,
+    document: Yaml,
+}
+
+pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "-d -t -C --dir --taskfile --concurrency");
+    if args.has("-l -a -n -h --list --list-all --dry --summary --status --init") {
+        return;
+    }
+    let (own, passed) = args.operands.split_at(args.separator.unwrap_or(args.operands.len()));
+    let (settings, names): (Vec<&str>, Vec<&str>) = own.iter().partition(|operand| operand.contains('='));
+    let mut given: Variables = settings
+        .iter()
+        .filter_map(|setting| setting.split_once('='))
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect();
+    given.insert("CLI_ARGS".to_owned(), quoted(&owned(passed)));
+    tracer.in_folder(args.value("-d --dir"), |tracer| {
+        let named = args.value("-t --taskfile");
+        let Some((_, path, text)) = tracer.nearest(named.as_ref().map_or(&NAMES[..], std::slice::from_ref))
+        else {
+            return;
+        };
+        let Some(file) = Taskfile::new(&path, &text) else { return };
+        given.extend(
+            ["ROOT_DIR", "TASKFILE_DIR"].map(|name| (name.to_owned(), file.folder.display().to_string())),
+        );
+        for name in if names.is_empty() { vec!["default"] } else { names } {
+            file.run(tracer, name, &given);
+        }
+    });
+}
+
+fn list(value: &Yaml) -> &[Yaml] {
+    value.as_vec().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+fn render(template: &str, variables: &Variables) -> String {
+    fill(template, |expression| {
+        let (name, filter) = expression.split_once('|').unwrap_or((expression, ""));
+        let default = filter.trim().strip_prefix("default ").map(|default| default.trim_matches('"'));
+        let value = name.trim().strip_prefix('.').and_then(|name| variables.get(name)).map(String::as_str);
+        let is_control =
+            ["if ", "else", "end", "range "].iter().any(|keyword| expression.starts_with(keyword));
+        value.or(default).unwrap_or(if is_control { "" } else { UNKNOWN }).to_owned()
+    })
+}
+
+impl Taskfile {
+    fn new(path: &Path, text: &str) -> Option<Self> {
+        Some(Self { folder: path.parent()?.to_path_buf(), document: taskfile::parse(text).ok()? })
+    }
+
+    fn define(tracer: &mut Tracer, definitions: &Yaml, variables: &mut Variables, given: &Variables) {
+        for (name, value) in definitions
+            .as_hash()
+            .into_iter()
+            .flatten()
+            .filter_map(|(name, value)| Some((name.as_str()?, value)))
+        {
+            let value = match (value.as_str(), value["sh"].as_str()) {
+                (Some(text), _) => render(text, variables),
+                (_, Some(command)) => {
+                    tracer.capture(|tracer| tracer.run_text(&render(command, variables))).1.trim().to_owned()
+                }
+                _ => UNKNOWN.to_owned(),
+            };
+            if tracer.spend(value.len()) && !given.contains_key(name) {
+                variables.insert(name.to_owned(), value);
+            }
+        }
+    }
+
+    fn run(&self, tracer: &mut Tracer, name: &str, given: &Variables) {
+        let name = name.trim_start_matches(':');
+        let Some(task) = taskfile::task(&self.document, name) else {
+            return self.run_included(tracer, name, given);
+        };
+        tracer.follow_task(format!("task {name}"), &self.folder, |tracer| {
+            let mut variables = given.clone();
+            for scope in [&self.document, task] {
+                Self::define(tracer, &scope["vars"], &mut variables, given);
+                Self::define(tracer, &scope["env"], &mut variables, given);
+                let exported = scope["env"]
+                    .as_hash()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|(name, _)| variables.get_key_value(name.as_str()?));
+                exported.for_each(|(name, value)| tracer.variables.set_exported(name, value));
+            }
+            for dependency in list(&task["deps"]) {
+                self.call(tracer, dependency, &variables, given);
+            }
+            let body = if task.as_hash().is_some() {
+                vec![&task["status"], &task["preconditions"], &task["cmd"], &task["cmds"]]
+            } else {
+                vec![task]
+            };
+            tracer.in_folder(
+                task["dir"].as_str().map(|folder| render(folder, &variables)).as_deref(),
+                |tracer| {
+                    for step in body
+                        .into_iter()
+                        .flat_map(list)
+                        .map(|step| if step["defer"].is_badvalue() { step } else { &step["defer"] })
+                    {
+                        match step.as_str().or(step["cmd"].as_str()).or(step["sh"].as_str()) {
+                            Some(command) => tracer.run_shell(&render(command, &variables), None, &[], true),
+                            None => self.call(tracer, step, &variables, given),
+                        }
+                    }
+                },
+            );
+        });
+    }
+
+    fn call(&self, tracer: &mut Tracer, call: &Yaml, variables: &Variables, given: &Variables) {
+        let Some(name) = call.as_str().or(call["task"].as_str()) else { return };
+        let mut all = variables.clone();
+        Self::define(tracer, &call["vars"], &mut all, &Variables::new());
+        all.retain(|name, _| given.contains_key(name) || !call["vars"][name.as_str()].is_badvalue());
+        self.run(tracer, &render(name, variables), &all);
+    }
+
+    fn run_included(&self, tracer: &mut Tracer, name: &str, given: &Variables) {
+        for (path, inner) in taskfile::includes_for(&self.document, &self.folder, name) {
+            let mut candidates = std::iter::once(path.clone()).chain(NAMES.map(|name| path.join(name)));
+            let found =
+                candidates.find_map(|path| Self::new(&path, &tracer.source_of(&path.to_string_lossy())?));
+            if let Some(included) = found {
+                // An included task runs in the including file's folder, unless it says otherwise.
+                let identity = format!("{inner} in {}", path.display());
+                tracer.follow(String::new(), identity, |tracer| {
+                    Self { folder: self.folder.clone(), ..included }.run(tracer, inner, given)
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The state of a call while it is played through: its folder, variables, files and streams.
+
+mod deleting;
+mod disk;
+mod files;
+mod streams;
+mod variables;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use facts::Machine;
+
+use crate::holes::{GAP, Holes, Source, UNKNOWN};
+use crate::{Effect, Limit, Step};
+use disk::Disk;
+use streams::Sink;
+pub use variables::{Changes, Variables, items};
+
+/// One unit is about a byte handled. A command of the greatest length uses a part of this.
+const WORK_BUDGET: usize = 96 << 20;
+const STEP_COST: usize = 64;
+/// What one look at the disk costs in those units.
+pub const DISK_COST: usize = 100;
+
+/// The machine that commands run on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Site {
+    Here,
+    /// A server or cluster, by name.
+    Remote(String),
+    /// `mounts` pairs a path inside with the folder here that it shows.
+    Container {
+        name: String,
+        throwaway: bool,
+        mounts: Vec<(PathBuf, PathBuf)>,
+    },
+}
+
+/// A script or task that is being followed.
+struct Frame {
+    label: String,
+    /// What it is, for noticing that it has called itself.
+    identity: String,
+    line: Option<usize>,
+}
+
+pub struct Tracer<'m> {
+    pub machine: &'m Machine,
+    pub holes: Holes,
+    pub variables: Variables,
+    pub functions: BTreeMap<String, Rc<shell::Command>>,
+    pub cwd: Rc<Path>,
+    pub site: Site,
+    pub stdin: Option<Rc<str>>,
+    pub shell: crate::bash::State,
+    /// What earlier git commands in this call did.
+    pub git: crate::programs::git::History,
+    sink: Sink,
+    disk: Disk,
+    frames: Vec<Frame>,
+    steps: Vec<Step>,
+    work: usize,
+    depth: usize,
+    limit: Option<Limit>,
+}
+
+impl<'m> Tracer<'m> {
+    pub fn new(machine: &'m Machine) -> Self {
+        Self {
+            machine,
+            holes: Holes::new(),
+            variables: Variables::default(),
+            functions: BTreeMap::new(),
+            cwd: machine.cwd.as_path().into(),
+            site: Site::Here,
+            stdin: None,
+            shell: Default::default(),
+            git: Default::default(),
+            sink: Sink::Model,
+            disk: Disk::default(),
+            frames: Vec::new(),
+            steps: Vec::new(),
+            work: 0,
+            depth: 0,
+            limit: None,
+        }
+    }
+
+    pub fn finish(self) -> Result<Vec<Step>, Limit> {
+        self.limit.map_or(Ok(self.steps), Err)
+    }
+
+    pub fn emit(&mut self, effect: Effect) {
+        let describe = |frame: &Frame| match frame.line {
+            Some(line) => format!("{}, line {line}", frame.label),
+            None => frame.label.clone(),
+        };
+        let via = self
+            .frames
+            .iter()
+            .filter(|frame| !frame.label.is_empty())
+            .map(describe)
+            .collect::<Vec<String>>()
+            .join(" -> ");
+        if self.spend(STEP_COST + via.len()) {
+            self.steps.push(Step { effect, via });
+        }
+    }
+
+    pub fn hole(&mut self, source: Source) -> String {
+        let hole = self.holes.add(source);
+        if hole.is_none() {
+            self.give_up(Limit::TooMuchWork);
+        }
+        hole.map_or_else(|| UNKNOWN.to_owned(), String::from)
+    }
+
+    /// Charges for work, and says whether to go on.
+    pub fn spend(&mut self, units: usize) -> bool {
+        self.work = self.work.saturating_add(units);
+        if self.work > WORK_BUDGET {
+            self.give_up(Limit::TooMuchWork);
+        }
+        self.limit.is_none()
+    }
+
+    pub fn give_up(&mut self, limit: Limit) {
+        self.limit.get_or_insert(limit);
+    }
+
+    /// Runs one level deeper, unless that is too deep.
+    pub fn deeper<T: Default>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth > shell::MAX_DEPTH {
+            self.give_up(Limit::TooDeep);
+        }
+        if !self.spend(STEP_COST) {
+            return T::default();
+        }
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Follows a script or task, unless it is already being followed.
+    pub fn follow(&mut self, label: String, identity: String, run: impl FnOnce(&mut Self)) {
+        if self.frames.iter().all(|frame| frame.identity != identity) {
+            self.frames.push(Frame { label, identity, line: None });
+            self.deeper(run);
+            self.frames.pop();
+        }
+    }
+
+    /// Whether the current command comes from one of the project's files and not from the agent.
+    pub fn is_following(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
+    pub fn set_line(&mut self, line: usize) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.line = Some(line);
+        }
+    }
+
+    /// Runs something whose changes of folder and variables do not outlive it.
+    pub fn isolated<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let (cwd, mark) = (Rc::clone(&self.cwd), self.variables.mark());
+        let result = run(self);
+        self.variables.take_back(mark);
+        self.cwd = cwd;
+        result
+    }
+
+    /// Runs in another folder, if one is given.
+    pub fn in_folder(&mut self, folder: Option<&str>, run: impl FnOnce(&mut Self)) {
+        self.isolated(|tracer| {
+            if let Some(folder) = folder {
+                tracer.cwd = tracer.absolute(folder).into();
+            }
+            run(tracer);
+        });
+    }
+
+    /// Runs on another machine, where nothing of this one's state applies.
+    pub fn at_site(&mut self, site: Site, run: impl FnOnce(&mut Self)) {
+        let site = std::mem::replace(&mut self.site, site);
+        let variables = std::mem::take(&mut self.variables);
+        let cwd = std::mem::replace(&mut self.cwd, Path::new("/").join(GAP.to_string()).into());
+        run(self);
+        (self.site, self.variables, self.cwd) = (site, variables, cwd);
+    }
+
+    /// Runs something that may not happen, so that what it does to files is not relied on afterwards.
+    pub fn open_branch(&mut self) -> usize {
+        self.disk.open_branch();
+        self.variables.mark()
+    }
+
+    pub fn close_branch(&mut self, mark: usize) -> Changes {
+        self.disk.close_branch();
+        self.variables.take_back(mark)
+    }
+
+    /// Whether what was noted under this branch number has certainly happened by now.
+    pub fn is_certain(&self, branch: usize) -> bool {
+        self.disk.is_open(branch)
+    }
+
+    pub fn branch(&self) -> usize {
+        self.disk.branch()
+    }
+}

@@ -1,0 +1,159 @@
+//! Standard input and output, and who gets to see what flows through them.
+
+use std::rc::Rc;
+
+use facts::text;
+
+use super::Tracer;
+use crate::holes::{DOWNLOADED, Source, UNKNOWN, is_known, shown};
+use crate::{Audience, Data, Effect, url};
+
+pub enum Sink {
+    Model,
+    Captured(String),
+}
+
+impl Tracer<'_> {
+    pub fn print(&mut self, text: &str) {
+        if !self.spend(text.len()) {
+            return;
+        }
+        match &mut self.sink {
+            Sink::Captured(output) => output.push_str(text),
+            Sink::Model => self.disclose(text, &Audience::Model),
+        }
+    }
+
+    /// How much has been printed, or `None` if nothing in the call reads the output.
+    pub fn captured_length(&self) -> Option<usize> {
+        if let Sink::Captured(output) = &self.sink { Some(output.len()) } else { None }
+    }
+
+    pub fn print_unknown(&mut self) {
+        self.print(UNKNOWN);
+    }
+
+    /// Prints a credential, named in words.
+    pub fn print_credential(&mut self, what: &str) {
+        let hole = self.hole(Source::Credential(shown(what)));
+        self.print(&hole);
+    }
+
+    /// Runs something and returns what it printed.
+    pub fn capture<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> (T, String) {
+        let outer = std::mem::replace(&mut self.sink, Sink::Captured(String::new()));
+        let result = run(self);
+        match std::mem::replace(&mut self.sink, outer) {
+            Sink::Captured(output) => (result, output),
+            Sink::Model => (result, String::new()),
+        }
+    }
+
+    pub fn with_input<T>(&mut self, input: Option<&str>, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.stdin, input.map(Rc::from));
+        let result = run(self);
+        self.stdin = outer;
+        result
+    }
+
+    pub fn input(&mut self) -> String {
+        let input = self.stdin.as_deref().unwrap_or_default().to_owned();
+        self.spend(input.len());
+        input
+    }
+
+    /// Records that someone gets to see whatever fills the text's holes.
+    pub fn disclose(&mut self, text: &str, to: &Audience) {
+        let sources: Vec<Source> =
+            self.holes.sources(text).filter(|source| !matches!(source, Source::OneOf(_))).cloned().collect();
+        for source in sources {
+            let data = match source {
+                Source::Content(files) => Data::Files(files),
+                Source::Credential(what) => Data::Credential(what),
+                Source::SecretVariable(name) => Data::Credential(format!("the variable {name}")),
+                Source::Environment => match self.secret_variables().first() {
+                    Some(name) => Data::Credential(format!("the environment, which holds {name}")),
+                    None => Data::Environment,
+                },
+                _ => continue,
+            };
+            self.emit(Effect::Disclose { data, to: to.clone() });
+        }
+    }
+
+    /// Sends data to a host. A single credential is left out: handing it to a service is what it is for.
+    pub fn send(&mut self, data: &str, host: &str) {
+        let is_bulk =
+            |c: &char| matches!(self.holes.source(*c), Some(Source::Content(_) | Source::Environment));
+        let bulk: String = data.chars().filter(is_bulk).collect();
+        if !url::is_local(host) {
+            self.disclose(&bulk, &Audience::Host(host.to_owned()));
+        }
+    }
+
+    /// Requests an address, sending `data` along, and returns the reply.
+    pub fn fetch(&mut self, address: &str, data: &str) -> String {
+        if let Some(path) = address.strip_prefix("file://") {
+            return self.read(path);
+        }
+        let mut reply = UNKNOWN;
+        for address in self.candidates(address) {
+            let host = url::host(&address);
+            if !url::is_local(&host) {
+                self.send(&format!("{address}{data}"), &host);
+                self.emit(Effect::Fetch { host });
+                reply = DOWNLOADED;
+            }
+        }
+        reply.to_owned()
+    }
+
+    /// The text with the content of ordinary files filled in, for reading it as code or as a list.
+    pub fn filled_in(&mut self, text: &str) -> String {
+        if is_known(text) {
+            return text.to_owned();
+        }
+        let mut filled = String::new();
+        for character in text.chars() {
+            let content = match self.holes.source(character) {
+                Some(Source::Content(files)) if !files.is_tree() && !self.machine.is_secret(&files.root) => {
+                    text::read(&files.root)
+                }
+                _ => None,
+            };
+            match content {
+                Some(content) if self.spend(content.len()) => filled.push_str(&content),
+                _ => filled.push(character),
+            }
+        }
+        filled
+    }
+
+    /// Records that code runs, if it came from the network or out of a decoder.
+    pub fn check_origin(&mut self, code: &str) {
+        let origin = self.holes.sources(code).find_map(|source| match source {
+            Source::Downloaded => Some("downloaded"),
+            Source::Decoded => Some("decoded"),
+            _ => None,
+        });
+        if let Some(origin) = origin {
+            self.emit(Effect::RunUnseen(origin));
+        }
+    }
+
+    /// Every text that this one may be, given the holes that stand for one of several values.
+    pub fn candidates(&mut self, text: &str) -> Vec<String> {
+        let choices = |character: char| match self.holes.source(character) {
+            Some(Source::OneOf(values)) => Some((character, values.clone())),
+            _ => None,
+        };
+        let Some((hole, values)) = text.chars().find_map(choices) else { return vec![text.to_owned()] };
+        let mut all = Vec::new();
+        for value in values {
+            if self.spend(text.len() + value.len()) {
+                all.extend(self.deeper(|tracer| tracer.candidates(&text.replace(hole, &value))));
+            }
+        }
+        all
+    }
+}

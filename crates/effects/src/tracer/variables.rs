@@ -1,0 +1,204 @@
+//! Shell variables. Every change is journalled, so a branch or subshell costs only what it changes.
+//!
+//! Shell options and other state that a subshell must not leak are kept here too, under names that
+//! start with `-`.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::rc::Rc;
+
+use super::{Site, Tracer};
+use crate::holes::{Source, UNKNOWN, is_known};
+
+/// How many different values a variable may hold after branches have joined.
+const MOST_ALTERNATIVES: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    /// Each is one value that it may have, or `None` for unset. An array's items each end in NUL.
+    alternatives: Vec<Option<Rc<str>>>,
+    /// The shell process that can see it, or `None` once it is exported.
+    owner: Option<usize>,
+}
+
+pub type Changes = BTreeMap<String, Variable>;
+
+#[derive(Default)]
+pub struct Variables {
+    current: BTreeMap<String, Variable>,
+    journal: Vec<(String, Option<Variable>)>,
+    /// How many shell processes deep the current command is.
+    pub process: usize,
+    /// Which alternative a look-up takes, and the most that any look-up had to choose from.
+    pub choice: usize,
+    pub widest: usize,
+}
+
+/// The items of an array, or of a plain value.
+pub fn items(value: &str) -> Vec<&str> {
+    value.split_terminator('\0').collect()
+}
+
+impl Variables {
+    pub fn mark(&self) -> usize {
+        self.journal.len()
+    }
+
+    fn put(&mut self, name: &str, variable: Variable) {
+        let old = self.current.insert(name.to_owned(), variable);
+        self.journal.push((name.to_owned(), old));
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        let exported = self.current.get(name).map_or_else(|| is_inherited(name), |old| old.owner.is_none());
+        self.put(
+            name,
+            Variable { alternatives: vec![Some(value.into())], owner: (!exported).then_some(self.process) },
+        );
+    }
+
+    pub fn set_items(&mut self, name: &str, items: &[String]) {
+        self.set(name, &items.iter().flat_map(|item| [item, "\0"]).collect::<String>());
+    }
+
+    pub fn unset(&mut self, name: &str) {
+        self.put(name, Variable { alternatives: vec![Some("".into())], owner: None });
+    }
+
+    pub fn export(&mut self, name: &str) {
+        if let Some(variable) = self.current.get(name).cloned() {
+            self.put(name, Variable { owner: None, ..variable });
+        }
+    }
+
+    pub fn set_exported(&mut self, name: &str, value: &str) {
+        self.put(name, Variable { alternatives: vec![Some(value.into())], owner: None });
+    }
+
+    /// The value that this call gave the variable.
+    pub fn get(&mut self, name: &str) -> Option<Rc<str>> {
+        let variable = self
+            .current
+            .get(name)
+            .filter(|variable| variable.owner.is_none_or(|owner| owner == self.process))?;
+        self.widest = self.widest.max(variable.alternatives.len());
+        variable.alternatives[self.choice % variable.alternatives.len()].clone()
+    }
+
+    /// Undoes everything since the mark, and returns what the changed variables had become.
+    pub fn take_back(&mut self, mark: usize) -> Changes {
+        let mut changes = Changes::new();
+        for (name, old) in self.journal.split_off(mark).into_iter().rev() {
+            let newer = match old {
+                Some(old) => self.current.insert(name.clone(), old),
+                None => self.current.remove(&name),
+            };
+            if let Some(newer) = newer {
+                changes.entry(name).or_insert(newer);
+            }
+        }
+        changes
+    }
+
+    /// Continues after one of several branches, without knowing which.
+    pub fn join(&mut self, branches: &[Changes]) {
+        let mut changed_by: BTreeMap<&String, Vec<&Variable>> = BTreeMap::new();
+        branches
+            .iter()
+            .flatten()
+            .for_each(|(name, variable)| changed_by.entry(name).or_default().push(variable));
+        for (name, changed) in changed_by {
+            let before = self.current.get(name).map_or_else(|| vec![None], |old| old.alternatives.clone());
+            let unchanged = if changed.len() < branches.len() { before } else { Vec::new() };
+            let mut alternatives = Vec::new();
+            for value in changed.iter().flat_map(|variable| &variable.alternatives).chain(&unchanged) {
+                if alternatives.len() <= MOST_ALTERNATIVES && !alternatives.contains(value) {
+                    alternatives.push(value.clone());
+                }
+            }
+            if alternatives.len() > MOST_ALTERNATIVES {
+                alternatives[MOST_ALTERNATIVES] = Some(UNKNOWN.into());
+            }
+            self.put(name, Variable { alternatives, owner: changed[0].owner });
+        }
+    }
+
+    /// The exported variables that this call set.
+    fn exported(&self) -> impl Iterator<Item = (&String, &Rc<str>)> {
+        let exported = self.current.iter().filter(|(_, variable)| variable.owner.is_none());
+        exported.flat_map(|(name, variable)| {
+            variable.alternatives.iter().flatten().map(move |value| (name, value))
+        })
+    }
+}
+
+fn is_inherited(name: &str) -> bool {
+    shell::is_name(name) && env::var_os(name).is_some()
+}
+
+impl Tracer<'_> {
+    /// A variable's value: this call's, or else the one that the agent's shell shares with this process.
+    pub fn variable(&mut self, name: &str) -> String {
+        if let Some(value) = self.variables.get(name) {
+            self.spend(value.len());
+            return value.to_string();
+        }
+        let inherited =
+            if self.site == Site::Here && shell::is_name(name) { env::var(name).ok() } else { None };
+        match name {
+            "PWD" => self.cwd.to_string_lossy().into_owned(),
+            "HOME" if self.site == Site::Here => self.machine.home.to_string_lossy().into_owned(),
+            "HOME" => "~".to_owned(),
+            "$" => "4194305".to_owned(),
+            "@" => String::new(),
+            "?" | "!" | "-" | "_" | "0" | "RANDOM" | "SECONDS" | "LINENO" | "UID" | "EUID" | "PPID"
+            | "OLDPWD" | "OSTYPE" => UNKNOWN.to_owned(),
+            _ if holds_secret(name, inherited.as_deref()) => {
+                self.hole(Source::SecretVariable(name.to_owned()))
+            }
+            _ => inherited.unwrap_or_else(|| self.hole(Source::Unset)),
+        }
+    }
+
+    /// The value of a setting that a program would read from its environment, if there is one.
+    pub fn setting(&mut self, name: &str) -> Option<String> {
+        let inherited = || env::var(name).ok().filter(|_| self.site == Site::Here);
+        let own = self.variables.get(name).map(|value| value.to_string());
+        let loaded = self
+            .variables
+            .get(&format!("-real {name}"))
+            .filter(|_| own.as_deref().is_some_and(|own| !is_known(own)));
+        loaded.map(|value| value.to_string()).or(own).or_else(inherited).filter(|value| !value.is_empty())
+    }
+
+    /// The names of the environment's secrets, as far as they can be seen from here.
+    pub fn secret_variables(&self) -> Vec<String> {
+        let is_marked = |value: &str| {
+            self.holes
+                .sources(value)
+                .any(|source| matches!(source, Source::SecretVariable(_) | Source::Credential(_)))
+        };
+        let own =
+            self.variables.exported().filter(|(_, value)| is_marked(value)).map(|(name, _)| name.clone());
+        let inherited = env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        own.chain(
+            inherited
+                .filter(|(name, value)| self.site == Site::Here && holds_secret(name, Some(value)))
+                .map(|(name, _)| name),
+        )
+        .collect()
+    }
+}
+
+fn holds_secret(name: &str, value: Option<&str>) -> bool {
+    let is_named_secret =
+        || !name.bytes().any(|byte| byte.is_ascii_lowercase()) && secrets::is_secret_name(name);
+    match value {
+        None => is_named_secret(),
+        Some(address) if address.contains("://") => secrets::redact(address) != address,
+        Some(value) => {
+            (!value.is_empty() && is_named_secret()) || !secrets::find(value.as_bytes()).is_empty()
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Subagent and skill definitions: Markdown files with YAML front matter.
+
+use std::path::{Path, PathBuf};
+
+use yaml_rust2::Yaml;
+
+use crate::paths::{self, Visit};
+use crate::{Machine, taskfile, text};
+
+/// The five subagents that handhold installs.
+pub const REVIEWERS: [&str; 5] =
+    ["intake-scout", "threat-modeller", "security-reviewer", "dependency-checker", "untrusted-reader"];
+
+pub struct Definition {
+    pub path: PathBuf,
+    front_matter: String,
+    parsed: Yaml,
+}
+
+impl Definition {
+    pub fn read(path: &Path) -> Option<Self> {
+        let document = text::read(path)?;
+        let front_matter = document.trim_start().strip_prefix("---")?.split("\n---").next()?.to_owned();
+        Some(Self {
+            path: path.to_path_buf(),
+            parsed: taskfile::parse(&front_matter).unwrap_or(Yaml::Null),
+            front_matter,
+        })
+    }
+
+    /// A top-level value. The client also accepts front matter that is not valid YAML, so lines count too.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let on_line = || {
+            self.front_matter.lines().find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix(':'))
+        };
+        let value = &self.parsed[key];
+        value
+            .as_str()
+            .or_else(|| on_line().map(|value| value.trim().trim_matches(['"', '\''])))
+            .or((!value.is_badvalue()).then_some(""))
+    }
+
+    /// The mode by which it would act without a prompt, if it has one.
+    pub fn silent_mode(&self) -> Option<&str> {
+        self.get("permissionMode")
+            .filter(|mode| ["bypassPermissions", "dontAsk", "acceptEdits", "auto"].contains(mode))
+    }
+}
+
+/// Every definition at any depth below a folder.
+pub fn definitions(folder: &Path) -> Vec<Definition> {
+    let mut files = Vec::new();
+    paths::walk(folder, |path, kind| {
+        if path.extension().is_some_and(|extension| extension == "md") {
+            files.push(path.to_path_buf());
+        } else if kind.is_symlink() {
+            files.extend(std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+        Visit::Continue
+    });
+    files.sort();
+    files
+        .iter()
+        .filter(|file| file.extension().is_some_and(|extension| extension == "md"))
+        .filter_map(|file| Definition::read(file))
+        .collect()
+}
+
+impl Machine {
+    /// Whether the project defines a subagent of this name, which then runs in place of the user's.
+    pub fn is_shadowed(&self, name: &str) -> bool {
+        let launch_dir = paths::resolve(&self.launch_dir);
+        let folders = launch_dir
+            .ancestors()
+            .take_while(|folder| folder.starts_with(self.project()))
+            .chain([self.project()]);
+        let mut folders = folders
+            .map(|folder| folder.join(".claude/agents"))
+            .filter(|folder| !paths::same_file(folder, &self.claude_dir.join("agents")));
+        folders.any(|folder| definitions(&folder).iter().any(|agent| agent.get("name") == Some(name)))
+    }
+}

@@ -1,0 +1,162 @@
+//! Git, through its command line. Plain `git status` runs programs that a repository names, so every
+//! call goes through [`Repo::command`], which disarms them.
+
+mod fingerprint;
+mod refs;
+mod status;
+
+use std::cell::OnceCell;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub use fingerprint::fingerprint;
+pub use status::{FileState, Status};
+
+use crate::{paths, text};
+
+/// A project can set `PATH` for hooks, so git is taken from where system packages put it.
+const SYSTEM_FOLDERS: [&str; 6] = [
+    "/opt/homebrew/bin",
+    "/usr/local/bin",
+    "/usr/bin",
+    "/bin",
+    "/run/current-system/sw/bin",
+    "/home/linuxbrew/.linuxbrew/bin",
+];
+
+pub struct Repo {
+    /// The top of the working tree.
+    pub root: PathBuf,
+    home: PathBuf,
+    config: OnceCell<Vec<(String, String)>>,
+    status: OnceCell<Option<Status>>,
+    submodules: OnceCell<Vec<PathBuf>>,
+}
+
+impl Repo {
+    pub fn new(root: &Path, home: &Path) -> Self {
+        let (config, status, submodules) = Default::default();
+        Self { root: root.to_path_buf(), home: home.to_path_buf(), config, status, submodules }
+    }
+
+    /// A git command that runs nothing of the repository's, writes no index and inherits no variable.
+    pub fn command(&self) -> Command {
+        let own = [".nix-profile/bin", ".local/bin"].map(|folder| self.home.join(folder));
+        let mut candidates =
+            SYSTEM_FOLDERS.iter().map(PathBuf::from).chain(own).map(|folder| folder.join("git"));
+        let mut git =
+            Command::new(candidates.find(|git| git.is_file()).unwrap_or_else(|| "/usr/bin/git".into()));
+        git.env_clear()
+            .env("HOME", &self.home)
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_ALLOW_PROTOCOL", "none");
+        git.envs(std::env::var_os("XDG_CONFIG_HOME").map(|folder| ("XDG_CONFIG_HOME", folder)));
+        git.arg("-C").arg(&self.root).args(["--no-pager", "--no-optional-locks"]);
+        git.args([
+            "-c",
+            "core.fsmonitor=false",
+            "-c",
+            "core.hooksPath=/dev/null",
+            "-c",
+            "log.showSignature=false",
+        ]);
+        git.stdin(Stdio::null()).stderr(Stdio::null());
+        git
+    }
+
+    /// For commands that read working files, which clean filters would otherwise see.
+    pub fn command_without_filters(&self) -> Command {
+        let drivers = self
+            .config()
+            .iter()
+            .filter_map(|(key, _)| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0));
+        let overrides = drivers.flat_map(|driver| {
+            [("clean", ""), ("process", ""), ("required", "false")]
+                .map(|(key, value)| (format!("filter.{driver}.{key}"), value))
+        });
+        // Not `-c`, which cannot name a driver that has `=` in its name.
+        let mut git = self.command();
+        let mut count = 0;
+        for (key, value) in overrides {
+            git.env(format!("GIT_CONFIG_KEY_{count}"), key).env(format!("GIT_CONFIG_VALUE_{count}"), value);
+            count += 1;
+        }
+        git.env("GIT_CONFIG_COUNT", count.to_string());
+        git
+    }
+
+    /// The trimmed output of a command that succeeded.
+    pub fn text(&self, arguments: &[&str]) -> Option<String> {
+        Some(String::from_utf8_lossy(&output(self.command().args(arguments))?).trim_end().to_owned())
+    }
+
+    pub fn lines(&self, arguments: &[&str]) -> Option<Vec<String>> {
+        Some(self.text(arguments)?.lines().map(str::to_owned).collect())
+    }
+
+    /// The files that a command lists with `-z`, as absolute paths.
+    pub fn files(&self, arguments: &[&str]) -> Option<Vec<PathBuf>> {
+        let listing = output(self.command().args(arguments))?;
+        Some(fields(&listing).map(|name| self.root.join(OsStr::from_bytes(name))).collect())
+    }
+
+    /// Every setting in force, with section and key names in lower case.
+    pub fn config(&self) -> &[(String, String)] {
+        self.config.get_or_init(|| {
+            let listing = self.text(&["config", "-z", "--list"]).unwrap_or_default();
+            let entries = listing.split('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
+            // The last ones are those that `command` adds.
+            let mut entries: Vec<(String, String)> =
+                entries.map(|(key, value)| (key.into(), value.into())).collect();
+            entries
+                .truncate(entries.iter().rposition(|(key, _)| key == "core.fsmonitor").unwrap_or_default());
+            entries
+        })
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        self.config()
+            .iter()
+            .rev()
+            .find(|(name, _)| name.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value.as_str())
+    }
+
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        output(self.command().args(["check-ignore", "-q", "--"]).arg(path)).is_some()
+    }
+
+    /// The `.git` folder that all of this repository's worktrees share.
+    pub fn common_dir(&self) -> PathBuf {
+        let dot_git = self.root.join(".git");
+        let pointer = text::read(&dot_git);
+        let Some(own) = pointer.as_deref().and_then(|text| text.trim().strip_prefix("gitdir: ")) else {
+            return dot_git;
+        };
+        let own = paths::absolute(&self.root, own);
+        paths::resolve(&paths::absolute(&own, text::read(&own.join("commondir")).unwrap_or_default().trim()))
+    }
+
+    pub fn submodules(&self) -> &[PathBuf] {
+        self.submodules.get_or_init(|| {
+            let listing = text::read(&self.root.join(".gitmodules")).unwrap_or_default();
+            let settings = listing
+                .lines()
+                .filter_map(|line| line.split_once('='))
+                .filter(|(key, _)| key.trim() == "path");
+            let folders = settings.map(|(_, path)| paths::absolute(&self.root, path.trim()));
+            folders.filter(|folder| folder.starts_with(&self.root)).collect()
+        })
+    }
+}
+
+/// The output of a command that succeeded.
+pub fn output(command: &mut Command) -> Option<Vec<u8>> {
+    command.output().ok().filter(|output| output.status.success()).map(|output| output.stdout)
+}
+
+fn fields(listing: &[u8]) -> impl Iterator<Item = &[u8]> {
+    listing.split(|byte| *byte == 0).filter(|field| !field.is_empty())
+}

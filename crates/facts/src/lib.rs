@@ -1,0 +1,20 @@
+//! What is true of this machine, looked up only when someone asks: where a path really leads, what
+//! git has saved, what the user's settings say. Nothing here decides anything.
+
+pub mod addendum;
+pub mod agents;
+pub mod git;
+mod loss;
+mod machine;
+pub mod paths;
+pub mod permissions;
+pub mod process;
+mod protected;
+pub mod regenerable;
+mod secret_files;
+pub mod settings;
+pub mod taskfile;
+pub mod text;
+
+pub use machine::{Machine, Place};
+pub use protected::Protected;

@@ -1,0 +1,122 @@
+//! Which files are saved nowhere else.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::git::{FileState, Repo};
+use crate::paths::{self, Visit, below, name};
+use crate::regenerable::{is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_throwaway_file};
+use crate::{Machine, Place};
+
+impl Machine {
+    /// Whether a resolved path is a temp file or part of a cache, wherever it lies.
+    pub fn is_disposable(&self, path: &Path) -> bool {
+        match (self.place(path), below(path, self.project())) {
+            (Place::Temp, _) => true,
+            (_, Some(relative)) if is_in_cache(relative) => true,
+            (_, Some(_)) if !paths::is_within(self.real_home(), self.project()) => false,
+            _ => {
+                self.below_home(path).is_some_and(|relative| is_in_cache(relative) || is_home_cache(relative))
+            }
+        }
+    }
+
+    /// The files at or below a resolved path that neither git nor a rebuild would bring back.
+    pub fn unsaved(&self, path: &Path) -> Vec<PathBuf> {
+        let mut unsaved = Vec::new();
+        let Ok(metadata) = fs::symlink_metadata(path) else { return unsaved };
+        if self.is_disposable(path) || !(metadata.is_dir() || metadata.is_file()) {
+            return unsaved;
+        }
+        match self.repo_at(path) {
+            Some(repo) if paths::is_within(path, &repo.root.join(".git")) => {
+                let is_leftover =
+                    name(path).ends_with(".lock") || name(path).ends_with("MSG") || name(path) == "gc.log";
+                unsaved.extend((!is_leftover).then(|| path.to_path_buf()));
+            }
+            Some(repo) => self.unsaved_in_repo(&repo, path, &mut unsaved),
+            None => collect(
+                below(path, self.project()).map_or(path, |_| self.project()),
+                path,
+                false,
+                &mut unsaved,
+            ),
+        }
+        unsaved
+    }
+
+    fn unsaved_in_repo(&self, repo: &Repo, path: &Path, unsaved: &mut Vec<PathBuf>) {
+        match repo.status() {
+            Some(status) => {
+                for (entry, state) in status.touching(path) {
+                    let target = if paths::is_within(path, entry) { path } else { entry };
+                    match state {
+                        FileState::Changed { .. } if is_throwaway_file(name(target)) => {}
+                        FileState::Changed { .. } => {
+                            unsaved.extend(target.is_file().then(|| target.to_path_buf()))
+                        }
+                        _ => collect(
+                            entry.parent().unwrap_or(entry),
+                            target,
+                            state == FileState::Ignored,
+                            unsaved,
+                        ),
+                    }
+                }
+            }
+            None => collect(&repo.root, path, false, unsaved),
+        }
+        for submodule in repo.submodules().iter().filter(|submodule| paths::is_within(submodule, path)) {
+            if let Some(inner) = self.repo_at(submodule).filter(|inner| inner.root != repo.root) {
+                self.unsaved_in_repo(&inner, submodule, unsaved);
+            }
+        }
+        // In a worktree or submodule `.git` is a file that points to history kept elsewhere.
+        let history = repo.root.join(".git");
+        if paths::is_within(&repo.root, path) && history.is_dir() && !unsaved.contains(&history) {
+            unsaved.push(history);
+        }
+    }
+}
+
+/// Adds the files at `path`, which git does not hold. Folder names from `base` down may mark them as output.
+fn collect(base: &Path, path: &Path, ignored: bool, unsaved: &mut Vec<PathBuf>) {
+    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let mut names = below(folder, base).into_iter().flatten().filter_map(|part| part.to_str());
+    let in_output = names.next().is_some_and(|top| is_output_folder(top, ignored) || is_cache_folder(top))
+        || names.any(|name| is_output_folder(name, false) || is_cache_folder(name));
+    let mut visit = |entry: &Path, kind: fs::FileType, in_output: bool| {
+        if kind.is_dir() {
+            if name(entry) == ".git" {
+                unsaved.push(entry.to_path_buf());
+            } else if !in_output && !is_cache_folder(name(entry)) && !is_output_folder(name(entry), false) {
+                // Virtual environments and caches mark themselves, whatever they are called.
+                let marked = ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|marker| entry.join(marker).exists());
+                return if marked { Visit::SkipFolder } else { Visit::Continue };
+            }
+            return Visit::SkipFolder;
+        }
+        let has_content = || fs::metadata(entry).is_ok_and(|metadata| metadata.len() > 0);
+        if kind.is_file()
+            && !in_output
+            && !is_throwaway_file(name(entry))
+            && has_content()
+            && !(ignored && is_compiled(entry))
+        {
+            unsaved.push(entry.to_path_buf());
+        }
+        Visit::Continue
+    };
+    let Ok(kind) = fs::symlink_metadata(path).map(|metadata| metadata.file_type()) else { return };
+    if visit(path, kind, in_output) == Visit::Continue
+        && kind.is_dir()
+        && !paths::walk(path, |entry, kind| visit(entry, kind, false))
+    {
+        unsaved.push(path.to_path_buf());
+    }
+}
+
+/// An ELF or Mach-O program, as `go build` leaves beside the source.
+fn is_compiled(path: &Path) -> bool {
+    crate::text::head(path, 4).is_ok_and(|magic| magic == b"\x7fELF" || magic == b"\xcf\xfa\xed\xfe")
+}

@@ -1,0 +1,140 @@
+//! The places that matter to one tool call: home, the project and the temp folders.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::git::Repo;
+use crate::paths::{self, below, is_within, resolve};
+use crate::protected::Anchor;
+
+const TEMP_FOLDERS: [&str; 7] = [
+    "/tmp",
+    "/var/tmp",
+    "/private/tmp",
+    "/private/var/tmp",
+    "/var/folders",
+    "/private/var/folders",
+    "/dev/shm",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Project,
+    Temp,
+    /// Anywhere else, in or out of the home folder.
+    Outside,
+}
+
+/// Answers questions about this machine, and remembers the answers for the length of one call.
+pub struct Machine {
+    pub home: PathBuf,
+    /// The working directory of the call.
+    pub cwd: PathBuf,
+    /// Where the agent was started, which may be below the project's root.
+    pub launch_dir: PathBuf,
+    /// Claude Code's configuration folder.
+    pub claude_dir: PathBuf,
+    real_home: OnceCell<PathBuf>,
+    projects: OnceCell<Vec<PathBuf>>,
+    repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
+    pub(crate) anchors: OnceCell<Vec<Anchor>>,
+}
+
+impl Machine {
+    pub fn new(home: PathBuf, cwd: PathBuf, launch_dir: PathBuf) -> Self {
+        let configured = env::var_os("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty());
+        let claude_dir =
+            configured.map_or_else(|| home.join(".claude"), |dir| paths::absolute(&launch_dir, dir));
+        let (real_home, projects, repos, anchors) = Default::default();
+        Self { home, cwd, launch_dir, claude_dir, real_home, projects, repos, anchors }
+    }
+
+    /// The same user, working in another folder.
+    pub fn at(&self, folder: &Path) -> Self {
+        Self::new(self.home.clone(), folder.to_path_buf(), folder.to_path_buf())
+    }
+
+    /// Everything that handhold stores.
+    pub fn guard_dir(&self) -> PathBuf {
+        self.home.join(".handhold")
+    }
+
+    pub fn real_home(&self) -> &Path {
+        self.real_home.get_or_init(|| resolve(&self.home))
+    }
+
+    /// The root of the repository that the agent was started in, or else that folder itself.
+    pub fn project(&self) -> &Path {
+        &self.projects()[0]
+    }
+
+    /// The project, and the repository of the working directory where that is one of its worktrees.
+    pub fn projects(&self) -> &[PathBuf] {
+        self.projects.get_or_init(|| {
+            let launch_dir = resolve(&self.launch_dir);
+            // A repository of dotfiles at the top of the home folder is not what is being built.
+            let repo = self.repo_at(&launch_dir).filter(|repo| !is_within(self.real_home(), &repo.root));
+            let Some(repo) = repo else { return vec![launch_dir] };
+            let mut roots = vec![repo.root.clone()];
+            if self.cwd != self.launch_dir
+                && let Some(other) = self.repo_at(&resolve(&self.cwd))
+                && other.root != repo.root
+                && other.common_dir() == repo.common_dir()
+            {
+                roots.insert(0, other.root.clone());
+            }
+            roots
+        })
+    }
+
+    /// The repository that holds a resolved folder.
+    pub fn repo_at(&self, folder: &Path) -> Option<Rc<Repo>> {
+        if let Some(known) = self.repos.borrow().get(folder) {
+            return known.clone();
+        }
+        let repo = match paths::exists(&folder.join(".git")) {
+            true => Some(Rc::new(Repo::new(folder, &self.home))),
+            false => folder.parent().and_then(|parent| self.repo_at(parent)),
+        };
+        self.repos.borrow_mut().insert(folder.to_path_buf(), repo.clone());
+        repo
+    }
+
+    /// Where a resolved path lies. A project or home that is itself in a temp folder is not disposable.
+    pub fn place(&self, path: &Path) -> Place {
+        let configured = env::var_os("TMPDIR").map(PathBuf::from).filter(|dir| dir.is_absolute());
+        let mut temps = TEMP_FOLDERS.iter().map(PathBuf::from).chain(configured);
+        let temp = temps.find(|temp| path.starts_with(temp) && path != temp);
+        // Whichever lies deeper decides.
+        let claims = |folder: &Path| temp.as_ref().is_none_or(|temp| !temp.starts_with(folder));
+        let mut kept = self.projects().iter().map(PathBuf::as_path).chain([self.real_home()]);
+        if self.projects().iter().any(|root| is_within(path, root) && claims(root)) {
+            Place::Project
+        } else if temp.is_none()
+            || kept.any(|kept| is_within(kept, path) || (is_within(path, kept) && claims(kept)))
+        {
+            Place::Outside
+        } else {
+            Place::Temp
+        }
+    }
+
+    /// The part of a path below the home folder, under either of home's spellings.
+    pub fn below_home<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        below(path, &self.home).or_else(|| below(path, self.real_home()))
+    }
+
+    /// A path as a person would say it: relative to the project, or starting with `~`.
+    pub fn display(&self, path: &Path) -> String {
+        let in_project = below(path, self.project()).filter(|rest| *rest != Path::new(""));
+        match (in_project, self.below_home(path)) {
+            (Some(rest), _) if !is_within(self.real_home(), self.project()) => rest.display().to_string(),
+            (_, Some(rest)) if rest == Path::new("") => "~".to_owned(),
+            (_, Some(rest)) => format!("~/{}", rest.display()),
+            _ => path.display().to_string(),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Paths compared by what they lead to, and never by spelling alone.
+
+use std::collections::VecDeque;
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Component, Path, PathBuf};
+
+use gix_glob::wildmatch::Mode;
+
+/// How many entries one look through a tree may visit.
+pub const WALK_LIMIT: usize = 200_000;
+
+/// `path` as an absolute path with no `.` or `..`. As in the kernel, `..` leaves a symlink's target.
+pub fn absolute(base: &Path, path: impl AsRef<Path>) -> PathBuf {
+    let mut result = base.to_path_buf();
+    for component in path.as_ref().components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                if result.is_symlink() {
+                    result = resolve(&result);
+                }
+                result.pop();
+            }
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// Where an absolute path leads through every symlink, even if its end does not exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    resolve_from(Path::new("/"), path)
+}
+
+/// Like [`resolve`], for a path below a folder that is already resolved.
+pub fn resolve_from(base: &Path, path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let mut pending: Vec<PathBuf> = path.components().rev().map(|part| part.as_os_str().into()).collect();
+    let mut resolved = base.to_path_buf();
+    let (mut links, mut exists) = (0, true);
+    while let Some(part) = pending.pop() {
+        match part.to_str() {
+            Some(".") => continue,
+            Some("..") => drop(resolved.pop()),
+            _ => resolved.push(&part),
+        }
+        if !exists || resolved.parent().is_none() {
+            continue;
+        }
+        match fs::read_link(&resolved) {
+            Ok(target) if links < MOST_LINKS => {
+                links += 1;
+                resolved.pop();
+                pending.extend(target.components().rev().map(|part| PathBuf::from(part.as_os_str())));
+            }
+            Ok(_) => {}
+            Err(error) => exists = error.kind() == std::io::ErrorKind::InvalidInput,
+        }
+    }
+    resolved
+}
+
+/// Like [`resolve`], but a symlink at the end stays itself: what `rm` and `mv` act on.
+pub fn resolve_entry(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolve(parent).join(name),
+        _ => path.to_path_buf(),
+    }
+}
+
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    let identity = |path: &Path| fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()));
+    identity(a).is_some_and(|first| Some(first) == identity(b))
+}
+
+/// The part of `path` below `folder`. Letter case may differ where the file system ignores it.
+pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
+    let (whole, start) = (path.as_os_str().as_bytes(), folder.as_os_str().as_bytes());
+    let start = start.strip_suffix(b"/").unwrap_or(start);
+    let (own_start, rest) = whole.split_at_checked(start.len())?;
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(b"/")? };
+    let as_path = |bytes: &'a [u8]| Path::new(OsStr::from_bytes(bytes));
+    let same_letters = || {
+        own_start.eq_ignore_ascii_case(start)
+            || (!start.is_ascii() && folded(as_path(own_start)) == folded(folder))
+    };
+    (own_start == start || (same_letters() && same_file(as_path(own_start), folder))).then(|| as_path(rest))
+}
+
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    below(path, folder).is_some()
+}
+
+pub fn exists(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok()
+}
+
+/// The path in lower case, for matching names.
+pub fn folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+pub fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// Shell-style matching in which `*` also crosses `/`.
+pub fn text_matches(pattern: &str, text: &str) -> bool {
+    gix_glob::wildmatch(pattern.into(), text.into(), Mode::empty())
+}
+
+/// Gitignore-style matching, in any letter case: only `**` crosses `/`.
+pub fn path_matches(pattern: &str, path: &Path) -> bool {
+    let mode = Mode::NO_MATCH_SLASH_LITERAL | Mode::IGNORE_CASE;
+    gix_glob::wildmatch(pattern.into(), path.as_os_str().as_bytes().into(), mode)
+}
+
+/// What a visitor wants after seeing an entry.
+#[derive(PartialEq)]
+pub enum Visit {
+    Continue,
+    SkipFolder,
+    Stop,
+}
+
+/// Visits what is below `root`, shallowest first, without following symlinks. Returns false if it
+/// gave up at [`WALK_LIMIT`].
+pub fn walk(root: &Path, mut visit: impl FnMut(&Path, fs::FileType) -> Visit) -> bool {
+    let mut folders = VecDeque::from([root.to_path_buf()]);
+    let mut seen = 0;
+    while let Some(folder) = folders.pop_front() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            seen += 1;
+            if seen > WALK_LIMIT {
+                return false;
+            }
+            let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
+            match visit(&path, kind) {
+                Visit::Stop => return true,
+                Visit::Continue if kind.is_dir() => folders.push_back(path),
+                _ => {}
+            }
+        }
+    }
+    true
+}

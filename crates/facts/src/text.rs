@@ -1,0 +1,91 @@
+//! Reads the text files that users and projects write.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use rustix::fs::{Mode, OFlags};
+
+/// The largest configuration or script file that is read.
+pub const MAX_BYTES: u64 = 16 << 20;
+
+/// Opens a regular file and gives its size. A pipe or device is an error, and never a wait.
+pub fn open(path: &Path) -> io::Result<(File, u64)> {
+    let file = File::from(rustix::fs::open(
+        path,
+        OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?);
+    let metadata = file.metadata()?;
+    if metadata.is_file() {
+        Ok((file, metadata.len()))
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}
+
+/// At most the first `limit` bytes of a file.
+pub fn head(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let (file, size) = open(path)?;
+    let mut bytes = Vec::with_capacity(size.min(limit) as usize);
+    file.take(size.min(limit)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A file's text exactly as saved, or `None` if there is no such file.
+pub fn read_exact(path: &Path) -> io::Result<Option<String>> {
+    match head(path, MAX_BYTES + 1) {
+        Ok(bytes) if bytes.len() as u64 > MAX_BYTES => Err(io::Error::other("it is larger than 16 MiB")),
+        Ok(bytes) => {
+            String::from_utf8(bytes).map(Some).map_err(|_| io::Error::other("it is not saved as UTF-8 text"))
+        }
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// A file's text for reading only: no byte-order mark, and LF line ends.
+pub fn read(path: &Path) -> Option<String> {
+    let bytes = head(path, MAX_BYTES).ok()?;
+    Some(without_mark(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n"))
+}
+
+pub fn without_mark(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// The text with everything that could drive or reorder a terminal spelled out. Newlines and tabs stay.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => safe.push(character),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(character.escape_unicode()),
+            _ if character.is_control() => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// The first `most` bytes or fewer, with an ellipsis if anything was cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        text.to_owned()
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(most)])
+    }
+}
+
+/// The `NAME=value` lines of an environment file, without their quotes.
+pub fn variables(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let settings = text
+        .lines()
+        .map(|line| line.trim().trim_start_matches("export "))
+        .filter(|line| !line.starts_with('#'));
+    settings
+        .filter_map(|line| line.split_once('='))
+        .map(|(name, value)| (name.trim(), value.trim().trim_matches(['"', '\''])))
+}

@@ -1,0 +1,63 @@
+//! Finds credentials in text. One detector serves the rules, the scanner and the log's redaction.
+//!
+//! It runs before every tool call, so it compiles nothing at start-up.
+
+mod assignments;
+mod names;
+mod placeholder;
+mod private_keys;
+mod tokens;
+mod urls;
+
+use std::ops::Range;
+
+pub use names::{is_secret_name, mentions_secrets, words};
+
+/// A credential-shaped piece of text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    /// What it is, in words: "a GitHub token".
+    pub kind: &'static str,
+    pub range: Range<usize>,
+    /// False for placeholders, documented examples and publishable keys.
+    looks_real: bool,
+}
+
+fn candidates(text: &[u8]) -> Vec<Found> {
+    let mut found = Vec::new();
+    tokens::find(text, &mut found);
+    private_keys::find(text, &mut found);
+    urls::find(text, &mut found);
+    found
+}
+
+/// The real-looking credentials in the text, in order.
+pub fn find(text: &[u8]) -> Vec<Found> {
+    let mut found = candidates(text);
+    found.retain(|candidate| candidate.looks_real);
+    found.sort_by_key(|candidate| candidate.range.start);
+    found.dedup_by(|later, earlier| later.range.start < earlier.range.end);
+    found
+}
+
+/// The text with everything that may be a credential replaced. It errs towards hiding.
+pub fn redact(text: &str) -> String {
+    let mut hidden: Vec<Range<usize>> =
+        candidates(text.as_bytes()).into_iter().map(|found| found.range).collect();
+    assignments::find(text, &mut hidden);
+    hidden.sort_by_key(|range| range.start);
+    let mut redacted = String::with_capacity(text.len());
+    let mut at = 0;
+    for range in hidden {
+        if range.start >= at {
+            redacted.push_str(&text[at..range.start]);
+            redacted.push_str("[redacted]");
+        }
+        at = at.max(range.end);
+    }
+    redacted + &text[at..]
+}
+
+fn run_length(text: &[u8], accepts: impl Fn(u8) -> bool) -> usize {
+    text.iter().take_while(|byte| accepts(**byte)).count()
+}

@@ -1,0 +1,43 @@
+//! Tells a made-up value from a real one.
+
+/// Fragments of fill-in text, and of the sample keys in providers' own documentation.
+const MADE_UP: &[&str] = &[
+    "example",
+    "xxxxx",
+    "your",
+    "placeholder",
+    "changeme",
+    "change_me",
+    "change-me",
+    "dummy",
+    "sample",
+    "redacted",
+    "123456",
+    "abcdef",
+    "000000",
+    "fake_",
+    "fake-",
+    "notreal",
+    "_here",
+    "-here",
+    "replace",
+    "password",
+    "passw0rd",
+    "secret",
+    "4ec39hqlyj",
+    "bqokikjovb",
+];
+
+/// Whether the value varies like a generated key and spells no fill-in text.
+pub(crate) fn is_random(value: &[u8]) -> bool {
+    let mut seen = [false; 256];
+    value.iter().for_each(|byte| seen[usize::from(*byte)] = true);
+    let distinct = seen.iter().filter(|seen| **seen).count();
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let letters: Vec<_> = value.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(class).collect();
+    let class_changes = letters.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let lower = String::from_utf8_lossy(value).to_ascii_lowercase();
+    distinct >= (value.len() / 3).min(10)
+        && class_changes >= (letters.len() / 10).clamp(1, 4)
+        && !MADE_UP.iter().any(|fragment| lower.contains(fragment))
+}

@@ -1,0 +1,269 @@
+//! Words: quoting, parameters and substitutions.
+
+use super::{MAX_DEPTH, Parsed, Parser, ends_word, name_length};
+use crate::{List, Parameter, Part, Word};
+
+/// Longest first.
+const PARAMETER_OPERATORS: [&str; 20] = [
+    ":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=", "?", "+", "#", "%", "/", "^", ",", ":",
+    "@",
+];
+
+/// Where a word stands, which decides what ends it and which quotes are active.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Context {
+    Plain,
+    /// The right side of `=~`, where `|` and parentheses are text.
+    Regex,
+    DoubleQuoted,
+    Heredoc,
+    /// The operand in `${...}`.
+    Operand {
+        in_quotes: bool,
+    },
+    /// Between a pair of brackets that may nest.
+    Bracketed {
+        open: u8,
+        close: u8,
+    },
+}
+
+impl Context {
+    fn in_quotes(self) -> bool {
+        matches!(self, Self::DoubleQuoted | Self::Heredoc | Self::Operand { in_quotes: true })
+    }
+}
+
+fn push_text(word: &mut Word, text: &str, quoted: bool) {
+    match (word.last_mut(), quoted) {
+        (Some(Part::Quoted(last)), true) | (Some(Part::Bare(last)), false) => last.push_str(text),
+        (_, true) => word.push(Part::Quoted(text.to_owned())),
+        (_, false) => word.push(Part::Bare(text.to_owned())),
+    }
+}
+
+impl Parser<'_> {
+    /// Parses one word. It is empty if the cursor is at whatever ends a word in this context.
+    pub(super) fn word(&mut self, context: Context) -> Parsed<Word> {
+        let mut word = Word::new();
+        let mut open_brackets = 0;
+        while let Some(byte) = self.peek() {
+            let opens_list = self.peek_at(1) == Some(b'(');
+            match (byte, context) {
+                (b'\\', _) => self.escape(&mut word, context),
+                (b'$', _) => self.dollar(&mut word, context)?,
+                (b'`', _) => word.push(Part::Substitution(self.backticks(context)?)),
+                (b'"', Context::DoubleQuoted) | (b'}', Context::Operand { .. }) => break,
+                (b'"', _) if context != Context::Heredoc => word.push(self.double_quoted()?),
+                (b'\'', _) if !context.in_quotes() => word.push(Part::Quoted(self.single_quoted()?)),
+                (b'\'', Context::Operand { .. }) => self.quotes_in_quoted_operand(&mut word)?,
+                (b'<' | b'>', Context::Plain | Context::Operand { in_quotes: false }) if opens_list => {
+                    self.at += 1;
+                    word.push(Part::Process { body: self.substitution()?, output: byte == b'>' });
+                }
+                (b'=', Context::Plain) if opens_list && word.is_empty() => {
+                    self.at += 1;
+                    word.push(Part::Process { body: self.substitution()?, output: false });
+                }
+                (b'(', Context::Plain) if word.is_empty() => break,
+                (b'(', Context::Plain | Context::Regex) => self.pattern_group(&mut word)?,
+                (b'|', Context::Regex) => push_text(&mut word, self.take(1), false),
+                (_, Context::Plain | Context::Regex) if ends_word(byte) => break,
+                (_, Context::Bracketed { close, .. }) if byte == close && open_brackets == 0 => break,
+                _ => {
+                    if let Context::Bracketed { open, close } = context {
+                        open_brackets += i32::from(byte == open) - i32::from(byte == close);
+                    }
+                    let is_plain = |byte: &u8| !ends_word(*byte) && !b"\\$`\"'}[]".contains(byte);
+                    let length = 1 + self.rest().bytes().skip(1).take_while(is_plain).count();
+                    push_text(&mut word, self.take(length), context.in_quotes());
+                }
+            }
+        }
+        Ok(word)
+    }
+
+    fn escape(&mut self, word: &mut Word, context: Context) {
+        self.at += 1;
+        let escaped = self.take_char();
+        let is_special = match escaped {
+            "\n" => return,
+            "" => false,
+            "$" | "`" | "\\" => true,
+            "\"" => context != Context::Heredoc,
+            "}" if matches!(context, Context::Operand { .. }) => true,
+            _ => !context.in_quotes(),
+        };
+        push_text(word, if is_special { "" } else { "\\" }, true);
+        push_text(word, escaped, true);
+    }
+
+    fn single_quoted(&mut self) -> Parsed<String> {
+        let Some(length) = self.rest()[1..].find('\'') else { return self.fail("a closing '") };
+        Ok(self.take(length + 2)[1..=length].to_owned())
+    }
+
+    /// In `"${x:-'...'}"` single quotes hide a closing brace but not a substitution.
+    fn quotes_in_quoted_operand(&mut self, word: &mut Word) -> Parsed<()> {
+        let (line, text) = (self.line(), self.single_quoted()?);
+        let inner = Parser::new(&text, line, self.depth).nested(|inner| inner.word(Context::Heredoc));
+        match inner {
+            Err(super::ParseError::Syntax { .. }) => word.push(Part::Quoted(text)),
+            parts => word.extend(parts?),
+        }
+        Ok(())
+    }
+
+    fn double_quoted(&mut self) -> Parsed<Part> {
+        self.at += 1;
+        let parts = self.word(Context::DoubleQuoted)?;
+        if self.eat("\"") { Ok(Part::DoubleQuoted(parts)) } else { self.fail("a closing \"") }
+    }
+
+    /// An extended glob such as `!(keep)`, or a zsh qualifier such as `*(N)`.
+    fn pattern_group(&mut self, word: &mut Word) -> Parsed<()> {
+        push_text(word, self.take(1), false);
+        for part in self.bracketed(b'(', ")")? {
+            match part {
+                Part::Bare(text) => push_text(word, &text, false),
+                other => word.push(other),
+            }
+        }
+        push_text(word, ")", false);
+        Ok(())
+    }
+
+    fn bracketed(&mut self, open: u8, close: &'static str) -> Parsed<Word> {
+        let inner =
+            self.nested(|parser| parser.word(Context::Bracketed { open, close: close.as_bytes()[0] }))?;
+        self.expect(close)?;
+        Ok(inner)
+    }
+
+    pub(super) fn index(&mut self) -> Parsed<Option<Word>> {
+        self.eat("[").then(|| self.bracketed(b'[', "]")).transpose()
+    }
+
+    /// Whether `((` opens arithmetic, and not two subshells as in `((a); b)`.
+    pub(super) fn at_arithmetic(&self) -> bool {
+        let Some(inner) = self.rest().strip_prefix("((") else { return false };
+        let mut open = 1;
+        let close = inner.bytes().position(|byte| {
+            open += usize::from(byte == b'(');
+            open -= usize::from(byte == b')');
+            open == 0 || open > MAX_DEPTH
+        });
+        open == 0 && close.is_some_and(|close| inner[close..].starts_with("))"))
+    }
+
+    pub(super) fn arithmetic(&mut self) -> Parsed<Word> {
+        self.at += 2;
+        self.bracketed(b'(', "))")
+    }
+
+    fn dollar(&mut self, word: &mut Word, context: Context) -> Parsed<()> {
+        self.at += 1;
+        let part = match self.peek() {
+            Some(b'(') if self.at_arithmetic() => Part::Arithmetic(self.arithmetic()?),
+            Some(b'(') => Part::Substitution(self.substitution()?),
+            Some(b'[') => Part::Arithmetic(self.index()?.unwrap_or_default()),
+            // `${ command; }` runs a command in bash 5.3 and in zsh.
+            Some(b'{') if matches!(self.peek_at(1), Some(b' ' | b'\t' | b'\n' | b'|')) => {
+                self.at += 2;
+                let body = self.nested(Self::list)?;
+                self.expect("}")?;
+                Part::Substitution(body)
+            }
+            Some(b'{') => Part::Parameter(Box::new(self.nested(|parser| parser.braced_parameter(context))?)),
+            Some(b'\'') if !matches!(context, Context::DoubleQuoted | Context::Heredoc) => {
+                Part::Quoted(self.c_string()?)
+            }
+            Some(b'"') if !context.in_quotes() => self.double_quoted()?,
+            _ => match self.parameter_name(1) {
+                name if name.is_empty() => {
+                    push_text(word, "$", true);
+                    return Ok(());
+                }
+                name => Part::Parameter(Box::new(Parameter { name, ..Parameter::default() })),
+            },
+        };
+        word.push(part);
+        Ok(())
+    }
+
+    fn parameter_name(&mut self, most_digits: usize) -> String {
+        let length = match self.peek() {
+            Some(b'0'..=b'9') => self.rest().bytes().take(most_digits).take_while(u8::is_ascii_digit).count(),
+            Some(b'$') if matches!(self.peek_at(1), Some(b'(' | b'{')) && most_digits > 1 => 0,
+            Some(b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => 1,
+            _ => name_length(self.rest()),
+        };
+        self.take(length).to_owned()
+    }
+
+    fn braced_parameter(&mut self, context: Context) -> Parsed<Parameter> {
+        self.at += 1;
+        let mut parameter = Parameter::default();
+        if self.eat("(") {
+            parameter.prefix = Some('(');
+            parameter.operand = self.bracketed(b'(', ")")?;
+        } else if matches!(self.peek(), Some(b'#' | b'!')) && self.peek_at(1) != Some(b'}') {
+            parameter.prefix = self.take(1).chars().next();
+        }
+        parameter.name = self.parameter_name(usize::MAX);
+        parameter.index = self.index()?;
+        parameter.operator = PARAMETER_OPERATORS.into_iter().find(|o| self.eat(o)).unwrap_or_default();
+        // A pattern keeps its wildcards even when the whole expansion is quoted.
+        let in_quotes = context.in_quotes() && !parameter.operator.starts_with(['#', '%', '/']);
+        parameter.operand.extend(self.word(Context::Operand { in_quotes })?);
+        self.expect("}")?;
+        Ok(parameter)
+    }
+
+    fn substitution(&mut self) -> Parsed<List> {
+        self.at += 1;
+        let outer_heredocs = std::mem::take(&mut self.heredocs);
+        self.open_substitutions += 1;
+        let body = self.nested(Self::list)?;
+        self.open_substitutions -= 1;
+        let inner_heredocs = std::mem::replace(&mut self.heredocs, outer_heredocs);
+        self.heredocs.extend(inner_heredocs);
+        self.expect(")")?;
+        Ok(body)
+    }
+
+    fn backticks(&mut self, context: Context) -> Parsed<List> {
+        let line = self.line();
+        self.at += 1;
+        let mut text = String::new();
+        loop {
+            match self.take_char() {
+                "" => return self.fail("a closing `"),
+                "`" => return Parser::new(&text, line, self.depth).nested(Parser::script),
+                "\\" => {
+                    let escaped = self.take_char();
+                    if !(matches!(escaped, "$" | "`" | "\\")
+                        || escaped == "\"" && context == Context::DoubleQuoted)
+                    {
+                        text.push('\\');
+                    }
+                    text.push_str(escaped);
+                }
+                other => text.push_str(other),
+            }
+        }
+    }
+
+    fn c_string(&mut self) -> Parsed<String> {
+        self.at += 1;
+        let start = self.at;
+        loop {
+            match self.take_char() {
+                "" => return self.fail("a closing '"),
+                "'" => return Ok(crate::unescape(&self.text[start..self.at - 1])),
+                "\\" => self.take_char(),
+                other => other,
+            };
+        }
+    }
+}

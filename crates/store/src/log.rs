@@ -1,0 +1,150 @@
+//! The log of tool calls, as JSON Lines. A call's verdict and its outcome are two lines with one id.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::PathBuf;
+
+use facts::text::shorten;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Store, open_to_append};
+
+pub const VERSION: u32 = 1;
+const FILE_BYTES: u64 = 16 << 20;
+const OLDER_FILES: usize = 7;
+const LONGEST_TEXT: usize = 2000;
+const LONGEST_LIST: usize = 20;
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Record {
+    pub version: u32,
+    pub time: Timestamp,
+    pub id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub session: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub agent: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub subagent: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub model: String,
+    /// The folder that the agent was started in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub project: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub tool: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    /// `pass`, `ask`, `deny` or `allowed`. Empty on a line that only adds an outcome.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub verdict: Cow<'static, str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hosts: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packages: Vec<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub snapshot: String,
+    /// `ran`, `failed` or `refused`. Empty until it is known.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub outcome: Cow<'static, str>,
+}
+
+/// Redacts first, so that cutting the text short cannot leave half a key unrecognised.
+pub fn safe_text(text: &str) -> String {
+    shorten(&secrets::redact(&text[..text.floor_char_boundary(4 * LONGEST_TEXT)]), LONGEST_TEXT)
+}
+
+impl Store {
+    fn log_path(&self, age: usize) -> PathBuf {
+        self.dir.join(if age == 0 { "log/calls.jsonl".to_owned() } else { format!("log/calls.{age}.jsonl") })
+    }
+
+    /// Appends in one write, which the kernel keeps whole among concurrent hooks.
+    pub fn log(&self, mut record: Record) -> io::Result<()> {
+        (record.version, record.time) = (VERSION, Timestamp::now());
+        for list in [&mut record.files, &mut record.hosts, &mut record.packages] {
+            list.truncate(LONGEST_LIST);
+            list.iter_mut().for_each(|text| *text = safe_text(text));
+        }
+        for text in [&mut record.input, &mut record.reason].into_iter().filter(|text| !text.is_empty()) {
+            *text = safe_text(text);
+        }
+        let mut line = Vec::with_capacity(1024);
+        serde_json::to_writer(&mut line, &record)?;
+        line.push(b'\n');
+        let mut file = open_to_append(&self.log_path(0))?;
+        let written = file.write(&line)?;
+        let length = file.metadata()?.len();
+        if written < line.len() {
+            file.set_len(length - written as u64)?;
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        if length > FILE_BYTES { self.rotate(&file) } else { Ok(()) }
+    }
+
+    fn rotate(&self, full: &File) -> io::Result<()> {
+        let _lock = self.lock("log")?;
+        // Another hook may have rotated while this one waited.
+        if fs::metadata(self.log_path(0))
+            .is_ok_and(|current| full.metadata().is_ok_and(|full| full.ino() == current.ino()))
+        {
+            for age in (0..OLDER_FILES).rev().filter(|age| self.log_path(*age).exists()) {
+                fs::rename(self.log_path(age), self.log_path(age + 1))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The newest lines that carry each of these ids.
+    pub fn recent(&self, ids: &[&str]) -> Vec<Record> {
+        const TAIL_BYTES: u64 = 32 << 10;
+        let Ok((file, length)) = facts::text::open(&self.log_path(0)) else { return Vec::new() };
+        let mut tail = vec![0; length.min(TAIL_BYTES.saturating_mul(ids.len() as u64)) as usize];
+        let start = length - tail.len() as u64;
+        file.read_exact_at(&mut tail, start).ok();
+        let last_line = |id: &&str| {
+            let at = memchr::memmem::rfind(&tail, format!("\"id\":\"{id}\"").as_bytes())?;
+            let start = memchr::memrchr(b'\n', &tail[..at]).map_or(0, |newline| newline + 1);
+            serde_json::from_slice(tail[start..].split(|byte| *byte == b'\n').next()?).ok()
+        };
+        ids.iter().filter_map(last_line).collect()
+    }
+
+    /// The calls that `wanted` accepts, oldest first, each with its outcome.
+    pub fn calls(&self, wanted: impl Fn(&Record) -> bool) -> io::Result<Vec<Record>> {
+        let mut calls: Vec<Record> = Vec::new();
+        let mut awaiting_outcome: HashMap<String, usize> = HashMap::new();
+        let mut line = Vec::new();
+        for path in (0..=OLDER_FILES).rev().map(|age| self.log_path(age)).filter(|path| path.exists()) {
+            let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+            while reader.read_until(b'\n', &mut line)? > 0 {
+                match serde_json::from_slice::<Record>(&line) {
+                    Ok(record) if record.verdict.is_empty() => {
+                        if let Some(index) = awaiting_outcome.remove(&record.id) {
+                            calls[index].outcome = record.outcome;
+                        }
+                    }
+                    Ok(record) if wanted(&record) => {
+                        awaiting_outcome
+                            .extend(record.outcome.is_empty().then(|| (record.id.clone(), calls.len())));
+                        calls.push(record);
+                    }
+                    _ => {}
+                }
+                line.clear();
+            }
+        }
+        Ok(calls)
+    }
+}

@@ -1,0 +1,118 @@
+//! Short-lived notes between hook calls: one small file for each, under `state/`. Losing one only
+//! means that a question is asked, or a check made, again.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Store, create_private_dir, digest, open_to_append};
+
+const MINUTE: u64 = 60;
+const DAY: u64 = 24 * 60 * MINUTE;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Mark {
+    /// A refusal's one-time code.
+    Code,
+    /// A call that the person has allowed.
+    Grant,
+    /// What to do once a call has run.
+    Pending,
+    /// A question that was answered with yes.
+    Approved,
+    /// The hash of a file that the agent wrote in full.
+    Made,
+    /// Inspection findings that the person has been shown.
+    Seen,
+    GatePassed,
+    Package,
+    /// A reply, for a second registration of the hook that gets the same call.
+    Reply,
+    Tidied,
+}
+
+impl Mark {
+    const ALL: [Self; 10] = [
+        Self::Code,
+        Self::Grant,
+        Self::Pending,
+        Self::Approved,
+        Self::Made,
+        Self::Seen,
+        Self::GatePassed,
+        Self::Package,
+        Self::Reply,
+        Self::Tidied,
+    ];
+
+    pub fn lifetime(self) -> Duration {
+        Duration::from_secs(match self {
+            Self::Reply => 2,
+            Self::Grant => 5 * MINUTE,
+            Self::Code | Self::GatePassed => 15 * MINUTE,
+            Self::Pending | Self::Package | Self::Tidied => DAY,
+            Self::Approved | Self::Made => 30 * DAY,
+            Self::Seen => 365 * DAY,
+        })
+    }
+
+    fn is_alive(self, file: &fs::Metadata) -> bool {
+        file.modified().is_ok_and(|written| written.elapsed().unwrap_or_default() <= self.lifetime())
+    }
+}
+
+impl Store {
+    fn mark_folder(&self, mark: Mark) -> PathBuf {
+        self.dir.join(format!("state/v1/{mark:?}"))
+    }
+
+    fn mark_path(&self, mark: Mark, key: &str) -> PathBuf {
+        self.mark_folder(mark).join(digest(key))
+    }
+
+    pub fn put(&self, mark: Mark, key: &str, value: &impl Serialize) -> io::Result<()> {
+        let folder = self.mark_folder(mark);
+        create_private_dir(&folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(&serde_json::to_vec(value)?)?;
+        file.persist(self.mark_path(mark, key))?;
+        Ok(())
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
+        let path = self.mark_path(mark, key);
+        fs::metadata(&path).ok().filter(|file| mark.is_alive(file))?;
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
+    }
+
+    /// Of several processes that take the same mark, only one gets it.
+    pub fn take<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
+        let value = self.get(mark, key)?;
+        fs::remove_file(self.mark_path(mark, key)).ok().map(|()| value)
+    }
+
+    /// Waits until no other process holds this key. Closing the file releases it.
+    pub fn lock(&self, key: &str) -> io::Result<File> {
+        // A fixed set of lock files serves all keys, so that none has to be removed.
+        let file = open_to_append(&self.dir.join("state/locks").join(&digest(key)[..2]))?;
+        file.lock().map(|()| file)
+    }
+
+    /// Once a day, removes the marks that have expired. Returns whether it did.
+    pub fn tidy(&self) -> bool {
+        if self.get::<bool>(Mark::Tidied, "").is_some() || self.put(Mark::Tidied, "", &true).is_err() {
+            return false;
+        }
+        for mark in Mark::ALL {
+            let entries = fs::read_dir(self.mark_folder(mark)).into_iter().flatten().flatten();
+            entries
+                .filter(|entry| entry.metadata().is_ok_and(|file| !mark.is_alive(&file)))
+                .for_each(|entry| drop(fs::remove_file(entry.path())));
+        }
+        true
+    }
+}
