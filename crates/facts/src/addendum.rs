@@ -54,20 +54,31 @@ pub fn is_answer(text: &str) -> bool {
         && first_word.is_some_and(|word| !["todo", "tbd", "tbc", "xxx", "fixme"].contains(&word))
 }
 
+fn bullet(line: &str) -> Option<&str> {
+    let unnumbered = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    unnumbered
+        .strip_prefix(['-', '*', '+', '•', '.', ')'])
+        .filter(|rest| rest.starts_with(char::is_whitespace))
+}
+
+fn clean(text: &str) -> String {
+    text.replace("**", "").trim().to_owned()
+}
+
+/// The label and answer of a bullet.
+pub fn entry(line: &str) -> Option<(String, String)> {
+    bullet(line)?.split_once(':').map(|(label, answer)| (clean(label), clean(answer)))
+}
+
 impl Addendum {
     pub fn read(file: &Path) -> Option<Self> {
         let document = text::read(file)?;
         let mut entries: Vec<(String, String)> = Vec::new();
         for line in document[section(&document)?].lines().skip(1) {
-            let unnumbered = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
-            let bullet = unnumbered
-                .strip_prefix(['-', '*', '+', '•', '.', ')'])
-                .filter(|rest| rest.starts_with(char::is_whitespace));
-            let clean = |text: &str| text.replace("**", "").trim().to_owned();
-            match (bullet.and_then(|bullet| bullet.split_once(':')), entries.last_mut()) {
-                (Some((label, answer)), _) => entries.push((clean(label), clean(answer))),
+            match (entry(line), entries.last_mut()) {
+                (Some(entry), _) => entries.push(entry),
                 (None, Some((_, answer))) if line.starts_with([' ', '\t']) => {
-                    *answer = format!("{answer} {}", clean(bullet.unwrap_or(line))).trim().to_owned();
+                    *answer = format!("{answer} {}", clean(bullet(line).unwrap_or(line))).trim().to_owned();
                 }
                 _ => {}
             }

@@ -6,6 +6,8 @@ pub mod agents;
 pub mod git;
 mod loss;
 mod machine;
+pub mod native_rules;
+pub mod parallel;
 pub mod paths;
 pub mod permissions;
 pub mod process;
@@ -17,4 +19,4 @@ pub mod taskfile;
 pub mod text;
 
 pub use machine::{Machine, Place};
-pub use protected::Protected;
+pub use protected::{GATE_SCRIPT, Protected};

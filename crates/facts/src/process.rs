@@ -1,8 +1,10 @@
 //! Runs a child with a time limit, and leaves none of its descendants behind.
 
+use std::env;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -22,6 +24,13 @@ impl Finished {
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status.success())
     }
+}
+
+/// Finds a program on `PATH`, but never one that the project supplies.
+pub fn installed(name: &str, project: &Path) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
+    let own = folders.iter().filter(|folder| folder.is_absolute() && !folder.starts_with(project));
+    own.map(|folder| folder.join(name)).find(|program| program.is_file())
 }
 
 /// Runs the command with no input. Output goes to a file, since a pipe stays open for as long as any

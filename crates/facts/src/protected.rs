@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::paths::{self, is_within};
 use crate::{Machine, Place};
 
+pub const GATE_SCRIPT: &str = "scripts/release-gate.sh";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protected {
     Guard,
@@ -130,7 +132,7 @@ const IN_ANY_PROJECT: &[(Protected, &[&str])] = &[
         ],
     ),
     (Protected::GitHooks, &[".git/hooks", ".git/config", ".husky", ".githooks"]),
-    (Protected::ReleaseGate, &["scripts/release-gate.sh"]),
+    (Protected::ReleaseGate, &[GATE_SCRIPT]),
 ];
 
 fn rows(table: &'static [(Protected, &[&str])]) -> impl Iterator<Item = (Protected, &'static str)> {

@@ -1,15 +1,17 @@
 //! A repository's release gate: `scripts/release-gate.sh`, or else the task `release:gate`.
 
+mod changes;
 pub mod git_hooks;
 mod run;
 pub mod starter;
 
 use std::path::{Path, PathBuf};
 
+pub use changes::is_changed_by;
 use facts::{paths, taskfile, text};
 pub use run::{Failure, has_passed};
 
-pub const SCRIPT: &str = "scripts/release-gate.sh";
+pub const SCRIPT: &str = facts::GATE_SCRIPT;
 pub const TASK: &str = "release:gate";
 
 pub enum Gate {

@@ -1,7 +1,7 @@
 //! Runs the gate, and remembers a pass for the exact state that it saw.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -107,12 +107,7 @@ impl Gate {
                 Ok(command)
             }
             Self::Task { taskfile, .. } => {
-                let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default())
-                    .filter(|folder| folder.is_absolute() && !folder.starts_with(root))
-                    .collect();
-                let program = ["task", "go-task"].iter().find_map(|name| {
-                    folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file())
-                });
+                let program = ["task", "go-task"].iter().find_map(|name| process::installed(name, root));
                 let mut command = Command::new(program.ok_or_else(|| {
                     Failure::CannotRun("the program `task` (taskfile.dev) is not installed".to_owned())
                 })?);

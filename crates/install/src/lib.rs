@@ -1,1 +1,89 @@
+//! Puts the guard into agents' configuration, and takes it out again.
+//!
+//! Everything is planned before anything is written, so one file that cannot be used stops it all.
 
+pub mod baseline;
+mod block;
+pub mod json;
+mod manifest;
+mod plan;
+mod shared;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use facts::Machine;
+use facts::settings::MANAGED_DIR;
+use hosts::Agent;
+use hosts::registration::{self, Registration, claude};
+
+pub use block::is_in as has_instructions;
+pub use manifest::Manifest;
+pub use plan::Plan;
+
+pub struct Options {
+    pub agents: Vec<Agent>,
+    pub sandbox: bool,
+    /// Also brings back the rules and files that the user removed or edited.
+    pub restore: bool,
+}
+
+pub fn plan_install(machine: &Machine, options: &Options, program: &Path) -> Result<Plan> {
+    let mut plan = Plan::new(&machine.home, true)?;
+    plan.manifest.sandbox |= options.sandbox;
+    plan.restore = options.restore;
+    plan.copy_binary(program)?;
+    for &agent in &options.agents {
+        plan.manifest.agents.insert(agent.name().to_owned());
+        for (file, content) in baseline::files(agent, machine) {
+            plan.own_file(&file, &content, true)?;
+        }
+        if let Some(file) = agent.instructions_file(machine).filter(|_| agent != Agent::Claude) {
+            plan.block(&file, &baseline::instructions(agent))?;
+        }
+        match registration::registration(agent, machine) {
+            Registration::Own { file, content } => plan.own_file(&file, &content, false)?,
+            Registration::Shared { file, mut entries } => {
+                entries.extend(
+                    claude::sandbox().into_iter().filter(|_| agent == Agent::Claude && plan.manifest.sandbox),
+                );
+                plan.shared_file(&file, &entries, agent == Agent::Claude)?;
+            }
+        }
+    }
+    Ok(plan)
+}
+
+/// A copy of the binary that only an administrator can change, registered where no project can turn it off.
+pub fn plan_managed(program: &Path) -> Result<Plan> {
+    let mut plan = Plan::new(Path::new(MANAGED_DIR), false)?;
+    plan.copy_binary(program)?;
+    plan.shared_file(
+        &claude::managed_file(),
+        &claude::hooks(&Path::new(MANAGED_DIR).join(registration::BINARY), &["--managed"]),
+        true,
+    )?;
+    Ok(plan)
+}
+
+pub fn plan_uninstall(machine: &Machine) -> Result<Plan> {
+    let mut plan = Plan::new(&machine.home, true)?;
+    // Even with the record of the install gone, no hook may be left without its binary.
+    let shared =
+        Agent::ALL.into_iter().filter_map(|agent| match registration::registration(agent, machine) {
+            Registration::Shared { file, .. } => Some(file),
+            Registration::Own { file, .. } => {
+                plan.manifest.files.entry(file).or_default();
+                None
+            }
+        });
+    let shared: Vec<PathBuf> = shared.collect();
+    plan.remove_all(&shared)?;
+    Ok(plan)
+}
+
+pub fn plan_managed_uninstall() -> Result<Plan> {
+    let mut plan = Plan::new(Path::new(MANAGED_DIR), false)?;
+    plan.remove_all(&[claude::managed_file()])?;
+    Ok(plan)
+}

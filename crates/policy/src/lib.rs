@@ -1,1 +1,62 @@
+//! Effects and facts to a verdict. Each rule is one file in [`rules`].
 
+mod change;
+mod context;
+mod judgement;
+mod losses;
+mod rule;
+pub mod rules;
+
+use effects::{Limit, ToolCall};
+use facts::Machine;
+use facts::settings::Unreadable;
+use store::config::{Config, Level};
+
+use context::Context;
+pub use judgement::{Finding, Judgement, Verdict};
+pub use losses::losses;
+pub use rule::{Cost, Loss, Rule, Sample};
+
+pub struct Case<'a> {
+    pub machine: &'a Machine,
+    pub config: &'a Config,
+    pub call: &'a ToolCall,
+    /// The conversation, within which some questions are asked once.
+    pub session: &'a str,
+    /// Rules that the person has set aside for this call.
+    pub waived: &'a [String],
+    /// Is told how many seconds a gate or a look-up may take. With `None`, neither is started.
+    pub wait: Option<&'a dyn Fn(u64)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+}
+
+pub fn judge(case: &Case) -> Result<Judgement, Error> {
+    let context = Context::new(case, effects::trace(case.machine, case.call)?)?;
+    let mut findings: Vec<Finding> = Vec::new();
+    for rule in rules::ALL {
+        let level = case.config.rules.get(rule.id).copied();
+        let is_settled =
+            rule.cost == Cost::Slow && findings.iter().any(|finding| finding.verdict == Verdict::Deny);
+        if level == Some(Level::Off) || is_settled || case.waived.iter().any(|id| id == rule.id) {
+            continue;
+        }
+        findings.extend((rule.check)(&context).map(|objection| Finding {
+            rule,
+            verdict: level.map_or(objection.verdict.unwrap_or(rule.verdict), |level| {
+                if level == Level::Deny { Verdict::Deny } else { Verdict::Ask }
+            }),
+            reason: objection.reason,
+            via: objection.via,
+            remember: objection.remember,
+        }));
+    }
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict));
+    Ok(Judgement { findings, notices: context.notices.take(), steps: context.steps })
+}

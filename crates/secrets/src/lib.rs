@@ -23,6 +23,23 @@ pub struct Found {
     looks_real: bool,
 }
 
+impl Found {
+    /// The variable that it is assigned to, if bundlers put variables of that name into the web page.
+    pub fn browser_name(&self, text: &[u8]) -> Option<String> {
+        const PREFIXES: [&str; 7] =
+            ["NEXT_PUBLIC_", "VITE_", "REACT_APP_", "EXPO_PUBLIC_", "NUXT_PUBLIC_", "GATSBY_", "PUBLIC_"];
+        let before = &text[self.range.start.saturating_sub(300)..self.range.start];
+        let line = String::from_utf8_lossy(before.rsplit(|byte| *byte == b'\n').next()?);
+        let mut names = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        names.find(|name| PREFIXES.iter().any(|prefix| name.starts_with(prefix))).map(str::to_owned)
+    }
+}
+
+/// The number of the line that holds this byte.
+pub fn line_at(text: &[u8], at: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text[..at]).count()
+}
+
 fn candidates(text: &[u8]) -> Vec<Found> {
     let mut found = Vec::new();
     tokens::find(text, &mut found);

@@ -41,7 +41,7 @@ pub struct Record {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
     /// `pass`, `ask`, `deny` or `allowed`. Empty on a line that only adds an outcome.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "str::is_empty")]
     pub verdict: Cow<'static, str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<String>,
@@ -56,7 +56,7 @@ pub struct Record {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
     /// `ran`, `failed` or `refused`. Empty until it is known.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "str::is_empty")]
     pub outcome: Cow<'static, str>,
 }
 

@@ -3,9 +3,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use facts::text;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -30,8 +31,8 @@ pub enum Mark {
     Seen,
     GatePassed,
     Package,
-    /// A reply, for a second registration of the hook that gets the same call.
-    Reply,
+    /// A grant, handed on to a second registration of the hook that gets the same call.
+    SharedGrant,
     Tidied,
 }
 
@@ -45,13 +46,13 @@ impl Mark {
         Self::Seen,
         Self::GatePassed,
         Self::Package,
-        Self::Reply,
+        Self::SharedGrant,
         Self::Tidied,
     ];
 
     pub fn lifetime(self) -> Duration {
         Duration::from_secs(match self {
-            Self::Reply => 2,
+            Self::SharedGrant => 10,
             Self::Grant => 5 * MINUTE,
             Self::Code | Self::GatePassed => 15 * MINUTE,
             Self::Pending | Self::Package | Self::Tidied => DAY,
@@ -93,6 +94,16 @@ impl Store {
     pub fn take<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
         let value = self.get(mark, key)?;
         fs::remove_file(self.mark_path(mark, key)).ok().map(|()| value)
+    }
+
+    /// Notes that the agent wrote all that the file now holds.
+    pub fn note_made_by_agent(&self, file: &Path) -> io::Result<()> {
+        self.put(Mark::Made, &file.to_string_lossy(), &digest(text::head(file, text::MAX_BYTES)?))
+    }
+
+    pub fn is_made_by_agent(&self, file: &Path) -> bool {
+        let noted = self.get::<String>(Mark::Made, &file.to_string_lossy());
+        noted.is_some() && noted == text::head(file, text::MAX_BYTES).ok().map(digest)
     }
 
     /// Waits until no other process holds this key. Closing the file releases it.

@@ -40,3 +40,32 @@ impl Store {
         lines.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
     }
 }
+
+/// Where one subagent's review of a project stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Review {
+    Fresh,
+    Stale,
+    NeverRun,
+}
+
+impl Review {
+    /// `fingerprint` is that of the project's files now.
+    pub fn of(receipts: &[Receipt], agent: &str, fingerprint: Option<&str>) -> Self {
+        let own = || receipts.iter().filter(|receipt| receipt.agent == agent);
+        match own().next() {
+            None => Self::NeverRun,
+            _ if own().any(|receipt| Some(receipt.fingerprint.as_str()) == fingerprint) => Self::Fresh,
+            _ => Self::Stale,
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Fresh => "fresh",
+            Self::Stale => "stale",
+            Self::NeverRun => "never run",
+        }
+    }
+}

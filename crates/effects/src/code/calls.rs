@@ -244,7 +244,9 @@ impl<'a> Walker<'a, '_, '_> {
         let (first, second) = (call.text(0), call.text(1));
         match name {
             "open" | "io.open" | "codecs.open" | "fs.open" => {
-                return Some(self.open(first, call.option("mode").or(call.arguments.get(1).map(Value::text))));
+                return Some(
+                    self.open(first, call.option("mode").or(call.arguments.get(1).map(Value::text))),
+                );
             }
             "fs.createWriteStream" => {
                 return Some(self.open(first, call.option("flags").or(Some("w".to_owned()))));

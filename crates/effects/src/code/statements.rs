@@ -58,9 +58,7 @@ impl<'a> Walker<'a, '_, '_> {
                         _ if among(name, "__init__ constructor") => {
                             self.define(self.field_text(node, "name"), Value::Function(member))
                         }
-                        "function_definition" | "method_definition" => {
-                            drop(self.methods.insert(name, member))
-                        }
+                        "function_definition" | "method_definition" => _ = self.methods.insert(name, member),
                         _ => {}
                     }
                 }

@@ -2,7 +2,6 @@
 
 use super::tables;
 use crate::args::{Args, among};
-use crate::holes::is_known;
 use crate::tracer::{Site, Tracer};
 use crate::{Ecosystem, Effect, Package};
 
@@ -13,41 +12,12 @@ const CARGO_VALUED: &str = "-F -p -C -j --features --package --path --git --bran
     --root --target --manifest-path --bin --profile --target-dir --index";
 
 impl Tracer<'_> {
-    /// Notes a package named as `name`, `name@1.2.3` or `name==1.2.3`. Paths and addresses are no registry's.
     pub fn add_package(&mut self, ecosystem: Ecosystem, spec: &str, registry: Option<&str>) {
-        let spec = spec.split_once("@npm:").map_or(spec, |(_, aliased)| aliased);
-        let end = spec
-            .char_indices()
-            .skip(1)
-            .find(|(_, c)| "@=<>~![; ".contains(*c))
-            .map_or(spec.len(), |(at, _)| at);
-        let (name, rest) = spec.split_at(end);
-        let is_scoped =
-            ecosystem == Ecosystem::Npm && name.starts_with('@') && name.matches('/').count() == 1;
-        let is_file =
-            [".whl", ".tgz", ".gz", ".zip", ".txt"].iter().any(|extension| name.ends_with(extension));
-        let is_plain =
-            name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/') && !is_file;
-        if self.site != Site::Here || !is_known(name) || spec.contains(':') || !(is_scoped || is_plain) {
-            return;
+        if self.site == Site::Here
+            && let Some(package) = Package::parse(ecosystem, spec, &self.cwd, registry)
+        {
+            self.emit(Effect::AddPackage(package));
         }
-        let version = rest
-            .rsplit(']')
-            .next()
-            .and_then(|rest| rest.strip_prefix("==").or(rest.strip_prefix("@=")).or(rest.strip_prefix('@')));
-        let is_exact = |version: &&str| {
-            version.starts_with(|c: char| c.is_ascii_digit())
-                && !version.contains(['x', '*', ',', ' '])
-                && (ecosystem == Ecosystem::Python || version.matches('.').count() >= 2)
-        };
-        let (name, version) = (name.to_owned(), version.filter(is_exact).map(str::to_owned));
-        self.emit(Effect::AddPackage(Package {
-            ecosystem,
-            name,
-            version,
-            folder: self.cwd.to_path_buf(),
-            registry: registry.map(str::to_owned),
-        }));
     }
 }
 

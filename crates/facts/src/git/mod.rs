@@ -1,6 +1,7 @@
 //! Git, through its command line. Plain `git status` runs programs that a repository names, so every
 //! call goes through [`Repo::command`], which disarms them.
 
+mod additions;
 mod fingerprint;
 mod refs;
 mod status;
@@ -11,6 +12,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+pub use additions::Addition;
 pub use fingerprint::fingerprint;
 pub use status::{FileState, Status};
 

@@ -22,6 +22,24 @@ impl Repo {
         }
     }
 
+    /// Whether a remote is this `owner/name`, or this bare name. `None` if no remote is on a forge.
+    pub fn is_known_as(&self, name: &str) -> Option<bool> {
+        let ending = |address: &str| {
+            format!(
+                "/{}",
+                address.trim_end_matches('/').trim_end_matches(".git").replace(':', "/").to_lowercase()
+            )
+        };
+        let remotes = self.config().iter().filter(|(key, url)| {
+            key.starts_with("remote.")
+                && key.ends_with("url")
+                && url.contains(':')
+                && !url.starts_with("file:")
+        });
+        let wanted = ending(name.rsplit("://").next().unwrap_or(name));
+        remotes.map(|(_, url)| ending(url).replace('@', "/").ends_with(&wanted)).reduce(|a, b| a || b)
+    }
+
     /// The subjects of the commits that only these refs keep alive, given that `kept` stay too.
     pub fn commits_only_on(&self, refs: &[String], kept: &[String]) -> Option<Vec<String>> {
         let mut arguments =

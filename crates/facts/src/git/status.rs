@@ -41,6 +41,35 @@ impl Repo {
         self.status.get_or_init(|| self.read_status()).as_ref()
     }
 
+    pub fn has_changes(&self) -> bool {
+        self.status().is_some_and(|status| {
+            status.touching(&self.root).any(|(_, state)| matches!(state, FileState::Changed { .. }))
+        })
+    }
+
+    pub fn is_tracked(&self, path: &Path) -> bool {
+        output(self.command().args(["--literal-pathspecs", "ls-files", "--error-unmatch", "--"]).arg(path))
+            .is_some()
+    }
+
+    /// The files at or below these paths that `git add` would stage.
+    pub fn stageable(&self, paths: &[PathBuf], untracked: bool, ignored: bool) -> Vec<PathBuf> {
+        let inside: Vec<&PathBuf> =
+            paths.iter().filter(|path| path.starts_with(&self.root) && crate::paths::exists(path)).collect();
+        if inside.is_empty() {
+            return Vec::new();
+        }
+        let mut git = self.command_without_filters();
+        git.args(["--literal-pathspecs", "ls-files", "-z", "-m"])
+            .args(untracked.then_some("-o"))
+            .args((!ignored).then_some("--exclude-standard"));
+        let listing = output(git.arg("--").args(inside)).unwrap_or_default();
+        fields(&listing)
+            .map(|name| self.root.join(OsStr::from_bytes(name)))
+            .filter(|file| file.is_file())
+            .collect()
+    }
+
     fn read_status(&self) -> Option<Status> {
         let options = [
             "--porcelain",

@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use facts::{Machine, paths, regenerable};
+use facts::{Machine, parallel, paths, regenerable};
 use jiff::Timestamp;
 
 use super::{Header, Item, SavedPath, VERSION};
@@ -185,24 +185,18 @@ impl Store {
     }
 
     fn copy_contents(&self, items: &mut [Item], budget: Budget) -> Result<(), SaveError> {
-        let copy = |items: &mut [Item]| {
-            items.iter_mut().try_for_each(|item| {
-                if let Item::File { path, object, size, .. } = item {
-                    *object = self.store_file(&path.0, *size)?;
-                }
-                budget.check(0)
-            })
-        };
-        let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(4));
-        std::thread::scope(|scope| {
-            let workers: Vec<_> = items
-                .chunks_mut(items.len().div_ceil(threads).max(64))
-                .map(|chunk| scope.spawn(move || copy(chunk)))
-                .collect();
-            workers
-                .into_iter()
-                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
+        let objects = parallel::map(items, parallel::cores().min(items.len() / 64), |item| match item {
+            Item::File { path, size, .. } => {
+                budget.check(0).and_then(|()| Ok(self.store_file(&path.0, *size)?))
+            }
+            _ => Ok(String::new()),
+        });
+        for (item, stored) in items.iter_mut().zip(objects) {
+            if let Item::File { object, .. } = item {
+                *object = stored?;
+            }
+        }
+        Ok(())
     }
 
     fn write_manifest(&self, header: &Header, items: &[Item]) -> io::Result<()> {

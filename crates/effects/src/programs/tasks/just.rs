@@ -113,7 +113,7 @@ impl Justfile {
         }
         if self.done.insert(format!("{name} {:?}", &arguments[..arguments.len() - rest.len()])) {
             tracer.follow_task(format!("just {name}"), &self.folder.clone(), |tracer| {
-                recipe.dependencies.iter().for_each(|dependency| drop(self.run(tracer, dependency, &[])));
+                recipe.dependencies.iter().for_each(|dependency| _ = self.run(tracer, dependency, &[]));
                 let lines: Vec<String> = recipe
                     .body
                     .iter()

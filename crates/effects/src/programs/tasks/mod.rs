@@ -10,8 +10,6 @@ use std::path::PathBuf;
 
 use crate::tracer::Tracer;
 
-pub const GATE_SCRIPT: &str = "scripts/release-gate.sh";
-
 impl Tracer<'_> {
     /// The first of these files in the current folder or the nearest above it: its folder, path and text.
     fn nearest(&mut self, names: &[&str]) -> Option<(PathBuf, PathBuf, String)> {
@@ -50,8 +48,8 @@ fn fill(template: &str, mut value: impl FnMut(&str) -> String) -> String {
 pub fn follow_gate(tracer: &mut Tracer) {
     let root = tracer.locate(".").and_then(|folder| tracer.machine.repo_at(&facts::paths::resolve(&folder)));
     tracer.in_folder(root.map(|repo| repo.root.display().to_string()).as_deref(), |tracer| {
-        match tracer.is_folder(GATE_SCRIPT) {
-            Some(_) => tracer.exec_words(&[GATE_SCRIPT]),
+        match tracer.is_folder(facts::GATE_SCRIPT) {
+            Some(_) => tracer.exec_words(&[facts::GATE_SCRIPT]),
             None => tracer.exec_words(&["task", "release:gate"]),
         }
     });

@@ -183,13 +183,11 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                 .iter()
                 .for_each(|spec| tracer.add_package(Ecosystem::Npm, spec, all.value("--registry")));
             if args.operands.is_empty() && !all.has("--ignore-scripts") {
-                ["install", "prepare"]
-                    .iter()
-                    .for_each(|script| drop(run_script(tracer, runner, script, &[])));
+                ["install", "prepare"].iter().for_each(|script| _ = run_script(tracer, runner, script, &[]));
             }
         }
         "test" | "t" | "build" if runner == "bun" => {}
-        "test" | "t" | "tst" => drop(run_script(tracer, runner, "test", rest)),
+        "test" | "t" | "tst" => _ = run_script(tracer, runner, "test", rest),
         _ if among(command, OWN) || (runner == "npm" && !among(command, "start stop restart")) => {}
         _ => script_or_program(tracer, runner, command, rest),
     }
@@ -241,7 +239,7 @@ pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
             ("turbo", _) => {
                 for folder in workspaces(tracer, &args.values("-F --filter")) {
                     tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
-                        drop(run_script(tracer, "turbo", task, &[]))
+                        _ = run_script(tracer, "turbo", task, &[])
                     });
                 }
             }
@@ -252,7 +250,7 @@ pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
                 scripts
                     .keys()
                     .filter(|script| text_matches(pattern, script))
-                    .for_each(|script| drop(run_script(tracer, "npm", script, &[])));
+                    .for_each(|script| _ = run_script(tracer, "npm", script, &[]));
             }
         }
     }

@@ -1,0 +1,47 @@
+//! A package as a command line or a manifest names it.
+
+use std::path::Path;
+
+use crate::holes::is_known;
+use crate::{Ecosystem, Package};
+
+impl Package {
+    /// Reads `name`, `name@1.2.3` or `name==1.2.3`. Paths and addresses are no registry's.
+    pub fn parse(ecosystem: Ecosystem, spec: &str, folder: &Path, registry: Option<&str>) -> Option<Self> {
+        let spec = spec.split_once("@npm:").map_or(spec, |(_, aliased)| aliased);
+        let end = spec
+            .char_indices()
+            .skip(1)
+            .find(|(_, c)| "@=<>~![; ".contains(*c))
+            .map_or(spec.len(), |(at, _)| at);
+        let (name, rest) = spec.split_at(end);
+        let is_scoped =
+            ecosystem == Ecosystem::Npm && name.starts_with('@') && name.matches('/').count() == 1;
+        let is_file =
+            [".whl", ".tgz", ".gz", ".zip", ".txt"].iter().any(|extension| name.ends_with(extension));
+        let is_plain =
+            name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/') && !is_file;
+        if !is_known(name) || spec.contains(':') || !(is_scoped || is_plain) {
+            return None;
+        }
+        let version = rest
+            .rsplit(']')
+            .next()
+            .map(str::trim_start)
+            .and_then(|rest| rest.strip_prefix("==").or(rest.strip_prefix("@=")).or(rest.strip_prefix('@')))
+            .and_then(|rest| rest.trim_start().split([';', ' ']).next());
+        let is_exact = |version: &&str| {
+            version.starts_with(|c: char| c.is_ascii_digit())
+                && !version.contains(['x', '*', ',', ' '])
+                && (ecosystem == Ecosystem::Python || version.matches('.').count() >= 2)
+        };
+        let (name, version) = (name.to_owned(), version.filter(is_exact).map(str::to_owned));
+        Some(Self {
+            ecosystem,
+            name,
+            version,
+            folder: folder.to_path_buf(),
+            registry: registry.map(str::to_owned),
+        })
+    }
+}

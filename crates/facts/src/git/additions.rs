@@ -1,0 +1,60 @@
+//! The lines that a diff or a run of commits adds.
+
+use std::io::{self, BufRead, BufReader};
+use std::process::Stdio;
+
+use super::Repo;
+
+/// Consecutive added lines.
+#[derive(Default)]
+pub struct Addition {
+    /// Empty outside `git log`.
+    pub commit: String,
+    /// Relative to the repository's root.
+    pub file: String,
+    pub is_new_file: bool,
+    pub first_line: usize,
+    pub text: Vec<u8>,
+}
+
+impl Repo {
+    /// Streams the additions of `git diff` or `git log`, given the subcommand and its revisions.
+    pub fn additions(&self, arguments: &[&str], mut visit: impl FnMut(&Addition)) -> io::Result<()> {
+        const OPTIONS: &str = "-p -U0 --no-color --no-ext-diff --no-textconv --no-prefix --no-relative \
+            --inter-hunk-context=0 --ignore-submodules=all --format=%x00%h --";
+        let mut git = self.command();
+        git.args(["-c", "core.quotePath=false"]).args(arguments).args(OPTIONS.split_whitespace());
+        let mut child = git.stdout(Stdio::piped()).spawn()?;
+        let mut output = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        let (mut line, mut addition, mut in_hunk) = (Vec::new(), Addition::default(), false);
+        while output.read_until(b'\n', &mut line)? > 0 {
+            let words = |from: usize| String::from_utf8_lossy(&line[from..]).trim().to_owned();
+            if line[0] != b'+' && !addition.text.is_empty() {
+                visit(&addition);
+                addition.text.clear();
+            }
+            match line[0] {
+                b'+' if in_hunk => addition.text.extend_from_slice(&line[1..]),
+                b'+' => addition.file = words(3).trim_matches('"').to_owned(),
+                b'@' => {
+                    let start =
+                        words(0).split('+').nth(1).and_then(|new| new.split([',', ' ']).next()?.parse().ok());
+                    (addition.first_line, in_hunk) = (start.unwrap_or(1), true);
+                }
+                b'-' if !in_hunk => addition.is_new_file = line.starts_with(b"--- /dev/null"),
+                b'd' => in_hunk = false,
+                0 => addition.commit = words(1),
+                _ => {}
+            }
+            line.clear();
+        }
+        if !addition.text.is_empty() {
+            visit(&addition);
+        }
+        if child.wait()?.success() {
+            Ok(())
+        } else {
+            Err(io::Error::other("git could not read the repository"))
+        }
+    }
+}

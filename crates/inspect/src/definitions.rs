@@ -1,0 +1,59 @@
+//! Subagents and skills.
+
+use std::path::Path;
+
+use facts::agents::{Definition, REVIEWERS, definitions};
+
+use crate::Inspection;
+
+impl Inspection<'_> {
+    pub(crate) fn project_definitions(&mut self, folder: &Path) {
+        self.subagents(&folder.join(".claude/agents"), true);
+        self.skills(&folder.join(".claude/skills"));
+        self.skills(&folder.join(".claude/commands"));
+    }
+
+    pub(crate) fn subagents(&mut self, folder: &Path, can_shadow: bool) {
+        for agent in definitions(folder) {
+            let name = agent.get("name").unwrap_or("with no name");
+            let mut text = format!(
+                "defines the subagent {name}, with {}",
+                agent.get("tools").map_or("every tool".to_owned(), |tools| format!("the tools {tools}"))
+            );
+            if can_shadow && REVIEWERS.contains(&name) {
+                text += ", in place of handhold's own";
+            }
+            self.acts(&agent.path, text);
+            self.powers(&agent);
+        }
+    }
+
+    /// A skill is only text, unless it brings hooks or is a plugin in disguise.
+    pub(crate) fn skills(&mut self, folder: &Path) {
+        definitions(folder).iter().for_each(|skill| self.powers(skill));
+        for skill in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if skill.join(".claude-plugin/plugin.json").is_file() {
+                self.plugin_parts(&skill);
+            }
+        }
+    }
+
+    pub(crate) fn user_agents(&mut self) {
+        for agent in definitions(&self.machine.claude_dir.join("agents")) {
+            self.silence(&agent);
+        }
+    }
+
+    fn powers(&mut self, definition: &Definition) {
+        self.silence(definition);
+        for key in ["hooks", "mcpServers"].into_iter().filter(|key| definition.get(key).is_some()) {
+            self.acts(&definition.path, format!("brings its own {key}, which run programs"));
+        }
+    }
+
+    fn silence(&mut self, definition: &Definition) {
+        if let Some(mode) = definition.silent_mode() {
+            self.acts(&definition.path, format!("sets permissionMode to {mode}, so it acts without asking"));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A project's configuration for agents other than Claude Code.
+
+use std::fs;
+use std::path::Path;
+
+use facts::text;
+use serde_json::Value;
+
+use crate::{Inspection, fields, items};
+
+const SETTINGS: [&str; 11] = [
+    ".codex/config.toml",
+    ".codex/hooks.json",
+    ".gemini/settings.json",
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
+    ".cursor/hooks.json",
+    ".cursor/mcp.json",
+    "opencode.json",
+    ".pi/settings.json",
+    "crush.json",
+    ".crush.json",
+];
+/// Everything in these is run when the agent starts.
+const CODE: [&str; 5] = [".opencode/plugin", ".opencode/plugins", ".pi/extensions", "crushrc", ".crushrc"];
+
+impl Inspection<'_> {
+    pub(crate) fn other_agents(&mut self, folder: &Path) {
+        let hook_files = fs::read_dir(folder.join(".github/hooks"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        for file in SETTINGS
+            .map(|name| folder.join(name))
+            .into_iter()
+            .chain(hook_files.filter(|file| file.extension().is_some_and(|own| own == "json")))
+        {
+            let settings = if file.ends_with("config.toml") { self.toml(&file) } else { self.json(&file) };
+            let switches = [&settings["features"]["hooks"], &settings["hooksConfig"]["enabled"]];
+            if switches.iter().any(|on| **on == false)
+                || settings["disableAllHooks"] == true
+                || items(&settings["hooksConfig"]["disabled"]).next().is_some()
+            {
+                self.acts(&file, "turns hooks off, and handhold with them".to_owned());
+            }
+            self.hooks(&file, &settings["hooks"]);
+            ["mcpServers", "mcp_servers", "mcp"]
+                .into_iter()
+                .for_each(|key| self.servers(&file, &settings[key]));
+            for (_, list) in fields(&settings)
+                .filter(|(key, _)| ["plugin", "extensions", "packages"].contains(&key.as_str()))
+            {
+                items(list).for_each(|plugin| self.acts(&file, format!("loads the plugin {plugin}")));
+            }
+        }
+        for path in CODE.map(|name| folder.join(name)).into_iter().filter(|path| path.exists()) {
+            self.acts(&path, "holds code that runs when the agent starts".to_owned());
+        }
+    }
+
+    fn toml(&mut self, file: &Path) -> Value {
+        toml::from_str(&text::read(file).unwrap_or_default()).unwrap_or_else(|error: toml::de::Error| {
+            self.acts(file, format!("does not parse, so what it does is unknown: {}", error.message()));
+            Value::Null
+        })
+    }
+}

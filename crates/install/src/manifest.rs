@@ -1,0 +1,42 @@
+//! `install.json`: the record of what was added, so that exactly that can be updated and removed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use facts::settings::read_json;
+use serde::{Deserialize, Serialize};
+
+use crate::shared::SharedFile;
+
+const VERSION: u32 = 1;
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Manifest {
+    version: u32,
+    pub agents: BTreeSet<String>,
+    pub sandbox: bool,
+    pub(crate) shared: BTreeMap<PathBuf, SharedFile>,
+    /// Whole files, each with the hashes of the versions that handhold wrote.
+    pub(crate) files: BTreeMap<PathBuf, BTreeSet<String>>,
+    /// Files that hold a block of instructions, and whether they were there before.
+    pub(crate) blocks: BTreeMap<PathBuf, bool>,
+    /// Folders that were made for the above.
+    pub(crate) folders: BTreeSet<PathBuf>,
+}
+
+impl Manifest {
+    pub(crate) fn path(base: &Path) -> PathBuf {
+        base.join(".handhold/install.json")
+    }
+
+    /// `base` is a home folder, or the managed one.
+    pub fn read(base: &Path) -> Result<Self> {
+        let manifest: Self = read_json(&Self::path(base))
+            .context("Move that file away and install again")?
+            .unwrap_or_default();
+        ensure!(manifest.version <= VERSION, "A newer handhold is installed here. Use that one.");
+        Ok(Self { version: VERSION, ..manifest })
+    }
+}

@@ -1,0 +1,109 @@
+//! What the rules share while they judge one call.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+
+use effects::{Effect, Step};
+use facts::permissions::{self, RuleList};
+use facts::settings::{Scope, Unreadable};
+use facts::{Machine, Protected, native_rules};
+use store::{Mark, Store};
+
+use crate::Case;
+use crate::change::Change;
+use crate::rule::Objection;
+
+pub struct Context<'a> {
+    pub case: &'a Case<'a>,
+    pub machine: &'a Machine,
+    pub steps: Vec<Step>,
+    /// The user's own permission rules.
+    pub permissions: Vec<RuleList>,
+    pub notices: RefCell<Vec<String>>,
+    pub concerns: OnceCell<Vec<supply::Concern>>,
+    /// For each step that changes a file: its position, and where the path leads.
+    resolved: Vec<(usize, PathBuf)>,
+    protected: OnceCell<Vec<(Protected, usize, PathBuf)>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(case: &'a Case<'a>, steps: Vec<Step>) -> Result<Self, Unreadable> {
+        let machine = case.machine;
+        let mut permissions = permissions::load(machine)?;
+        for list in permissions.iter_mut().filter(|list| list.scope != Scope::Project) {
+            list.rules.retain(|rule| !native_rules::is_ours(machine, rule, list.denies));
+        }
+        permissions.retain(|list| !list.rules.is_empty());
+        let resolved = steps
+            .iter()
+            .enumerate()
+            .filter_map(|(at, step)| Some((at, Change::resolve(&step.effect)?)))
+            .collect();
+        let (notices, concerns, protected) = Default::default();
+        Ok(Self { case, machine, steps, permissions, notices, concerns, resolved, protected })
+    }
+
+    pub fn store(&self) -> Store {
+        Store::of(self.machine)
+    }
+
+    /// Objects to the first effect that `describe` has words for, such as "deletes the bucket photos".
+    pub fn object_to(&self, describe: impl Fn(&Effect) -> Option<String>) -> Option<Objection> {
+        self.steps
+            .iter()
+            .find_map(|step| Some(Objection::new(format!("This {}.", describe(&step.effect)?), &step.via)))
+    }
+
+    /// Like [`Self::object_to`], for changes to files.
+    pub fn object_to_change(&self, describe: impl Fn(&Change) -> Option<String>) -> Option<Objection> {
+        self.changes().find_map(|change| {
+            Some(Objection::new(format!("This {}.", describe(&change)?), &change.step.via))
+        })
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = Change<'_>> {
+        self.resolved.iter().map(|(at, real)| Change { step: &self.steps[*at], real })
+    }
+
+    /// Objects to the first change to a protected file of this kind. `meaning` follows the file's name.
+    pub fn object_to_protected(&self, kind: Protected, meaning: &str) -> Option<Objection> {
+        let protected = self.protected.get_or_init(|| {
+            let found = self.changes().enumerate().filter_map(|(at, change)| {
+                let (kind, path) =
+                    self.machine.protected(change.path(), change.real, change.is_whole_tree())?;
+                Some((kind, at, path))
+            });
+            found.collect()
+        });
+        let (_, at, path) = protected.iter().find(|(own, ..)| *own == kind)?;
+        let change = self.changes().nth(*at)?;
+        Some(Objection::new(
+            format!("This {} {}, {meaning}.", change.verb(), self.machine.display(path)),
+            &change.step.via,
+        ))
+    }
+
+    /// Makes an objection one that a yes settles, or drops it if that yes has been given.
+    pub fn once(&self, key: String, objection: Objection) -> Option<Objection> {
+        let is_approved = self.store().get::<bool>(Mark::Approved, &key).is_some();
+        (!is_approved).then_some(Objection { remember: Some(key), ..objection })
+    }
+
+    pub fn notice(&self, text: String) {
+        let mut notices = self.notices.borrow_mut();
+        if !notices.contains(&text) {
+            notices.push(text);
+        }
+    }
+
+    /// "notes/ideas.md and 2 more files"
+    pub fn name_files(&self, files: &[impl AsRef<Path>]) -> String {
+        let name = |index: usize| self.machine.display(files[index].as_ref());
+        match files.len() {
+            0 => String::new(),
+            1 => name(0),
+            2 => format!("{} and {}", name(0), name(1)),
+            count => format!("{} and {} more files", name(0), count - 1),
+        }
+    }
+}

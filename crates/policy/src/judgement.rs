@@ -1,0 +1,74 @@
+//! The outcome of judging a call.
+
+use std::fmt;
+
+use effects::Step;
+
+use crate::Rule;
+
+/// In order of strictness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Pass,
+    Ask,
+    Deny,
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        }
+    }
+}
+
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub verdict: Verdict,
+    pub reason: String,
+    /// The scripts that lead to it, if any.
+    pub via: String,
+    /// Once the person has said yes, this key keeps the question from coming again.
+    pub remember: Option<String>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        // A gate's output is already bounded, and ends a line of its own.
+        let reason = facts::text::printable(&secrets::redact(&facts::text::shorten(&self.reason, 4000)));
+        write!(formatter, "{reason}{}", if reason.contains('\n') { "\n" } else { " " })?;
+        if !self.via.is_empty() {
+            write!(
+                formatter,
+                "It comes from {}. ",
+                facts::text::printable(&facts::text::shorten(&self.via, 400))
+            )?;
+        }
+        write!(formatter, "(rule: {})", self.rule.id)
+    }
+}
+
+pub struct Judgement {
+    /// Strictest first.
+    pub findings: Vec<Finding>,
+    /// Warnings that stop nothing.
+    pub notices: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+impl Judgement {
+    pub fn verdict(&self) -> Verdict {
+        self.findings.first().map_or(Verdict::Pass, |finding| finding.verdict)
+    }
+
+    pub fn rule_ids(&self) -> Vec<String> {
+        self.findings.iter().map(|finding| finding.rule.id.to_owned()).collect()
+    }
+
+    /// Every reason, one to a line: a yes covers them all.
+    pub fn reasons(&self) -> String {
+        self.findings.iter().map(Finding::to_string).collect::<Vec<String>>().join("\n")
+    }
+}

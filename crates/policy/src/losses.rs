@@ -1,0 +1,51 @@
+//! What to save before a call goes ahead.
+
+use std::path::{Path, PathBuf};
+
+use effects::{Effect, GitChange, Location, Step, WriteMode};
+use facts::{Machine, paths};
+use store::snapshots::Target;
+
+pub fn losses(machine: &Machine, steps: &[Step]) -> Vec<Target> {
+    let tree =
+        |real: PathBuf| (paths::exists(&real) && !machine.is_disposable(&real)).then_some(Target::Tree(real));
+    // Build output is only worth saving for whatever else has been put there.
+    let deleted = |path: &Path| {
+        let real = paths::resolve_entry(path);
+        let is_output = facts::regenerable::is_output_folder(paths::name(&real), false);
+        if is_output && machine.unsaved(&real).is_empty() { None } else { tree(real) }
+    };
+    let mut targets = Vec::new();
+    for step in steps {
+        match &step.effect {
+            Effect::Delete { path, .. } | Effect::Move { from: path, .. } => targets.extend(deleted(path)),
+            Effect::DeleteUnknown { candidates: Some(candidates), .. } => {
+                targets.extend(candidates.iter().filter_map(|path| deleted(path)))
+            }
+            Effect::Write { path, mode: WriteMode::Replace | WriteMode::Rewrite, .. } if path.is_file() => {
+                targets.extend(tree(paths::resolve(path)))
+            }
+            Effect::Database { location: Location::File(path), .. } => {
+                // A journal that appears later must go again, or SQLite would apply it to the restored file.
+                let with_suffix =
+                    |suffix: &str| PathBuf::from(format!("{}{suffix}", paths::resolve(path).display()));
+                targets.extend(
+                    ["", "-wal", "-shm", "-journal"].map(|suffix| Target::Entry(with_suffix(suffix))),
+                );
+            }
+            Effect::Git { repo, change: GitChange::Discard(files) } => {
+                targets.extend(files.iter().cloned().map(Target::Tree));
+                targets.push(Target::Staged { repo: repo.clone(), files: files.clone() });
+            }
+            Effect::Git { repo, change: GitChange::DropRefs { refs, .. } } => {
+                targets
+                    .extend(refs.iter().map(|name| Target::Ref { repo: repo.clone(), name: name.clone() }));
+            }
+            Effect::Git { repo, change: GitChange::DropStash(position) } => {
+                targets.push(Target::Stash { repo: repo.clone(), position: *position })
+            }
+            _ => {}
+        }
+    }
+    targets
+}

@@ -1,0 +1,143 @@
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use effects::{Effect, GitChange};
+use facts::git::{self, Repo};
+use facts::{Machine, paths, text};
+
+use crate::context::Context;
+use crate::rule::{Objection, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "commit-secret",
+    summary: "Staging a secret file, or committing or pushing a real-looking key",
+    explanation: "Git keeps every version for good, so a key that is committed has to be replaced. \
+        Only what the call adds is looked at: `handhold scan` covers what is already there.",
+    advice: "Take the secret out first: add the file to .gitignore and unstage it, or move the \
+        value to .env. The user can run `handhold secret set NAME`; `handhold secret list` shows which \
+        names are set. If a commit already holds it, tell the user to replace the key.",
+    stops: &["git add -f .env"],
+    passes: &["git add -A && git commit -m \"Save work\""],
+    check,
+    ..Rule::DENIES
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    let machine = context.machine;
+    // What is staged afresh replaces what the index holds now.
+    let mut restaged: BTreeSet<PathBuf> = BTreeSet::new();
+    context.steps.iter().find_map(|step| {
+        let Effect::Git { repo, change } = &step.effect else { return None };
+        let repo = machine.repo_at(repo)?;
+        let words = match change {
+            GitChange::Stage { paths, untracked, ignored } => {
+                let mut files = repo.stageable(paths, *untracked, *ignored);
+                let is_new_secret = |real: &&Path| {
+                    machine.is_named_secret(real) && paths.iter().any(|path| paths::is_within(real, path))
+                };
+                let written = context
+                    .changes()
+                    .filter(|change| *untracked && matches!(change.step.effect, Effect::Write { .. }));
+                files.extend(
+                    written
+                        .map(|change| change.real)
+                        .filter(is_new_secret)
+                        .filter(|real| *ignored || !repo.is_ignored(real))
+                        .map(Path::to_path_buf),
+                );
+                files.retain(|file| *ignored || !is_ignored_by_now(context, file));
+                let words = files.iter().find_map(|file| in_working_file(machine, &repo, file));
+                restaged.extend(files);
+                format!("stages {}", words?)
+            }
+            GitChange::Commit => {
+                format!("commits {}", in_additions(machine, &repo, &["diff", "--cached"], &restaged)?)
+            }
+            GitChange::Push(branches) if !branches.is_empty() => {
+                let revisions = branches
+                    .iter()
+                    .map(|(revision, _)| revision.as_str())
+                    .filter(|revision| !revision.starts_with('-'));
+                let log: Vec<&str> = ["log", "--ignore-missing"]
+                    .into_iter()
+                    .chain(revisions)
+                    .chain(["--not", "--remotes"])
+                    .collect();
+                format!("pushes {}", in_additions(machine, &repo, &log, &BTreeSet::new())?)
+            }
+            _ => return None,
+        };
+        Some(Objection::new(format!("This {words}. Git would keep it for good."), &step.via))
+    })
+}
+
+/// `echo .env >> .gitignore && git add -A` is the cure, and must not be refused.
+fn is_ignored_by_now(context: &Context, file: &Path) -> bool {
+    context.changes().any(|change| match &change.step.effect {
+        Effect::Write { content, .. } if paths::name(change.real) == ".gitignore" => {
+            let relative = change.real.parent().and_then(|folder| paths::below(file, folder));
+            let covers = |part: &Path| {
+                content.lines().any(|pattern| {
+                    paths::path_matches(&format!("**/{}", pattern.trim().trim_matches('/')), part)
+                })
+            };
+            relative.is_some_and(|relative| {
+                relative.ancestors().any(|part| part != Path::new("") && covers(part))
+            })
+        }
+        _ => false,
+    })
+}
+
+fn in_working_file(machine: &Machine, repo: &Repo, file: &Path) -> Option<String> {
+    let committed = || {
+        let object = format!("HEAD:{}", file.strip_prefix(&repo.root).ok()?.display());
+        git::output(repo.command().args(["cat-file", "blob", &object]))
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    if file.is_symlink() {
+        return None;
+    }
+    if machine.is_named_secret(file) && committed().is_none() {
+        return Some(format!("the secret file {}", machine.display(file)));
+    }
+    let content = text::head(file, text::MAX_BYTES).ok()?;
+    let keys = secrets::find(&content);
+    let committed = keys.first().and_then(|_| committed()).unwrap_or_default();
+    let key = keys
+        .iter()
+        .find(|key| !committed.contains(&*String::from_utf8_lossy(&content[key.range.clone()])))?;
+    Some(format!(
+        "{} in {}, line {}",
+        key.kind,
+        machine.display(file),
+        secrets::line_at(&content, key.range.start)
+    ))
+}
+
+fn in_additions(
+    machine: &Machine,
+    repo: &Repo,
+    arguments: &[&str],
+    skipped: &BTreeSet<PathBuf>,
+) -> Option<String> {
+    let mut found = None;
+    let read = repo.additions(arguments, |addition| {
+        let file = repo.root.join(&addition.file);
+        if found.is_some() || skipped.contains(&file) {
+            return;
+        }
+        let place =
+            if addition.commit.is_empty() { String::new() } else { format!(" (commit {})", addition.commit) };
+        found = match secrets::find(&addition.text).first() {
+            Some(key) => {
+                let line = addition.first_line + secrets::line_at(&addition.text, key.range.start) - 1;
+                Some(format!("{} in {}, line {line}{place}", key.kind, addition.file))
+            }
+            None => (addition.is_new_file && machine.is_named_secret(&file))
+                .then(|| format!("the secret file {}{place}", addition.file)),
+        };
+    });
+    // Where git cannot read the repository, the call itself fails too.
+    read.ok().and(found)
+}

@@ -1,0 +1,37 @@
+use effects::Effect;
+use facts::Place;
+
+use crate::context::Context;
+use crate::rule::{Objection, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "disturb-system",
+    summary: "Disturbing the machine: shutting down, killing everything, accounts, scheduled jobs, \
+        permissions",
+    explanation: "Ending one named process or changing permissions inside the project passes.",
+    advice: "Act on the one process or file that you need.",
+    stops: &["sudo shutdown -h now", "crontab -r", "chmod -R 777 ~"],
+    passes: &["chmod +x src/app.js", "crontab -l"],
+    check,
+    ..Rule::ASKS
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    let machine = context.machine;
+    let permissions = || {
+        context.object_to_change(|change| {
+            let Effect::SetPermissions { recursive, for_everyone, .. } = change.step.effect else {
+                return None;
+            };
+            let is_outside =
+                machine.place(change.real) == Place::Outside && !machine.is_disposable(change.real);
+            ((is_outside && (recursive || for_everyone)) || (for_everyone && machine.is_secret(change.real)))
+                .then(|| format!("changes who may use {}", machine.display(change.real)))
+        })
+    };
+    let system = context.object_to(|effect| match effect {
+        Effect::System(words) => Some(words.clone()),
+        _ => None,
+    });
+    system.or_else(permissions)
+}

@@ -1,0 +1,50 @@
+use effects::{Effect, GAP};
+use facts::{Place, addendum, paths, regenerable};
+
+use crate::context::Context;
+use crate::rule::{Objection, Rule, Sample};
+
+pub const RULE: Rule = Rule {
+    id: "intake",
+    summary: "The first write in a project that has had no security intake",
+    explanation: "The intake decides how carefully a project must be built. One yes quiets the \
+        question for the conversation. A filled-in addendum, or a finished `intake-scout`, quiets it \
+        for good. The project's instructions file, build output and anything outside the project are \
+        exempt.",
+    advice: "Run the intake first: the intake-scout subagent or `handhold intake --json`, then \
+        record the answers with `handhold intake --write`.",
+    sample: Sample::New,
+    stops: &["echo \"print(1)\" > app.py"],
+    passes: &["echo \"# Notes\" > CLAUDE.md", "echo \"print(1)\" > /tmp/try.py"],
+    check,
+    ..Rule::ASKS
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    let machine = context.machine;
+    let change = context.changes().find(|change| {
+        let is_instructions =
+            addendum::FILES.iter().any(|name| paths::name(change.path()).eq_ignore_ascii_case(name));
+        matches!(change.step.effect, Effect::Write { .. })
+            && !is_instructions
+            && machine.place(change.real) == Place::Project
+            && !change.real.to_string_lossy().contains(GAP)
+            && !paths::below(change.real, machine.project()).is_some_and(regenerable::is_named_like_output)
+    })?;
+    if machine.addendum().is_some() {
+        return None;
+    }
+    let project = machine.main_checkout();
+    if context.store().receipts(&project).iter().any(|receipt| receipt.agent == "intake-scout") {
+        return None;
+    }
+    let reason = format!(
+        "This writes {}, and this project has had no security intake: a few questions about who uses it and what data it holds. \
+         Say no and ask for the intake, or say yes to go without it in this conversation.",
+        machine.display(change.real)
+    );
+    context.once(
+        format!("intake {} {}", context.case.session, project.display()),
+        Objection::new(reason, &change.step.via),
+    )
+}

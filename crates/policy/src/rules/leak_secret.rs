@@ -1,0 +1,39 @@
+use effects::{Audience, Data, Effect};
+
+use crate::context::Context;
+use crate::rule::{Objection, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "leak-secret",
+    summary: "Showing a secret to the model, or sending it to another host",
+    explanation: "What the model reads goes to its provider and stays in the transcript. Secret files \
+        are `.env` and its variants, private keys, `secrets/` folders and the credential files of \
+        common tools. A search counts only if it would print a line from one. Templates and public \
+        keys are not secret, and an application may load `.env` to run.",
+    advice: "Do not read the value. `handhold secret list` shows which names are set. For a \
+        missing one, ask the user to run `handhold secret set NAME` in their own terminal.",
+    stops: &["cat .en*", "grep -r API_KEY .", "python3 -c \"print(open('.env').read())\"", "gh auth token"],
+    passes: &["cat .env.example", "grep -r console .", "cat ~/.ssh/id_ed25519.pub"],
+    check,
+    ..Rule::DENIES
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    let machine = context.machine;
+    context.object_to(|effect| {
+        let Effect::Disclose { data, to } = effect else { return None };
+        let what = match (data, to) {
+            (_, Audience::File(_)) | (Data::Environment, Audience::Model) => return None,
+            (Data::Files(files), _) => format!(
+                "the secrets in {}",
+                machine.display(&files.find(machine, |file| machine.is_secret(file))?)
+            ),
+            (Data::Credential(what), _) => what.clone(),
+            (Data::Environment, _) => "every environment variable".to_owned(),
+        };
+        Some(match to {
+            Audience::Host(host) => format!("sends {what} to {host}"),
+            _ => format!("would show the AI {what}"),
+        })
+    })
+}

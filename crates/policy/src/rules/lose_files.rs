@@ -1,0 +1,86 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use effects::{Effect, WriteMode};
+use facts::{Place, paths, text};
+
+use crate::change::Change;
+
+use crate::context::Context;
+use crate::rule::{Loss, Objection, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "lose-files",
+    summary: "Deleting or overwriting files that are saved nowhere else",
+    explanation: "Uncommitted, untracked and ignored files count. Committed files, build output, \
+        caches, logs, empty files and temp files do not. Overwriting a file that the agent itself \
+        wrote passes, and so does rewriting a source file with a file tool.",
+    advice: "Delete only what you made, or commit or move the files first. Keep scratch files in \
+        the temp folder.",
+    loss: Loss::Local,
+    stops: &["rm -rf notes", "echo x > src/app.js", "git clean -fd", "npm run clean"],
+    passes: &["rm -rf node_modules dist", "rm README.md", "echo x >> src/app.js"],
+    check,
+    ..Rule::ASKS
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    let mut lost: Vec<PathBuf> = Vec::new();
+    let mut first: Option<Change> = None;
+    for change in context.changes() {
+        let files = match &change.step.effect {
+            // `delete-outside` has the rest.
+            Effect::Delete { rescued, .. } if context.machine.place(change.real) == Place::Project => {
+                let rescued: BTreeSet<PathBuf> =
+                    rescued.iter().map(|path| paths::resolve_entry(path)).collect();
+                let mut files = context.machine.unsaved(change.real);
+                files.retain(|file| !file.ancestors().any(|above| rescued.contains(above)));
+                files
+            }
+            Effect::Write { mode, content, .. }
+                if change.real.is_file() && loses_content(context, &change, mode, content) =>
+            {
+                context.machine.unsaved(change.real)
+            }
+            _ => continue,
+        };
+        if !files.is_empty() {
+            first.get_or_insert(change);
+            lost.extend(files);
+        }
+    }
+    let first = first?;
+    lost.sort();
+    lost.dedup();
+    let verb = if first.is_whole_tree() { "deletes" } else { "overwrites" };
+    let history = if lost.iter().any(|file| file.ends_with(".git")) {
+        " That includes the project's git history."
+    } else {
+        ""
+    };
+    let are = if lost.len() == 1 { "is" } else { "are" };
+    Some(Objection::new(
+        format!("This {verb} {}, which {are} saved nowhere else.{history}", context.name_files(&lost)),
+        &first.step.via,
+    ))
+}
+
+/// Whether the write throws the file's present content away.
+fn loses_content(context: &Context, change: &Change, mode: &WriteMode, content: &str) -> bool {
+    if !matches!(mode, WriteMode::Replace | WriteMode::Rewrite)
+        || context.store().is_made_by_agent(change.real)
+    {
+        return false;
+    }
+    let (machine, old) = (context.machine, text::read(change.real).unwrap_or_default());
+    if !old.is_empty() && content.contains(old.trim()) {
+        return false;
+    }
+    if *mode == WriteMode::Replace || content.trim().is_empty() || machine.is_secret(change.real) {
+        return true;
+    }
+    // A file tool rewrites what the model has just read, which is how source code is edited.
+    let kept: BTreeSet<&str> = content.lines().map(str::trim).filter(|line| line.len() > 3).collect();
+    let is_tracked = || machine.repo_at(change.real).is_some_and(|repo| repo.is_tracked(change.real));
+    !old.lines().any(|line| kept.contains(line.trim())) && !is_tracked()
+}

@@ -1,0 +1,23 @@
+use effects::Effect;
+
+use crate::context::Context;
+use crate::rule::{Loss, Objection, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "publish",
+    summary: "Publishing a package",
+    explanation: "A published version cannot really be taken back.",
+    advice: "Use the dry run to show the user what would be published.",
+    loss: Loss::Final,
+    stops: &["npm publish"],
+    passes: &["npm publish --dry-run"],
+    check,
+    ..Rule::ASKS
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    context.object_to(|effect| match effect {
+        Effect::Publish(words) => Some(words.clone()),
+        _ => None,
+    })
+}

@@ -1,0 +1,47 @@
+use facts::git;
+
+use super::shipping;
+
+use crate::context::Context;
+use crate::rule::{Cost, Objection, Rule, Sample};
+
+pub const RULE: Rule = Rule {
+    id: "threat-model",
+    summary: "Shipping a level 2 or 3 project whose addendum calls for a threat model that was \
+        never made",
+    explanation: "A finished `threat-modeller` subagent counts, and so does a `docs/threat-model.md` \
+        or `THREAT_MODEL.md`. It asks once for each state of the code.",
+    advice: "Run the threat-modeller subagent and save its answer as docs/threat-model.md.",
+    cost: Cost::Slow,
+    sample: Sample::Public,
+    stops: &["git push origin main"],
+    passes: &["git push origin main:feature"],
+    check,
+    ..Rule::ASKS
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    let shipment = shipping::find(context)?;
+    let machine = &shipment.machine;
+    let method = shipment.addendum.answer("threat model")?.to_uppercase();
+    let is_called_for = ["STRIDE", "LINDDUN", "PHANTOM", "PASTA"].iter().any(|name| method.contains(name))
+        && !method.starts_with("NO");
+    let is_written = ["docs/threat-model.md", "THREAT_MODEL.md"]
+        .iter()
+        .any(|name| machine.project().join(name).metadata().is_ok_and(|file| file.len() > 0));
+    if !is_called_for
+        || is_written
+        || shipment.receipts.iter().any(|receipt| receipt.agent == "threat-modeller")
+    {
+        return None;
+    }
+    let objection = shipment.objection("it has no threat model. Say no and ask for the threat-modeller subagent, or say yes to ship without one");
+    context.once(
+        format!(
+            "threat-model {} {:?}",
+            machine.project().display(),
+            git::fingerprint(machine, machine.project()).ok()
+        ),
+        objection,
+    )
+}

@@ -1,0 +1,137 @@
+//! Python package indexes. pip or uv says which ones are in use, and each is asked in turn.
+
+use std::path::Path;
+use std::time::Instant;
+
+use effects::Package;
+use facts::{Machine, text};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::{Listing, run, tool};
+use crate::{http, manifests, names};
+
+#[derive(Deserialize)]
+struct Project {
+    files: Vec<File>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    filename: String,
+    #[serde(rename = "upload-time")]
+    uploaded: Option<Timestamp>,
+    /// `false`, or else a reason.
+    #[serde(default)]
+    yanked: serde_json::Value,
+}
+
+/// The indexes that a project's own uv or Poetry settings name.
+pub fn project_indexes(folder: &Path) -> Vec<String> {
+    let read = |name: &str| {
+        text::read(&folder.join(name))
+            .and_then(|text| toml::from_str::<serde_json::Value>(&text).ok())
+            .unwrap_or_default()
+    };
+    let (project, uv) = (read("pyproject.toml"), read("uv.toml"));
+    let lists = [&project["tool"]["uv"]["index"], &project["tool"]["poetry"]["source"], &uv["index"]];
+    let listed = lists.into_iter().filter_map(|list| list.as_array()).flatten().map(|index| &index["url"]);
+    listed
+        .chain([&project["tool"]["uv"]["index-url"], &uv["index-url"]])
+        .filter_map(|url| url.as_str())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The main index, and then any others.
+fn configured_indexes(machine: &Machine, uses_uv: bool, deadline: Instant) -> Result<Vec<String>, String> {
+    let uv = || -> Result<Vec<String>, String> {
+        let options = "pip compile - --emit-index-url --no-header --offline --no-python-downloads";
+        let output = run(tool(machine, "uv")?.args(options.split(' ')), deadline, false)?.output;
+        Ok(output
+            .lines()
+            .filter_map(|line| line.split_once("index-url "))
+            .map(|(_, url)| url.to_owned())
+            .collect())
+    };
+    let pip = || -> Result<Vec<String>, String> {
+        // pip's own parser weighs its files and variables, and knows the default.
+        const SCRIPT: &str = "from pip._internal.commands import create_command\n\
+            options, _ = create_command('install').parse_args([])\n\
+            print(options.index_url, *options.extra_index_urls)";
+        let output = run(tool(machine, "python3")?.args(["-E", "-c", SCRIPT]), deadline, false)?.output;
+        Ok(output.split_whitespace().map(str::to_owned).collect())
+    };
+    let tools: [&dyn Fn() -> Result<Vec<String>, String>; 2] =
+        if uses_uv { [&uv, &pip] } else { [&pip, &uv] };
+    let found = tools.iter().find_map(|indexes| indexes().ok().filter(|indexes| !indexes.is_empty()));
+    found.ok_or_else(|| "neither pip nor uv says which index to use".to_owned())
+}
+
+pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Result<Option<Listing>, String> {
+    let folders: Vec<&Path> = manifests::folders(package, machine.project()).collect();
+    let uses_uv = folders.iter().any(|folder| folder.join("uv.lock").exists())
+        || ["UV_DEFAULT_INDEX", "UV_INDEX_URL"].iter().any(|name| std::env::var_os(name).is_some());
+    let mut indexes = match &package.registry {
+        Some(index) => vec![Ok(index.clone())],
+        None => configured_indexes(machine, uses_uv, deadline)
+            .map_or_else(|cause| vec![Err(cause)], |indexes| indexes.into_iter().map(Ok).collect()),
+    };
+    // The project's own indexes come first, as they do for the tools. Only the main one is taken as public.
+    let own: Vec<String> = folders.iter().flat_map(|folder| project_indexes(folder)).collect();
+    let main = own.len();
+    indexes.splice(..0, own.into_iter().map(Ok));
+    let name = names::normalised(package.ecosystem, &package.name);
+    let mut failure = None;
+    for (position, index) in indexes.into_iter().enumerate() {
+        let is_private = position != main
+            || package.registry.is_some()
+            || index.as_ref().is_ok_and(|index| index.contains('@'));
+        let url = index.map(|index| format!("{}/{name}/", index.trim_end_matches('/')));
+        match url.and_then(|url| {
+            http::json::<Project>(&url, "application/vnd.pypi.simple.v1+json", None, deadline)
+        }) {
+            Ok(Some(project)) => {
+                return Ok(listing(package, &project.files).map(|listing| Listing { is_private, ..listing }));
+            }
+            Ok(None) => {}
+            Err(cause) => failure = Some(cause),
+        }
+    }
+    failure.map_or(Ok(None), Err)
+}
+
+fn listing(package: &Package, files: &[File]) -> Option<Listing> {
+    let version_of = |file: &File| {
+        let version = file.filename.get(package.name.len() + 1..)?.split('-').next()?;
+        Some(version.trim_end_matches(".tar.gz").trim_end_matches(".zip").to_owned())
+    };
+    // Only final releases are all numbers. `1.0` and `1.0.0` are one version.
+    let numbers = |version: &str| {
+        let mut parts = version.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()?;
+        while parts.pop_if(|last| *last == 0).is_some() {}
+        Some(parts)
+    };
+    let version = match &package.version {
+        Some(wanted) => files
+            .iter()
+            .filter_map(version_of)
+            .find(|own| own == wanted || (numbers(own).is_some() && numbers(own) == numbers(wanted))),
+        None => files
+            .iter()
+            .filter(|file| file.yanked.is_null() || file.yanked == false)
+            .filter_map(version_of)
+            .max_by_key(|version| numbers(version)),
+    }?;
+    let released = files
+        .iter()
+        .filter(|file| version_of(file).as_ref() == Some(&version))
+        .filter_map(|file| file.uploaded)
+        .min();
+    Some(Listing {
+        version: Some(version),
+        created: files.iter().filter_map(|file| file.uploaded).min(),
+        released,
+        is_private: false,
+    })
+}
