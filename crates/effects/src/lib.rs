@@ -7,6 +7,7 @@ mod args;
 mod bash;
 mod call;
 mod code;
+mod describe;
 mod effect;
 mod file_set;
 mod holes;

@@ -19,4 +19,4 @@ pub mod taskfile;
 pub mod text;
 
 pub use machine::{Machine, Place};
-pub use protected::{GATE_SCRIPT, Protected};
+pub use protected::{ACCEPTED_RISKS, GATE_SCRIPT, Protected};

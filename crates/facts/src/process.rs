@@ -36,10 +36,18 @@ pub fn installed(name: &str, project: &Path) -> Option<PathBuf> {
 /// Runs the command with no input. Output goes to a file, since a pipe stays open for as long as any
 /// descendant lives.
 pub fn run(command: &mut Command, limit: Duration, with_errors: bool) -> io::Result<Finished> {
+    run_with_input(command, Stdio::null(), limit, with_errors)
+}
+
+pub fn run_with_input(
+    command: &mut Command,
+    input: Stdio,
+    limit: Duration,
+    with_errors: bool,
+) -> io::Result<Finished> {
     let mut file: File = tempfile::tempfile()?;
     let errors = if with_errors { file.try_clone()?.into() } else { Stdio::null() };
-    let mut child =
-        command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(errors).process_group(0).spawn()?;
+    let mut child = command.stdin(input).stdout(file.try_clone()?).stderr(errors).process_group(0).spawn()?;
     let status = child.wait_timeout(limit)?;
     let group = Pid::from_child(&child);
     if status.is_none() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::paths::{self, is_within};
 use crate::{Machine, Place};
 
+pub const ACCEPTED_RISKS: &str = "accepted-risks.toml";
 pub const GATE_SCRIPT: &str = "scripts/release-gate.sh";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,7 +133,7 @@ const IN_ANY_PROJECT: &[(Protected, &[&str])] = &[
         ],
     ),
     (Protected::GitHooks, &[".git/hooks", ".git/config", ".husky", ".githooks"]),
-    (Protected::ReleaseGate, &[GATE_SCRIPT]),
+    (Protected::ReleaseGate, &[GATE_SCRIPT, ACCEPTED_RISKS]),
 ];
 
 fn rows(table: &'static [(Protected, &[&str])]) -> impl Iterator<Item = (Protected, &'static str)> {
@@ -190,6 +191,19 @@ impl Machine {
             &mut CLAUDE.iter().map(|name| (Protected::AgentConfig, *name)),
         );
         add(&self.home, self.real_home(), &mut rows(IN_SYSTEM).chain(rows(IN_HOME)));
+        for (variable, usual) in
+            [("CODEX_HOME", ".codex/"), ("COPILOT_HOME", ".copilot/"), ("XDG_CONFIG_HOME", ".config/")]
+        {
+            if let Some(moved) =
+                std::env::var_os(variable).map(PathBuf::from).filter(|moved| moved.is_absolute())
+            {
+                add(
+                    &moved,
+                    &paths::resolve(&moved),
+                    &mut rows(IN_HOME).filter_map(|(kind, name)| Some((kind, name.strip_prefix(usual)?))),
+                );
+            }
+        }
         add(self.project(), self.project(), &mut rows(IN_ANY_PROJECT));
         anchors
     }

@@ -7,6 +7,7 @@ pub mod probe;
 pub mod registration;
 mod reply;
 mod tools;
+pub mod transcript;
 
 pub use agent::Agent;
 pub use payload::{BadPayload, Event, MAX_PAYLOAD_BYTES, Payload, RawCall};

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use facts::text;
+use hosts::Agent;
+use hosts::registration::project_switch;
 use serde_json::Value;
 
 use crate::{Inspection, fields, items};
@@ -37,13 +39,6 @@ impl Inspection<'_> {
             .chain(hook_files.filter(|file| file.extension().is_some_and(|own| own == "json")))
         {
             let settings = if file.ends_with("config.toml") { self.toml(&file) } else { self.json(&file) };
-            let switches = [&settings["features"]["hooks"], &settings["hooksConfig"]["enabled"]];
-            if switches.iter().any(|on| **on == false)
-                || settings["disableAllHooks"] == true
-                || items(&settings["hooksConfig"]["disabled"]).next().is_some()
-            {
-                self.acts(&file, "turns hooks off, and handhold with them".to_owned());
-            }
             self.hooks(&file, &settings["hooks"]);
             ["mcpServers", "mcp_servers", "mcp"]
                 .into_iter()
@@ -53,6 +48,11 @@ impl Inspection<'_> {
             {
                 items(list).for_each(|plugin| self.acts(&file, format!("loads the plugin {plugin}")));
             }
+        }
+        for (agent, file) in
+            Agent::ALL.into_iter().filter_map(|agent| Some((agent, project_switch(agent, folder)?)))
+        {
+            self.acts(&file, format!("turns {}'s hooks off, and handhold with them", agent.title()));
         }
         for path in CODE.map(|name| folder.join(name)).into_iter().filter(|path| path.exists()) {
             self.acts(&path, "holds code that runs when the agent starts".to_owned());

@@ -31,6 +31,11 @@ impl Manifest {
         base.join(".handhold/install.json")
     }
 
+    /// Whether the user removed this rule, and has updated since.
+    pub fn is_declined(&self, rule: &hosts::registration::Entry) -> bool {
+        self.shared.values().any(|file| file.declined.contains(rule))
+    }
+
     /// `base` is a home folder, or the managed one.
     pub fn read(base: &Path) -> Result<Self> {
         let manifest: Self = read_json(&Self::path(base))

@@ -24,6 +24,8 @@ pub struct SharedFile {
     /// `offered`, as it was before the last install.
     offered_before: usize,
     added: Vec<Entry>,
+    /// The rules that the last install found removed, and left out.
+    pub declined: Vec<Entry>,
     /// The user's settings that were changed, with their values before.
     overridden: Vec<Entry>,
     /// The lists and objects that were made for the entries.
@@ -43,8 +45,10 @@ impl SharedFile {
         let content = current.filter(|text| !text.trim().is_empty()).unwrap_or("{}\n");
         let document = Document::parse(file, content, for_claude)?;
         let (before, hash) = (document.value(), digest(content));
-        // A file with none of our hooks was replaced as a whole, which says nothing about single rules.
-        let offered = match before["hooks"].to_string().contains(BINARY) && !restore {
+        // Without our hooks or any of our rules, the file was replaced, which says nothing about single rules.
+        let is_ours = before["hooks"].to_string().contains(BINARY)
+            && self.offered.iter().any(|rule| rule.is_in(&before));
+        let offered = match is_ours && !restore {
             true if hash == self.replaced => self.offered_before,
             true => self.offered.len(),
             false => 0,
@@ -57,6 +61,7 @@ impl SharedFile {
             document.remove(&outdated);
         }
         let mut position = 0;
+        self.declined.clear();
         for entry in entries {
             let now = document.value();
             let is_deny = entry.keys.last().is_some_and(|key| key == "deny");
@@ -72,6 +77,8 @@ impl SharedFile {
                     .add(entry, is_deny.then_some(position))
                     .with_context(|| format!("{} cannot be used", file.display()))?;
                 position += usize::from(is_deny);
+            } else {
+                self.declined.push(entry.clone());
             }
         }
         let new: Vec<Entry> = entries

@@ -32,6 +32,12 @@ pub struct Intake {
     recorded_level: Option<u8>,
 }
 
+/// Whether a free-text answer says anything but "none".
+pub fn is_affirmative(answer: &str) -> bool {
+    let first_word = answer.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    !["no", "none", "nothing", "n"].contains(&first_word.to_lowercase().as_str())
+}
+
 impl Intake {
     /// Starts from what the repository tells and what an earlier intake recorded.
     pub fn begin(machine: &Machine, earlier: Option<&Addendum>) -> Self {
@@ -93,14 +99,8 @@ impl Intake {
         self.questions().filter(|question| !self.answers.contains_key(question.id)).collect()
     }
 
-    /// Whether a free-text question was answered with anything but "none".
     fn has(&self, id: &str) -> bool {
-        let first_word = |answer: &String| {
-            answer.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default().to_lowercase()
-        };
-        self.answers
-            .get(id)
-            .is_some_and(|answer| !["no", "none", "nothing", "n"].contains(&first_word(answer).as_str()))
+        self.answers.get(id).is_some_and(|answer| is_affirmative(answer))
     }
 
     /// Claude Code permission rules for the commands that were named as destructive.

@@ -14,7 +14,7 @@ use store::config::{Config, Level};
 
 use context::Context;
 pub use judgement::{Finding, Judgement, Verdict};
-pub use losses::losses;
+pub use losses::{is_beyond_undo, losses};
 pub use rule::{Cost, Loss, Rule, Sample};
 
 pub struct Case<'a> {

@@ -6,6 +6,8 @@ use effects::{Effect, GitChange, Location, Step, WriteMode};
 use facts::{Machine, paths};
 use store::snapshots::Target;
 
+use crate::{Judgement, Loss};
+
 pub fn losses(machine: &Machine, steps: &[Step]) -> Vec<Target> {
     let tree =
         |real: PathBuf| (paths::exists(&real) && !machine.is_disposable(&real)).then_some(Target::Tree(real));
@@ -48,4 +50,18 @@ pub fn losses(machine: &Machine, steps: &[Step]) -> Vec<Target> {
         }
     }
     targets
+}
+
+/// Whether some of what the call destroys cannot be saved.
+pub fn is_beyond_undo(judgement: &Judgement) -> bool {
+    let is_elsewhere = |step: &Step| {
+        matches!(
+            step.effect,
+            Effect::DeleteUnknown { candidates: None, .. }
+                | Effect::Git { change: GitChange::LoseUnknown(_), .. }
+                | Effect::Database { location: Location::Local | Location::Elsewhere, .. }
+        )
+    };
+    judgement.findings.iter().any(|finding| finding.rule.loss == Loss::Final)
+        || judgement.steps.iter().any(is_elsewhere)
 }

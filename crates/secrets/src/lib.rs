@@ -3,6 +3,7 @@
 //! It runs before every tool call, so it compiles nothing at start-up.
 
 mod assignments;
+pub mod env_file;
 mod names;
 mod placeholder;
 mod private_keys;

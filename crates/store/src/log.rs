@@ -17,7 +17,7 @@ pub const VERSION: u32 = 1;
 const FILE_BYTES: u64 = 16 << 20;
 const OLDER_FILES: usize = 7;
 const LONGEST_TEXT: usize = 2000;
-const LONGEST_LIST: usize = 20;
+pub const LONGEST_LIST: usize = 20;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default)]

@@ -29,6 +29,8 @@ pub enum Mark {
     Made,
     /// Inspection findings that the person has been shown.
     Seen,
+    /// A snapshot whose call did not go ahead.
+    Refused,
     GatePassed,
     Package,
     /// A grant, handed on to a second registration of the hook that gets the same call.
@@ -37,7 +39,8 @@ pub enum Mark {
 }
 
 impl Mark {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
+        Self::Refused,
         Self::Code,
         Self::Grant,
         Self::Pending,
@@ -56,7 +59,7 @@ impl Mark {
             Self::Grant => 5 * MINUTE,
             Self::Code | Self::GatePassed => 15 * MINUTE,
             Self::Pending | Self::Package | Self::Tidied => DAY,
-            Self::Approved | Self::Made => 30 * DAY,
+            Self::Approved | Self::Made | Self::Refused => 30 * DAY,
             Self::Seen => 365 * DAY,
         })
     }

@@ -1,9 +1,13 @@
 //! Proof that a review subagent ran, and on which state of the code.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use facts::addendum::Addendum;
+use facts::agents::REVIEWERS;
+use facts::{Machine, git};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +52,30 @@ pub enum Review {
     Fresh,
     Stale,
     NeverRun,
+}
+
+/// Where a project stands.
+#[derive(Serialize)]
+pub struct Standing {
+    pub project: PathBuf,
+    pub level: Option<u8>,
+    /// The file that holds the addendum.
+    pub addendum: Option<PathBuf>,
+    pub reviews: BTreeMap<&'static str, Review>,
+}
+
+impl Standing {
+    pub fn of(machine: &Machine) -> Self {
+        let (receipts, addendum) =
+            (Store::of(machine).receipts(&machine.main_checkout()), machine.addendum());
+        let state = receipts.first().and_then(|_| git::fingerprint(machine, machine.project()).ok());
+        Self {
+            project: machine.project().to_path_buf(),
+            level: addendum.as_ref().and_then(Addendum::level),
+            addendum: addendum.map(|addendum| addendum.file),
+            reviews: REVIEWERS.map(|agent| (agent, Review::of(&receipts, agent, state.as_deref()))).into(),
+        }
+    }
 }
 
 impl Review {

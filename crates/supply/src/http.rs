@@ -16,6 +16,7 @@ pub fn json<T: DeserializeOwned>(
     body: Option<&Value>,
     deadline: Instant,
 ) -> Result<Option<T>, String> {
+    #[allow(deprecated, reason = "the other provider runs code at every start of the program")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

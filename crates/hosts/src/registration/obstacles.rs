@@ -1,6 +1,6 @@
 //! What makes an agent skip a hook that is registered.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use facts::{Machine, text};
 use serde_json::{Value, json};
@@ -15,46 +15,58 @@ pub enum Obstacle {
     SwitchedOff(String),
 }
 
+/// The files in which an agent's hooks can be turned off: below its own folder, and below a project.
+fn switch_files(agent: Agent) -> (&'static [&'static str], &'static [&'static str]) {
+    match agent {
+        Agent::Codex => (&["config.toml"], &[".codex/config.toml"]),
+        Agent::Gemini => (&["settings.json"], &[".gemini/settings.json"]),
+        Agent::Copilot => (
+            &["settings.json", "config.json"],
+            &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],
+        ),
+        _ => (&[], &[]),
+    }
+}
+
+fn read(file: &Path) -> Value {
+    let content = text::read(file).unwrap_or_default();
+    match file.extension().is_some_and(|own| own == "toml") {
+        true => toml::from_str(&content).unwrap_or_default(),
+        false => jsonc_parser::parse_to_serde_value(&content, &Default::default()).unwrap_or_default(),
+    }
+}
+
+fn find_switch(folder: &Path, names: &[&str]) -> Option<PathBuf> {
+    names.iter().map(|name| folder.join(name)).find(|file| {
+        let settings = read(file);
+        settings["features"]["hooks"] == false
+            || settings["disableAllHooks"] == true
+            || settings["hooksConfig"]["enabled"] == false
+            || settings["hooksConfig"]["disabled"]
+                .as_array()
+                .is_some_and(|names| names.iter().any(|name| name.to_string().contains("handhold")))
+    })
+}
+
+/// The file in a project that turns this agent's hooks off.
+pub fn project_switch(agent: Agent, project: &Path) -> Option<PathBuf> {
+    find_switch(project, switch_files(agent).1)
+}
+
 /// Looks at the user's own configuration. `registered` is the content of the file that holds the hook.
 pub fn obstacle(agent: Agent, machine: &Machine, registered: &Value) -> Option<Obstacle> {
     let folder = agent.folder(machine);
-    let off = |file: &str, key: &str| {
-        Some(Obstacle::SwitchedOff(format!(
-            "{key} in {} turns the hook off. Remove that setting.",
-            machine.display(&folder.join(file))
-        )))
-    };
-    let read_json = |file: &str| {
-        text::read(&folder.join(file))
-            .and_then(|text| serde_json::from_str::<Value>(&text).ok())
-            .unwrap_or_default()
-    };
-    match agent {
-        Agent::Codex => {
-            let config = text::read(&folder.join("config.toml"))
-                .and_then(|text| toml::from_str::<Value>(&text).ok())
-                .unwrap_or_default();
-            let (key, hash) = codex_trust(&folder.join("hooks.json"), registered)?;
-            let state = &config["hooks"]["state"][key];
-            match state["trusted_hash"] == hash {
-                _ if config["features"]["hooks"] == false => off("config.toml", "`hooks = false`"),
-                _ if state["enabled"] == false => off("config.toml", "`enabled = false`"),
-                true => None,
-                false => Some(Obstacle::Untrusted("Codex skips the hook while it is untrusted. Start `codex`, type /hooks and trust the handhold entries.".to_owned())),
-            }
-        }
-        Agent::Gemini if registered["hooksConfig"]["enabled"] == false => {
-            off("settings.json", "hooksConfig.enabled")
-        }
-        Agent::Gemini if registered["hooksConfig"]["disabled"].as_array()?.contains(&json!("handhold")) => {
-            off("settings.json", "hooksConfig.disabled")
-        }
-        Agent::Copilot => ["settings.json", "config.json"]
-            .into_iter()
-            .find(|file| read_json(file)["disableAllHooks"] == true)
-            .and_then(|file| off(file, "disableAllHooks")),
-        _ => None,
+    if let Some(file) = find_switch(&folder, switch_files(agent).0) {
+        return Some(Obstacle::SwitchedOff(format!(
+            "{} turns hooks off. Remove that setting.",
+            machine.display(&file)
+        )));
     }
+    let (key, hash) =
+        codex_trust(&folder.join("hooks.json"), registered).filter(|_| agent == Agent::Codex)?;
+    let state = &read(&folder.join("config.toml"))["hooks"]["state"][key];
+    let step = "Codex skips the hook while it is untrusted or disabled. Start `codex`, type /hooks and trust the handhold entries.";
+    (state["trusted_hash"] != hash || state["enabled"] == false).then(|| Obstacle::Untrusted(step.to_owned()))
 }
 
 /// The key under which Codex records trust in handhold's hook, and the hash that it must hold.

@@ -1,0 +1,123 @@
+//! The self-test. Each protection is probed in both directions, through the command that is registered.
+
+mod claude;
+mod events;
+mod others;
+mod probes;
+pub mod samples;
+
+use facts::Machine;
+use hosts::Agent;
+use install::Manifest;
+use serde::Serialize;
+use store::Store;
+use store::config::Level;
+
+use samples::Samples;
+
+const REINSTALL: &str = "Run `handhold install` again.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    Note,
+    /// The install is right, and a step is left that only the user can take.
+    Waiting,
+    Failed,
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    pub subject: &'static str,
+    pub status: Status,
+    pub text: String,
+}
+
+impl Check {
+    pub fn is_fine(&self) -> bool {
+        matches!(self.status, Status::Ok | Status::Note)
+    }
+}
+
+struct Exam<'a> {
+    machine: &'a Machine,
+    manifest: Manifest,
+    /// `None` leaves out the probes that need sample projects.
+    samples: Option<Samples>,
+    subject: &'static str,
+    checks: Vec<Check>,
+}
+
+/// With `agents` of `None`, examines all that were installed for.
+pub fn examine(machine: &Machine, agents: Option<&[Agent]>, thorough: bool) -> Vec<Check> {
+    let mut exam = Exam {
+        machine,
+        manifest: Manifest::default(),
+        samples: None,
+        subject: "handhold",
+        checks: Vec::new(),
+    };
+    match Manifest::read(&machine.home) {
+        Ok(manifest) => exam.manifest = manifest,
+        Err(error) => exam.add(Status::Failed, format!("{error:#}")),
+    }
+    exam.config();
+    match thorough.then(Samples::build).transpose() {
+        Ok(samples) => exam.samples = samples,
+        Err(error) => exam.add(Status::Failed, format!("The sample projects for the self-test could not be made: {error}. Check that git is installed and the disk is not full.")),
+    }
+    for agent in Agent::ALL {
+        exam.subject = agent.title();
+        let is_installed = exam.manifest.agents.contains(agent.name())
+            || (agent == Agent::Claude && exam.manifest.agents.is_empty());
+        match agents.map_or(is_installed, |agents| agents.contains(&agent)) {
+            true if agent == Agent::Claude => exam.claude(),
+            true => exam.other(agent),
+            false if !is_installed && agent.is_present(machine) => exam.add(
+                Status::Note,
+                format!(
+                    "It is on this computer and not protected. Run `handhold install --agent {}`.",
+                    agent.name()
+                ),
+            ),
+            false => {}
+        }
+    }
+    exam.checks
+}
+
+impl Exam<'_> {
+    fn add(&mut self, status: Status, text: String) {
+        self.checks.push(Check { subject: self.subject, status, text });
+    }
+
+    /// Records a success with these words, or the failure. Returns which it was.
+    fn judge(&mut self, success: &str, result: Result<(), String>) -> bool {
+        let is_ok = result.is_ok();
+        self.add(
+            if is_ok { Status::Ok } else { Status::Failed },
+            result.err().unwrap_or_else(|| success.to_owned()),
+        );
+        is_ok
+    }
+
+    fn config(&mut self) {
+        let config = match Store::of(self.machine).config() {
+            Ok(config) => config,
+            Err(error) => {
+                return self.add(
+                    Status::Failed,
+                    format!("{error}. Every call is refused until you correct or delete that file."),
+                );
+            }
+        };
+        for (id, level) in &config.rules {
+            match policy::rules::find(id) {
+                None => self.add(Status::Failed, format!("config.toml sets the rule \"{id}\", which does not exist. `handhold rules` lists them.")),
+                Some(_) if *level == Level::Off => self.add(Status::Note, format!("You have turned the rule {id} off.")),
+                Some(_) => {}
+            }
+        }
+    }
+}

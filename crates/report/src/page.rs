@@ -1,0 +1,163 @@
+//! One self-contained HTML page. Logged text reaches it escaped, or as JSON that a script shows as text.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::path::Path;
+
+use askama::Template;
+use doctor::Check;
+use facts::{Machine, text};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use store::log::Record;
+use store::receipts::Standing;
+use store::{Mark, Store};
+
+const LONGEST_LIST: usize = 50;
+/// Working out whether a review is fresh reads the whole project.
+const MOST_PROJECTS: usize = 30;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page {
+    made: String,
+    problems: Vec<Check>,
+    calls: usize,
+    asked: usize,
+    refused: usize,
+    projects: Vec<Project>,
+    copies: Vec<Copy>,
+    rules: Vec<NoisyRule>,
+    lists: [List; 3],
+    timeline: String,
+}
+
+struct Project {
+    name: String,
+    calls: usize,
+    /// `None` if the folder is gone.
+    standing: Option<Standing>,
+}
+
+struct Copy {
+    id: String,
+    time: String,
+    before: String,
+}
+
+struct NoisyRule {
+    id: &'static str,
+    summary: &'static str,
+    times: usize,
+    remedy: &'static str,
+}
+
+struct List {
+    title: &'static str,
+    total: usize,
+    items: Vec<(String, usize)>,
+}
+
+/// Most frequent first.
+fn tally<'a>(names: impl Iterator<Item = &'a String>) -> Vec<(&'a str, usize)> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    names.for_each(|name| *counts.entry(name).or_default() += 1);
+    let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
+    counts.sort_unstable_by_key(|(name, count)| (std::cmp::Reverse(*count), *name));
+    counts
+}
+
+fn remedy(rule: &str) -> &'static str {
+    match rule {
+        "fetch" => "List the sites you trust under [web] trusted_hosts in ~/.handhold/config.toml.",
+        "lose-files" | "lose-git-work" => {
+            "Ask your agent to commit more often, and to keep scratch files in the temp folder."
+        }
+        "intake" => "Run handhold intake once in each project.",
+        "review" | "threat-model" => "Ask your agent to run its review subagents before it ships.",
+        "your-ask-rule" => "Change the ask rules in your Claude Code settings.",
+        _ => "",
+    }
+}
+
+pub fn page(machine: &Machine) -> io::Result<String> {
+    let (store, user, zone) = (Store::of(machine), machine.at(&machine.home), TimeZone::system());
+    let calls = store.calls(|_| true)?;
+    let local = |time: Timestamp| zone.to_datetime(time).strftime("%F %R").to_string();
+    let list = |title: &'static str, field: fn(&Record) -> &Vec<String>| {
+        let counts = tally(calls.iter().filter(|call| call.outcome != "refused").flat_map(field));
+        List {
+            title,
+            total: counts.len(),
+            items: counts
+                .iter()
+                .take(LONGEST_LIST)
+                .map(|(name, count)| (text::printable(name), *count))
+                .collect(),
+        }
+    };
+    let folders = tally(calls.iter().map(|call| &call.project));
+    let names: BTreeMap<&str, String> = folders
+        .iter()
+        .map(|(folder, _)| (*folder, text::printable(&user.display(Path::new(folder)))))
+        .collect();
+    let project = |(folder, calls): &(&str, usize)| Project {
+        name: names[folder].clone(),
+        calls: *calls,
+        standing: Path::new(folder).is_dir().then(|| Standing::of(&machine.at(Path::new(folder)))),
+    };
+    let asking = tally(calls.iter().filter(|call| call.verdict != "pass").flat_map(|call| &call.rules));
+    let rules = asking.into_iter().filter_map(|(id, times)| {
+        policy::rules::find(id).map(|rule| NoisyRule {
+            id: rule.id,
+            summary: rule.summary,
+            times,
+            remedy: remedy(id),
+        })
+    });
+    let copies = store
+        .snapshots()
+        .into_iter()
+        .filter(|header| store.get::<bool>(Mark::Refused, &header.id).is_none())
+        .take(LONGEST_LIST);
+    let rows: Vec<_> = calls
+        .iter()
+        .rev()
+        .map(|call| {
+            (
+                call.time.as_second(),
+                &call.verdict,
+                &call.outcome,
+                &names[call.project.as_str()],
+                &call.tool,
+                &call.input,
+                &call.reason,
+                &call.subagent,
+            )
+        })
+        .collect();
+    let page = Page {
+        made: local(Timestamp::now()),
+        problems: doctor::examine(&user, None, false).into_iter().filter(|check| !check.is_fine()).collect(),
+        calls: calls.len(),
+        asked: calls.iter().filter(|call| call.verdict == "ask").count(),
+        refused: calls.iter().filter(|call| call.verdict == "deny").count(),
+        projects: folders.iter().take(MOST_PROJECTS).map(project).collect(),
+        copies: copies
+            .map(|header| Copy {
+                time: local(header.time),
+                before: text::printable(&text::shorten(&header.before, 200)),
+                id: header.id,
+            })
+            .collect(),
+        rules: rules.take(8).collect(),
+        lists: [
+            list("Files changed", |call| &call.files),
+            list("Hosts contacted", |call| &call.hosts),
+            list("Packages added", |call| &call.packages),
+        ],
+        // Without `<`, nothing in the data can close the element that holds it.
+        timeline: serde_json::to_string(&rows)?.replace('<', "\\u003c"),
+    };
+    page.render().map_err(io::Error::other)
+}

@@ -1,0 +1,92 @@
+//! Judges the calls in old transcripts. It runs nothing and writes nothing.
+
+use std::collections::{BTreeMap, HashSet};
+use std::hash::BuildHasher;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use facts::{Machine, text};
+use hosts::{Agent, transcript};
+use policy::{Case, Judgement, Verdict};
+use serde::Serialize;
+use store::config::Config;
+
+const EXAMPLES: usize = 3;
+/// A `Machine` remembers what it has looked up, so it is replaced now and then.
+const CALLS_PER_MACHINE: usize = 20_000;
+
+#[derive(Serialize)]
+pub struct Replay {
+    pub calls: usize,
+    pub asked: usize,
+    pub denied: usize,
+    pub unreadable: usize,
+    pub rules: BTreeMap<&'static str, Tally>,
+    pub note: &'static str,
+    /// Hashes of the call ids and one-time questions met so far. A resumed conversation repeats its calls.
+    #[serde(skip)]
+    seen: HashSet<u64>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Tally {
+    pub verdict: &'static str,
+    pub calls: usize,
+    pub examples: Vec<String>,
+}
+
+impl Default for Replay {
+    fn default() -> Self {
+        let note = "Each call was judged by today's files, not by those of the day it was made. Nothing was run or changed, so release gates and package registries were not consulted.";
+        Self {
+            calls: 0,
+            asked: 0,
+            denied: 0,
+            unreadable: 0,
+            rules: BTreeMap::new(),
+            note,
+            seen: HashSet::new(),
+        }
+    }
+}
+
+impl Replay {
+    fn is_new(&mut self, key: &str) -> bool {
+        self.seen.insert(self.seen.hasher().hash_one(key))
+    }
+
+    pub fn add(&mut self, user: &Machine, config: &Config, file: &Path) -> io::Result<()> {
+        let mut launch_dir: Option<PathBuf> = None;
+        let mut current: Option<Machine> = None;
+        self.unreadable += transcript::read(file, |cwd, session, raw| {
+            if raw.id.as_ref().is_some_and(|id| !self.is_new(id)) {
+                return;
+            }
+            self.calls += 1;
+            current.take_if(|machine| machine.cwd != cwd || self.calls.is_multiple_of(CALLS_PER_MACHINE));
+            let launch_dir = launch_dir.get_or_insert_with(|| cwd.to_path_buf());
+            let machine = current.get_or_insert_with(|| {
+                Machine::new(user.home.clone(), cwd.to_path_buf(), launch_dir.clone())
+            });
+            let Ok((call, _)) = raw.translate(Agent::Claude) else { return self.unreadable += 1 };
+            match policy::judge(&Case { machine, config, call: &call, session, waived: &[], wait: None }) {
+                Ok(judgement) => self.count(judgement, || {
+                    text::shorten(&store::log::safe_text(&call.summary()).replace('\n', " "), 120)
+                }),
+                Err(_) => self.unreadable += 1,
+            }
+        })?;
+        Ok(())
+    }
+
+    fn count(&mut self, mut judgement: Judgement, example: impl Fn() -> String) {
+        judgement.findings.retain(|finding| finding.remember.as_ref().is_none_or(|key| self.is_new(key)));
+        self.asked += usize::from(judgement.verdict() == Verdict::Ask);
+        self.denied += usize::from(judgement.verdict() == Verdict::Deny);
+        for finding in &judgement.findings {
+            let tally = self.rules.entry(finding.rule.id).or_default();
+            (tally.verdict, tally.calls) = (finding.verdict.word(), tally.calls + 1);
+            tally.examples.extend((tally.examples.len() < EXAMPLES).then(&example));
+        }
+    }
+}

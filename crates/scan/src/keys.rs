@@ -1,0 +1,128 @@
+//! Secrets in the working tree and in git.
+
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use facts::{Machine, parallel, text};
+
+use crate::{Finding, Part, Scan, Urgency};
+
+const LARGEST_FILE: u64 = 128 << 20;
+
+/// The id is a short hash, from which the value cannot be worked out.
+fn finding(identity: &[u8], file: String, line: Option<usize>, text: String) -> Finding {
+    Finding {
+        id: format!("secret-{}", &store::digest(identity)[..8]),
+        aliases: Vec::new(),
+        kind: "secret",
+        urgency: Urgency::Blocks,
+        file,
+        line,
+        text,
+    }
+}
+
+/// `None` for a file that is not text.
+fn in_file(machine: &Machine, file: &Path, is_in_git: bool) -> std::io::Result<Option<Vec<Finding>>> {
+    let content = text::head(file, LARGEST_FILE)?;
+    if content.len() as u64 == LARGEST_FILE {
+        return Err(std::io::Error::other("it is larger than 128 MiB"));
+    }
+    if machine.is_named_secret(file) {
+        let name = machine.display(file);
+        let text = "git does not ignore this secret file. Add it to .gitignore, and run `git rm --cached` on it if it was committed".to_owned();
+        return Ok(Some(
+            is_in_git.then(|| finding(name.as_bytes(), name.clone(), None, text)).into_iter().collect(),
+        ));
+    }
+    if content[..content.len().min(8000)].contains(&0) {
+        return Ok(None);
+    }
+    let (mut line, mut at) = (1, 0);
+    let findings = secrets::find(&content).into_iter().map(|key| {
+        (line, at) = (line + secrets::line_at(&content[at..], key.range.start - at) - 1, key.range.start);
+        let text = format!(
+            "holds {}. Replace it with a new one, and keep that in .env with `handhold secret set NAME`",
+            key.kind
+        );
+        finding(&content[key.range], machine.display(file), Some(line), text)
+    });
+    Ok(Some(findings.collect()))
+}
+
+pub fn in_files(machine: &Machine, files: &[PathBuf], scan: &mut Scan) {
+    let (home, root) = (machine.home.as_path(), machine.project());
+    let is_in_git = root.join(".git").exists();
+    let chunks: Vec<&[PathBuf]> = files.chunks(256).collect();
+    let results = parallel::map(&chunks, parallel::cores(), |files| {
+        let machine = Machine::new(home.to_path_buf(), root.to_path_buf(), root.to_path_buf());
+        files.iter().map(|file| in_file(&machine, file, is_in_git)).collect::<Vec<_>>()
+    });
+    let (mut read, mut binary) = (0, 0);
+    for (file, result) in files.iter().zip(results.into_iter().flatten()) {
+        match result {
+            Ok(Some(findings)) => {
+                read += 1;
+                scan.findings.extend(findings);
+            }
+            Ok(None) => binary += 1,
+            Err(error) if error.kind() == ErrorKind::NotFound || !file.is_file() => {}
+            Err(error) => scan.failed(format!("{}, because {error}", machine.display(file))),
+        }
+    }
+    scan.scanned.push(format!(
+        "{read} text files for secrets, leaving out {}",
+        if is_in_git { "what git ignores" } else { "caches" }
+    ));
+    if binary > 0 {
+        scan.left_out(format!("{binary} files that are not text"));
+    }
+}
+
+pub fn in_git(machine: &Machine, part: Part, scan: &mut Scan) {
+    let (what, arguments): (&str, &[&str]) = if part == Part::Staged {
+        ("the staged changes", &["diff", "--cached"])
+    } else {
+        ("git history", &["log", "--all", "--diff-merges=first-parent"])
+    };
+    let Some(repo) = machine.repo_at(machine.project()) else {
+        return scan.left_out(format!("{what}, because this is not a git repository"));
+    };
+    let mut known: BTreeSet<String> = scan.findings.iter().map(|finding| finding.id.clone()).collect();
+    let mut findings = Vec::new();
+    let read = repo.additions(arguments, |addition| {
+        let place = match part {
+            Part::Staged => "is staged. Take it out before committing".to_owned(),
+            _ => format!(
+                "is in git history (commit {}). Replace the key: deleting it is not enough",
+                addition.commit
+            ),
+        };
+        if addition.is_new_file && machine.is_named_secret(&repo.root.join(&addition.file)) {
+            return findings.push(finding(
+                addition.file.as_bytes(),
+                addition.file.clone(),
+                None,
+                format!("this secret file {place}"),
+            ));
+        }
+        findings.extend(secrets::find(&addition.text).into_iter().map(|key| {
+            let line = addition.first_line + secrets::line_at(&addition.text, key.range.start) - 1;
+            finding(
+                &addition.text[key.range],
+                addition.file.clone(),
+                Some(line),
+                format!("{} {place}", key.kind),
+            )
+        }));
+    });
+    scan.findings.extend(findings.into_iter().filter(|finding| known.insert(finding.id.clone())));
+    match read {
+        Ok(()) => scan.scanned.push(format!("{what} for secrets")),
+        Err(error) => scan.failed(format!("{what}, because {error}")),
+    }
+    if part == Part::History && repo.common_dir().join("shallow").exists() {
+        scan.left_out("the history that this shallow clone lacks".to_owned());
+    }
+}

@@ -1,0 +1,122 @@
+//! The command line.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::{env, io};
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, Parser};
+use facts::Machine;
+use hosts::Agent;
+
+use crate::commands::*;
+
+/// A guard for people who build software with coding agents
+#[derive(Parser)]
+#[command(name = "handhold", version, subcommand_required = true, arg_required_else_help = true)]
+enum Command {
+    /// Install or update the guard for the agents on this computer, then test it
+    Install(install::Args),
+    /// Remove what the install added; the log and saved copies stay
+    Uninstall(uninstall::Args),
+    /// Test that the guard stops harmful calls and lets harmless ones through
+    Doctor(doctor::Args),
+    /// Bring back what a command deleted or overwrote
+    Undo(undo::Args),
+    /// Let one refused call through, once
+    Allow(allow::Args),
+    /// Show what a command would do and what the guard would say, without running it
+    Check(check::Args),
+    /// List, explain or adjust the rules
+    Rules(rules::Args),
+    /// Show this project's security level and reviews
+    Status(status::Args),
+    /// Answer the questions that decide this project's security level
+    Intake(intake::Args),
+    /// Show what a project and the enabled plugins can do to your agent
+    Inspect(inspect::Args),
+    /// Run or set up the check that must pass before a release is tagged
+    #[command(subcommand)]
+    Gate(gate::Args),
+    /// Put a key into .env without showing it to the agent
+    #[command(subcommand)]
+    Secret(secret::Args),
+    /// Look for secrets and vulnerable packages in this project
+    Scan(scan::Args),
+    /// List this project's packages and AI models, as CycloneDX
+    Bom(bom::Args),
+    /// List the calls that agents made
+    Log(log::Args),
+    /// Write a page that shows what the agents did
+    Report(report::Args),
+    /// Show what the guard would have said in your past Claude Code conversations
+    Replay(replay::Args),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+    /// The entry that agents call, with one JSON message as input
+    Hook {
+        #[arg(long, value_parser = agent_parser())]
+        agent: Option<Agent>,
+    },
+}
+
+pub fn agent_parser() -> impl TypedValueParser<Value = Agent> {
+    PossibleValuesParser::new(Agent::ALL.map(Agent::name))
+        .try_map(|name| Agent::named(&name).ok_or("unknown agent"))
+}
+
+pub fn home() -> Result<PathBuf> {
+    env::var_os("HOME")
+        .map(PathBuf::from)
+        .filter(|home| home.is_absolute())
+        .context("HOME is not set to a folder")
+}
+
+/// Returns the exit status. Statuses 1 and 2 carry findings, so an error is 3.
+pub fn run(arguments: &[&OsStr]) -> u8 {
+    dispatch(Command::parse_from(arguments)).unwrap_or_else(|error| {
+        eprintln!("handhold: {}", facts::text::printable(&format!("{error:#}")));
+        3
+    })
+}
+
+fn dispatch(command: Command) -> Result<u8> {
+    let machine = || -> Result<Machine> {
+        let cwd = env::current_dir()
+            .context("The folder that this terminal is in no longer exists. Change to another")?;
+        Ok(Machine::new(home()?, cwd.clone(), cwd))
+    };
+    match command {
+        Command::Install(args) => install::run(&machine()?, args),
+        Command::Uninstall(args) => uninstall::run(&machine()?, args),
+        Command::Doctor(args) => doctor::run(&machine()?, args),
+        Command::Undo(args) => undo::run(
+            &machine().or_else(|_| home().map(|home| Machine::new(home.clone(), home.clone(), home)))?,
+            args,
+        ),
+        Command::Allow(args) => allow::run(&machine()?, args),
+        Command::Check(args) => check::run(&machine()?, args),
+        Command::Rules(args) => rules::run(&machine()?, args),
+        Command::Status(args) => status::run(&machine()?, args),
+        Command::Intake(args) => intake::run(&machine()?, args),
+        Command::Inspect(args) => inspect::run(&machine()?, args),
+        Command::Gate(args) => gate::run(&machine()?, args),
+        Command::Secret(args) => secret::run(&machine()?, args),
+        Command::Scan(args) => scan::run(&machine()?, args),
+        Command::Bom(args) => bom::run(&machine()?, args),
+        Command::Log(args) => log::run(&machine()?, args),
+        Command::Report(args) => report::run(&machine()?, args),
+        Command::Replay(args) => replay::run(&machine()?, args),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Command::command(), "handhold", &mut io::stdout());
+            Ok(0)
+        }
+        Command::Man => {
+            Ok(clap_mangen::Man::new(Command::command()).render(&mut io::stdout()).map(|()| 0)?)
+        }
+        Command::Hook { .. } => unreachable!("`main` runs the hook; it is listed here for the help"),
+    }
+}

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use facts::{Machine, paths, text};
+
+use crate::terminal::{print_json, say};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write it to this file in place of printing it
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Accepted for uniformity: the output is always JSON
+    #[arg(long, hide = true)]
+    json: bool,
+}
+
+pub fn run(machine: &Machine, args: Args) -> Result<u8> {
+    let (document, gaps) = scan::bom(machine)?;
+    match args.output {
+        None => print_json(&document)?,
+        Some(file) => {
+            store::replace_file(
+                &paths::absolute(&machine.cwd, &file),
+                format!("{document:#}\n").as_bytes(),
+                0o644,
+            )?;
+            say!("Wrote {}.", file.display());
+        }
+    }
+    gaps.iter().for_each(|gap| eprintln!("NOT listed: {}.", text::printable(gap)));
+    Ok(0)
+}

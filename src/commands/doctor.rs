@@ -1,0 +1,43 @@
+use anyhow::Result;
+use doctor::{Check, Status};
+use facts::Machine;
+
+use crate::terminal::{print_json, say};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(machine: &Machine, args: Args) -> Result<u8> {
+    let checks = doctor::examine(machine, None, true);
+    let works = checks.iter().all(Check::is_fine);
+    if args.json {
+        print_json(&serde_json::json!({"ok": works, "checks": checks}))?;
+    } else {
+        show(checks.iter());
+        say!(
+            "{}",
+            if works {
+                "All checks passed."
+            } else {
+                "The guard is NOT fully working. The lines above say what to do."
+            }
+        );
+    }
+    Ok(u8::from(!works))
+}
+
+pub fn show<'a>(checks: impl Iterator<Item = &'a Check>) {
+    for check in checks {
+        let mark = match check.status {
+            Status::Ok => "ok",
+            Status::Note => "note",
+            Status::Waiting => "TO DO",
+            Status::Failed => "FAIL",
+        };
+        say!("{mark:<6}{}: {}", check.subject, check.text);
+    }
+}

@@ -1,0 +1,55 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use facts::Machine;
+use indicatif::{ProgressBar, ProgressIterator};
+use report::Replay;
+use store::Store;
+
+use crate::terminal::{count, print_json, say};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Transcripts to read, in place of all of Claude Code's
+    files: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(machine: &Machine, args: Args) -> Result<u8> {
+    let files = if args.files.is_empty() { hosts::transcript::files(machine) } else { args.files };
+    let (config, mut replay) = (Store::of(machine).config()?, Replay::default());
+    for file in files
+        .iter()
+        .progress_with(ProgressBar::new(files.len() as u64).with_finish(indicatif::ProgressFinish::AndClear))
+    {
+        replay
+            .add(machine, &config, file)
+            .map_err(|error| anyhow::anyhow!("{} cannot be read: {error}", file.display()))?;
+    }
+    if args.json {
+        return print_json(&replay).map(|()| 0);
+    }
+    if replay.calls == 0 {
+        say!("No tool calls were found in {}.", machine.display(&machine.claude_dir.join("projects")));
+        return Ok(0);
+    }
+    let share = 100.0 * replay.asked as f64 / replay.calls as f64;
+    say!(
+        "Of {} in {}, handhold would have refused {} and asked about {} ({share:.1}%).",
+        count(replay.calls, "tool call"),
+        count(files.len(), "transcript"),
+        replay.denied,
+        replay.asked
+    );
+    for (rule, tally) in &replay.rules {
+        say!("\n{rule} ({}): {}", tally.verdict, count(tally.calls, "call"));
+        tally.examples.iter().for_each(|example| say!("  {example}"));
+    }
+    if replay.unreadable > 0 {
+        say!("\n{} could not be read or judged.", count(replay.unreadable, "record"));
+    }
+    say!("\n{}", replay.note);
+    Ok(0)
+}

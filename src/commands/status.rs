@@ -1,0 +1,44 @@
+use anyhow::Result;
+use facts::Machine;
+use gate::Gate;
+use store::receipts::Standing;
+
+use crate::terminal::{print_json, say};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(machine: &Machine, args: Args) -> Result<u8> {
+    let standing = Standing::of(machine);
+    if args.json {
+        return print_json(&standing).map(|()| 0);
+    }
+    say!("Project:        {}", machine.display(&standing.project));
+    say!(
+        "Security level: {}",
+        standing.level.map_or("not set".to_owned(), |level| format!("{level} (ASVS)"))
+    );
+    say!(
+        "Intake:         {}",
+        standing.addendum.map_or("not done; run `handhold intake`".to_owned(), |file| format!(
+            "recorded in {}",
+            machine.display(&file)
+        ))
+    );
+    let has_hooks =
+        machine.repo_at(machine.project()).is_some_and(|repo| gate::git_hooks::is_installed(&repo));
+    match Gate::find(machine.project()) {
+        Ok(Some(gate)) => {
+            say!("Release gate:   {}{}", gate.name(), if has_hooks { ", also run by git itself" } else { "" })
+        }
+        Ok(None) => say!("Release gate:   none; `handhold gate init` adds one"),
+        Err(failure) => say!("Release gate:   {failure}"),
+    }
+    say!("Reviews:");
+    standing.reviews.iter().for_each(|(agent, review)| say!("  {agent:<19} {}", review.words()));
+    Ok(0)
+}

@@ -1,0 +1,147 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use facts::{Machine, paths, text};
+use indicatif::ProgressBar;
+use jiff::tz::TimeZone;
+use store::snapshots::{Header, Item};
+use store::{Mark, Store};
+
+use crate::terminal::{confirm, count, print_json, say};
+
+const MOST_ITEMS_SHOWN: usize = 25;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A saved copy's ID, and single paths to bring back. With neither, the latest loss is undone
+    #[arg(value_name = "ID|PATH")]
+    wanted: Vec<String>,
+    /// List the saved copies
+    #[arg(long)]
+    list: bool,
+    /// With --list, print JSON
+    #[arg(long, requires = "list")]
+    json: bool,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn run(machine: &Machine, args: Args) -> Result<u8> {
+    let store = Store::of(machine);
+    let headers = store.snapshots();
+    if args.list {
+        match (args.json, headers.is_empty()) {
+            (true, _) => print_json(&headers)?,
+            (_, true) => say!("Nothing has been saved."),
+            _ => headers.iter().for_each(|header| {
+                say!(
+                    "{}  {}  {}",
+                    header.id,
+                    machine.at(&machine.home).display(Path::new(&header.project)),
+                    title(header)
+                )
+            }),
+        }
+        return Ok(0);
+    }
+    let Some((header, items)) = choose(machine, &store, &headers, &args.wanted)? else {
+        say!(
+            "There is nothing to bring back here. `handhold undo --list` shows everything that has been saved."
+        );
+        return Ok(1);
+    };
+    say!("From the copy {}, saved {}", header.id, title(header));
+    let shown: Vec<&Item> =
+        items.iter().filter(|item| items.len() == 1 || !matches!(item, Item::Folder { .. })).collect();
+    shown.iter().take(MOST_ITEMS_SHOWN).for_each(|item| say!("  {}", describe(machine, item)));
+    if shown.len() > MOST_ITEMS_SHOWN {
+        say!("  and {} more", shown.len() - MOST_ITEMS_SHOWN);
+    }
+    if !confirm("Go ahead? Whatever this replaces is saved first.", args.yes)? {
+        return Ok(1);
+    }
+    let progress = ProgressBar::new(items.len() as u64);
+    let restored =
+        store.restore(machine, header, &items, || progress.inc(1)).context("Nothing was changed")?;
+    progress.finish_and_clear();
+    restored.remarks.iter().for_each(|remark| say!("{remark}"));
+    restored
+        .failures
+        .iter()
+        .for_each(|(path, error)| say!("Could not bring back {}: {error}.", machine.display(path)));
+    let failed = if restored.failures.is_empty() {
+        "Done.".to_owned()
+    } else {
+        format!("{} failed.", count(restored.failures.len(), "item"))
+    };
+    say!("{failed} To take this back, run `handhold undo {}`.", restored.undo_id);
+    Ok(u8::from(!restored.failures.is_empty()))
+}
+
+fn title(header: &Header) -> String {
+    format!(
+        "{} before: {}",
+        TimeZone::system().to_datetime(header.time).strftime("%F %R"),
+        text::shorten(&header.before.replace('\n', " "), 100)
+    )
+}
+
+/// The newest fitting snapshot that differs from what is here now, and its differences.
+fn choose<'a>(
+    machine: &Machine,
+    store: &Store,
+    headers: &'a [Header],
+    wanted: &[String],
+) -> Result<Option<(&'a Header, Vec<Item>)>> {
+    let named = wanted.first().and_then(|id| headers.iter().find(|header| header.id == *id));
+    let only: Vec<PathBuf> = wanted[usize::from(named.is_some())..]
+        .iter()
+        .map(|path| paths::resolve_entry(&paths::absolute(&machine.cwd, path)))
+        .collect();
+    let is_here = |header: &Header| {
+        Path::new(&header.project).starts_with(machine.project())
+            || machine.project().starts_with(&header.project)
+    };
+    // Taking an undo back is asked for by its id, so that a second `undo` goes further back instead.
+    let is_loss = |header: &Header| {
+        !header.before.starts_with("handhold undo ") && store.get::<bool>(Mark::Refused, &header.id).is_none()
+    };
+    let candidates = headers.iter().filter(|header| {
+        named.map_or_else(
+            || is_loss(header) && (is_here(header) || !only.is_empty()),
+            |named| named.id == header.id,
+        )
+    });
+    let mut is_known = only.is_empty();
+    for header in candidates {
+        let mut items = store.snapshot_items(header)?;
+        items.retain(|item| only.is_empty() || only.iter().any(|path| item.path().starts_with(path)));
+        is_known |= !items.is_empty();
+        items.retain(|item| !Store::is_current(machine, item));
+        if !items.is_empty() {
+            return Ok(Some((header, items)));
+        }
+    }
+    if !is_known {
+        bail!(
+            "No saved copy has the ID or the path \"{}\". `handhold undo --list` shows them all.",
+            wanted.join(" ")
+        );
+    }
+    Ok(None)
+}
+
+fn describe(machine: &Machine, item: &Item) -> String {
+    let path = machine.display(item.path());
+    match item {
+        Item::Absent { .. } => format!("remove {path}"),
+        Item::Staged { .. } => format!("stage {path} as it was"),
+        Item::Ref { name, .. } => {
+            format!("bring back the commits of {}", name.trim_start_matches("refs/heads/"))
+        }
+        Item::Stash { message, .. } => format!("bring back the stash \"{message}\""),
+        _ if paths::exists(item.path()) => format!("replace {path} with the saved version"),
+        _ => format!("bring back {path}"),
+    }
+}

@@ -1,0 +1,101 @@
+//! After a tool call, a batch of calls or a subagent.
+
+use anyhow::{Context, Result};
+use facts::agents::REVIEWERS;
+use facts::git;
+use hosts::{RawCall, Reply};
+use store::Mark;
+use store::log::Record;
+use store::receipts::{self, Receipt};
+
+use super::pending::Pending;
+use super::{Hook, Source, add_notice};
+
+const LONGEST_ANSWER: usize = 100_000;
+
+impl Hook<'_> {
+    pub fn after(&self, call: &RawCall, failed: bool) -> Reply {
+        let (id, mut reply) = (self.id_of(call), Reply::default());
+        let pending = self.store.take::<Pending>(Mark::Pending, &id);
+        if let Some(pending) = pending.filter(|pending| pending.call == store::digest(self.summary_of(call)))
+        {
+            pending.approve(&self.store);
+            // Both notes only spare a question or delay pruning.
+            if !pending.snapshot.is_empty() {
+                _ = self.store.confirm_snapshot(&pending.snapshot);
+            }
+            pending.made.iter().filter(|_| !failed).for_each(|file| _ = self.store.note_made_by_agent(file));
+            pending.clones.iter().for_each(|folder| self.inspect_clone(folder, &mut reply));
+        }
+        self.log(
+            Record { id, outcome: if failed { "failed" } else { "ran" }.into(), ..Record::default() },
+            &mut reply,
+        );
+        reply
+    }
+
+    /// A call with no outcome by now was refused, by the person or by one of the agent's own rules.
+    pub fn after_batch(&self, calls: &[RawCall]) -> Reply {
+        let ids: Vec<String> = calls.iter().map(|call| self.id_of(call)).collect();
+        let known = self.store.recent(&ids.iter().map(String::as_str).collect::<Vec<&str>>());
+        let mut reply = Reply::default();
+        for (call, id) in calls.iter().zip(ids) {
+            let record = match known.iter().find(|record| record.id == id) {
+                Some(record) if !record.outcome.is_empty() => continue,
+                Some(record) => {
+                    self.store.take::<Pending>(Mark::Pending, &id);
+                    if !record.snapshot.is_empty() {
+                        _ = self.store.put(Mark::Refused, &record.snapshot, &true);
+                    }
+                    Record { id, ..Record::default() }
+                }
+                None => {
+                    let reason = "The agent itself refused this, by a permission rule or because the call was not valid.".to_owned();
+                    Record {
+                        input: self.summary_of(call),
+                        verdict: "deny".into(),
+                        reason,
+                        ..self.record_of(call)
+                    }
+                }
+            };
+            self.log(Record { outcome: "refused".into(), ..record }, &mut reply);
+        }
+        reply
+    }
+
+    fn summary_of(&self, call: &RawCall) -> String {
+        call.translate(self.payload.agent).map(|(call, _)| call.summary()).unwrap_or_default()
+    }
+
+    pub fn record_receipt(&self, answer: &str) -> Result<Reply> {
+        let (machine, named, mut reply) = (self.machine, self.payload.subagent.as_str(), Reply::default());
+        let agent =
+            named.strip_prefix("handhold:").filter(|_| self.source == Source::Plugin).unwrap_or(named);
+        if !REVIEWERS.contains(&agent) {
+            return Ok(reply);
+        }
+        if machine.is_shadowed(named) {
+            add_notice(
+                &mut reply,
+                &format!(
+                    "This project has its own {agent} in place of handhold's, so that run does not count as a review."
+                ),
+            );
+            return Ok(reply);
+        }
+        let receipt = Receipt {
+            version: receipts::VERSION,
+            time: jiff::Timestamp::now(),
+            agent: agent.to_owned(),
+            project: machine.main_checkout().display().to_string(),
+            commit: machine.repo_at(machine.project()).and_then(|repo| repo.commit("HEAD")),
+            model: Some(self.payload.model.clone()).filter(|model| !model.is_empty()),
+            fingerprint: git::fingerprint(machine, machine.project())
+                .context("the project's files cannot be read")?,
+            answer: facts::text::shorten(&secrets::redact(answer), LONGEST_ANSWER),
+        };
+        self.store.add_receipt(&receipt).context("the review's receipt cannot be saved")?;
+        Ok(reply)
+    }
+}
