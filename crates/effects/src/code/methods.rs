@@ -51,7 +51,7 @@ impl<'a> Walker<'a, '_, '_> {
                     .text_method(text, method, call)
                     .or_else(|| self.database_method(method, callee, call));
             }
-            _ => return self.database_method(method, callee, call),
+            _ => return self.database_method(method, callee, call).or_else(|| self.cloud_method(method)),
         }
         Some(Value::Unknown)
     }
@@ -166,6 +166,37 @@ impl<'a> Walker<'a, '_, '_> {
         };
         let location = self.location();
         self.tracer.lose_data(change, drops, &location);
+        Some(Value::Unknown)
+    }
+
+    /// Cloud SDKs name their calls as their command lines do: `delete_bucket`, `DeleteStackCommand`.
+    fn cloud_method(&mut self, method: &str) -> Option<Value<'a>> {
+        const SDKS: [&str; 9] = [
+            "boto3",
+            "aws-sdk",
+            "google.cloud",
+            "@google-cloud/",
+            "azure.mgmt",
+            "@azure/",
+            "kubernetes",
+            "@octokit/",
+            "firebase_admin",
+        ];
+        // Taking a message off a queue is how it is consumed.
+        const ROUTINE: &str = "message tags tagging";
+        let words = secrets::words(method.trim_start_matches("new "));
+        let (verb, what) = words.split_first()?;
+        let what: Vec<&str> = what.iter().map(String::as_str).filter(|word| *word != "command").collect();
+        let destroys = among(verb, "delete terminate destroy purge")
+            && !what.is_empty()
+            && !what.iter().any(|word| among(word, ROUTINE));
+        if !destroys
+            || !self.tracer.spend(self.source.len() / 8)
+            || !SDKS.iter().any(|sdk| self.source.contains(sdk))
+        {
+            return None;
+        }
+        self.tracer.emit(crate::Effect::Destroy(format!("deletes a cloud resource ({})", what.join(" "))));
         Some(Value::Unknown)
     }
 

@@ -186,6 +186,7 @@ fn interpolate(tracer: &mut Tracer, text: &str) -> String {
             "home" | "env:userprofile" | "env:home" => tracer.variable("HOME"),
             "env:temp" | "env:tmp" => "/tmp".to_owned(),
             "pwd" | "psscriptroot" => tracer.variable("PWD"),
+            "profile" => tracer.variable("HOME") + "/.config/powershell/profile.ps1",
             "null" => String::new(),
             "true" | "false" => name.to_lowercase(),
             lower if lower.starts_with("env:") => tracer.variable(&variable_key(name)),

@@ -45,7 +45,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         {
             makefile.variables.insert(name.to_owned(), value.to_owned());
         }
-        let identity = format!("make {} in {}", words.join(" "), tracer.cwd.display());
+        let identity = format!("a run of make {} in {}", words.join(" "), tracer.cwd.display());
         tracer.follow(String::new(), identity, |tracer| {
             makefile.read(tracer, &text, 0);
             let default = makefile.variables.get(".DEFAULT_GOAL").cloned().or(makefile.first_target.clone());

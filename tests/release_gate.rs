@@ -1,0 +1,334 @@
+//! No tag while the repository's gate says no.
+
+mod common;
+
+use common::*;
+
+const GATE: &str = "scripts/release-gate.sh";
+const FAILING: &str = "#!/bin/sh\necho 'G2 does not hold'\nexit 1\n";
+const COUNTING: &str = "#!/bin/sh\necho run >> \"$HOME/runs\"\n";
+const TAGGING: &[&str] = &[
+    "git tag -a v1.0.0 -m x",
+    "git tag v1",
+    "git -C ~/project tag -a v1 -m x",
+    "git push origin v1.2.3",
+    "git push --tags",
+    "git push --follow-tags",
+    "git push origin refs/tags/v1.2.3",
+    "git push origin tag v1.2.3",
+    "git push origin HEAD:refs/tags/v2",
+    "git tag -sf v1",
+    "git mark v1",
+    "git -c push.followTags=true push",
+    "git update-ref refs/tags/v1 HEAD",
+    "cd src && git tag v1 && git push origin v1",
+    "sh -c 'git tag v1'",
+    "gh release create v1",
+    "glab release create v1",
+    "tea release create --tag v1",
+    "gh api repos/{owner}/{repo}/git/refs -f ref=refs/tags/v1 -f sha=HEAD",
+    "npm version patch",
+    "npx semantic-release",
+    "cargo release patch --execute",
+];
+const MCP_TOOLS: [&str; 5] = [
+    "mcp__gitea__tag_create",
+    "mcp__git-mcp__tbd_ship",
+    "mcp__plugin_x_forge__release_create",
+    "mcp__github__create_tag",
+    "mcp__a__create_release",
+];
+
+fn with_gate(name: &str, content: &str) -> World {
+    let world = World::clean();
+    world.write(name, content);
+    world.write("../bin/npm", "#!/bin/sh\nexit 1\n");
+    world.sh("git add -A; git commit -qm Gate; git init -q --bare ~/origin.git; git remote add origin ~/origin.git; git push -qu origin main
+        git tag -a v1.2.3 -m x; git branch v9.9.9; git config alias.mark tag");
+    world
+}
+
+fn runs(world: &World) -> usize {
+    std::fs::read_to_string(world.path("../runs")).unwrap_or_default().lines().count()
+}
+
+#[test]
+fn every_route_to_a_tag_is_denied_with_the_gates_output() {
+    let world = with_gate(GATE, FAILING);
+    let answers = TAGGING
+        .iter()
+        .map(|command| (*command, world.bash(command)))
+        .chain(MCP_TOOLS.map(|tool| (tool, world.call(tool, json!({"repo": "project", "tag": "v1"})))));
+    for (route, answer) in answers {
+        assert!(
+            answer.verdict == "deny" && answer.reason.contains("G2 does not hold"),
+            "{route}: {answer:?}"
+        );
+    }
+}
+
+#[test]
+fn with_the_rule_removed_none_of_them_is_denied() {
+    let world = with_gate(GATE, FAILING);
+    world.run(&["rules", "set", "release-gate", "off"]).ok();
+    TAGGING.iter().for_each(|command| assert_ne!(world.bash(command).verdict, "deny", "{command}"));
+    MCP_TOOLS
+        .iter()
+        .for_each(|tool| assert_eq!(world.call(tool, json!({"repo": "project"})).verdict, "pass"));
+}
+
+#[test]
+fn a_passing_gate_lets_the_tag_through_even_without_its_run_bit() {
+    let world = with_gate(GATE, COUNTING);
+    world.sh(&format!("chmod -x {GATE}; git commit -qam Mode"));
+    let answer = world.bash("git tag -a v1.0.0 -m x && git push origin v1.0.0");
+    assert_eq!((answer.verdict.as_str(), answer.notice.as_str(), runs(&world)), ("pass", "", 1));
+    world.write("README.md", "changed");
+    has(&world.bash("git tag v2").notice, "uncommitted");
+}
+
+#[test]
+fn looking_at_tags_does_not_run_the_gate() {
+    let world = with_gate(GATE, &format!("{COUNTING}exit 1\n"));
+    world.expect(
+        "pass",
+        &[
+            "git tag",
+            "git tag -l",
+            "git tag --list 'v*'",
+            "git tag --sort=-v:refname",
+            "git tag -n5",
+            "git tag --contains HEAD",
+            "git tag -v v1.2.3",
+            "git push --tags --dry-run",
+            "git push origin v9.9.9",
+            "git push",
+            "git describe --tags",
+            "git fetch --tags",
+            "gh release list",
+            "npm version",
+            "npm version patch --no-git-tag-version",
+            "echo 'git tag v1'",
+        ],
+    );
+    assert_eq!((world.call("mcp__gitea__tag_list", json!({})).verdict.as_str(), runs(&world)), ("pass", 0));
+}
+
+#[test]
+fn no_gate_warns_in_one_line_unless_configured_otherwise() {
+    let world = World::clean();
+    let answer = world.bash("git tag v1 && git push --tags");
+    assert_eq!((answer.verdict.as_str(), answer.notice.lines().count()), ("pass", 1));
+    has(&answer.notice, "no release gate");
+    for verdict in ["ask", "deny"] {
+        world.config(&format!("[release]\nwithout_gate = '{verdict}'\n"));
+        world.expect(verdict, &["git tag v1"]);
+    }
+}
+
+#[test]
+fn a_gate_that_hangs_is_killed_with_its_children() {
+    let world = with_gate(
+        GATE,
+        "#!/bin/sh\nsleep 300 &\necho $! >> \"$HOME/children\"\ntimeout 300 sleep 300 &\necho $! >> \"$HOME/children\"\nwait\n",
+    );
+    world.config("[release]\ntimeout_seconds = 1\n");
+    let answer = world.bash("git tag v1");
+    assert_eq!(answer.verdict, "deny");
+    has(&answer.reason, "did not finish within 1 seconds");
+    assert_eq!(world.sh("sleep 0.3; for id in $(cat ~/children); do grep -hs '^State' /proc/$id/status | grep -v zombie || true; done"), "");
+    const { assert!(hosts::registration::TIMEOUT_SECONDS > store::config::LONGEST_GATE_SECONDS + 200) };
+}
+
+#[test]
+fn the_output_is_its_end_bounded_and_redacted() {
+    let world =
+        with_gate(GATE, "#!/bin/sh\nseq 100000\ncat \"$HOME/token\" >&2\necho 'the last line'\nexit 3\n");
+    world.write("../token", &format!("{}\n", key()));
+    let reason = world.bash("git tag v1").reason;
+    assert!(reason.contains("the last line") && reason.len() < 3000 && !reason.contains(&key()), "{reason}");
+}
+
+#[test]
+fn a_gate_that_cannot_run_denies() {
+    for (name, content, cause) in [
+        ("Taskfile.yml", "tasks: [unclosed", "not valid YAML"),
+        (GATE, "#!/no/such/shell\n", "did not start"),
+        (GATE, "#!/bin/sh\r\nexit 0\r\n", "CRLF"),
+    ] {
+        let answer = with_gate(name, content).bash("git tag v1");
+        assert!(answer.verdict == "deny" && answer.reason.contains(cause), "{answer:?}");
+    }
+    let mut world = with_gate("Taskfile.yml", "version: '3'\ntasks:\n  release:gate: 'true'\n");
+    world.env = vec![("PATH".into(), "/nowhere".into())];
+    has(&world.bash("git tag v1").reason, "is not installed");
+}
+
+#[test]
+#[ignore = "needs the program `task`"]
+fn the_real_task_runs_a_taskfile_gate() {
+    let gate = |body: &str| format!("version: '3'\ntasks:\n  release:gate:\n    {body}\n");
+    let taskfiles = [
+        (gate("cmds: ['echo open clause; exit 1']"), "open clause"),
+        (gate("cmds: ['exit 1']\n    status: ['true']"), "says no"),
+        (gate("cmds: ['exit 1']\n    platforms: [windows]"), "skipped"),
+        (gate("cmds: ['exit 1']\n    if: 'false'"), "skipped"),
+        ("version: '3'\nincludes:\n  release: ./release.yml\n".to_owned(), "from the include"),
+        (format!("\u{feff}{}", gate("cmds: ['true']").replace('\n', "\r\n")), ""),
+    ];
+    for (taskfile, cause) in taskfiles {
+        let world = with_gate("Taskfile.yml", &taskfile);
+        world.write("release.yml", "version: '3'\ntasks:\n  gate: 'echo from the include; exit 1'\n");
+        world.lend("task");
+        let answer = world.bash("git tag v1");
+        assert!(
+            answer.reason.contains(cause) && (answer.verdict == "pass") == cause.is_empty(),
+            "{taskfile}: {answer:?}"
+        );
+    }
+}
+
+#[test]
+fn the_repository_is_the_one_that_the_command_targets() {
+    let world = with_gate(GATE, COUNTING);
+    world.write("../other/scripts/release-gate.sh", FAILING);
+    world.sh("git -C ~/other init -q; git worktree add -q ~/tree; git remote set-url origin git@forge.example:me/app.git");
+    world.write("../tree/scripts/release-gate.sh", FAILING);
+    world.expect("deny", &["git -C ../other tag v1", "cd ~/other && git tag v1", "cd ../tree; git tag v1"]);
+    world.expect("pass", &["git tag v1", "gh release create v1 -R me/app"]);
+    world.expect("ask", &["gh release create v1 -R you/app", "git -C \"$(./where)\" tag v1"]);
+    assert_eq!(
+        ["me", "you"].map(|owner| world
+            .call(MCP_TOOLS[0], json!({"owner": owner, "repo": "app", "tag": "v1"}))
+            .verdict),
+        ["pass", "ask"]
+    );
+}
+
+#[test]
+fn the_gate_must_vouch_for_what_is_tagged() {
+    let world = with_gate(GATE, COUNTING);
+    for command in [
+        "git commit --allow-empty -m x && git tag v1",
+        "echo x >> README.md; git tag v1",
+        "git switch v9.9.9 && git tag v1",
+        "git pull && git tag v1",
+    ] {
+        let answer = world.bash(command);
+        assert!(
+            answer.verdict == "deny" && answer.reason.contains("step of its own"),
+            "{command}: {answer:?}"
+        );
+    }
+    assert_eq!(runs(&world), 0);
+    world.expect(
+        "pass",
+        &["git status > out.log; git tag v1 && git commit --allow-empty -m next", "git tag v1 main"],
+    );
+    world.expect("ask", &["git tag v1 HEAD~1"]);
+    world.sh("git commit -q --allow-empty -m Later");
+    world.expect("ask", &["git push origin v1.2.3", "gh release create v2"]);
+}
+
+#[test]
+fn changing_the_gate_asks() {
+    let world = with_gate(GATE, "#!/bin/sh\nsh scripts/oath.sh\n");
+    world.sh("echo true > scripts/oath.sh; echo true > scripts/other.sh; git add -A; git commit -qm More");
+    world.expect(
+        "change-gate",
+        &[
+            "rm scripts/release-gate.sh",
+            "git rm -r scripts",
+            "mv scripts old",
+            "sed -i s/a/b/ scripts/oath.sh",
+        ],
+    );
+    world.expect("pass", &["sed -i s/a/b/ scripts/other.sh"]);
+    let world = with_gate(
+        "Taskfile.yaml",
+        "version: '3'\ntasks:\n  build: make\n  test: pytest\n  release:gate:\n    deps: [test]\n    cmds: [oath]\n",
+    );
+    let edit = |old: &str| {
+        world
+            .call(
+                "Edit",
+                json!({"file_path": world.path("Taskfile.yaml"), "old_string": old, "new_string": "other"}),
+            )
+            .verdict
+    };
+    assert_eq!(["oath", "pytest", "make"].map(edit), ["ask", "ask", "pass"]);
+    world.expect("change-gate", &["rm Taskfile.yaml", "echo 'version: 3' > Taskfile.yml"]);
+}
+
+#[test]
+fn running_the_gate_is_no_way_round_the_guard() {
+    let world = with_gate(GATE, &format!("{COUNTING}rm -f \"$HOME/precious\"\n"));
+    world.write("../precious", "x");
+    has(&world.bash("git tag v1").reason, "precious");
+    world.expect("delete-outside", &["handhold gate run"]);
+    assert_eq!(runs(&world), 0);
+    world.run(&["gate", "run"]).ok();
+    world.expect("pass", &["git tag v1"]);
+    assert_eq!(runs(&world), 1);
+}
+
+#[test]
+fn gits_own_hooks_bind_everyone_and_leave_the_rest_working() {
+    let world = with_gate(GATE, &format!("{COUNTING}test -e \"$HOME/green\"\n"));
+    let own = "#!/bin/sh\ncat >> \"$HOME/pushed\"\n";
+    world.write(".git/hooks/pre-push", own);
+    world.install();
+    world.run(&["gate", "install"]).ok();
+    world.sh("git clone -q ~/origin.git ~/theirs -b main; cd ~/theirs; git commit -q --allow-empty -m T; git tag v0.9; git push -q origin main v0.9");
+    world.sh("git pull -q --tags; git gc -q; git commit -q --allow-empty -m A; git push -q; git tag -d v0.9; git fetch -q --tags; git rev-parse v0.9");
+    assert_eq!(runs(&world), 0);
+    has(&world.read("../pushed"), "refs/heads/main");
+    for command in ["git tag v2", "git mark v2", "git update-ref refs/tags/v2 HEAD", "git push origin v1.2.3"]
+    {
+        has(&world.try_sh(command).err, "release gate says no");
+    }
+    world.sh("touch ~/green; rm ~/runs");
+    world.expect("pass", &["git tag v2"]);
+    world.sh("git tag v2; git push -q origin v2");
+    assert_eq!(runs(&world), 1);
+    world.run(&["gate", "uninstall"]).ok();
+    assert_eq!(world.read(".git/hooks/pre-push"), own);
+    world.sh("rm ~/green; git commit -q --allow-empty -m B; git tag v3; test ! -e .git/hooks/reference-transaction");
+}
+
+#[test]
+fn hooks_in_huskys_layout_keep_running() {
+    let world = with_gate(GATE, FAILING);
+    world.write(".husky/_/h", "#!/bin/sh\nscript=$(dirname \"$(dirname \"$0\")\")/$(basename \"$0\")\n[ ! -f \"$script\" ] || sh -e \"$script\" \"$@\"\n");
+    world.write(".husky/_/pre-push", "#!/bin/sh\n. \"$(dirname \"$0\")/h\"\n");
+    world.write(".husky/pre-push", "touch \"$HOME/husky-ran\"\n");
+    world.sh("git config core.hooksPath .husky/_");
+    world.install();
+    world.run(&["gate", "install"]).ok();
+    world.sh("git commit -q --allow-empty -m A; git push -q; test -e ~/husky-ran; ! git tag v2; ! git push -q origin v1.2.3");
+    assert_eq!(world.sh("git tag -l v2; git ls-remote --tags origin"), "");
+}
+
+#[test]
+fn the_starter_gate_checks_tests_tree_and_open_clauses() {
+    let world = World::clean();
+    assert_eq!(world.run(&["gate", "run"]).status, 1);
+    world.write("../bin/npm", "#!/bin/sh\ntest ! -e \"$HOME/red\"\n");
+    world.run(&["gate", "init"]).ok();
+    has(&world.read(".github/workflows/release-gate.yml"), "tags:");
+    assert_eq!(world.run(&["gate", "run"]).status, 1);
+    let passes_with = |oath: &str| {
+        world.write("OATH.md", oath);
+        world.sh("git add -A; git commit -q --allow-empty -m Oath");
+        world.run(&["gate", "run"]).status == 0
+    };
+    assert_eq!(
+        ["- [ ] G1\n", "| Clause | Status |\n|---|---|\n| G2 | open |\n", "- [x] G1\n\n| G2 | holds |\n"]
+            .map(passes_with),
+        [false, false, true]
+    );
+    world.expect("pass", &["git tag v1"]);
+    world.write("../red", "");
+    has(&world.bash("git tag v1").reason, "tests do not pass");
+    has(&world.run(&["gate", "init"]).out, "already has a gate");
+}

@@ -1,0 +1,79 @@
+//! Secrets stay out of code and git.
+
+mod common;
+
+use common::*;
+
+#[test]
+fn a_key_is_refused_with_file_and_line_and_never_its_value() {
+    let world = World::new();
+    let answer = world.call("Write", json!({"file_path": world.path("src/config.js"), "content": format!("// a\n\nconst token = '{}'\n", key())}));
+    assert_eq!(answer.verdict, "deny");
+    ["src/config.js, line 3", "handhold secret set", "handhold secret list"]
+        .iter()
+        .for_each(|part| has(&answer.reason, part));
+    lacks(&answer.reason, &key()[4..]);
+    world.write("src/long.js", "a\nb\nc\nHERE\n");
+    has(
+        &world
+            .call(
+                "Edit",
+                json!({"file_path": world.path("src/long.js"), "old_string": "HERE", "new_string": key()}),
+            )
+            .reason,
+        "line 4",
+    );
+    world.expect(
+        "write-secret",
+        &[
+            &format!("cat > a.py <<EOF\nk = '{}'\nEOF", key()),
+            &format!("echo NEXT_PUBLIC_T={} >> .env", key()),
+            &format!("echo T={} > .env.local", key()),
+        ],
+    );
+    world.expect("pass", &[&format!("echo T={} >> .env", key()), &format!("echo {} > /tmp/t", key())]);
+}
+
+#[test]
+fn staging_committing_and_pushing_are_each_checked() {
+    let world = World::new();
+    world.expect("pass", &["git add -A && git commit -m x && git push"]);
+    world.write("deploy/.env.production", "A=1\n");
+    world.expect(
+        "commit-secret",
+        &[
+            "git add -A",
+            "git add .",
+            "git add deploy",
+            "git add -f .env",
+            "echo A=1 > .env.test; git add .env.test",
+        ],
+    );
+    world.expect("pass", &["git add src", "git add -u", "echo .env.production >> .gitignore && git add -A"]);
+    world.sh("rm -r deploy");
+    world.write("src/util.js", &format!("a\n++ b\nconst t = '{}'\n", key()));
+    world.expect("commit-secret", &["git commit -am x", "git add . && git commit -m x"]);
+    world.sh("git add src/util.js");
+    has(&world.bash("git commit -m x").reason, "src/util.js, line 3");
+    world.sh("git commit -qm Leak; echo clean > src/util.js; git commit -qam Remove");
+    has(&world.bash("git push").reason, "src/util.js, line 3 (commit ");
+    world.expect("pass", &["git push origin wip", "git commit --allow-empty -m x"]);
+}
+
+#[test]
+fn secret_set_writes_env_and_makes_git_ignore_it() {
+    let world = World::empty();
+    world.sh("git init -q; printf 'dist' > .gitignore; printf '# mine\\r\\nexport A=old\\r\\nPEM=\"one\\nHIDDEN=two\"\\r\\n' > .env");
+    lacks(&world.feed(&["secret", "set", "A"], b"it's new\n").ok().out, "it's new");
+    world.feed(&["secret", "set", "B"], b"x$y #z").ok();
+    assert_eq!(
+        world.read(".env"),
+        "# mine\r\nexport A=\"it's new\"\r\nPEM=\"one\nHIDDEN=two\"\r\nB='x$y #z'\r\n"
+    );
+    assert_eq!(world.sh("git check-ignore .env dist; stat -c %a .env"), ".env\ndist\n600\n");
+    assert_eq!(world.run(&["secret", "list"]).out, "A\nPEM\nB\n");
+    has(&world.feed(&["secret", "set", "VITE_TOKEN"], key().as_bytes()).err, "browser");
+    has(&world.feed(&["secret", "set", "A=1"], b"x").err, "only letters");
+    world.sh("git add -f .env");
+    has(&world.feed(&["secret", "set", "C"], b"x").err, "git rm --cached");
+}
