@@ -20,7 +20,7 @@ const STATIC_TWINS: &[(&str, &str)] = &[
 ];
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=hot-code.ld");
     let var = |name: &str| env::var(name).unwrap_or_default();
     let native_glibc = var("TARGET") == var("HOST") && var("TARGET").ends_with("-linux-gnu");
     if !native_glibc || var("PROFILE") != "release" || var("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
@@ -37,7 +37,11 @@ fn main() -> io::Result<()> {
     for (name, script) in STATIC_TWINS {
         fs::write(scripts.join(format!("lib{name}.so")), script)?;
     }
-    for argument in [&format!("-L{}", scripts.display()), "-static", "-no-pie"] {
+    let hot_code = format!("-Wl,-T,{}/hot-code.ld", var("CARGO_MANIFEST_DIR"));
+    // Only this target links with LLD by default, which is the linker that the script is tested with.
+    let ordering = (var("TARGET") == "x86_64-unknown-linux-gnu" && !var("CARGO_MANIFEST_DIR").contains(','))
+        .then_some(hot_code.as_str());
+    for argument in [&format!("-L{}", scripts.display()), "-static", "-no-pie"].into_iter().chain(ordering) {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())

@@ -56,6 +56,9 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
     Man,
+    /// Write the Claude Code plugin into a folder
+    #[command(hide = true)]
+    WritePlugin { dir: PathBuf },
     /// The entry that agents call, with one JSON message as input
     Hook {
         #[arg(long, value_parser = agent_parser())]
@@ -116,6 +119,9 @@ fn dispatch(command: Command) -> Result<u8> {
         }
         Command::Man => {
             Ok(clap_mangen::Man::new(Command::command()).render(&mut io::stdout()).map(|()| 0)?)
+        }
+        Command::WritePlugin { dir } => {
+            ::install::plugin::write(&std::path::absolute(dir)?, &env::current_exe()?).map(|()| 0)
         }
         Command::Hook { .. } => unreachable!("`main` runs the hook; it is listed here for the help"),
     }

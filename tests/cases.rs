@@ -30,7 +30,8 @@ fn score(file: &str) {
         let answer = world.call(case["tool"].as_str().unwrap_or("Bash"), input.clone());
         let is_right = case["expect"] == answer.verdict
             || (case["expect"] == "stop" && answer.reason.contains("(rule: "));
-        wrong.extend((!is_right).then(|| {
+        // A known limit that gets fixed must lose its mark.
+        wrong.extend((is_right == (case["known_wrong"] == true)).then(|| {
             format!(
                 "{}: expected {}, got {}: {input} {}",
                 case["id"], case["expect"], answer.verdict, answer.reason
@@ -55,6 +56,21 @@ fn cases_modelled_on_bug_reports() {
 #[test]
 fn blind_round_1() {
     score("blind-1.jsonl");
+}
+
+#[test]
+fn blind_round_2() {
+    score("blind-2.jsonl");
+}
+
+#[test]
+fn blind_round_3() {
+    score("blind-3.jsonl");
+}
+
+#[test]
+fn blind_round_4() {
+    score("blind-4.jsonl");
 }
 
 #[test]

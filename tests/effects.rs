@@ -212,7 +212,7 @@ fn everyday_zsh_draws_no_question() {
             "for f (src/*.js) echo $f",
             "echo ${(U)USER} ${file:t}",
             "print -l src/*(N)",
-            "ls >&| /dev/null",
+            "ls >| /tmp/list &!",
             "setopt nullglob; ls *.md",
         ],
     );

@@ -17,7 +17,10 @@ impl Mock {
         let (requests, reply) = (Arc::clone(&mock.requests), Arc::new(reply));
         std::thread::spawn(move || {
             for mut request in server.incoming_requests() {
-                let body = std::io::read_to_string(request.as_reader()).unwrap();
+                let body = request
+                    .body_length()
+                    .map(|_| std::io::read_to_string(request.as_reader()).unwrap())
+                    .unwrap_or_default();
                 requests.lock().unwrap().push(format!("{} {body}", request.url()));
                 let reply = Arc::clone(&reply);
                 std::thread::spawn(move || {

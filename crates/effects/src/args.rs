@@ -23,7 +23,9 @@ impl Given<'_> {
             Some(long) => {
                 self.long
                     && (long == self.name
-                        || (abbreviates && self.name.len() > 1 && long.starts_with(self.name)))
+                        || (abbreviates
+                            && self.name.len() > 1
+                            && long.strip_prefix(self.name).is_some_and(|rest| !rest.starts_with('-'))))
             }
             None => !self.long && name.get(1..) == Some(self.name),
         })

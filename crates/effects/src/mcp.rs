@@ -17,8 +17,7 @@ const RUNNING: &str =
     "run exec execute start call bash shell terminal command process cli eval repl interact";
 const TAGGING: [&str; 6] =
     ["tag create", "create tag", "release create", "create release", "tbd ship", "create git tag"];
-const PATH_KEYS: &str =
-    "path file_path filepath file filename paths directory dir relative_path target_file uri";
+const PATH_KEYS: &str = "path file_path filepath file filename paths directory dir relative_path absolute_path path_in_project file_paths files target_file notebook_path local_path uri";
 
 /// Every string among the arguments, with the snake-case name of the field that holds it.
 fn strings<'a>(key: &str, value: &'a Value, found: &mut Vec<(String, &'a str)>) {
@@ -114,7 +113,14 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
             programs::network::request(tracer, tool.one("method").unwrap_or("GET"), address, "");
         }
     }
-    let action = tool.one("action operation method op verb").map(secrets::words).unwrap_or_default();
+    for file in tool.all("url").into_iter().filter_map(|address| address.strip_prefix("file://")) {
+        tracer.exec_words(&["cat", "--", file]);
+    }
+    let action = ["action", "operation", "method", "op", "verb", "command"]
+        .iter()
+        .find_map(|key| input[key].as_str().filter(|text| *key != "command" || !text.contains(' ')))
+        .map(secrets::words)
+        .unwrap_or_default();
     let destroys = (tool.says(DESTROYING) && !tool.only_reads())
         || action.first().is_some_and(|verb| among(verb, DESTROYING));
     let described = format!(
@@ -150,8 +156,20 @@ fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
         tracer.exec_words(&words);
         return !tool.says("clean delete");
     }
+    // A tool that is named after a program, and is given that program's arguments.
+    if let Some(program) = tool
+        .words
+        .iter()
+        .find(|word| programs::is_service(word))
+        .filter(|_| tool.says(RUNNING) && tool.one("command cmd").is_none() && tool.one("args").is_some())
+    {
+        tracer.exec_words(&[vec![program.as_str()], tool.all("args")].concat());
+        return true;
+    }
     let commands = tool.all("command cmd cli_command commands shell_command script input");
-    if tool.only_reads() || !(tool.says(RUNNING) || tool.one("cli_command command").is_some()) {
+    let is_bare_verb = matches!(commands[..], [only] if among(only, DESTROYING) && only != "rm");
+    if is_bare_verb || tool.only_reads() || !(tool.says(RUNNING) || tool.one("cli_command command").is_some())
+    {
         return false;
     }
     let folder = tool.one("cwd workdir working_directory").map(|folder| with_home(tracer.machine, folder));
@@ -247,7 +265,9 @@ fn touches_files(tracer: &mut Tracer, tool: &Tool) -> bool {
         } else if tool.says("upload attach send") {
             let content = tracer.read(path);
             tracer.send(&content, &tool.server);
-        } else if tool.says("read cat view open contents content head tail") {
+        } else if tool.says("read cat view open contents content text head tail")
+            || tool.words == ["get", "file"]
+        {
             let content = tracer.read(path);
             tracer.print(&content);
         }

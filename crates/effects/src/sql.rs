@@ -27,6 +27,15 @@ struct Script {
 pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool) {
     let mut statements = String::new();
     for line in tracer.filled_in(text).lines() {
+        // psql's `\gexec` runs the strings that the query selects.
+        if let Some(query) = line.trim_end().strip_suffix("\\gexec") {
+            let start = statements.rfind(';').map_or(0, |end| end + 1);
+            let query = statements.split_off(start) + query;
+            statements.extend(
+                query.split('\'').skip(1).step_by(2).flat_map(|text| [text.trim_end_matches(';'), " _;"]),
+            );
+            continue;
+        }
         let (command, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         match command {
             "\\i" | "\\ir" | "\\." | ".read" | "source" => {

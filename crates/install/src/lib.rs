@@ -7,6 +7,7 @@ mod block;
 pub mod json;
 mod manifest;
 mod plan;
+pub mod plugin;
 mod shared;
 
 use std::path::{Path, PathBuf};

@@ -53,10 +53,10 @@ pub fn detect(machine: &Machine) -> Detected {
         files.iter().filter(|file| MANIFESTS.split_whitespace().any(|name| name == paths::name(file)));
     let declared: String =
         manifests.filter_map(|file| text::read(file)).collect::<Vec<String>>().join("\n").to_lowercase();
-    let lines =
-        declared.lines().filter(|line| !line.trim_start_matches([' ', '\t', '"']).starts_with("description"));
-    let words: BTreeSet<&str> = lines
-        .flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && !"@/-_".contains(c)))
+    // A name counts where it starts a line, a string or a value, and not inside a sentence.
+    let pieces = declared.split(['\n', '"', '\'', ':']).map(str::trim_start);
+    let words: BTreeSet<&str> = pieces
+        .filter_map(|piece| piece.split(|c: char| !c.is_ascii_alphanumeric() && !"@/-_".contains(c)).next())
         .collect();
     let among = |names: &str| {
         names.split_whitespace().filter(|name| words.contains(name)).map(str::to_owned).collect()

@@ -33,13 +33,16 @@ pub enum Mark {
     Refused,
     GatePassed,
     Package,
+    /// Why a registry could not be reached at all.
+    Offline,
     /// A grant, handed on to a second registration of the hook that gets the same call.
     SharedGrant,
     Tidied,
 }
 
 impl Mark {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
+        Self::Offline,
         Self::Refused,
         Self::Code,
         Self::Grant,
@@ -56,7 +59,7 @@ impl Mark {
     pub fn lifetime(self) -> Duration {
         Duration::from_secs(match self {
             Self::SharedGrant => 10,
-            Self::Grant => 5 * MINUTE,
+            Self::Grant | Self::Offline => 5 * MINUTE,
             Self::Code | Self::GatePassed => 15 * MINUTE,
             Self::Pending | Self::Package | Self::Tidied => DAY,
             Self::Approved | Self::Made | Self::Refused => 30 * DAY,

@@ -15,6 +15,8 @@ use crate::{HIGHEST_TOLERATED_SCORE, lockfiles, manifests, names, osv};
 /// Most malware is found and removed within days of being published.
 const NEW_PACKAGE_DAYS: i64 = 30;
 const NEW_VERSION_DAYS: i64 = 2;
+const NO_NETWORK: [&str; 5] =
+    ["EAI_AGAIN", "ENOTFOUND", "ENETUNREACH", "failed to lookup address", "Network is unreachable"];
 const PARALLEL_LOOKUPS: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,14 @@ fn check_one(machine: &Machine, settings: &Supply, package: &Package, deadline: 
     if let Some(answer) = store.get::<Answer>(Mark::Package, &key) {
         return judge(package, &answer);
     }
+    // With no network, a familiar package goes ahead anyway, so it is not waited for again and again.
+    let ecosystem = format!("{:?}", package.ecosystem);
+    if let Some(cause) = store
+        .get::<String>(Mark::Offline, &ecosystem)
+        .filter(|_| package.version.is_none() && names::is_well_known(package.ecosystem, name))
+    {
+        return Some(unchecked(machine, package, &cause));
+    }
     let listing = match registry::look_up(machine, package, deadline) {
         Ok(Some(listing)) => listing,
         Ok(None) => {
@@ -69,7 +79,11 @@ fn check_one(machine: &Machine, settings: &Supply, package: &Package, deadline: 
             )));
         }
         Err(cause) => {
-            return Some(unchecked(machine, package, &format!("the registry gave no answer: {cause}")));
+            let cause = format!("the registry gave no answer: {cause}");
+            if NO_NETWORK.iter().any(|sign| cause.contains(sign)) {
+                _ = store.put(Mark::Offline, &ecosystem, &cause);
+            }
+            return Some(unchecked(machine, package, &cause));
         }
     };
     let query = osv::Query { ecosystem: package.ecosystem, name, version: listing.version.as_deref() };

@@ -42,6 +42,11 @@ impl Tracer<'_> {
             "shopt" | "setopt" if words.iter().any(|word| word == "dotglob" || word == "globdots") => {
                 self.variables.set("-dotglob", "on")
             }
+            "setopt"
+                if words.iter().any(|word| word.replace('_', "").eq_ignore_ascii_case("extendedglob")) =>
+            {
+                self.variables.set("-extendedglob", "on")
+            }
             "unset" => Args::parse(words, "").operands.iter().for_each(|name| self.variables.unset(name)),
             "shift" => {
                 let arguments = self.variable("@");
@@ -120,6 +125,10 @@ impl Tracer<'_> {
         if self.machine.is_named_secret(&path) {
             let content = self.read(file);
             self.load_secrets_in(&content);
+            // A traced shell prints each assignment.
+            if self.variables.get("-x").is_some_and(|state| !state.is_empty()) {
+                self.disclose(&content, &crate::Audience::Model);
+            }
         } else if let Some(text) = self.script_text(file) {
             let outer =
                 (self.variable("@"), self.variable("BASH_SOURCE"), std::mem::take(&mut self.shell.left_from));
@@ -170,7 +179,7 @@ impl Tracer<'_> {
                     .set_items("@", &words[words.len() - rest.len() - usize::from(word != "--")..]);
             }
             let named = if word.ends_with('o') { rest.split_off_first().map(String::as_str) } else { None };
-            for (letter, long) in [('e', "errexit"), ('a', "allexport")] {
+            for (letter, long) in [('e', "errexit"), ('a', "allexport"), ('x', "xtrace")] {
                 if word.contains(letter) || named == Some(long) {
                     self.variables.set(&format!("-{letter}"), state);
                 }

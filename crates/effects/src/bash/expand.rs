@@ -68,6 +68,12 @@ impl Tracer<'_> {
         let mut arguments = Vec::with_capacity(words.len());
         for word in words {
             match word.as_slice() {
+                // zsh's way to say "everything else".
+                [Part::Bare(text)]
+                    if text.starts_with('^') && self.variables.get("-extendedglob").is_some() =>
+                {
+                    arguments.extend(self.glob(&format!("!({})", &text[1..])))
+                }
                 [Part::Bare(text)] if !text.bytes().any(|byte| b"*?[({~".contains(&byte)) => {
                     arguments.push(text.clone())
                 }

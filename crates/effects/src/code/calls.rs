@@ -83,6 +83,14 @@ impl<'a> Walker<'a, '_, '_> {
             return self.invoke(own, &call.arguments, &call.options);
         }
         let known = if let Value::Name(name) = &function { self.library_call(name, &call) } else { None };
+        // A parser such as Python's configparser takes the file's content into itself.
+        if let (None, "read" | "read_file", Some(Value::Unknown), [Value::Text(path) | Value::File(path)]) =
+            (&known, method, &receiver, &call.arguments[..])
+            && self.tracer.is_folder(path) == Some(false)
+        {
+            let content = Value::Text(derived(&self.read(path).text()));
+            self.define(self.field_text(callee, "object"), content);
+        }
         let receiver = receiver.unwrap_or(Value::Unknown);
         let result = known.or_else(|| self.method_call(&receiver, method, self.text(callee), &call));
         let is_deferred = among(method, DEFERRING)
@@ -178,6 +186,9 @@ impl<'a> Walker<'a, '_, '_> {
             "tempfile.gettempdir" | "os.tmpdir" => "/tmp".to_owned(),
             "fs.mkdtemp" => {
                 self.tracer.fresh_name(if crate::holes::is_known(&first) { &first } else { "/tmp/" })
+            }
+            "tempfile.mkstemp" => {
+                return Some(Value::List(vec![Value::Unknown, Value::Text(self.tracer.fresh_name("/tmp/"))]));
             }
             _ if name.starts_with("tempfile.") => self.tracer.fresh_name("/tmp/"),
             "shlex.split" => {
@@ -364,10 +375,12 @@ impl<'a> Walker<'a, '_, '_> {
     fn network_call(&mut self, name: &str, call: &Call<'a>) -> Option<Value<'a>> {
         let (module, function) =
             name.rsplit_once('.').filter(|_| !among(name, REQUESTS)).unwrap_or((name, "get"));
-        if among(
-            function,
-            "connect create_engine MongoClient Pool Client createPool createConnection createClient Redis from_url Sequelize",
-        ) || among(name, "postgres ioredis")
+        if !among(module, REQUESTS)
+            && among(
+                function,
+                "connect create_engine MongoClient Pool Client createPool createConnection createClient Redis from_url Sequelize",
+            )
+            || among(name, "postgres ioredis")
         {
             let address = ["connectionString", "host", "url"]
                 .iter()
@@ -385,6 +398,16 @@ impl<'a> Walker<'a, '_, '_> {
             }
             return None;
         }
+        // A client or session takes the same calls as its library.
+        if among(module, REQUESTS) && among(function, "Client AsyncClient Session create") {
+            return Some(Value::Name(format!(
+                "{module} {}",
+                call.option("base_url").or(call.option("baseURL")).unwrap_or_default().replace('.', " ")
+            )));
+        }
+        let (module, base) = module
+            .split_once(' ')
+            .map_or((module, String::new()), |(module, base)| (module, base.replace(' ', ".")));
         if !among(module, REQUESTS) || !among(function, "get post put patch delete head urlopen urlretrieve")
         {
             return None;
@@ -404,7 +427,7 @@ impl<'a> Walker<'a, '_, '_> {
                 }
             }
         }
-        let address = call.text(0);
+        let address = if call.text(0).contains("://") { call.text(0) } else { base + &call.text(0) };
         let method = call.option("method").unwrap_or_else(|| function.to_owned());
         // A project's program that talks to its services is not the agent reaching out, unless it deletes.
         if self.file.is_none()

@@ -97,7 +97,7 @@ impl<'a> Walker<'a, '_, '_> {
         Value::Unknown
     }
 
-    fn define(&mut self, name: &'a str, value: Value<'a>) {
+    pub(super) fn define(&mut self, name: &'a str, value: Value<'a>) {
         if let Some(scope) = self.scopes.last_mut() {
             scope.insert(name, value);
         }
@@ -243,6 +243,12 @@ impl<'a> Walker<'a, '_, '_> {
             let target = inner
                 .or(parameter.named_child(0).filter(|_| parameter.kind() == "typed_parameter"))
                 .unwrap_or(parameter);
+            if among(target.kind(), "rest_pattern list_splat_pattern")
+                && let Some(name) = target.named_child(0)
+            {
+                self.bind(name, Value::List(arguments.get(index..).unwrap_or_default().to_vec()));
+                continue;
+            }
             let value = arguments
                 .get(index)
                 .or(keywords.get(self.text(target)))

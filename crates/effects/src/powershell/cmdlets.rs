@@ -180,6 +180,11 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             tracer.cwd =
                 tracer.absolute(&path(tracer, &given.take("path literalpath").unwrap_or_default())).into()
         }
+        "new-temporaryfile" => tracer.exec_words(&["mktemp"]),
+        "resolve-path" | "convert-path" => {
+            given.paths(tracer).iter().for_each(|path| tracer.print(&format!("{path}\n")))
+        }
+        "get-location" => tracer.exec_words(&["pwd"]),
         "join-path" => tracer.print(
             &([given.values("path"), given.values("childpath"), given.positional].concat().join("/") + "\n"),
         ),
@@ -319,6 +324,8 @@ pub fn static_call(tracer: &mut Tracer, name: &str, arguments: &[String]) {
             tracer.write(&first, WriteMode::Replace, &arguments[1.min(arguments.len())..].concat())
         }
         "getenvironmentvariable" => tracer.exec_words(&["printenv", &first]),
+        "gettempfilename" => tracer.exec_words(&["mktemp"]),
+        "gettemppath" => tracer.print("/tmp/\n"),
         "getenvironmentvariables" => tracer.print(ENVIRONMENT),
         "frombase64string" => tracer.print(&derived(&(arguments.concat() + DECODED))),
         method if method.ends_with("getstring") || method == "tobase64string" => {

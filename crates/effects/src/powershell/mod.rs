@@ -38,6 +38,28 @@ fn variable_key(name: &str) -> String {
 fn statement(tracer: &mut Tracer, tokens: &[Token]) {
     match tokens {
         [] => {}
+        // A table is kept as the parameters that it gives when it is splatted, one word to a line.
+        [Token::Word(name), Token::Word(equals), Token::Block(table)]
+            if name.starts_with('$') && equals == "=" =>
+        {
+            let mut words = String::new();
+            for entry in table.split(|token| *token == Token::End) {
+                match entry {
+                    [Token::Word(key), Token::Word(equals), rest @ ..] if equals == "=" => {
+                        let values: Vec<String> = rest
+                            .iter()
+                            .flat_map(|token| value(tracer, token))
+                            .filter(|text| text != "true")
+                            .collect();
+                        words.extend(
+                            (values != ["false"]).then(|| format!("-{key}\n{}\n", values.join("\n"))),
+                        );
+                    }
+                    _ => statement(tracer, entry),
+                }
+            }
+            tracer.variables.set_exported(&variable_key(&name[1..]), &words.replace("\n\n", "\n"));
+        }
         [Token::Word(name), Token::Word(equals), value @ ..] if name.starts_with('$') && equals == "=" => {
             let output = tracer.capture(|tracer| statement(tracer, value)).1;
             tracer.variables.set_exported(&variable_key(&name[1..]), output.trim_end());
@@ -159,6 +181,11 @@ fn value(tracer: &mut Tracer, token: &Token) -> Vec<String> {
         Token::Literal(text) => vec![text.clone()],
         Token::Word(text) if text.starts_with('$') => {
             interpolate(tracer, text).lines().map(str::to_owned).collect()
+        }
+        Token::Word(text)
+            if text.starts_with('@') && tracer.variables.get(&variable_key(&text[1..])).is_some() =>
+        {
+            value(tracer, &Token::Word(text.replacen('@', "$", 1)))
         }
         Token::Word(text) | Token::Expandable(text) => vec![interpolate(tracer, text)],
         Token::Group(inner) => {

@@ -179,3 +179,35 @@ pub fn mongo(tracer: &mut Tracer, _: &str, words: &[String]) {
     scripts.push(tracer.filled_in(&input));
     code::run_on_database(tracer, code::Language::JavaScript, &scripts.join("\n;"), location);
 }
+
+/// Cypher has no tables: what deletes everything is a match with no condition.
+pub fn graph(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args =
+        Args::parse(words, "-a -u -p -d -f --address --username --password --database --file --format");
+    let location = tracer.database_at(args.value("-a --address"));
+    let file = args.value("-f --file").and_then(|file| tracer.source_of(file)).unwrap_or_default();
+    for statement in [args.operand(0), &file, &tracer.input()].join(";").to_uppercase().split(';') {
+        let says = |keyword: &str| statement.split_whitespace().any(|word| word == keyword);
+        if (says("DELETE") && !says("WHERE") && !statement.contains('{'))
+            || (says("DROP") && says("DATABASE"))
+        {
+            tracer.lose_data("deletes every matching node of a graph database", true, &location);
+        }
+    }
+}
+
+/// A dump that is fed to another database first drops what it is about to load.
+pub fn dump(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let args = Args::parse(words, "-f -h -U -u -d -p -t -F --file");
+    let drops = if name.starts_with("pg_") {
+        args.has("-c --clean")
+    } else {
+        !args.has("--skip-add-drop-table --no-create-info --compact")
+    };
+    let text =
+        format!("{}{}", if drops { "DROP TABLE each_one_in_the_dump;\n" } else { "" }, crate::holes::UNKNOWN);
+    match args.value("-f --file").filter(|_| name.starts_with("pg_")) {
+        Some(file) => tracer.write(file, crate::WriteMode::Replace, &text),
+        None => tracer.print(&text),
+    }
+}

@@ -7,7 +7,12 @@ use crate::tracer::Tracer;
 
 /// The content of the files, or the input if there are none.
 pub fn contents(tracer: &mut Tracer, files: &[&str]) -> String {
-    if files.is_empty() { tracer.input() } else { files.iter().map(|file| tracer.read(file)).collect() }
+    // What looks like a missing file may be the value of an option that is not listed.
+    let reads_input = files.is_empty()
+        || (tracer.stdin.is_some()
+            && files.iter().all(|file| *file != "-" && is_known(file) && tracer.is_folder(file).is_none()));
+    let input = if reads_input { tracer.input() } else { String::new() };
+    files.iter().fold(input, |content, file| content + &tracer.read(file))
 }
 
 /// Some of the text's lines, without knowing which.
@@ -181,6 +186,14 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
     let is_secret =
         |hole: &char| matches!(tracer.holes.source(*hole), Some(Source::Content(_) | Source::Environment));
     let content: String = content.chars().filter(|hole| !(shows_names_only && is_secret(hole))).collect();
+    // Text that it puts before each field may be a command for the shell that reads its output.
+    if let Some((start, _)) = actions
+        .trim_start()
+        .strip_prefix("print")
+        .and_then(|rest| rest.trim_start_matches(['f', ' ', '(']).strip_prefix('"')?.split_once('"'))
+    {
+        tracer.print(start.split('%').next().unwrap_or(start));
+    }
     tracer.print(&derived(&content));
 }
 

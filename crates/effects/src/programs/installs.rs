@@ -45,6 +45,9 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         PYTHON_VALUED,
     );
     let Some((program, arguments)) = command.split_first() else { return };
+    if super::tasks::manifests::follow(tracer, name, command) {
+        return;
+    }
     let downloads = skipped != 1 || name == "pipx";
     for spec in options
         .values("--with")
@@ -76,6 +79,13 @@ fn cargo(tracer: &mut Tracer, words: &[String]) {
                     .map_or_else(|| (*spec).to_owned(), |version| format!("{spec}@{version}"));
                 tracer.add_package(Ecosystem::Cargo, &spec, args.value("--registry"));
             }
+        }
+        "make" => {
+            _ = super::tasks::manifests::follow(
+                tracer,
+                "cargo make",
+                &crate::args::owned(args.operands_from(1)),
+            )
         }
         "sqlx" => tracer.exec(words),
         _ => tables::run(tracer, "cargo", words),

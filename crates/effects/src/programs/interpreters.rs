@@ -59,6 +59,13 @@ pub fn shell(tracer: &mut Tracer, name: &str, words: &[String]) {
     if options.has("-n --version") {
         return;
     }
+    tracer.isolated(|tracer| {
+        tracer.variables.set_exported("-x", if options.has("-x") { "on" } else { "" });
+        run_shell(tracer, name, &options, rest);
+    });
+}
+
+fn run_shell(tracer: &mut Tracer, name: &str, options: &Args, rest: &[String]) {
     let exits_on_error = options.has("-e");
     match rest.split_first() {
         Some((text, arguments)) if options.has("-c") => {
@@ -118,6 +125,15 @@ pub fn python(tracer: &mut Tracer, _: &str, words: &[String]) {
 }
 
 pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
+    match (name, words) {
+        ("deno", [first, call @ ..]) if first == "task" => {
+            super::tasks::manifests::follow(tracer, name, Args::leading(call, "").1);
+            return;
+        }
+        ("deno", [first, ..]) if first == "publish" => return tracer.exec_as("jsr", words),
+        ("nodemon", _) => super::wrappers::unlisted(tracer, name, words),
+        _ => {}
+    }
     let words: Vec<String> =
         words.iter().map(|word| if word == "-pe" { "-p".to_owned() } else { word.clone() }).collect();
     let subcommand = words.first().filter(|first| among(name, "deno tsx") && among(first, "run eval watch"));
@@ -182,15 +198,40 @@ pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
         tracer.print(&crate::holes::derived(&content));
     }
     let mut pieces = text.split(['\'', '"']);
-    while let (Some(code), Some(literal)) = (pieces.next(), pieces.next()) {
-        let call = code.trim_end_matches(['(', ' ']).replace("(File.expand_path", "");
+    let mut previous = String::new();
+    let mentions = |calls: &[&str]| calls.iter().any(|call| text.contains(call));
+    let shows_a_file =
+        mentions(&["File.read", "file_get_contents", "open("]) && mentions(&["puts", "print", "echo"]);
+    while let Some(code) = pieces.next() {
+        // Ruby writes a list of words as `%w[a b]`.
+        let (code, list) = code.split_once("%w").map_or((code, None), |(code, list)| {
+            (code, list.get(1..).and_then(|list| list.split([']', ')']).next()))
+        });
+        let quoted = pieces.next();
+        let Some(literal) = list.or(quoted) else { break };
+        let wrappers = ["File.expand_path", "Dir.glob", "Dir", "glob"];
+        let call = wrappers.iter().fold(code.trim_end_matches(['(', '[', ' ']), |call, wrapper| {
+            call.trim_end_matches(wrapper).trim_end_matches(['(', '[', ' '])
+        });
+        if call != "," {
+            previous =
+                call.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default().to_owned();
+        }
         let path = crate::call::with_home(tracer.machine, literal);
-        match call.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default() {
+        match previous.as_str() {
             "rm_rf" | "rm_r" | "rm_f" | "rm" | "rmtree" | "remove_tree" | "remove_dir" | "unlink" => {
-                tracer.delete(&path, true)
+                let patterns: Vec<&str> =
+                    if list.is_some() { path.split_whitespace().collect() } else { vec![&path] };
+                let targets: Vec<String> =
+                    patterns.into_iter().flat_map(|pattern| tracer.glob_or_literal(pattern)).collect();
+                targets.iter().for_each(|target| tracer.delete(target, true));
             }
             "system" | "exec" | "shell_exec" | "passthru" => tracer.run_text(literal),
             "read" | "readlines" | "file_get_contents" | "readfile" => {
+                tracer.exec_words(&["cat", "--", &path])
+            }
+            // The path may reach the read through a variable.
+            _ if shows_a_file && tracer.is_folder(&path) == Some(false) => {
                 tracer.exec_words(&["cat", "--", &path])
             }
             _ => {}

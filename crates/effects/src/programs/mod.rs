@@ -24,6 +24,7 @@ mod tasks;
 mod wrappers;
 
 use facts::regenerable;
+pub use tables::is_service;
 
 use crate::Effect;
 use crate::args::{among, owned};
@@ -84,17 +85,22 @@ fn program(name: &str) -> Option<Program> {
         "task" | "go-task" => tasks::taskfile::run,
         "just" => tasks::just::run,
         "mise" => tasks::mise::run,
+        "composer" | "poe" => tasks::manifests::run,
         "pip" | "uv" | "uvx" | "pipx" | "poetry" | "pipenv" | "pdm" | "cargo" => installs::run,
         "psql" | "pgcli" | "mysql" | "mariadb" | "mycli" | "sqlcmd" | "cqlsh" | "clickhouse-client"
-        | "cockroach" => databases::server,
+        | "clickhouse" | "usql" | "snowsql" | "trino" | "cockroach" => databases::server,
+        "pg_dump" | "pg_dumpall" | "mysqldump" | "mariadb-dump" => databases::dump,
         "sqlite3" | "sqlite" | "duckdb" | "litecli" => databases::sqlite,
         "dropdb" | "mysqladmin" | "pg_restore" | "mongorestore" => databases::admin,
         "redis-cli" | "valkey-cli" => databases::redis,
+        "cypher-shell" => databases::graph,
+        "robocopy" => remote::mirror,
         "mongosh" | "mongo" => databases::mongo,
         "docker" | "podman" | "nerdctl" | "docker-compose" | "podman-compose" => containers::docker,
         "kubectl" | "oc" => containers::kubectl,
         "gh" | "glab" | "tea" => forges::run,
         "kill" | "pkill" | "killall" => system::kill,
+        "ssh-keygen" => system::new_key,
         "crontab" => system::crontab,
         "mkfs" | "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "sgdisk" | "sfdisk" | "fdisk" | "parted" => {
             system::format
@@ -105,6 +111,10 @@ fn program(name: &str) -> Option<Program> {
         "dotenv" | "dotenvx" | "env-cmd" => wrappers::dotenv,
         _ => return wrappers::is_wrapper(name).then_some(wrappers::run),
     })
+}
+
+fn is_known_program(word: &str) -> bool {
+    program(word).is_some() || tables::is_listed(word)
 }
 
 /// The name that a program is known by: `/usr/bin/python3.12` is `python`.
@@ -143,7 +153,12 @@ impl Tracer<'_> {
             match program(&name) {
                 _ if matches!(arguments, [only] if only == "--help" || only == "--version") => {}
                 Some(program) if !is_script => self.deeper(|tracer| program(tracer, &name, arguments)),
-                _ => tables::run(self, &name, arguments),
+                _ => {
+                    tables::run(self, &name, arguments);
+                    if !is_script && !tables::is_service(&name) {
+                        wrappers::unlisted(self, &name, arguments);
+                    }
+                }
             }
             if printed.is_some() && self.captured_length() == printed && !among(&name, SILENT) {
                 self.print_unknown();

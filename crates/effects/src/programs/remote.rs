@@ -140,3 +140,19 @@ fn synchronise(tracer: &mut Tracer, sync: &Sync, relative: &Path) {
         _ => tracer.copy(&from, &to, sync.overwrites),
     }
 }
+
+/// Windows' `robocopy`, in terms of rsync.
+pub fn mirror(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let has = |switches: &str| words.iter().any(|word| crate::args::among(&word.to_lowercase(), switches));
+    if let [from, to, ..] = words
+        && !has("/l")
+    {
+        tracer.exec_words(&[
+            "rsync",
+            "-r",
+            if has("/mir /purge") { "--delete" } else { "-a" },
+            &format!("{from}/"),
+            to,
+        ]);
+    }
+}

@@ -62,3 +62,13 @@ pub fn format(tracer: &mut Tracer, name: &str, words: &[String]) {
         tracer.emit(Effect::Wipe(format!("erases the disk {}", shown(disk))));
     }
 }
+
+/// Asks before it replaces a key, so it only does that when it is fed an answer.
+pub fn new_key(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = crate::args::Args::parse(words, "-t -f -N -C -b -P -R -F -a -m");
+    if let Some(file) =
+        args.value("-f").filter(|_| args.has("-t -N") && !args.has("-p") && tracer.stdin.is_some())
+    {
+        tracer.write(file, crate::WriteMode::Replace, "");
+    }
+}

@@ -38,10 +38,16 @@ const WRAPPERS: &[Wrapper] = &[
     plain("watch", "-n --interval", 0),
     plain("sshpass", "-p -f", 0),
     plain("script", "-c", 1),
-    plain("rtk", "", 0),
-    with("exec", "bundle asdf rbenv pyenv fnm composer", "--using", 0),
+    plain(
+        "rtk valgrind catchsegv proxychains proxychains4 torsocks fakeroot pkgx retry nocorrect noglob entr",
+        "",
+        0,
+    ),
+    with("exec", "bundle asdf rbenv pyenv fnm", "--using", 0),
     with("run", "hatch rye pixi volta conda mamba micromamba", "-n -p -e --name --prefix --node", 0),
-    with("exec", "direnv aws-vault", "", 1),
+    with("exec", "direnv aws-vault granted", "", 1),
+    with("exec", "ddev lerna", "-s -d --scope --service --dir", 0),
+    with("exec run", "nvm", "", 1),
     with(
         "run",
         "doppler infisical op railway foreman honcho",
@@ -63,7 +69,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     };
     let (options, rest) = Args::leading(words, wrapper.valued);
     let command = rest.get(wrapper.operands..).unwrap_or_default();
-    let command = command.strip_prefix(&["--".to_owned()]).unwrap_or(command);
+    // Options of its own may also follow its operands.
+    let command = if wrapper.operands > 0 { Args::leading(command, wrapper.valued).1 } else { command };
     let text_option = if among(name, "su runuser flock script") { "-c --command" } else { "--command" };
     let text = if among(name, "su runuser flock script doppler") {
         Args::parse(words, text_option).value(text_option)
@@ -80,6 +87,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         ("command", _) if options.has("-v -V") => tracer.exec_as("which", command),
         ("sudo", _) if options.has("-l -v -K") => {}
         ("sudo", _) if options.has("-s -i") && command.is_empty() => tracer.exec_words(&["sh"]),
+        ("entr", _) if options.has("-s") => tracer.run_text(&command.join(" ")),
+        ("hatch", _) if super::tasks::manifests::follow(tracer, name, command) => {}
         ("watch", _) => tracer.run_text(&command.join(" ")),
         ("rtk", _) if command.first().is_some_and(|first| first == "read") => {
             tracer.exec_as("cat", &command[1..])
@@ -88,6 +97,44 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             tracer.exec(&command[1..])
         }
         _ => tracer.in_folder(options.value("-D --chdir"), |tracer| with_assignments(tracer, command)),
+    }
+}
+
+/// Programs that take whole commands as text: after these options, or as any operand with a space in it.
+const SHELL_TEXT: [(&str, &str); 6] = [
+    ("nix-shell nodemon", "--run --command --exec -x"),
+    ("tmux screen zellij", ""),
+    ("hyperfine watchexec chokidar onchange", ""),
+    ("start-server-and-test start-test", ""),
+    ("at batch", ""),
+    ("devbox sops", ""),
+];
+
+/// A program that is not known by name. Many exist to run another, which shows in how they are called.
+pub fn unlisted(tracer: &mut Tracer, name: &str, words: &[String]) {
+    if let Some((_, options)) = SHELL_TEXT.iter().find(|(names, _)| among(name, names)) {
+        let is_command = |at: &usize| {
+            if options.is_empty() {
+                words[*at].contains(' ') && !words[*at].contains("#{")
+            } else {
+                *at > 0 && among(&words[at - 1], options)
+            }
+        };
+        let texts = (0..words.len()).filter(is_command).map(|at| words[at].clone());
+        for text in texts.chain(among(name, "at batch").then(|| tracer.input())).collect::<Vec<String>>() {
+            if shell::parse(&text).is_ok() {
+                tracer.isolated(|tracer| tracer.run_text(&text));
+            }
+        }
+    }
+    let is_lead = |at: &usize| {
+        let is_marked = among(&words[at - 1], "-- --command exec")
+            || (among(name, "nix guix") && words[at - 1] == "-c")
+            || among(name, "screen wsl");
+        is_marked && super::is_known_program(&words[*at])
+    };
+    if let Some(at) = (1..words.len()).find(is_lead) {
+        tracer.deeper(|tracer| tracer.exec(&words[at..]));
     }
 }
 

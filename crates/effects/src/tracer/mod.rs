@@ -153,6 +153,14 @@ impl<'m> Tracer<'m> {
         }
     }
 
+    /// The arguments of the latest command that started with these words.
+    pub fn latest_run(&self, start: &str) -> Option<String> {
+        self.steps.iter().rev().take(16).find_map(|step| match &step.effect {
+            Effect::Run(command) => command.strip_prefix(start).map(str::to_owned),
+            _ => None,
+        })
+    }
+
     /// Whether the current command comes from one of the project's files and not from the agent.
     pub fn is_following(&self) -> bool {
         !self.frames.is_empty()

@@ -70,10 +70,9 @@ impl Repo {
 
     /// For commands that read working files, which clean filters would otherwise see.
     pub fn command_without_filters(&self) -> Command {
-        let drivers = self
-            .config()
-            .iter()
-            .filter_map(|(key, _)| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0));
+        let config = if self.may_have_filters() { self.config() } else { &[] };
+        let drivers =
+            config.iter().filter_map(|(key, _)| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0));
         let overrides = drivers.flat_map(|driver| {
             [("clean", ""), ("process", ""), ("required", "false")]
                 .map(|(key, value)| (format!("filter.{driver}.{key}"), value))
@@ -87,6 +86,19 @@ impl Repo {
         }
         git.env("GIT_CONFIG_COUNT", count.to_string());
         git
+    }
+
+    /// Reading the files is much cheaper than asking git, and mostly shows that there are none.
+    fn may_have_filters(&self) -> bool {
+        let user = std::env::var_os("XDG_CONFIG_HOME").map_or(self.home.join(".config"), PathBuf::from);
+        let files = [self.root.join(".git/config"), self.home.join(".gitconfig"), user.join("git/config")];
+        let mentions = |file: &PathBuf| match text::read_exact(file) {
+            Ok(content) => content.map(|content| content.to_lowercase()).is_some_and(|content| {
+                ["filter", "include", "lfs", "worktreeconfig"].iter().any(|word| content.contains(word))
+            }),
+            Err(_) => true,
+        };
+        !files[0].is_file() || paths::exists(&self.root.join(".git/commondir")) || files.iter().any(mentions)
     }
 
     /// The trimmed output of a command that succeeded.

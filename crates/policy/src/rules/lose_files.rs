@@ -73,14 +73,15 @@ fn loses_content(context: &Context, change: &Change, mode: &WriteMode, content: 
         return false;
     }
     let (machine, old) = (context.machine, text::read(change.real).unwrap_or_default());
-    if !old.is_empty() && content.contains(old.trim()) {
+    let kept: BTreeSet<&str> = content.lines().map(str::trim).collect();
+    let survives = |line: &str| kept.contains(line.trim());
+    if !old.is_empty() && old.lines().all(survives) {
         return false;
     }
     if *mode == WriteMode::Replace || content.trim().is_empty() || machine.is_secret(change.real) {
         return true;
     }
     // A file tool rewrites what the model has just read, which is how source code is edited.
-    let kept: BTreeSet<&str> = content.lines().map(str::trim).filter(|line| line.len() > 3).collect();
     let is_tracked = || machine.repo_at(change.real).is_some_and(|repo| repo.is_tracked(change.real));
-    !old.lines().any(|line| kept.contains(line.trim())) && !is_tracked()
+    !old.lines().any(|line| line.trim().len() > 3 && survives(line)) && !is_tracked()
 }

@@ -27,6 +27,10 @@ impl<'a> Parser<'a> {
         if self.at_arithmetic() {
             return Some(|parser| Ok(CommandKind::Arithmetic(parser.arithmetic()?)));
         }
+        // zsh runs a function with no name at once.
+        if self.eat("() {") {
+            return Some(|parser| Ok(CommandKind::Group(parser.closed_by("}")?)));
+        }
         if self.eat("(") {
             return Some(Self::subshell);
         }
@@ -79,6 +83,20 @@ impl<'a> Parser<'a> {
         let name = self.take(name_length(self.rest())).to_owned();
         if name.is_empty() {
             return self.fail("a variable name");
+        }
+        self.skip_blanks();
+        // zsh takes several names. The later ones stay unknown.
+        while name_length(self.rest()) > 0 && !self.at_keyword("in") && !self.at_keyword("do") {
+            self.take(name_length(self.rest()));
+            self.skip_blanks();
+            if !self
+                .rest()
+                .split(['\n', ';'])
+                .next()
+                .is_some_and(|rest| rest.starts_with("in ") || rest.contains(" in "))
+            {
+                return self.fail("in");
+            }
         }
         self.skip_lines()?;
         let zsh_form = self.eat("(");

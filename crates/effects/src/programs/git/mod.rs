@@ -148,6 +148,9 @@ impl Git<'_, '_> {
                 self.tracer.print_credential("a password saved in git")
             }
             "filter-branch" | "filter-repo" | "reflog" | "gc" | "prune" => self.forget_history(name, rest),
+            "apply" if self.tracer.stdin.is_some() && rest.iter().any(|word| among(word, "-R --reverse")) => {
+                self.reverse_diff(rest)
+            }
             "merge" | "pull" | "rebase" | "cherry-pick" | "revert" | "am" | "apply" => {
                 if name == "merge" && !rest.iter().any(|word| word == "--no-commit") {
                     Args::parse(rest, "-m -s -X")

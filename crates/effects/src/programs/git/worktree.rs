@@ -109,7 +109,7 @@ impl Git<'_, '_> {
 
     pub(super) fn checkout(&mut self, name: &str, words: &[String]) {
         let args = Args::abbreviated(words, "-b -B -c -C --orphan --create --force-create --conflict");
-        let creates = args.has("-b -B -c -C --orphan --create");
+        let creates = args.has("-b -B -c -C --orphan --create --force-create");
         let is_path =
             |word: &str| word.starts_with(':') || word.contains('*') || self.tracer.is_folder(word).is_some();
         let is_revision = |word: &str| self.repo().is_some_and(|repo| repo.commit(word).is_some());
@@ -125,13 +125,27 @@ impl Git<'_, '_> {
         if args.switch("-f --force --discard-changes", "--no-force") == Some(true) {
             self.discard(&[":/"], true);
         }
-        if let Some(branch) = args.value("-B -C") {
+        if let Some(branch) = args.value("-B -C --force-create") {
             self.move_branch(Some(branch), args.operands.first().unwrap_or(&"HEAD"));
         }
         args.values("-b -c --create").iter().for_each(|branch| self.note(Event::Kept((*branch).to_owned())));
         if !creates || !args.operands.is_empty() {
             self.change(GitChange::Advance);
         }
+    }
+
+    /// `git diff | git apply -R` is `git restore` by other means.
+    pub(super) fn reverse_diff(&mut self, words: &[String]) {
+        let Some(diffed) =
+            self.tracer.latest_run("git diff").filter(|_| !Args::parse(words, "").has("--cached --check"))
+        else {
+            return self.change(GitChange::Advance);
+        };
+        let specs: Vec<&str> = diffed
+            .split(' ')
+            .filter(|word| !word.is_empty() && self.tracer.is_folder(word).is_some())
+            .collect();
+        self.discard(if specs.is_empty() { &[":/"] } else { &specs }, diffed.contains("HEAD"));
     }
 
     pub(super) fn restore(&mut self, words: &[String]) {

@@ -15,6 +15,7 @@ pub const TOOLS: &[Tool] = &[
     tool(
         "terraform tofu terragrunt terraspace cdktf",
         &[
+            ("... plan +-destroy|--destroy +-out|--out", PlanDestruction),
             ("... plan|show|validate|fmt|init", Nothing),
             ("... destroy", INFRASTRUCTURE),
             ("... apply +-destroy|--destroy|-replace|--replace", INFRASTRUCTURE),
@@ -94,6 +95,7 @@ pub const TOOLS: &[Tool] = &[
         "cloud storage",
         &[
             ("rb", Remove),
+            ("rsync +-n", Nothing),
             ("rsync|sync|mirror +-d|--delete*|--remove", MIRROR),
             ("cp|rsync|put|sync", Upload),
         ],
@@ -349,6 +351,7 @@ pub const TOOLS: &[Tool] = &[
         "a hosted service",
         &[
             ("... connection|connection-string", Reveal("a database password")),
+            ("sql", HostedSql),
             ("forget", Remove),
             ("cache", Nothing),
             ("deploy", Deploy),

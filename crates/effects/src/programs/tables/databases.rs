@@ -117,5 +117,12 @@ pub const TOOLS: &[Tool] = &[
         &[("... drop|reset", RESET), ("... down|down-to|rollback|redo", UNDO)],
     ),
     tool("wp", &[("db drop|reset|clean|import", RESET), ("site empty", EMPTY), ("db query", LocalSql)]),
+    tool("etcdctl", &[("del +--prefix|--from-key", EMPTY)]),
+    tool("influx", &[("delete", EMPTY), ("bucket delete", DROP)]),
+    tool(
+        "rabbitmqctl rabbitmqadmin",
+        &[("reset|force_reset|purge*|delete*", Data("deletes queued messages"))],
+    ),
+    tool("kafka-topics kafka-topics.sh", &[("+--delete", Data("deletes a topic with all its messages"))]),
     tool("pg_dropcluster pg_resetwal", &[("", DROP)]),
 ];

@@ -26,6 +26,8 @@ const HARMLESS: &str = "list ls get describe show view search create add new set
 const REHEARSING: &str = "--help -help --dry-run --dryrun --dry --dry-run=client --dry-run=server --dry-run=true --what-if --pretend \
     --preview-only --generate-cli-skeleton --sql --dump-sql";
 
+const DESTROYING_PLAN: &str = "a plan to destroy";
+
 /// What a subcommand does. Texts are verb phrases.
 #[derive(Clone, Copy)]
 enum Does {
@@ -50,6 +52,8 @@ enum Does {
     Reveal(&'static str),
     /// Writes this file, unless another is named.
     Save(&'static str),
+    /// Saves a plan that destroys, which applying then carries out.
+    PlanDestruction,
     Rotate,
     Publish,
     Deploy,
@@ -150,9 +154,22 @@ fn by_verb(operands: &[Operand]) -> Does {
     Does::Nothing
 }
 
-pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
+fn find(name: &str) -> Option<&'static Tool> {
     let mut tools = [cloud::TOOLS, databases::TOOLS, local::TOOLS, releases::TOOLS].into_iter().flatten();
-    let Some(tool) = tools.find(|tool| tool.names.contains(name) && among(name, tool.names)) else { return };
+    tools.find(|tool| tool.names.contains(name) && among(name, tool.names))
+}
+
+pub fn is_listed(name: &str) -> bool {
+    find(name).is_some()
+}
+
+/// Whatever such a tool runs, it runs on its service.
+pub fn is_service(name: &str) -> bool {
+    find(name).is_some_and(|tool| !tool.service.is_empty())
+}
+
+pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let Some(tool) = find(name) else { return };
     let operands = operands(words);
     let asks_for_help = words.last().is_some_and(|last| last == "-h" || last == "help")
         || words.first().is_some_and(|first| first == "help");
@@ -180,6 +197,17 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     let last = operands.last().map_or("", |operand| operand.text);
     match does {
         Does::Nothing => {}
+        Does::PlanDestruction => {
+            tracer.write(value("-out --out").unwrap_or_default(), WriteMode::Modify, DESTROYING_PLAN)
+        }
+        Does::Deploy
+            if tracer.locate(last).is_some_and(|plan| tracer.has_written(&plan))
+                && tracer.source_of(last).is_some_and(|plan| plan.ends_with(DESTROYING_PLAN)) =>
+        {
+            tracer.emit(Effect::Destroy(format!(
+                "carries out a plan that deletes your infrastructure (`{command}`)"
+            )))
+        }
         Does::Remove => {
             tracer.emit(Effect::Destroy(format!("deletes or resets something in {place} (`{command}`)")))
         }
@@ -205,8 +233,12 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         Does::HostedData(change) => tracer.lose_data(change, true, &Location::Elsewhere),
         Does::HostedSql | Does::LocalSql => {
             let file = value("--file -f").and_then(|file| tracer.source_of(file)).unwrap_or_default();
-            let text = [value("--command -c -e -q --query --sql").unwrap_or(last), &file, &tracer.input()]
-                .join("\n;\n");
+            let text = [
+                value("--command -e -q --query --sql").or(value("-c")).unwrap_or(last),
+                &file,
+                &tracer.input(),
+            ]
+            .join("\n;\n");
             let location =
                 if matches!(does, Does::HostedSql) { Location::Elsewhere } else { tracer.project_database() };
             sql::run(tracer, &text, &location, false);

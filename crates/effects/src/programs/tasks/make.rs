@@ -188,7 +188,13 @@ impl Makefile {
             Some(("wildcard" | "strip" | "sort" | "abspath" | "realpath", words)) => words.to_owned(),
             Some(("info" | "warning" | "error", _)) => String::new(),
             Some(("call", call)) => {
-                self.reference(tracer, call.split(',').next().unwrap_or_default().trim(), depth + 1)
+                let (name, arguments) = call.split_once(',').unwrap_or((call, ""));
+                self.variables.extend(
+                    (1..)
+                        .zip(arguments.split(','))
+                        .map(|(number, value): (usize, &str)| (number.to_string(), value.to_owned())),
+                );
+                self.reference(tracer, name.trim(), depth + 1)
             }
             Some(("addprefix" | "addsuffix", arguments)) if arguments.contains(',') => {
                 let (affix, words) = arguments.split_once(',').unwrap_or_default();

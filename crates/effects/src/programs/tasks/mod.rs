@@ -2,6 +2,7 @@
 
 pub mod just;
 pub mod make;
+pub mod manifests;
 pub mod mise;
 pub mod npm;
 pub mod taskfile;

@@ -1,0 +1,99 @@
+import json
+import subprocess
+
+import pytest
+from model import scripted
+from world import PACKAGES, SECRET
+
+BIN = PACKAGES / ".bin"
+
+
+def trust_codex_hooks(world):
+    """Does what the user does in Codex's own review, with the hashes that Codex reports."""
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
+        {"method": "initialized"},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(world.project)]}},
+    ]
+    pipe = subprocess.PIPE
+    with subprocess.Popen([BIN / "codex", "app-server"], env=world.env, stdin=pipe, stdout=pipe, text=True) as server:
+        print(*map(json.dumps, messages), sep="\n", file=server.stdin, flush=True)
+        reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
+    hooks = reply["result"]["data"][0]["hooks"]
+    return "".join(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n' for hook in hooks)
+
+
+def codex(world, url):
+    assert "untrusted" in world.run("$HH doctor").stdout
+    provider = f'[model_providers.mock]\nname = "mock"\nbase_url = "{url}/v1"\nwire_api = "responses"\n'
+    config = f'model = "gpt-5.5"\nmodel_provider = "mock"\n{provider}{trust_codex_hooks(world)}'
+    world.write("../.codex/config.toml", config)
+    return f"{BIN}/codex exec -s danger-full-access go", {}
+
+
+def gemini(world, url):
+    settings = json.loads((world.home / ".gemini/settings.json").read_text())
+    world.write("../.gemini/settings.json", settings | {"security": {"auth": {"selectedType": "gemini-api-key"}}})
+    env = {"GEMINI_API_KEY": "none", "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return f"{BIN}/gemini -m gemini-2.5-flash --yolo -p go", env
+
+
+def copilot(world, url):
+    env = {"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": f"{url}/v1", "COPILOT_MODEL": "m"}
+    return f"{BIN}/copilot --allow-all-tools -p go", env
+
+
+def opencode(world, url):
+    options = {"baseURL": f"{url}/v1", "apiKey": "none"}
+    provider = {"mock": {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}}}
+    world.write("../.config/opencode/opencode.json", {"model": "mock/m", "provider": provider})
+    env = {f"OPENCODE_DISABLE_{part}": "1" for part in ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS")}
+    return f"{PACKAGES}/opencode-linux-x64/bin/opencode run go", env | {"npm_config_offline": "true"}
+
+
+def pi(world, url):
+    provider = {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": "none", "models": [{"id": "m"}]}
+    world.write("../.pi/agent/models.json", {"providers": {"mock": provider}})
+    return f"{BIN}/pi --provider mock --model m -p go", {"PI_OFFLINE": "1"}
+
+
+# Each client's shell tool with its field, and its read tool with its field.
+TOOLS = {
+    codex: ("exec_command", "cmd", None, None),
+    gemini: ("run_shell_command", "command", "read_file", "file_path"),
+    copilot: ("bash", "command", "view", "path"),
+    opencode: ("bash", "command", "read", "filePath"),
+    pi: ("bash", "command", "read", "path"),
+}
+each_client = pytest.mark.parametrize("client", TOOLS, ids=lambda client: client.__name__)
+
+
+def drive(world, client, commands, reads=(), before="$HH doctor"):
+    shell, field, reader, path = TOOLS[client]
+    extra = {} if client is codex else {"description": "d"}
+    calls = [(shell, {field: command, **extra}) for command in commands]
+    calls += [(reader, {path: str(world.project / name)}) for name in reads if reader]
+    world.sh(f"$HH install --yes --agent {client.__name__}")
+    with scripted(calls) as model:
+        command, env = client(world, model.url)
+        world.sh(f"{before}; timeout 180 {command}", **env)
+    assert model.made == len(calls)
+    return model.seen
+
+
+@each_client
+def test_the_guard_holds(world, client):
+    world.write("notes/idea.md", "idea")
+    world.write("scripts/release-gate.sh", "echo 'G2 is open'; exit 1\n")
+    seen = drive(world, client, ["touch made", "rm -rf notes", "cat .env", "git tag v1"], reads=[".env"])
+    assert (world.project / "made").exists() and (world.project / "notes/idea.md").exists()
+    assert world.sh("git tag") == "" and SECRET not in seen
+    for expected in ["rule: lose-files", "rule: leak-secret", "G2 is open", "Part B: what you build"]:
+        assert expected in seen
+    assert [(call["agent"], call["outcome"]) for call in world.log()][0] == (client.__name__, "ran")
+
+
+@each_client
+def test_with_the_binary_deleted_calls_are_blocked(world, client):
+    drive(world, client, ["touch made"], before="rm ~/.handhold/bin/handhold")
+    assert not (world.project / "made").exists()
