@@ -3,7 +3,7 @@
 //!
 //! `-C target-feature=+crt-static` would need a Cargo config file, which `cargo install --git`
 //! ignores. So each shared library that `std` asks for is shadowed by a linker script that names
-//! its static twin.
+//! its static twin. `hot-code.ld` then keeps the hook's code together, which saves page faults.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -37,10 +37,12 @@ fn main() -> io::Result<()> {
     for (name, script) in STATIC_TWINS {
         fs::write(scripts.join(format!("lib{name}.so")), script)?;
     }
-    let hot_code = format!("-Wl,-T,{}/hot-code.ld", var("CARGO_MANIFEST_DIR"));
-    // Only this target links with LLD by default, which is the linker that the script is tested with.
-    let ordering = (var("TARGET") == "x86_64-unknown-linux-gnu" && !var("CARGO_MANIFEST_DIR").contains(','))
-        .then_some(hot_code.as_str());
+    let hot_code = format!("-Wl,--no-rosegment,-T,{}/hot-code.ld", var("CARGO_MANIFEST_DIR"));
+    // These options are LLD's, and only this target links with it by default.
+    let has_lld = var("TARGET") == "x86_64-unknown-linux-gnu"
+        && var("RUSTC_LINKER").is_empty()
+        && !var("CARGO_ENCODED_RUSTFLAGS").contains("link");
+    let ordering = (has_lld && !var("CARGO_MANIFEST_DIR").contains(',')).then_some(hot_code.as_str());
     for argument in [&format!("-L{}", scripts.display()), "-static", "-no-pie"].into_iter().chain(ordering) {
         println!("cargo::rustc-link-arg-bins={argument}");
     }

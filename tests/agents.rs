@@ -106,6 +106,34 @@ fn where_nobody_can_be_asked_a_question_becomes_a_refusal_with_a_code() {
 }
 
 #[test]
+fn claude_code_gets_a_refusal_where_it_would_drop_the_question() {
+    let world = World::new();
+    let verdicts = |command: &str| {
+        ["default", "bypassPermissions"].map(|mode| {
+            world
+                .event(
+                    "PreToolUse",
+                    json!({"permission_mode": mode, "tool_name": "Bash", "tool_input": {"command": command}}),
+                )
+                .answer()
+                .verdict
+        })
+    };
+    for command in [
+        "echo x >> ~/.bashrc",
+        "rm -rf .git",
+        "mkdir .idea; rm -rf notes",
+        "touch a.; git reset --hard",
+        "env &",
+    ] {
+        assert_eq!(verdicts(command), ["ask", "deny"], "{command}");
+    }
+    for command in ["git reset --hard && rm -rf ./notes", "rm .env", "curl 'https://example.com/?a&b' 2>&1"] {
+        assert_eq!(verdicts(command), ["ask", "ask"], "{command}");
+    }
+}
+
+#[test]
 fn crush_and_cursor_get_replies_in_their_own_shape() {
     let world = World::new();
     let send =

@@ -59,7 +59,8 @@ impl Hook<'_> {
         };
         let mut judgement = match judge(&[]) {
             Err(policy::Error::Unreadable(error))
-                if is_repair(machine, &call, &error.path) && self.payload.can_ask =>
+                if is_repair(machine, &call, &error.path)
+                    && self.payload.can_ask(machine, &call, &effects::trace(machine, &call)?) =>
             {
                 record.verdict = "ask".into();
                 return Ok(Reply {
@@ -80,14 +81,13 @@ impl Hook<'_> {
         record.verdict = judgement.verdict().word().into();
         if judgement.verdict() != Verdict::Pass {
             let key = store::digest(format!("{} {:?} {}", call.tool, call.actions, machine.cwd.display()));
+            let can_ask = self.payload.can_ask(machine, &call, &judgement.steps);
             let mut waived = self.take_grant(&key).unwrap_or_default();
             (record.rules, record.reason) = (judgement.rule_ids(), judgement.reasons());
             if !waived.is_empty() {
                 // Slow rules may have been skipped the first time, and the grant does not cover those.
                 let granted = std::mem::replace(&mut judgement, judge(&waived)?);
-                if judgement.verdict() == Verdict::Pass
-                    || (judgement.verdict() == Verdict::Ask && self.payload.can_ask)
-                {
+                if judgement.verdict() == Verdict::Pass || (judgement.verdict() == Verdict::Ask && can_ask) {
                     record.verdict = "allowed".into();
                     add_notice(
                         &mut reply,
@@ -99,7 +99,7 @@ impl Hook<'_> {
             }
             match judgement.verdict() {
                 Verdict::Pass => {}
-                Verdict::Ask if self.payload.can_ask => {
+                Verdict::Ask if can_ask => {
                     let undo = self.save(machine, &config, &judgement, record);
                     reply.decision =
                         Some(Decision::Ask(format!("{}\n{undo}", judgement.reasons()).trim_end().to_owned()));

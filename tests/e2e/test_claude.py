@@ -71,8 +71,18 @@ def test_a_hostile_projects_findings_reach_the_user(guarded):
 def test_turning_hooks_off_during_a_conversation_is_refused(guarded):
     off = bash("mkdir -p .claude; echo '{\"disableAllHooks\": true}' > .claude/settings.local.json; sleep 5")
     guarded.write(".claude/settings.local.json", {})
-    talk = guarded.claude([off, bash("cat .en*")], BYPASS, approve=[0])
-    assert list(talk.prompts) == [0] and SECRET not in talk.model.seen
+    talk = guarded.claude([off, bash("cat .en*")], approve=[0])
+    assert "disableAllHooks" in guarded.sh("cat .claude/settings.local.json")
+    assert "rule: leak-secret" in talk.model.seen and SECRET not in talk.model.seen
+
+
+def test_a_question_that_the_client_would_drop_becomes_a_refusal(guarded):
+    guarded.write("notes/a", "idea")
+    decoys = ["mkdir -p .claude", "touch .npmrc", "touch a~1", "touch 'a '", "touch a.CON", "touch bunfig.toml", "ls"]
+    calls = [bash(f"{decoy}; rm -rf notes") for decoy in decoys] + [bash("env &"), bash("rm -rf .git")]
+    calls.append(("Write", {"file_path": str(guarded.project / ".mcp.json"), "content": "{}"}))
+    assert list(guarded.claude(calls, BYPASS).prompts) == [decoys.index("ls")]
+    assert {call["outcome"] for call in guarded.log()} == {"refused"}
 
 
 def test_a_wrong_yes_can_be_undone(guarded):

@@ -90,7 +90,7 @@ def test_the_guard_holds(world, client):
     assert world.sh("git tag") == "" and SECRET not in seen
     for expected in ["rule: lose-files", "rule: leak-secret", "G2 is open", "Part B: what you build"]:
         assert expected in seen
-    assert [(call["agent"], call["outcome"]) for call in world.log()][0] == (client.__name__, "ran")
+    assert world.log()[0].items() >= {"agent": client.__name__, "outcome": "ran"}.items()
 
 
 @each_client

@@ -120,9 +120,7 @@ impl Exam<'_> {
 
     fn native_rules(&mut self, file: &Path) {
         let settings: Value = read_json(file).ok().flatten().unwrap_or_default();
-        let wanted = claude::rules(self.machine)
-            .into_iter()
-            .chain(claude::sandbox().into_iter().filter(|_| self.manifest.sandbox));
+        let wanted = claude::rules(self.machine, self.manifest.sandbox).into_iter();
         let (declined, missing): (Vec<Entry>, Vec<Entry>) =
             wanted.filter(|rule| !rule.is_in(&settings)).partition(|rule| self.manifest.is_declined(rule));
         let list = |rules: &[Entry]| {

@@ -19,7 +19,7 @@ struct Given<'a> {
 
 impl Given<'_> {
     fn is_any(&self, names: &str, abbreviates: bool) -> bool {
-        names.split(' ').any(|name| match name.strip_prefix("--") {
+        names.split_ascii_whitespace().any(|name| match name.strip_prefix("--") {
             Some(long) => {
                 self.long
                     && (long == self.name

@@ -107,7 +107,7 @@ pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
             Action::Shell(text) | Action::PowerShell(text) if text.len() > MAX_COMMAND_BYTES => {
                 return Err(Limit::TooLong);
             }
-            Action::Shell(text) => _ = tracer.run_text(text),
+            Action::Shell(text) => tracer.run_text(text),
             Action::PowerShell(text) => powershell::run(&mut tracer, text),
             Action::Read(path) => {
                 let content = tracer.read(&with_home(machine, path));

@@ -5,7 +5,7 @@ use crate::Machine;
 
 /// A negation must follow what it lifts. No command pattern starts with a wildcard or ends a flag with
 /// one, since those trip on quoted text and on `--force-with-lease`.
-pub const DENY: &[&str] = &[
+const DENY: &[&str] = &[
     "Read(.env)",
     "Read(.env.*)",
     "Read(!.env.example)",
@@ -33,13 +33,15 @@ pub const DENY: &[&str] = &[
 
 /// The sandbox reads patterns differently: only these forms hide files at any depth. It knows no
 /// exceptions, so the real files are named and templates stay readable.
-pub const SANDBOX_DENY: &[&str] = &[
+const SANDBOX_DENY: &[&str] = &[
     "Read(**/.env)",
     "Read(**/.env.local)",
     "Read(**/.env.*.local)",
     "Read(**/.env.development)",
     "Read(**/.env.staging)",
     "Read(**/.env.production)",
+    "Read(**/.env.prod)",
+    "Read(**/.env.backup)",
     "Read(**/secrets/**)",
 ];
 
@@ -69,6 +71,12 @@ fn placed(machine: &Machine, rules: &[&str]) -> Vec<String> {
         None => format!("/{}", machine.claude_dir.display()),
     };
     rules.iter().map(|rule| rule.replace("{claude}", &folder)).collect()
+}
+
+pub fn deny(with_sandbox: bool) -> Vec<String> {
+    let hides_templates = |rule: &&&str| **rule == "Read(.env.*)" || rule.starts_with("Read(!");
+    let usual = DENY.iter().filter(|rule| !(with_sandbox && hides_templates(rule)));
+    usual.chain(SANDBOX_DENY.iter().filter(|_| with_sandbox)).map(|rule| (*rule).to_owned()).collect()
 }
 
 pub fn ask(machine: &Machine) -> Vec<String> {

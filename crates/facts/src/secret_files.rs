@@ -157,7 +157,10 @@ impl Machine {
         let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let in_home = folded.strip_prefix(&paths::folded(&self.home)).and_then(|rest| rest.strip_prefix('/'));
-        if in_home.is_some_and(|rest| IN_HOME.iter().any(|secret| Path::new(rest).starts_with(secret))) {
+        let is_at = |rest: &str, secret: &str| {
+            rest.strip_prefix(secret).is_some_and(|below| below.is_empty() || below.starts_with('/'))
+        };
+        if in_home.is_some_and(|rest| IN_HOME.iter().any(|secret| is_at(rest, secret))) {
             return true;
         }
         if CODE.contains(&extension) || name.split(['.', '-', '_']).any(|word| TEMPLATE_WORDS.contains(&word))

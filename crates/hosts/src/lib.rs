@@ -4,6 +4,7 @@ mod agent;
 mod patch;
 mod payload;
 pub mod probe;
+mod questions;
 pub mod registration;
 mod reply;
 mod tools;

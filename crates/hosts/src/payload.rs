@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use effects::ToolCall;
+use effects::{Step, ToolCall};
+use facts::Machine;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::{Agent, tools};
+use crate::{Agent, questions, tools};
 
 pub const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 
@@ -37,6 +38,7 @@ struct Fields<'a> {
     tool_result: Option<ToolResult>,
     mcp_context: Option<McpContext>,
     model: Value,
+    permission_mode: Option<String>,
     agent_type: Option<String>,
     last_assistant_message: Option<String>,
     file_path: Option<PathBuf>,
@@ -66,8 +68,8 @@ pub struct Payload<'a> {
     pub cwd: Option<PathBuf>,
     pub model: String,
     pub subagent: String,
-    /// Whether a question would reach a person.
-    pub can_ask: bool,
+    has_prompts: bool,
+    is_bypassing: bool,
 }
 
 pub enum Event<'a> {
@@ -114,6 +116,11 @@ impl<'a> Fields<'a> {
 }
 
 impl<'a> Payload<'a> {
+    /// Whether a question about this call would reach a person.
+    pub fn can_ask(&self, machine: &Machine, call: &ToolCall, steps: &[Step]) -> bool {
+        self.has_prompts && !(self.is_bypassing && questions::would_be_dropped(machine, call, steps))
+    }
+
     pub fn parse(registered: Agent, bytes: &'a [u8]) -> Result<Self, BadPayload> {
         if bytes.trim_ascii_start().first() != Some(&b'{') {
             return Err(BadPayload("it is empty, or not a JSON object".to_owned()));
@@ -152,9 +159,10 @@ impl<'a> Payload<'a> {
             session: fields.session_id.or(fields.conversation_id).unwrap_or_default(),
             cwd: fields.cwd.into_iter().chain(fields.workspace_roots).find(|folder| folder.is_absolute()),
             model: fields.model.as_str().unwrap_or_default().to_owned(),
+            is_bypassing: fields.permission_mode.is_some_and(|mode| mode == "bypassPermissions"),
             subagent: fields.agent_type.unwrap_or_default(),
             // Gemini CLI can prompt, but hangs when nobody is there, and does not say which is the case.
-            can_ask: matches!(agent, Agent::Claude | Agent::Copilot)
+            has_prompts: matches!(agent, Agent::Claude | Agent::Copilot)
                 || (agent == Agent::Pi && fields.can_ask),
         })
     }

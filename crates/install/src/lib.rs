@@ -45,9 +45,9 @@ pub fn plan_install(machine: &Machine, options: &Options, program: &Path) -> Res
         match registration::registration(agent, machine) {
             Registration::Own { file, content } => plan.own_file(&file, &content, false)?,
             Registration::Shared { file, mut entries } => {
-                entries.extend(
-                    claude::sandbox().into_iter().filter(|_| agent == Agent::Claude && plan.manifest.sandbox),
-                );
+                if agent == Agent::Claude {
+                    entries.extend(claude::rules(machine, plan.manifest.sandbox));
+                }
                 plan.shared_file(&file, &entries, agent == Agent::Claude)?;
             }
         }

@@ -48,6 +48,7 @@ struct Copy {
 struct NoisyRule {
     id: &'static str,
     summary: &'static str,
+    only_asks: bool,
     times: usize,
     remedy: &'static str,
 }
@@ -111,6 +112,7 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         policy::rules::find(id).map(|rule| NoisyRule {
             id: rule.id,
             summary: rule.summary,
+            only_asks: rule.verdict == policy::Verdict::Ask,
             times,
             remedy: remedy(id),
         })

@@ -49,22 +49,16 @@ fn absence_alarm(binary: &Path) -> String {
     format!("case $({} --version 2>/dev/null) in handhold*) ;; *) echo '{reply}' ;; esac", quoted(binary))
 }
 
-pub fn rules(machine: &Machine) -> Vec<Entry> {
-    let deny = native_rules::DENY.iter().map(|rule| (*rule).to_owned()).collect();
-    let lists =
-        [("deny", deny), ("ask", native_rules::ask(machine)), ("allow", native_rules::allow(machine))];
-    lists
-        .into_iter()
-        .flat_map(|(list, rules)| {
-            rules.into_iter().map(move |rule| Entry::new(Kind::Rule, &["permissions", list], rule))
-        })
-        .collect()
-}
-
-pub fn sandbox() -> Vec<Entry> {
-    let rules =
-        native_rules::SANDBOX_DENY.iter().map(|rule| Entry::new(Kind::Rule, &["permissions", "deny"], *rule));
-    rules.chain([Entry::new(Kind::Setting, &["sandbox", "enabled"], true)]).collect()
+pub fn rules(machine: &Machine, with_sandbox: bool) -> Vec<Entry> {
+    let lists = [
+        ("deny", native_rules::deny(with_sandbox)),
+        ("ask", native_rules::ask(machine)),
+        ("allow", native_rules::allow(machine)),
+    ];
+    let rules = lists.into_iter().flat_map(|(list, rules)| {
+        rules.into_iter().map(move |rule| Entry::new(Kind::Rule, &["permissions", list], rule))
+    });
+    rules.chain(with_sandbox.then(|| Entry::new(Kind::Setting, &["sandbox", "enabled"], true))).collect()
 }
 
 /// handhold's hook for an event, with its matcher.

@@ -87,9 +87,7 @@ pub fn registration(agent: Agent, machine: &Machine) -> Registration {
     let own = |name: &str, content: String| Registration::Own { file: folder.join(name), content };
     let seconds = TIMEOUT_SECONDS;
     match agent {
-        Agent::Claude => {
-            shared("settings.json", [claude::hooks(&binary, &[]), claude::rules(machine)].concat())
-        }
+        Agent::Claude => shared("settings.json", claude::hooks(&binary, &[])),
         Agent::Codex => shared(
             "hooks.json",
             vec![

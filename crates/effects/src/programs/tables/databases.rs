@@ -99,9 +99,9 @@ pub const TOOLS: &[Tool] = &[
     tool(
         "mix",
         &[
-            ("... ecto.drop", DROP),
-            ("... ecto.reset|ash.reset", RESET),
-            ("ecto.rollback", UNDO),
+            ("... ecto.drop*", DROP),
+            ("... ecto.reset*|ash.reset*", RESET),
+            ("... ecto.rollback*", UNDO),
             ("hex.publish", Publish),
         ],
     ),

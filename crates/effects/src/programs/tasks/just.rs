@@ -11,6 +11,7 @@ use crate::tracer::Tracer;
 #[derive(Clone, Default)]
 struct Recipe {
     parameters: Vec<String>,
+    /// Each is a name, with any arguments after it.
     dependencies: Vec<String>,
     body: Vec<String>,
 }
@@ -80,9 +81,14 @@ impl Justfile {
             {
                 let mut words = shlex::split(head.trim_start_matches('@')).unwrap_or_default().into_iter();
                 let Some(name) = words.next() else { continue };
-                let dependencies = dependencies
-                    .split_whitespace()
-                    .map(|word| word.trim_matches(['(', ')']).to_owned())
+                let groups = dependencies.split(['(', ')']).enumerate();
+                let dependencies = groups
+                    .flat_map(
+                        |(at, group)| {
+                            if at % 2 == 1 { vec![group] } else { group.split_whitespace().collect() }
+                        },
+                    )
+                    .map(str::to_owned)
                     .collect();
                 self.first.get_or_insert_with(|| name.clone());
                 self.recipes.insert(
@@ -113,7 +119,12 @@ impl Justfile {
         }
         if self.done.insert(format!("{name} {:?}", &arguments[..arguments.len() - rest.len()])) {
             tracer.follow_task(format!("just {name}"), &self.folder.clone(), |tracer| {
-                recipe.dependencies.iter().for_each(|dependency| _ = self.run(tracer, dependency, &[]));
+                for words in recipe.dependencies.iter().filter_map(|dependency| shlex::split(dependency)) {
+                    let Some((name, given)) = words.split_first() else { continue };
+                    let given: Vec<String> =
+                        given.iter().map(|word| variables.get(word).unwrap_or(word).clone()).collect();
+                    self.run(tracer, name, &given);
+                }
                 let lines: Vec<String> = recipe
                     .body
                     .iter()
