@@ -11,7 +11,7 @@ fn registry() -> Mock {
     Mock::start(|path, _| {
         let (name, now) = (
             path.trim_end_matches('/').rsplit('/').next().unwrap().replace("%2f", "/"),
-            jiff::Timestamp::now().to_string(),
+            jiff::Timestamp::now().strftime("%FT%TZ").to_string(),
         );
         let (first, last) = match name.as_str() {
             "config.json" => return (200, json!({"dl": "http://127.0.0.1:1"})),

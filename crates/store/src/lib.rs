@@ -50,7 +50,8 @@ pub fn replace_file(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
     file.as_file()
         .set_permissions(fs::metadata(&path).map_or(Permissions::from_mode(mode), |old| old.permissions()))?;
     file.as_file().sync_all()?;
-    file.persist(&path)?;
+    // A program cannot be started while it is still open for writing.
+    file.into_temp_path().persist(&path)?;
     Ok(())
 }
 

@@ -233,9 +233,7 @@ impl<'a> Walker<'a, '_, '_> {
                 let text = left.text();
                 let is_missing = text == UNKNOWN
                     || matches!(self.tracer.holes.sole(&text), Some(crate::holes::Source::Unset));
-                if is_missing && matches!(right, Value::Text(_)) {
-                    right
-                } else if matches!(left, Value::Certain(_)) {
+                if (is_missing && matches!(right, Value::Text(_))) || matches!(left, Value::Certain(_)) {
                     right
                 } else {
                     left
