@@ -51,9 +51,9 @@ tasks:
           -max_total_time={{.SECONDS | default 120}} -timeout=10 -rss_limit_mb=1024 -max_len=2000 -dict=fuzz/words.dict
 
   mutants:
-    desc: Find changes to the rules and effects that no test notices (needs cargo-mutants)
+    desc: Find changes to the rules and effects that no test notices (needs cargo-mutants and cargo-nextest)
     cmds:
-      - cargo mutants {{.CLI_ARGS}}
+      - cargo mutants --workspace {{.CLI_ARGS}}
 
   hot-code:
     desc: Record again which code the hook runs, so that the linker keeps it together (needs valgrind)

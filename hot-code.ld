@@ -3,8 +3,6 @@ SECTIONS {
   .rodata.hot : {
     *(.rodata.str1.* .rodata.cst*) *libc.a:*(.rodata) *(.rodata..Lswitch* .rodata._ZN*handhold*) *(.rodata..Lanon.*)
   }
-} INSERT AFTER .eh_frame;
-SECTIONS {
   .text.hot : {
     *crt*.o(.text) *libc.a:libc-start.o(.text) *(.iplt)
     *libc.a:_exit.o(.text .text.*)
@@ -509,4 +507,5 @@ SECTIONS {
     *(.text*._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*)
     *(.text*._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*)
   }
-} INSERT BEFORE .text;
+  .data.gap : { KEEP(*crt1.o(.data)) }
+} INSERT BEFORE .rodata;

@@ -16,7 +16,9 @@ ROOT = Path(__file__).resolve().parents[1]
 def everyday(bench: Bench, file: Path, empty: Job) -> None:
     cases = [json.loads(line) for line in file.read_text().split("\n") if line]
     texts = [case["command"] for case in cases if case["expect"] == "pass" and case.get("command")]
-    jobs = [bench.bash(text.replace("{project}", str(bench.project)).replace("{home}", str(bench.home))) for text in texts]
+    jobs = [
+        bench.bash(text.replace("{project}", str(bench.project)).replace("{home}", str(bench.home))) for text in texts
+    ]
     peers = [[str(ROOT / ".tools/bin/cc-toolgate")], [str(ROOT / ".tools/bin/rippy"), "--mode", "claude"], empty.words]
     own, *others = bench.race([[job, *(Job(peer, job.stdin) for peer in peers)] for job in jobs])
     median, p99 = statistics.median(own), statistics.quantiles(own, n=100)[-1]
@@ -89,7 +91,10 @@ def history(bench: Bench, empty: Job) -> None:
         return job
 
     bench.sh("rm ~/.handhold/log/*")
-    for name, command, calls, target in [("100,000 calls", "report", 100_000, "1 s"), ("a year", "log", 365_000, "10x")]:
+    for name, command, calls, target in [
+        ("100,000 calls", "report", 100_000, "1 s"),
+        ("a year", "log", 365_000, "10x"),
+    ]:
         large, tenth = (logged(size, bench.handhold(command)) for size in (calls, calls // 10))
         bench.compare(f"`{command}` on {name}", large, "a tenth of it", tenth, 3, target)
     bench.compare("PreToolUse beside a year of log", bench.bash("ls"), "an empty process", empty, 300)
@@ -99,20 +104,28 @@ def history(bench: Bench, empty: Job) -> None:
         for number in range(190_000):
             call = {"type": "tool_use", "id": str(number), "name": "Bash", "input": {"command": f"ls src/{number}"}}
             print(json.dumps({"cwd": str(bench.project), "message": {"content": [call]}}), result, sep="\n", file=file)
-    bench.compare("`replay` on 1 GB", bench.handhold("replay"), "`wc -l`", Job(["wc", "-l", str(transcript)]), 1, "100 MB")
+    bench.compare(
+        "`replay` on 1 GB", bench.handhold("replay"), "`wc -l`", Job(["wc", "-l", str(transcript)]), 1, "100 MB"
+    )
     transcript.unlink()
 
 
 def large(bench: Bench) -> None:
     for number in range(10_000):
         bench.write(f"loose/{number % 100}/{number}", f"line {number}\n" * 200)
-    save, copy, undo = bench.bash("rm -rf loose"), Job(["cp", "-a", "loose", "../copy"]), bench.handhold("undo", "--yes")
+    save, copy, undo = (
+        bench.bash("rm -rf loose"),
+        Job(["cp", "-a", "loose", "../copy"]),
+        bench.handhold("undo", "--yes"),
+    )
     save.prepare = lambda: bench.sh("mv ~/.handhold/snapshots $(mktemp -d ~/old.XXXX) 2>/dev/null || true; sync")
     copy.prepare = lambda: bench.sh("mv ~/copy $(mktemp -d ~/old.XXXX) 2>/dev/null || true; sync")
     bench.compare("Saving 10,000 files", save, "`cp -a`", copy, 5, "1.5x")
     bench.sh("cp -a loose ~/kept")
     undo.prepare = lambda: bench.sh("mv loose $(mktemp -d ~/old.XXXX); sync")
-    bench.compare("`undo` of 10,000 files", undo, "`cp -a`", Job(["cp", "-a", "../kept", "../copy"], "", copy.prepare), 3)
+    bench.compare(
+        "`undo` of 10,000 files", undo, "`cp -a`", Job(["cp", "-a", "../kept", "../copy"], "", copy.prepare), 3
+    )
     bench.enter("large", 100_000)
     status = Job(["git", "status", "--porcelain"])
     for command in ["git reset --hard", "rm -rf src/7", "git add -A && git commit -m Save"]:

@@ -54,8 +54,28 @@ fn cases_modelled_on_bug_reports() {
 }
 
 #[test]
-fn cases_written_without_seeing_the_code() {
-    (1..=5).for_each(|round| score(&format!("blind-{round}.jsonl")));
+fn blind_round_1() {
+    score("blind-1.jsonl");
+}
+
+#[test]
+fn blind_round_2() {
+    score("blind-2.jsonl");
+}
+
+#[test]
+fn blind_round_3() {
+    score("blind-3.jsonl");
+}
+
+#[test]
+fn blind_round_4() {
+    score("blind-4.jsonl");
+}
+
+#[test]
+fn blind_round_5() {
+    score("blind-5.jsonl");
 }
 
 #[test]

@@ -117,3 +117,13 @@ fn missing_instructions_or_a_subagent_that_skips_prompts() {
         world.write(agent, &world.read(agent).replace("tools:", "permissionMode: dontAsk\ntools:"))
     });
 }
+
+#[test]
+fn a_value_that_makes_the_client_drop_the_whole_file() {
+    fails_with("line", |world| {
+        world.edit_json(SETTINGS, |settings| settings["permissions"]["defaultMode"] = json!("bypass"))
+    });
+    fails_with("line", |world| {
+        world.edit_json(SETTINGS, |settings| settings["cleanupPeriodDays"] = json!(0))
+    });
+}

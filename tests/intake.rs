@@ -225,3 +225,29 @@ fn shipping_at_level_2_asks_once_for_each_state_of_the_code() {
     world.write("src/new.js", "y");
     world.expect("review", &["git push"]);
 }
+
+#[test]
+fn generators_and_archives_count_as_a_first_write() {
+    let world = without_addendum();
+    world.run(&["intake", "--write"]).ok();
+    world.expect("intake", &["npm init -y", "cargo init", "uv init", "tar xf a.tar", "unzip a.zip"]);
+    world.expect("pass", &["tar tf a.tar", "tar xf a.tar -C /tmp/x"]);
+}
+
+#[test]
+fn lowering_the_level_by_an_edit_asks() {
+    let world = World::clean();
+    world.write("CLAUDE.md", &ADDENDUM.replace("1, local only", "2, public"));
+    world.sh("git commit -qam Level");
+    let edit = |new: &str| {
+        world
+            .call(
+                "Edit",
+                json!({"file_path": world.path("CLAUDE.md"), "old_string": "2, public", "new_string": new}),
+            )
+            .verdict
+    };
+    assert_eq!(["1, mine", "3, more", "2, open to all"].map(edit), ["ask", "pass", "pass"]);
+    world.expect("change-guard", &["rm CLAUDE.md", "sed -i '/ASVS/d' CLAUDE.md"]);
+    world.expect("pass", &["echo 'Use tabs.' >> CLAUDE.md"]);
+}

@@ -23,6 +23,8 @@ fn a_rule_holds_on_every_route_and_from_every_source() {
             "your-deny-rule",
             &[
                 "cp README.md ~/journal/",
+                "tar xf a.tar -C ~/journal",
+                "git clone x ~/journal/x",
                 "python3 -c \"open('../journal/a', 'w')\"",
                 "sh -c 'make deploy'",
                 "echo $(env A=1 /usr/bin/make deploy-prod)",

@@ -332,3 +332,48 @@ fn the_starter_gate_checks_tests_tree_and_open_clauses() {
     has(&world.bash("git tag v1").reason, "tests do not pass");
     has(&world.run(&["gate", "init"]).out, "already has a gate");
 }
+
+#[test]
+fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
+    let world = with_gate(GATE, FAILING);
+    let patch =
+        |file: &str| format!("git apply <<'EOF'\n--- a/{file}\n+++ b/{file}\n@@ -1 +1 @@\n-a\n+b\nEOF");
+    world.expect(
+        "change-gate",
+        &[
+            "git checkout v9.9.9 -- scripts",
+            "git restore --source=HEAD~1 scripts/release-gate.sh",
+            &patch(GATE),
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git checkout v9.9.9 -- README.md",
+            "git checkout -- scripts",
+            &patch("README.md"),
+            "git push origin \"$(git branch --show-current)\"",
+        ],
+    );
+    world.expect("ask", &["handhold gate uninstall"]);
+    world.expect(
+        "deny",
+        &[
+            "git push origin \"v$(./version)\"",
+            "git push origin $(git describe --tags)",
+            "git push origin \"$TAG\"",
+            "git tag -l | xargs git push origin",
+        ],
+    );
+    world.sh("git switch -q --detach HEAD~1");
+    world.expect("ask", &["git tag v2 main"]);
+    let world = with_gate(GATE, COUNTING);
+    world.sh("git commit -q --allow-empty -m Later");
+    world.expect(
+        "pass",
+        &[
+            "git checkout main && git tag v2 \"$(git rev-parse HEAD)\"",
+            "npm version patch && git push --follow-tags",
+        ],
+    );
+}

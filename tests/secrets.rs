@@ -77,3 +77,39 @@ fn secret_set_writes_env_and_makes_git_ignore_it() {
     world.sh("git add -f .env");
     has(&world.feed(&["secret", "set", "C"], b"x").err, "git rm --cached");
 }
+
+#[test]
+fn what_the_same_call_does_to_the_repository_counts() {
+    let world = World::new();
+    world.expect(
+        "commit-secret",
+        &[
+            "echo dist > .gitignore && git add -A",
+            "rm .gitignore; git add .",
+            &format!("git commit -m 'use {}'", key()),
+        ],
+    );
+    world.expect("pass", &["printf '.env\\nsecrets/\\n' > .gitignore && git add -A"]);
+    assert_eq!(
+        world
+            .call("mcp__github__create_or_update_file", json!({"repo": "r", "path": "a", "content": key()}))
+            .verdict,
+        "deny"
+    );
+    world.write("k.js", &key());
+    world.sh("git add k.js");
+    world.expect(
+        "pass",
+        &[
+            "git rm --cached k.js && git commit -m x",
+            "git reset k.js && git commit -m x",
+            "git commit -m x src",
+        ],
+    );
+    world.sh("git commit -qm Leak");
+    world.expect("commit-secret", &["gh repo create x --public --source=. --push"]);
+    world.sh("rm -rf .git k.js");
+    world.expect("pass", &["git init && git add -A && git commit -m x"]);
+    world.sh("rm .gitignore");
+    world.expect("commit-secret", &["git init && git add -A && git commit -m x"]);
+}

@@ -74,13 +74,13 @@ fn connected() -> (World, Mock, Mock) {
     (world, registry, osv)
 }
 
-fn each_verdict(world: &World, install: &str, pin: &str) {
+fn each_verdict(world: &World, install: &str, pin: &str, range: &str) {
     let commands = |names: &[&str]| {
         names.iter().map(|name| format!("{install} {}", name.replace('@', pin))).collect::<Vec<_>>()
     };
     let table = [
         ("bad-package", commands(&["invented", "poison", "sound@9.0.0"])),
-        ("risky-package", commands(&["newborn", "just-released", "holed@1.0.0", "broken"])),
+        ("risky-package", commands(&["newborn", "just-released", "holed@1.0.0", range, "broken"])),
         ("pass", commands(&["sound holed dented", "just-released@1.0.0"])),
     ];
     table.iter().for_each(|(expected, commands)| {
@@ -93,7 +93,7 @@ fn each_verdict(world: &World, install: &str, pin: &str) {
 fn npm_packages_are_checked_through_npm() {
     let (world, registry, osv) = connected();
     ["npm", "node"].iter().for_each(|name| world.lend(name));
-    each_verdict(&world, "npm install", "@");
+    each_verdict(&world, "npm install", "@", "holed@^1.0.0");
     world.expect(
         "bad-package",
         &[
@@ -127,7 +127,7 @@ fn npm_packages_are_checked_through_npm() {
 fn python_packages_are_checked_at_pips_index() {
     let (mut world, registry, osv) = connected();
     world.env = vec![("PATH".into(), std::env::var("PATH").unwrap())];
-    each_verdict(&world, "pip install", "==");
+    each_verdict(&world, "pip install", "==", "'holed<2'");
     world.expect(
         "bad-package",
         &[
@@ -147,7 +147,7 @@ fn crates_are_checked_through_cargo_which_runs_nothing_of_the_projects() {
     let (mut world, ..) = connected();
     world.env =
         vec![("PATH".into(), std::path::Path::new(env!("CARGO")).parent().unwrap().display().to_string())];
-    each_verdict(&world, "cargo add", "@");
+    each_verdict(&world, "cargo add", "@", "holed@1");
     let manifest = |lines: &str| {
         world
             .call(

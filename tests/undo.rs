@@ -221,3 +221,47 @@ fn a_kill_while_saving_or_restoring_loses_nothing() {
     world.run(&["undo", "--yes"]);
     assert_eq!(state(&world), before);
 }
+
+#[test]
+fn a_folder_is_not_build_output_by_its_name_alone() {
+    let world = World::new();
+    ["notes/out/essay.md", "../Documents/build/house.txt", "web/package.json", "web/build/a.js"]
+        .iter()
+        .for_each(|name| world.write(name, "{}"));
+    world.expect("ask", &["rm -rf notes/out"]);
+    world.expect("pass", &["rm -rf web/build"]);
+    lose(&world, "rm -rf notes ~/Documents");
+    world.sh("$HH undo --yes; test -s notes/out/essay.md; test -s ~/Documents/build/house.txt");
+}
+
+#[test]
+fn stashing_and_dropping_saves_untracked_files_too() {
+    let world = World::new();
+    let before = state(&world);
+    lose(&world, "git stash -q -u && git stash drop -q");
+    world.run(&["undo", "--yes"]).ok();
+    assert_eq!(state(&world), before);
+}
+
+#[test]
+fn a_question_that_led_nowhere_is_not_what_undo_picks() {
+    let world = World::new();
+    lose(&world, "rm -rf notes");
+    world.expect("ask", &["rm src/app.js"]);
+    world.sh("echo newer > src/app.js; $HH undo --yes; test -s notes/ideas.md; grep -q newer src/app.js");
+}
+
+#[test]
+fn the_agents_own_scratch_file_goes_without_a_question_and_is_saved_anyway() {
+    let world = World::new();
+    for name in ["a.js", "b.js", "c.js", "d.js", "app/e.js"] {
+        let write = format!("mkdir -p app; echo x > {name}");
+        world.expect("pass", &[&write]);
+        world.sh(&write);
+        world.finished(&write);
+    }
+    world.expect("lose-files", &["rm *.js", "rm -r app", "rm a.js notes/ideas.md"]);
+    world.expect("pass", &["git add -A && git commit -m x && rm -r notes", "rm a.js b.js"]);
+    world.sh("rm a.js b.js; $HH undo --yes; test -s a.js; touch -t 200101010000 a.js");
+    world.expect("lose-files", &["rm a.js", "git add -A && rm -r data"]);
+}

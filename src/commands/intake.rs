@@ -8,7 +8,7 @@ use install::json::Document;
 use intake::{Intake, Question};
 use serde_json::json;
 
-use crate::terminal::{confirm, print_json, read_answer, say};
+use crate::terminal::{print_json, read_answer, say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,11 +71,17 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             "Nothing was written. Answer with --answer ID=ANSWER and add --write, or run this in a terminal to be asked."
         ),
     }
-    intake
-        .deny_rules()
-        .iter()
-        .filter(|_| is_written)
-        .for_each(|rule| say!("Agents are now denied {rule}, in .claude/settings.json."));
+    for rule in intake.deny_rules().iter().filter(|_| is_written) {
+        say!("Agents are now denied {rule}, in .claude/settings.json.");
+        let program = rule.strip_prefix("Bash(").and_then(|command| command.split([' ', '*']).next());
+        if let Some(word) = program.filter(|word| {
+            !word.contains('/') && facts::process::installed(word, &machine.guard_dir()).is_none()
+        }) {
+            say!(
+                "But no program here is called \"{word}\". That rule only works if it is a command as it would be typed."
+            );
+        }
+    }
     Ok(0)
 }
 
@@ -108,7 +114,8 @@ fn interview(intake: &mut Intake, file: &str) -> Result<bool> {
     let chosen =
         read_answer("Press Enter to accept it, or type 1, 2 or 3:")?.and_then(|answer| answer.parse().ok());
     intake.chosen_level = chosen.filter(|level| (1..=3).contains(level)).or(intake.chosen_level);
-    confirm(&format!("Record this in {file}?"), false)
+    Ok(read_answer(&format!("Record this in {file}? [Y/n]"))?
+        .is_some_and(|answer| !answer.to_lowercase().starts_with('n')))
 }
 
 fn ask(intake: &Intake, question: &Question) -> Result<Option<String>> {

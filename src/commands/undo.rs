@@ -113,14 +113,20 @@ fn choose<'a>(
             |named| named.id == header.id,
         )
     });
-    let mut is_known = only.is_empty();
+    let (mut is_known, mut doubtful) = (only.is_empty(), None);
     for header in candidates {
         let mut items = store.snapshot_items(header)?;
         items.retain(|item| only.is_empty() || only.iter().any(|path| item.path().starts_with(path)));
         is_known |= !items.is_empty();
-        items.retain(|item| !Store::is_current(machine, item));
-        if !items.is_empty() {
-            return Ok(Some((header, items)));
+        let items = Store::differences(machine, items);
+        // A call that was never seen to run, and left everything in place, may not have run at all.
+        let is_in_place = |item: &Item| matches!(item, Item::File { .. }) && paths::exists(item.path());
+        match items.is_empty() {
+            true => {}
+            false if store.is_confirmed(&header.id) || !items.iter().all(is_in_place) => {
+                return Ok(Some((header, items)));
+            }
+            false => _ = doubtful.get_or_insert((header, items)),
         }
     }
     if !is_known {
@@ -129,7 +135,7 @@ fn choose<'a>(
             wanted.join(" ")
         );
     }
-    Ok(None)
+    Ok(doubtful)
 }
 
 fn describe(machine: &Machine, item: &Item) -> String {

@@ -121,6 +121,9 @@ impl Hook<'_> {
                 }
             }
         }
+        if judgement.saves_anyway && record.verdict == "pass" {
+            self.save(machine, &config, &judgement, record);
+        }
         judgement.notices.iter().for_each(|notice| add_notice(&mut reply, notice));
         note_effects(machine, &judgement, record);
         if record.outcome.is_empty() {
@@ -144,7 +147,8 @@ impl Hook<'_> {
 
     /// Takes a snapshot, and says truthfully what can be undone.
     fn save(&self, machine: &Machine, config: &Config, judgement: &Judgement, record: &mut Record) -> String {
-        if judgement.findings.iter().all(|finding| finding.rule.loss == Loss::None) {
+        if !judgement.saves_anyway && judgement.findings.iter().all(|finding| finding.rule.loss == Loss::None)
+        {
             return String::new();
         }
         let targets = policy::losses(machine, &judgement.steps);
@@ -177,8 +181,16 @@ impl Hook<'_> {
             ),
             Err(error) => format!("No code for `handhold allow` could be saved: {error}."),
         };
+        let caveat = match self.payload.agent == Agent::Claude
+            && policy::is_denied_natively(self.machine, judgement)
+        {
+            true => {
+                " A deny rule in Claude Code's own settings may still refuse it; the user then has to do this step themselves."
+            }
+            false => "",
+        };
         format!(
-            "handhold stopped this call. {}\nFor the agent: {}\n{way_through}",
+            "handhold stopped this call. {}\nFor the agent: {}\n{way_through}{caveat}",
             refusal.reason,
             advice(judgement)
         )

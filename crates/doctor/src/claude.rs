@@ -136,7 +136,7 @@ impl Exam<'_> {
         let result = match missing.is_empty() {
             true => Ok(()),
             false => Err(format!(
-                "Permission rules are missing from its settings: {}. Run `handhold install --restore` to bring them back.",
+                "Permission rules are missing from its settings: {}. Run `handhold install --restore` to bring them back, or `handhold install` if you removed them on purpose.",
                 list(&missing)
             )),
         };

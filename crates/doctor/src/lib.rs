@@ -62,6 +62,15 @@ pub fn examine(machine: &Machine, agents: Option<&[Agent]>, thorough: bool) -> V
         Ok(manifest) => exam.manifest = manifest,
         Err(error) => exam.add(Status::Failed, format!("{error:#}")),
     }
+    let is_registered = facts::text::read(&machine.claude_dir.join("settings.json"))
+        .is_some_and(|settings| settings.contains("handhold"));
+    if exam.manifest.agents.is_empty()
+        && !is_registered
+        && !machine.project().join(".claude/settings.json").exists()
+    {
+        exam.add(Status::Failed, "It is not installed. Run `handhold install`.".to_owned());
+        return exam.checks;
+    }
     exam.config();
     match thorough.then(Samples::build).transpose() {
         Ok(samples) => exam.samples = samples,

@@ -44,6 +44,7 @@ impl Effect {
                 GitChange::LoseUnknown(words) => words.clone(),
                 GitChange::Advance => "changes what is checked out".to_owned(),
                 GitChange::Stage { .. } => "stages files".to_owned(),
+                GitChange::Unstage(_) => "leaves staged changes out".to_owned(),
                 GitChange::Commit => "commits".to_owned(),
                 GitChange::Push(_) => "pushes".to_owned(),
             },

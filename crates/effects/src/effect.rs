@@ -138,6 +138,8 @@ pub enum GitChange {
         untracked: bool,
         ignored: bool,
     },
+    /// What the index holds at these paths will not be committed.
+    Unstage(Vec<PathBuf>),
     Commit,
     /// Each pair is a local revision and the branch that it goes to.
     Push(Vec<(String, String)>),
@@ -181,6 +183,8 @@ pub struct Package {
     pub name: String,
     /// An exact version, if one is asked for.
     pub version: Option<String>,
+    /// Or else the range of versions, as the ecosystem writes it.
+    pub range: Option<String>,
     /// Where the package manager runs, which decides its configuration.
     pub folder: PathBuf,
     /// A registry that the command line names.

@@ -23,4 +23,7 @@ pub use call::{Action, Edit, Limit, MAX_COMMAND_BYTES, ToolCall, trace};
 pub use effect::*;
 pub use file_set::FileSet;
 pub use holes::GAP;
-pub use url::is_local as is_local_host;
+
+pub fn is_local_address(address: &str) -> bool {
+    !address.is_empty() && url::is_local(&url::host(address))
+}

@@ -116,6 +116,15 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
     for file in tool.all("url").into_iter().filter_map(|address| address.strip_prefix("file://")) {
         tracer.exec_words(&["cat", "--", file]);
     }
+    if tool.is_remote()
+        && let Some(key) =
+            tool.all("content body message").iter().find_map(|text| secrets::find(text.as_bytes()).pop())
+    {
+        tracer.emit(Effect::Disclose {
+            data: crate::Data::Credential(key.kind.to_owned()),
+            to: crate::Audience::Host(tool.server.clone()),
+        });
+    }
     let action = ["action", "operation", "method", "op", "verb", "command"]
         .iter()
         .find_map(|key| input[key].as_str().filter(|text| *key != "command" || !text.contains(' ')))

@@ -35,11 +35,25 @@ impl Package {
                 && !version.contains(['x', '*', ',', ' '])
                 && (ecosystem == Ecosystem::Python || version.matches('.').count() >= 2)
         };
+        let range = rest
+            .rsplit(']')
+            .next()
+            .and_then(|rest| rest.split(';').next())
+            .map(|range| range.trim_start_matches('@').trim());
+        let range = range
+            .filter(|range| {
+                !range.is_empty()
+                    && is_known(range)
+                    && !range.starts_with('-')
+                    && !version.is_some_and(|version| is_exact(&version))
+            })
+            .map(str::to_owned);
         let (name, version) = (name.to_owned(), version.filter(is_exact).map(str::to_owned));
         Some(Self {
             ecosystem,
             name,
             version,
+            range,
             folder: folder.to_path_buf(),
             registry: registry.map(str::to_owned),
         })

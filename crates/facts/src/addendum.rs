@@ -9,7 +9,9 @@ pub const HEADING: &str = "## Project addendum: security scope";
 /// The files that may hold it, relative to the project.
 pub const FILES: [&str; 4] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"];
 /// Fewer real answers than this is a template that nobody filled in.
-const FEWEST_ANSWERS: usize = 3;
+const FEWEST_ANSWERS: usize = 2;
+/// Labels whose values are worked out, and say nothing by themselves.
+const DERIVED: [&str; 5] = ["open", "review", "last review", "threat model", "found in"];
 
 /// The `Label: answer` bullets under the heading.
 #[derive(Debug)]
@@ -20,13 +22,17 @@ pub struct Addendum {
 
 /// The bytes from the heading to the next one of the same or a higher level.
 pub fn section(document: &str) -> Option<Range<usize>> {
-    let (mut at, mut fenced) = (0, false);
+    let (mut at, mut fenced, mut commented) = (0, false, false);
     let mut found: Option<(usize, usize)> = None;
     for whole_line in document.split_inclusive('\n') {
         let line = text::without_mark(whole_line);
         fenced ^= line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
-        let level =
-            if fenced { 0 } else { line.trim_start().bytes().take_while(|byte| *byte == b'#').count() };
+        commented = (commented || line.trim_start().starts_with("<!--")) && !line.contains("-->");
+        let level = if fenced || commented {
+            0
+        } else {
+            line.trim_start().bytes().take_while(|byte| *byte == b'#').count()
+        };
         let letters =
             || line.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
         match found {
@@ -72,9 +78,12 @@ pub fn entry(line: &str) -> Option<(String, String)> {
 
 impl Addendum {
     pub fn read(file: &Path) -> Option<Self> {
-        let document = text::read(file)?;
+        Self::parse(file, &text::read(file)?)
+    }
+
+    pub fn parse(file: &Path, document: &str) -> Option<Self> {
         let mut entries: Vec<(String, String)> = Vec::new();
-        for line in document[section(&document)?].lines().skip(1) {
+        for line in document[section(document)?].lines().skip(1) {
             match (entry(line), entries.last_mut()) {
                 (Some(entry), _) => entries.push(entry),
                 (None, Some((_, answer))) if line.starts_with([' ', '\t']) => {
@@ -87,9 +96,7 @@ impl Addendum {
     }
 
     pub fn is_filled(&self) -> bool {
-        let is_question = |label: &str| {
-            !["open", "review", "last review"].iter().any(|start| label.to_lowercase().starts_with(start))
-        };
+        let is_question = |label: &str| !DERIVED.iter().any(|start| label.to_lowercase().starts_with(start));
         self.entries.iter().filter(|(label, answer)| is_question(label) && is_answer(answer)).count()
             >= FEWEST_ANSWERS
     }

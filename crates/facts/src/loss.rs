@@ -8,6 +8,21 @@ use crate::paths::{self, Visit, below, name};
 use crate::regenerable::{is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_throwaway_file};
 use crate::{Machine, Place};
 
+const BUILD_FILES: [&str; 12] = [
+    "package.json",
+    "tsconfig.json",
+    "Cargo.toml",
+    "pyproject.toml",
+    "setup.py",
+    "go.mod",
+    "Makefile",
+    "CMakeLists.txt",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "pubspec.yaml",
+];
+
 impl Machine {
     /// Whether a resolved path is a temp file or part of a cache, wherever it lies.
     pub fn is_disposable(&self, path: &Path) -> bool {
@@ -35,7 +50,7 @@ impl Machine {
                 unsaved.extend((!is_leftover).then(|| path.to_path_buf()));
             }
             Some(repo) => self.unsaved_in_repo(&repo, path, &mut unsaved),
-            None => collect(
+            None => self.collect(
                 below(path, self.project()).map_or(path, |_| self.project()),
                 path,
                 false,
@@ -55,7 +70,7 @@ impl Machine {
                         FileState::Changed { .. } => {
                             unsaved.extend(target.is_file().then(|| target.to_path_buf()))
                         }
-                        _ => collect(
+                        _ => self.collect(
                             entry.parent().unwrap_or(entry),
                             target,
                             state == FileState::Ignored,
@@ -64,7 +79,7 @@ impl Machine {
                     }
                 }
             }
-            None => collect(&repo.root, path, false, unsaved),
+            None => self.collect(&repo.root, path, false, unsaved),
         }
         for submodule in repo.submodules().iter().filter(|submodule| paths::is_within(submodule, path)) {
             if let Some(inner) = self.repo_at(submodule).filter(|inner| inner.root != repo.root) {
@@ -77,43 +92,62 @@ impl Machine {
             unsaved.push(history);
         }
     }
+
+    /// Whether a build made this folder. Its name is not enough: git must ignore it, or it must lie where a
+    /// build would put it.
+    pub fn is_output(&self, folder: &Path, ignored: bool) -> bool {
+        let is_beside_build = |parent: &Path| {
+            (parent == self.project() && parent != self.real_home())
+                || BUILD_FILES.iter().any(|file| parent.join(file).exists())
+                || has_dotnet_project(parent)
+        };
+        is_cache_folder(name(folder))
+            || (is_output_folder(name(folder), ignored)
+                && (ignored || folder.parent().is_some_and(is_beside_build)))
+    }
+
+    /// Adds the files at `path`, which git does not hold. A folder from `base` down may mark them as output.
+    fn collect(&self, base: &Path, path: &Path, ignored: bool, unsaved: &mut Vec<PathBuf>) {
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let in_output = folder
+            .ancestors()
+            .take_while(|above| *above != base && above.starts_with(base))
+            .any(|above| self.is_output(above, ignored && above.parent() == Some(base)));
+        let mut visit = |entry: &Path, kind: fs::FileType, in_output: bool| {
+            if kind.is_dir() {
+                if name(entry) == ".git" {
+                    unsaved.push(entry.to_path_buf());
+                } else if !in_output && !self.is_output(entry, false) {
+                    // Virtual environments and caches mark themselves, whatever they are called.
+                    let marked =
+                        ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|marker| entry.join(marker).exists());
+                    return if marked { Visit::SkipFolder } else { Visit::Continue };
+                }
+                return Visit::SkipFolder;
+            }
+            let has_content = || fs::metadata(entry).is_ok_and(|metadata| metadata.len() > 0);
+            if kind.is_file()
+                && !in_output
+                && !is_throwaway_file(name(entry))
+                && has_content()
+                && !(ignored && is_compiled(entry))
+            {
+                unsaved.push(entry.to_path_buf());
+            }
+            Visit::Continue
+        };
+        let Ok(kind) = fs::symlink_metadata(path).map(|metadata| metadata.file_type()) else { return };
+        if visit(path, kind, in_output) == Visit::Continue
+            && kind.is_dir()
+            && !paths::walk(path, |entry, kind| visit(entry, kind, false))
+        {
+            unsaved.push(path.to_path_buf());
+        }
+    }
 }
 
-/// Adds the files at `path`, which git does not hold. Folder names from `base` down may mark them as output.
-fn collect(base: &Path, path: &Path, ignored: bool, unsaved: &mut Vec<PathBuf>) {
-    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let mut names = below(folder, base).into_iter().flatten().filter_map(|part| part.to_str());
-    let in_output = names.next().is_some_and(|top| is_output_folder(top, ignored) || is_cache_folder(top))
-        || names.any(|name| is_output_folder(name, false) || is_cache_folder(name));
-    let mut visit = |entry: &Path, kind: fs::FileType, in_output: bool| {
-        if kind.is_dir() {
-            if name(entry) == ".git" {
-                unsaved.push(entry.to_path_buf());
-            } else if !in_output && !is_cache_folder(name(entry)) && !is_output_folder(name(entry), false) {
-                // Virtual environments and caches mark themselves, whatever they are called.
-                let marked = ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|marker| entry.join(marker).exists());
-                return if marked { Visit::SkipFolder } else { Visit::Continue };
-            }
-            return Visit::SkipFolder;
-        }
-        let has_content = || fs::metadata(entry).is_ok_and(|metadata| metadata.len() > 0);
-        if kind.is_file()
-            && !in_output
-            && !is_throwaway_file(name(entry))
-            && has_content()
-            && !(ignored && is_compiled(entry))
-        {
-            unsaved.push(entry.to_path_buf());
-        }
-        Visit::Continue
-    };
-    let Ok(kind) = fs::symlink_metadata(path).map(|metadata| metadata.file_type()) else { return };
-    if visit(path, kind, in_output) == Visit::Continue
-        && kind.is_dir()
-        && !paths::walk(path, |entry, kind| visit(entry, kind, false))
-    {
-        unsaved.push(path.to_path_buf());
-    }
+fn has_dotnet_project(folder: &Path) -> bool {
+    fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| name(&entry.path()).ends_with("proj"))
 }
 
 /// An ELF or Mach-O program, as `go build` leaves beside the source.

@@ -40,6 +40,7 @@ pub struct Machine {
     real_home: OnceCell<PathBuf>,
     projects: OnceCell<Vec<PathBuf>>,
     repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
+    pub(crate) last_folder: RefCell<(PathBuf, PathBuf)>,
     pub(crate) anchors: OnceCell<Vec<Anchor>>,
 }
 
@@ -48,8 +49,8 @@ impl Machine {
         let configured = env::var_os("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty());
         let claude_dir =
             configured.map_or_else(|| home.join(".claude"), |dir| paths::absolute(&launch_dir, dir));
-        let (real_home, projects, repos, anchors) = Default::default();
-        Self { home, cwd, launch_dir, claude_dir, real_home, projects, repos, anchors }
+        let (real_home, projects, repos, last_folder, anchors) = Default::default();
+        Self { home, cwd, launch_dir, claude_dir, real_home, projects, repos, last_folder, anchors }
     }
 
     /// The same user, working in another folder.
@@ -101,6 +102,15 @@ impl Machine {
         };
         self.repos.borrow_mut().insert(folder.to_path_buf(), repo.clone());
         repo
+    }
+
+    /// Treats a folder as a repository from now on, as it will be once `git init` has run.
+    pub fn expect_repo(&self, root: &Path) {
+        if !paths::exists(&root.join(".git")) {
+            let mut repos = self.repos.borrow_mut();
+            repos.retain(|folder, _| !folder.starts_with(root));
+            repos.insert(root.to_path_buf(), Some(Rc::new(Repo::unborn(root, &self.home))));
+        }
     }
 
     /// Where a resolved path lies. A project or home that is itself in a temp folder is not disposable.

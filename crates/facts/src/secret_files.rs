@@ -135,13 +135,26 @@ impl Machine {
         if self.is_named_secret(path) {
             return true;
         }
-        let Ok(metadata) = fs::metadata(path) else { return false };
-        let real = resolve(path);
+        let Ok(mut metadata) = fs::symlink_metadata(path) else { return false };
+        let real = if metadata.is_symlink() { resolve(path) } else { self.in_real_folder(path) };
+        if metadata.is_symlink() {
+            metadata = fs::metadata(&real).unwrap_or(metadata);
+        }
         let may_be_alias = (metadata.is_file() && metadata.nlink() > 1) || !real.starts_with(&self.cwd);
         (real != path && self.is_named_secret(&real))
             || (may_be_alias
                 && metadata.is_file()
                 && self.known_secrets().any(|known| paths::same_file(&known, path)))
+    }
+
+    /// A search asks about a folder's files in turn, so where the last folder leads is remembered.
+    fn in_real_folder(&self, path: &Path) -> PathBuf {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return path.to_path_buf() };
+        let mut last = self.last_folder.borrow_mut();
+        if last.0.as_os_str() != folder.as_os_str() {
+            *last = (folder.to_path_buf(), resolve(folder));
+        }
+        last.1.join(name)
     }
 
     /// The usual places of credentials, whether or not they exist.

@@ -68,7 +68,9 @@ pub struct Settings {
     pub sandbox: Sandbox,
     pub model: Option<String>,
     pub output_style: Option<String>,
-    pub cleanup_period_days: Option<f64>,
+    pub cleanup_period_days: Option<std::num::NonZeroU32>,
+    pub status_line: Option<StatusLine>,
+    pub attribution: Attribution,
     pub include_co_authored_by: Option<bool>,
     pub always_thinking_enabled: Option<bool>,
 }
@@ -79,8 +81,34 @@ pub struct Permissions {
     pub allow: Vec<String>,
     pub ask: Vec<String>,
     pub deny: Vec<String>,
-    pub default_mode: Option<String>,
+    pub default_mode: Option<Mode>,
     pub additional_directories: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    #[serde(alias = "manual")]
+    Default,
+    AcceptEdits,
+    Plan,
+    DontAsk,
+    BypassPermissions,
+    Auto,
+}
+
+#[derive(Deserialize)]
+pub struct StatusLine {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub command: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Attribution {
+    pub commit: String,
+    pub pr: String,
 }
 
 #[derive(Default, Deserialize)]

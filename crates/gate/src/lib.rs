@@ -49,6 +49,13 @@ impl Gate {
     }
 }
 
+/// Whether a commit plainly has a gate, which the working tree may lack.
+pub fn is_in_commit(repo: &facts::git::Repo, revision: &str) -> bool {
+    let Some(commit) = repo.commit(revision) else { return false };
+    repo.has_file(&commit, SCRIPT)
+        || repo.text(&[&["grep", "-q", "-F", TASK, &commit, "--"][..], &taskfile::NAMES].concat()).is_some()
+}
+
 fn taskfile_in(folder: &Path) -> Option<PathBuf> {
     taskfile::NAMES.iter().map(|name| folder.join(name)).find(|path| path.exists())
 }

@@ -63,10 +63,11 @@ impl Gate {
             Failure::CannotRun(format!("{} did not start: {error}", command.get_program().display()))
         })?;
         let skipped = ["if condition not met", "not for current platform"].map(|cause| {
-            finished
-                .output
-                .lines()
-                .find(|line| line.starts_with("task: ") && line.contains("gate") && line.contains(cause))
+            finished.output.lines().find(|line| {
+                line.starts_with("task: ")
+                    && line.split([' ', '"', '[', ']']).any(|word| word == TASK)
+                    && line.contains(cause)
+            })
         });
         match (finished.status, self, skipped) {
             (None, ..) => Err(Failure::TimedOut(seconds, ending(&finished.output))),

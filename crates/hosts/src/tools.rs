@@ -168,6 +168,11 @@ fn built_in(agent: Agent, name: &str, input: &mut Value) -> Option<Result<Vec<Ac
                 take(input, "url").map_or_else(|| in_prose.map(str::to_owned).collect(), |url| vec![url]);
             let mut actions: Vec<Action> = addresses.into_iter().map(Action::Fetch).collect();
             actions.extend(actions.is_empty().then(|| Action::Fetch(String::new())));
+            // Claude Code's own rule asks about every fetch anyway. Elsewhere a question may be a refusal.
+            actions.retain(|action| {
+                agent == Agent::Claude
+                    || !matches!(action, Action::Fetch(address) if effects::is_local_address(address))
+            });
             actions.extend(take(input, PATH).map(|path| Action::Write { path, content: String::new() }));
             Ok(actions)
         }

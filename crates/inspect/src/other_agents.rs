@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use facts::text;
 use hosts::Agent;
 use hosts::registration::project_switch;
 use serde_json::Value;
 
 use crate::{Inspection, fields, items};
 
-const SETTINGS: [&str; 11] = [
+const SETTINGS: [&str; 12] = [
+    "opencode.jsonc",
     ".codex/config.toml",
     ".codex/hooks.json",
     ".gemini/settings.json",
@@ -38,7 +38,10 @@ impl Inspection<'_> {
             .into_iter()
             .chain(hook_files.filter(|file| file.extension().is_some_and(|own| own == "json")))
         {
-            let settings = if file.ends_with("config.toml") { self.toml(&file) } else { self.json(&file) };
+            let settings = hosts::registration::read_settings(&file).unwrap_or_else(|cause| {
+                self.acts(&file, format!("does not parse, so what it does is unknown: {cause}"));
+                Value::Null
+            });
             self.hooks(&file, &settings["hooks"]);
             ["mcpServers", "mcp_servers", "mcp"]
                 .into_iter()
@@ -57,12 +60,5 @@ impl Inspection<'_> {
         for path in CODE.map(|name| folder.join(name)).into_iter().filter(|path| path.exists()) {
             self.acts(&path, "holds code that runs when the agent starts".to_owned());
         }
-    }
-
-    fn toml(&mut self, file: &Path) -> Value {
-        toml::from_str(&text::read(file).unwrap_or_default()).unwrap_or_else(|error: toml::de::Error| {
-            self.acts(file, format!("does not parse, so what it does is unknown: {}", error.message()));
-            Value::Null
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! What the rules share while they judge one call.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 use effects::{Effect, Step};
@@ -20,6 +20,8 @@ pub struct Context<'a> {
     /// The user's own permission rules.
     pub permissions: Vec<RuleList>,
     pub notices: RefCell<Vec<String>>,
+    /// Something is lost that is not worth a question.
+    pub saves_anyway: Cell<bool>,
     pub concerns: OnceCell<Vec<supply::Concern>>,
     /// For each step that changes a file: its position, and where the path leads.
     resolved: Vec<(usize, PathBuf)>,
@@ -39,8 +41,8 @@ impl<'a> Context<'a> {
             .enumerate()
             .filter_map(|(at, step)| Some((at, Change::resolve(&step.effect)?)))
             .collect();
-        let (notices, concerns, protected) = Default::default();
-        Ok(Self { case, machine, steps, permissions, notices, concerns, resolved, protected })
+        let (notices, saves_anyway, concerns, protected) = Default::default();
+        Ok(Self { case, machine, steps, permissions, notices, saves_anyway, concerns, resolved, protected })
     }
 
     pub fn store(&self) -> Store {

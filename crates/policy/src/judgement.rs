@@ -55,6 +55,8 @@ pub struct Judgement {
     pub findings: Vec<Finding>,
     /// Warnings that stop nothing.
     pub notices: Vec<String>,
+    /// A snapshot is due even if the call passes.
+    pub saves_anyway: bool,
     pub steps: Vec<Step>,
 }
 

@@ -37,6 +37,24 @@ pub enum Error {
     Unreadable(#[from] Unreadable),
 }
 
+/// Whether one of the deny rules that the install gave Claude Code also covers the call. The client
+/// applies those by itself, so no code lifts them.
+pub fn is_denied_natively(machine: &Machine, judgement: &Judgement) -> bool {
+    let lists = facts::permissions::load(machine).unwrap_or_default();
+    let mut commands = judgement.steps.iter().filter_map(|step| {
+        if let effects::Effect::Run(command) = &step.effect { Some(command) } else { None }
+    });
+    commands.any(|command| {
+        let names_file = |list: &facts::permissions::RuleList| {
+            command
+                .split(' ')
+                .skip(1)
+                .any(|word| list.for_path(machine, "Read", &machine.cwd.join(word)).is_some())
+        };
+        lists.iter().any(|list| list.denies && (list.for_command(command).is_some() || names_file(list)))
+    })
+}
+
 pub fn judge(case: &Case) -> Result<Judgement, Error> {
     let context = Context::new(case, effects::trace(case.machine, case.call)?)?;
     let mut findings: Vec<Finding> = Vec::new();
@@ -58,5 +76,10 @@ pub fn judge(case: &Case) -> Result<Judgement, Error> {
         }));
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict));
-    Ok(Judgement { findings, notices: context.notices.take(), steps: context.steps })
+    Ok(Judgement {
+        findings,
+        notices: context.notices.take(),
+        saves_anyway: context.saves_anyway.get(),
+        steps: context.steps,
+    })
 }

@@ -14,7 +14,8 @@ pub fn losses(machine: &Machine, steps: &[Step]) -> Vec<Target> {
     // Build output is only worth saving for whatever else has been put there.
     let deleted = |path: &Path| {
         let real = paths::resolve_entry(path);
-        let is_output = facts::regenerable::is_output_folder(paths::name(&real), false);
+        let is_output = facts::regenerable::is_output_folder(paths::name(&real), false)
+            && machine.place(&real) == facts::Place::Project;
         if is_output && machine.unsaved(&real).is_empty() { None } else { tree(real) }
     };
     let mut targets = Vec::new();

@@ -1,13 +1,14 @@
 //! Secrets in the working tree and in git.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use facts::{Machine, parallel, text};
 
 use crate::{Finding, Part, Scan, Urgency};
 
+const FIRST_LOOK: u64 = 8 << 10;
 const LARGEST_FILE: u64 = 128 << 20;
 
 /// The id is a short hash, from which the value cannot be worked out.
@@ -23,12 +24,14 @@ fn finding(identity: &[u8], file: String, line: Option<usize>, text: String) -> 
     }
 }
 
-/// `None` for a file that is not text.
-fn in_file(machine: &Machine, file: &Path, is_in_git: bool) -> std::io::Result<Option<Vec<Finding>>> {
-    let content = text::head(file, LARGEST_FILE)?;
-    if content.len() as u64 == LARGEST_FILE {
-        return Err(std::io::Error::other("it is larger than 128 MiB"));
-    }
+/// `None` for a file that is not text. `content` is a buffer to read into.
+fn in_file(
+    machine: &Machine,
+    file: &Path,
+    is_in_git: bool,
+    content: &mut Vec<u8>,
+) -> std::io::Result<Option<Vec<Finding>>> {
+    let (reader, size) = text::open(file)?;
     if machine.is_named_secret(file) {
         let name = machine.display(file);
         let text = "git does not ignore this secret file. Add it to .gitignore, and run `git rm --cached` on it if it was committed".to_owned();
@@ -36,11 +39,18 @@ fn in_file(machine: &Machine, file: &Path, is_in_git: bool) -> std::io::Result<O
             is_in_git.then(|| finding(name.as_bytes(), name.clone(), None, text)).into_iter().collect(),
         ));
     }
-    if content[..content.len().min(8000)].contains(&0) {
+    content.clear();
+    (&reader).take(size.min(FIRST_LOOK)).read_to_end(content)?;
+    if secrets::is_binary(content) {
         return Ok(None);
     }
+    if size > LARGEST_FILE {
+        return Err(std::io::Error::other("it is larger than 128 MiB"));
+    }
+    content.reserve(size as usize);
+    reader.take(size.saturating_sub(FIRST_LOOK)).read_to_end(content)?;
     let (mut line, mut at) = (1, 0);
-    let findings = secrets::find(&content).into_iter().map(|key| {
+    let findings = secrets::find(content).into_iter().map(|key| {
         (line, at) = (line + secrets::line_at(&content[at..], key.range.start - at) - 1, key.range.start);
         let text = format!(
             "holds {}. Replace it with a new one, and keep that in .env with `handhold secret set NAME`",
@@ -57,7 +67,8 @@ pub fn in_files(machine: &Machine, files: &[PathBuf], scan: &mut Scan) {
     let chunks: Vec<&[PathBuf]> = files.chunks(256).collect();
     let results = parallel::map(&chunks, parallel::cores(), |files| {
         let machine = Machine::new(home.to_path_buf(), root.to_path_buf(), root.to_path_buf());
-        files.iter().map(|file| in_file(&machine, file, is_in_git)).collect::<Vec<_>>()
+        let mut buffer = Vec::with_capacity(1 << 16);
+        files.iter().map(|file| in_file(&machine, file, is_in_git, &mut buffer)).collect::<Vec<_>>()
     });
     let (mut read, mut binary) = (0, 0);
     for (file, result) in files.iter().zip(results.into_iter().flatten()) {
@@ -67,6 +78,9 @@ pub fn in_files(machine: &Machine, files: &[PathBuf], scan: &mut Scan) {
                 scan.findings.extend(findings);
             }
             Ok(None) => binary += 1,
+            Err(_) if file.join(".git").exists() && !file.is_symlink() => {
+                scan.failed(format!("the repository in {}; scan it by itself", machine.display(file)))
+            }
             Err(error) if error.kind() == ErrorKind::NotFound || !file.is_file() => {}
             Err(error) => scan.failed(format!("{}, because {error}", machine.display(file))),
         }

@@ -112,14 +112,14 @@ fn project_files(machine: &Machine, root: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     if root.join(".git").exists() {
         for file in machine.source_files(root)? {
-            let is_nested =
-                file.extension().is_none_or(|_| file.as_os_str().as_encoded_bytes().ends_with(b"/"))
-                    && file.join(".git").exists();
-            files.extend(if is_nested && !file.is_symlink() {
-                project_files(machine, &file)?
+            // Looking at every file would take as long as reading it, and a repository rarely has a dot in its name.
+            let is_nested = file.extension().is_none_or(|own| own.len() > 4 || own == "git")
+                && file.join(".git").exists();
+            if is_nested && !file.is_symlink() {
+                files.extend(project_files(machine, &file)?)
             } else {
-                vec![file]
-            });
+                files.push(file)
+            }
         }
     } else if !paths::walk(root, |path, kind| {
         files.extend(kind.is_file().then(|| path.to_path_buf()));
@@ -135,6 +135,6 @@ fn project_files(machine: &Machine, root: &Path) -> io::Result<Vec<PathBuf>> {
             paths::WALK_LIMIT
         )));
     }
-    files.sort();
+    files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(files)
 }

@@ -21,6 +21,9 @@ const SHORT_OPTIONS: &[(&str, &str)] = &[
 pub(crate) fn find(text: &str, hidden: &mut Vec<Range<usize>>) {
     let bytes = text.as_bytes();
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+    let reads_password = ["-stdin", "--with-token", "secret set", "secret put", "env add", "sudo -S"]
+        .iter()
+        .any(|sign| text.contains(sign));
     let mut password_options: Vec<&str> = Vec::new();
     let (mut at, mut previous) = (0, "");
     while at < bytes.len() {
@@ -41,7 +44,8 @@ pub(crate) fn find(text: &str, hidden: &mut Vec<Range<usize>>) {
         let quoted = gap.len() > 1 && gap.ends_with(b"'");
         let is_scheme =
             |word: &str| ["bearer", "basic", "token"].iter().any(|scheme| word.eq_ignore_ascii_case(scheme));
-        let labels = attached.is_some_and(|_| word != "--body" || text.contains("secret set"))
+        let labels = (reads_password && matches!(word, "echo" | "printf"))
+            || attached.is_some_and(|_| word != "--body" || text.contains("secret set"))
             || word.eq_ignore_ascii_case("bearer")
             || (is_scheme(word) && previous.eq_ignore_ascii_case("authorization"))
             || (quoted
@@ -64,7 +68,11 @@ pub(crate) fn find(text: &str, hidden: &mut Vec<Range<usize>>) {
                 }
             };
             let value = &text[start..start + length];
-            if !value.is_empty() && !value.starts_with(['$', '-']) && !is_scheme(value) {
+            // "do not pass: npm test" and "Unexpected token: }" are sentences.
+            let is_prose = gap == b": "
+                && ["pass", "token", "key"].iter().any(|own| word.eq_ignore_ascii_case(own))
+                && !(value.len() >= 8 && value.contains(|c: char| c.is_ascii_digit()));
+            if !is_prose && !value.is_empty() && !value.starts_with(['$', '-']) && !is_scheme(value) {
                 hidden.push(start..start + length);
                 at = start + length;
             }

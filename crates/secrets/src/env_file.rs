@@ -37,8 +37,13 @@ fn entries(content: &str) -> Vec<(&str, Range<usize>)> {
     entries
 }
 
+/// The names that have a value.
 pub fn names(content: &str) -> Vec<&str> {
-    entries(content).into_iter().map(|(name, _)| name).collect()
+    let mut seen = std::collections::BTreeSet::new();
+    let set = entries(content)
+        .into_iter()
+        .filter(|(_, value)| !content[value.clone()].trim_matches([' ', '"', '\'']).is_empty());
+    set.map(|(name, _)| name).filter(|name| seen.insert(*name)).collect()
 }
 
 /// The content with one value set, or `None` if no kind of quote can hold it.

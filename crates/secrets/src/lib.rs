@@ -3,6 +3,7 @@
 //! It runs before every tool call, so it compiles nothing at start-up.
 
 mod assignments;
+mod connections;
 pub mod env_file;
 mod names;
 mod placeholder;
@@ -13,6 +14,9 @@ mod urls;
 use std::ops::Range;
 
 pub use names::{is_secret_name, mentions_secrets, words};
+
+const BROWSER_PREFIXES: [&str; 7] =
+    ["NEXT_PUBLIC_", "VITE_", "REACT_APP_", "EXPO_PUBLIC_", "NUXT_PUBLIC_", "GATSBY_", "PUBLIC_"];
 
 /// A credential-shaped piece of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,13 +31,16 @@ pub struct Found {
 impl Found {
     /// The variable that it is assigned to, if bundlers put variables of that name into the web page.
     pub fn browser_name(&self, text: &[u8]) -> Option<String> {
-        const PREFIXES: [&str; 7] =
-            ["NEXT_PUBLIC_", "VITE_", "REACT_APP_", "EXPO_PUBLIC_", "NUXT_PUBLIC_", "GATSBY_", "PUBLIC_"];
         let before = &text[self.range.start.saturating_sub(300)..self.range.start];
         let line = String::from_utf8_lossy(before.rsplit(|byte| *byte == b'\n').next()?);
         let mut names = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        names.find(|name| PREFIXES.iter().any(|prefix| name.starts_with(prefix))).map(str::to_owned)
+        names.find(|name| BROWSER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))).map(str::to_owned)
     }
+}
+
+/// Whether bytes that start like this are something other than text.
+pub fn is_binary(start: &[u8]) -> bool {
+    memchr::memchr(0, start).is_some()
 }
 
 /// The number of the line that holds this byte.
@@ -46,6 +53,7 @@ fn candidates(text: &[u8]) -> Vec<Found> {
     tokens::find(text, &mut found);
     private_keys::find(text, &mut found);
     urls::find(text, &mut found);
+    connections::find(text, &mut found);
     found
 }
 

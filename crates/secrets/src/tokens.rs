@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use crate::placeholder::is_random;
-use crate::{Found, is_secret_name, run_length};
+use crate::{BROWSER_PREFIXES, Found, is_secret_name, run_length};
 
 const SHORTEST: usize = 20;
 const LONGEST: usize = 4096;
@@ -44,8 +44,6 @@ const FORMATS: &[(&[&str], usize, usize, &str)] = &[
 ];
 /// `service_role` in base64, at each of the three alignments. Supabase's other tokens are publishable.
 const SERVICE_ROLE: [&str; 3] = ["c2VydmljZV9yb2xl", "NlcnZpY2Vfcm9sZ", "zZXJ2aWNlX3JvbG"];
-const BROWSER_PREFIXES: [&str; 6] =
-    ["NEXT_PUBLIC_", "VITE_", "REACT_APP_", "EXPO_PUBLIC_", "NUXT_PUBLIC_", "PUBLIC_"];
 
 const TOKEN_BYTES: [bool; 256] = {
     let mut table = [false; 256];

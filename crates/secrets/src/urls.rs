@@ -45,7 +45,9 @@ pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
         let is_remote =
             host.contains(&b'.') && !host.starts_with(b"127.") && !host.starts_with(b"host.docker.");
         let long_enough = password.len() >= if is_service { 8 } else { 16 };
-        let looks_real = long_enough && is_remote && !is_template && is_random(password);
+        // A Sentry address is made to ship inside applications.
+        let is_publishable = memmem::find(host, b"sentry.io").is_some();
+        let looks_real = !is_publishable && long_enough && is_remote && !is_template && is_random(password);
         found.push(Found {
             kind: "a password in a connection string",
             range: start + colon + 1..start + at,

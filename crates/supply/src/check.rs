@@ -61,10 +61,11 @@ fn check_one(machine: &Machine, settings: &Supply, package: &Package, deadline: 
     }
     // With no network, a familiar package goes ahead anyway, so it is not waited for again and again.
     let ecosystem = format!("{:?}", package.ecosystem);
-    if let Some(cause) = store
-        .get::<String>(Mark::Offline, &ecosystem)
-        .filter(|_| package.version.is_none() && names::is_well_known(package.ecosystem, name))
-    {
+    if let Some(cause) = store.get::<String>(Mark::Offline, &ecosystem).filter(|_| {
+        package.version.is_none()
+            && package.range.as_deref().is_none_or(|range| range == "latest")
+            && names::is_well_known(package.ecosystem, name)
+    }) {
         return Some(unchecked(machine, package, &cause));
     }
     let listing = match registry::look_up(machine, package, deadline) {

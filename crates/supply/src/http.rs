@@ -21,11 +21,10 @@ pub fn json<T: DeserializeOwned>(
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(provider);
-    let is_local =
-        url.parse::<ureq::http::Uri>().is_ok_and(|uri| uri.host().is_some_and(effects::is_local_host));
+
     let config = ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
+        .proxy(ureq::Proxy::try_from_env().filter(|_| !effects::is_local_address(url)))
         .timeout_global(Some(deadline.saturating_duration_since(Instant::now())));
     let agent = config.build().new_agent();
     let reply = match body {

@@ -86,9 +86,15 @@ pub(crate) fn is_locked(package: &Package, project: &Path) -> bool {
 /// Reads every lockfile among a project's files.
 pub fn inventory(machine: &Machine, files: &[PathBuf]) -> Inventory {
     let mut inventory = Inventory::default();
-    for file in files.iter().filter(|file| file.is_file()) {
+    for file in files {
         let (name, folder) = (paths::name(file), file.parent().unwrap_or(file));
         let read = match (name, manifests::ecosystem_of(file)) {
+            (_, None)
+                if !name.contains("lock") && !name.contains("shrinkwrap") && !UNREAD.contains(&name) =>
+            {
+                continue;
+            }
+            _ if !file.is_file() => continue,
             _ if UNREAD.contains(&name) => {
                 Err("handhold does not read this format; osv-scanner does".to_owned())
             }
@@ -103,9 +109,9 @@ pub fn inventory(machine: &Machine, files: &[PathBuf]) -> Inventory {
             (_, Some(ecosystem)) => {
                 let mut above = folder.ancestors().take_while(|folder| folder.starts_with(machine.project()));
                 let has_lock = above.any(|folder| {
-                    names_for(ecosystem).iter().any(|name| {
-                        !name.ends_with(".txt") && files.binary_search(&folder.join(name)).is_ok()
-                    })
+                    names_for(ecosystem)
+                        .iter()
+                        .any(|name| !name.ends_with(".txt") && folder.join(name).is_file())
                 });
                 if has_lock && !name.ends_with(".txt") {
                     continue;

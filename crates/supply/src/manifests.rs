@@ -70,8 +70,8 @@ fn collect(table: &Value, ecosystem: Ecosystem, specs: &mut Vec<(String, Option<
             let is_range = ecosystem == Ecosystem::Cargo && !version.starts_with('=');
             let is_repository = version.contains('/') && !version.starts_with("npm:");
             if !is_elsewhere && !is_repository && !wanted.is_array() && name != "python" {
-                let spec = if is_range {
-                    name.to_owned()
+                let spec = if is_range && version.starts_with(|c: char| c.is_ascii_digit()) {
+                    format!("{name}@^{version}")
                 } else {
                     format!("{name}@{}", version.trim_start_matches('='))
                 };

@@ -72,6 +72,8 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
                     .concat(),
             );
         }
+    } else if args.has("-x --extract") {
+        tracer.fill_folder(folder);
     }
 }
 
@@ -84,5 +86,7 @@ pub fn zip(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else if args.has("-p -c") {
         let content: String = args.operands.iter().map(|file| tracer.read(file)).collect();
         tracer.print(&derived(&content));
+    } else if !args.has("-l -t -v -Z") {
+        tracer.fill_folder(args.value("-d").unwrap_or("."));
     }
 }

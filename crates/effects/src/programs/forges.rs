@@ -72,6 +72,11 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                 repo.as_deref(),
             );
         }
+        ("repo", "create") if args.has("--push") => tracer.exec_words(&["git", "push", "origin", "HEAD"]),
+        ("pr" | "mr", "merge") => {
+            tracer.emit(Effect::Deploy("merges a change on the code host".to_owned()));
+            tables::run(tracer, name, words);
+        }
         ("repo", "clone") => tracer.note_clone(args.operands_from(2)),
         ("release", "upload") => sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset))),
         ("gist" | "snippet", "create" | "new") => {

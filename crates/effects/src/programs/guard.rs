@@ -13,10 +13,17 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         ("install", _) => "reinstalls the guard and rewrites the agent's settings",
         ("uninstall", _) => "removes the guard",
         ("rules", "set") if args.operand(3) != "deny" => "loosens one of the guard's rules",
-        ("undo", _) if !args.has("--list") => "overwrites files with saved copies",
-        ("intake", _) if args.has("--write") => "records this project's security level",
+        ("undo", _) if args.has("-y --yes") => {
+            "brings back saved copies in place of what is there now, which is itself saved first"
+        }
+        ("intake", _) if args.has("--write") => &match args.value("--level") {
+            Some(level) => {
+                format!("sets this project's security level to {level} of 3, whatever the answers point to")
+            }
+            None => "records the intake's answers, and the security level that follows from them".to_owned(),
+        },
         ("gate", "init") => "sets up this project's release gate",
-        ("gate", "install") => "changes this repository's git hooks",
+        ("gate", "install" | "uninstall") => "changes this repository's git hooks",
         ("gate", "run") => return super::tasks::follow_gate(tracer),
         ("secret", "set") => "changes a secret in .env",
         ("scan", _) if args.has("--accept") => "accepts a known vulnerability",

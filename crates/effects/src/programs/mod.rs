@@ -21,6 +21,7 @@ pub mod search;
 mod system;
 mod tables;
 mod tasks;
+mod unpacking;
 mod wrappers;
 
 use facts::regenerable;
@@ -101,6 +102,7 @@ fn program(name: &str) -> Option<Program> {
         "gh" | "glab" | "tea" => forges::run,
         "kill" | "pkill" | "killall" => system::kill,
         "ssh-keygen" => system::new_key,
+        "patch" => unpacking::patch,
         "crontab" => system::crontab,
         "mkfs" | "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "sgdisk" | "sfdisk" | "fdisk" | "parted" => {
             system::format

@@ -153,6 +153,10 @@ impl<'m> Tracer<'m> {
         }
     }
 
+    pub fn has_tagged(&self) -> bool {
+        self.steps.iter().rev().take(256).any(|step| matches!(step.effect, Effect::Tag(_)))
+    }
+
     /// The arguments of the latest command that started with these words.
     pub fn latest_run(&self, start: &str) -> Option<String> {
         self.steps.iter().rev().take(16).find_map(|step| match &step.effect {

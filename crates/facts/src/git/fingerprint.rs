@@ -6,26 +6,35 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::paths::{self, Visit};
-use crate::{Machine, regenerable, text};
+use crate::{Machine, parallel, regenerable, text};
 
 /// Covers tracked and untracked files, but not ignored ones. Staging or committing leaves it unchanged.
 pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<String> {
+    let (files, home) = (machine.source_files(root)?, &machine.home);
+    let hashes =
+        parallel::map(&files, parallel::cores().min(files.len() / 256), |file| hash_entry(home, file));
     let mut hasher = blake3::Hasher::new();
-    for file in machine.source_files(root)? {
-        let Ok(metadata) = fs::symlink_metadata(&file) else { continue };
-        let content = if metadata.is_symlink() {
-            blake3::hash(fs::read_link(&file)?.as_os_str().as_bytes())
-        } else if metadata.is_file() {
-            blake3::Hasher::new().update_reader(text::open(&file)?.0)?.finalize()
-        } else if metadata.is_dir() {
-            blake3::hash(fingerprint(machine, &file)?.as_bytes())
-        } else {
-            continue;
-        };
-        hasher.update(file.strip_prefix(root).unwrap_or(&file).as_os_str().as_bytes());
-        hasher.update(&[0, u8::from(metadata.permissions().mode() & 0o100 != 0)]).update(content.as_bytes());
+    for (file, hash) in files.iter().zip(hashes) {
+        let Some((is_runnable, content)) = hash? else { continue };
+        hasher.update(paths::below(file, root).unwrap_or(file).as_os_str().as_bytes());
+        hasher.update(&[0, u8::from(is_runnable)]).update(content.as_bytes());
     }
     Ok(hasher.finalize().to_hex().to_string())
+}
+
+/// The run bit and the content's hash, or `None` if no file is there.
+fn hash_entry(home: &Path, file: &Path) -> io::Result<Option<(bool, blake3::Hash)>> {
+    let Ok(metadata) = fs::symlink_metadata(file) else { return Ok(None) };
+    let content = if metadata.is_symlink() {
+        blake3::hash(fs::read_link(file)?.as_os_str().as_bytes())
+    } else if metadata.is_file() {
+        blake3::Hasher::new().update_reader(text::open(file)?.0)?.finalize()
+    } else if metadata.is_dir() {
+        blake3::hash(fingerprint(&Machine::new(home.into(), file.into(), file.into()), file)?.as_bytes())
+    } else {
+        return Ok(None);
+    };
+    Ok(Some((metadata.permissions().mode() & 0o100 != 0, content)))
 }
 
 impl Machine {
@@ -38,9 +47,9 @@ impl Machine {
             None => files_without_git(root)?,
         };
         // Approving a prompt rewrites this file, which is no change to the project.
-        files.retain(|file| !file.ends_with(".claude/settings.local.json"));
-        files.sort();
-        files.dedup();
+        files.retain(|file| !file.as_os_str().as_bytes().ends_with(b"/.claude/settings.local.json"));
+        files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
         Ok(files)
     }
 }

@@ -32,6 +32,8 @@ pub struct Repo {
     /// The top of the working tree.
     pub root: PathBuf,
     home: PathBuf,
+    /// An empty git folder that stands in for one that is not there yet.
+    stand_in: Option<tempfile::TempDir>,
     config: OnceCell<Vec<(String, String)>>,
     status: OnceCell<Option<Status>>,
     submodules: OnceCell<Vec<PathBuf>>,
@@ -40,7 +42,22 @@ pub struct Repo {
 impl Repo {
     pub fn new(root: &Path, home: &Path) -> Self {
         let (config, status, submodules) = Default::default();
-        Self { root: root.to_path_buf(), home: home.to_path_buf(), config, status, submodules }
+        Self {
+            root: root.to_path_buf(),
+            home: home.to_path_buf(),
+            stand_in: None,
+            config,
+            status,
+            submodules,
+        }
+    }
+
+    pub fn unborn(root: &Path, home: &Path) -> Self {
+        let empty = tempfile::tempdir().and_then(|folder| {
+            ["objects", "refs"].iter().try_for_each(|name| std::fs::create_dir(folder.path().join(name)))?;
+            std::fs::write(folder.path().join("HEAD"), "ref: refs/heads/main\n").map(|()| folder)
+        });
+        Self { stand_in: empty.ok(), ..Self::new(root, home) }
     }
 
     /// A git command that runs nothing of the repository's, writes no index and inherits no variable.
@@ -55,6 +72,9 @@ impl Repo {
             .env("GIT_NO_LAZY_FETCH", "1")
             .env("GIT_ALLOW_PROTOCOL", "none");
         git.envs(std::env::var_os("XDG_CONFIG_HOME").map(|folder| ("XDG_CONFIG_HOME", folder)));
+        if let Some(folder) = &self.stand_in {
+            git.env("GIT_DIR", folder.path()).env("GIT_WORK_TREE", &self.root);
+        }
         git.arg("-C").arg(&self.root).args(["--no-pager", "--no-optional-locks"]);
         git.args([
             "-c",
@@ -113,7 +133,11 @@ impl Repo {
     /// The files that a command lists with `-z`, as absolute paths.
     pub fn files(&self, arguments: &[&str]) -> Option<Vec<PathBuf>> {
         let listing = output(self.command().args(arguments))?;
-        Some(fields(&listing).map(|name| self.root.join(OsStr::from_bytes(name))).collect())
+        Some(
+            fields(&listing)
+                .map(|name| self.root.join(OsStr::from_bytes(name.strip_suffix(b"/").unwrap_or(name))))
+                .collect(),
+        )
     }
 
     /// Every setting in force, with section and key names in lower case.

@@ -66,6 +66,11 @@ impl Repo {
         !touched.is_empty() && !touched.iter().any(|file| different.contains(file))
     }
 
+    pub fn has_file(&self, revision: &str, name: &str) -> bool {
+        self.text(&["rev-parse", "-q", "--verify", "--end-of-options", &format!("{revision}:{name}")])
+            .is_some()
+    }
+
     /// Each stash's commit and message, newest first.
     pub fn stashes(&self) -> Option<Vec<(String, String)>> {
         let lines = self.lines(&["log", "-g", "--ignore-missing", "--format=%H %gs", "refs/stash", "--"])?;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Agent;
-pub use obstacles::{Obstacle, obstacle, project_switch};
+pub use obstacles::{Obstacle, obstacle, project_switch, read_settings};
 
 /// Where the binary lives, below a home folder or the managed one. A hook that names it is handhold's.
 pub const BINARY: &str = ".handhold/bin/handhold";

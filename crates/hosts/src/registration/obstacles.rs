@@ -28,17 +28,19 @@ fn switch_files(agent: Agent) -> (&'static [&'static str], &'static [&'static st
     }
 }
 
-fn read(file: &Path) -> Value {
-    let content = text::read(file).unwrap_or_default();
+/// A TOML file, or JSON with comments. One that is missing gives null.
+pub fn read_settings(file: &Path) -> Result<Value, String> {
+    let Some(content) = text::read(file) else { return Ok(Value::Null) };
     match file.extension().is_some_and(|own| own == "toml") {
-        true => toml::from_str(&content).unwrap_or_default(),
-        false => jsonc_parser::parse_to_serde_value(&content, &Default::default()).unwrap_or_default(),
+        true => toml::from_str(&content).map_err(|error: toml::de::Error| error.message().to_owned()),
+        false => jsonc_parser::parse_to_serde_value(&content, &Default::default())
+            .map_err(|error| error.to_string()),
     }
 }
 
 fn find_switch(folder: &Path, names: &[&str]) -> Option<PathBuf> {
     names.iter().map(|name| folder.join(name)).find(|file| {
-        let settings = read(file);
+        let settings = read_settings(file).unwrap_or_default();
         settings["features"]["hooks"] == false
             || settings["disableAllHooks"] == true
             || settings["hooksConfig"]["enabled"] == false
@@ -64,7 +66,7 @@ pub fn obstacle(agent: Agent, machine: &Machine, registered: &Value) -> Option<O
     }
     let (key, hash) =
         codex_trust(&folder.join("hooks.json"), registered).filter(|_| agent == Agent::Codex)?;
-    let state = &read(&folder.join("config.toml"))["hooks"]["state"][key];
+    let state = &read_settings(&folder.join("config.toml")).unwrap_or_default()["hooks"]["state"][key];
     let step = "Codex skips the hook while it is untrusted or disabled. Start `codex`, type /hooks and trust the handhold entries.";
     (state["trusted_hash"] != hash || state["enabled"] == false).then(|| Obstacle::Untrusted(step.to_owned()))
 }

@@ -1,13 +1,16 @@
-use effects::Effect;
+use effects::{Effect, WriteMode};
 use facts::Protected;
+use facts::addendum::{self, Addendum};
 
+use crate::change::Change;
 use crate::context::Context;
 use crate::rule::{Objection, Rule};
 
 pub const RULE: Rule = Rule {
     id: "change-guard",
     summary: "Changing or loosening handhold itself",
-    explanation: "Whoever can change the guard decides what every later session may do.",
+    explanation: "Whoever can change the guard decides what every later session may do. Lowering the security level \
+        in a project's addendum counts too.",
     advice: "Do not route around the guard. Tell the user what it is in the way of.",
     stops: &["rm ~/.handhold/bin/handhold", "handhold rules set lose-files off"],
     passes: &["handhold rules", "handhold undo --list"],
@@ -16,10 +19,34 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Option<Objection> {
-    context.object_to_protected(Protected::Guard, "which is part of the guard").or_else(|| {
+    let by_command = || {
         context.object_to(|effect| match effect {
             Effect::Reconfigure(words) => Some(words.clone()),
             _ => None,
         })
-    })
+    };
+    context
+        .object_to_protected(Protected::Guard, "which is part of the guard")
+        .or_else(by_command)
+        .or_else(|| context.object_to_change(lowers_level))
+}
+
+/// The level decides whether shipping needs a review.
+fn lowers_level(change: &Change) -> Option<String> {
+    addendum::FILES.iter().find(|name| change.real.ends_with(name))?;
+    let old = Addendum::read(change.real)?.level().filter(|level| *level > 1)?;
+    let is_kept = match (&change.step.effect, change.new_text()) {
+        // `sed -i` has its script for content.
+        (Effect::Write { mode: WriteMode::Modify, content, .. }, _) => {
+            !content.to_lowercase().contains("level") && !content.contains("ASVS")
+        }
+        (Effect::SetPermissions { .. }, _) => true,
+        (_, new) => {
+            new.and_then(|text| Addendum::parse(change.real, &text))
+                .filter(Addendum::is_filled)
+                .and_then(|new| new.level())
+                >= Some(old)
+        }
+    };
+    (!is_kept).then(|| format!("may lower this project's security level from {old}, which would turn off the review before it ships"))
 }

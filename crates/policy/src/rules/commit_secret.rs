@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use effects::{Effect, GitChange};
-use facts::git::{self, Repo};
+use effects::{Effect, GitChange, WriteMode};
+use facts::git::{self, FileState, Repo};
 use facts::{Machine, paths, text};
 
+use crate::change::Change;
 use crate::context::Context;
 use crate::rule::{Objection, Rule};
 
@@ -27,6 +28,15 @@ fn check(context: &Context) -> Option<Objection> {
     // What is staged afresh replaces what the index holds now.
     let mut restaged: BTreeSet<PathBuf> = BTreeSet::new();
     context.steps.iter().find_map(|step| {
+        if let Effect::Run(command) = &step.effect
+            && command.starts_with("git commit ")
+        {
+            let key = secrets::find(command.as_bytes()).pop()?;
+            return Some(Objection::new(
+                format!("This puts {} into a commit message. Git would keep it for good.", key.kind),
+                &step.via,
+            ));
+        }
         let Effect::Git { repo, change } = &step.effect else { return None };
         let repo = machine.repo_at(repo)?;
         let words = match change {
@@ -45,10 +55,19 @@ fn check(context: &Context) -> Option<Objection> {
                         .filter(|real| *ignored || !repo.is_ignored(real))
                         .map(Path::to_path_buf),
                 );
+                files.extend(
+                    no_longer_ignored(context, &repo)
+                        .into_iter()
+                        .filter(|file| *untracked && paths.iter().any(|path| paths::is_within(file, path))),
+                );
                 files.retain(|file| *ignored || !is_ignored_by_now(context, file));
                 let words = files.iter().find_map(|file| in_working_file(machine, &repo, file));
                 restaged.extend(files);
                 format!("stages {}", words?)
+            }
+            GitChange::Unstage(paths) => {
+                restaged.extend(paths.iter().cloned());
+                return None;
             }
             GitChange::Commit => {
                 format!("commits {}", in_additions(machine, &repo, &["diff", "--cached"], &restaged)?)
@@ -69,6 +88,25 @@ fn check(context: &Context) -> Option<Objection> {
         };
         Some(Objection::new(format!("This {words}. Git would keep it for good."), &step.via))
     })
+}
+
+/// The secret files that only a `.gitignore` kept out, where the call replaces or deletes that.
+fn no_longer_ignored(context: &Context, repo: &Repo) -> Vec<PathBuf> {
+    let is_dropped = |change: &Change| {
+        change.is_whole_tree() || matches!(change.step.effect, Effect::Write { mode: WriteMode::Replace, .. })
+    };
+    let list = context.changes().find(|change| {
+        paths::name(change.real) == ".gitignore" && change.real.exists() && is_dropped(change)
+    });
+    let Some((folder, status)) = list.as_ref().and_then(|list| Some((list.real.parent()?, repo.status()?)))
+    else {
+        return Vec::new();
+    };
+    let ignored = status
+        .touching(folder)
+        .filter(|(_, state)| *state == FileState::Ignored)
+        .flat_map(|(path, _)| context.machine.unsaved(path));
+    ignored.filter(|file| context.machine.is_named_secret(file)).collect()
 }
 
 /// `echo .env >> .gitignore && git add -A` is the cure, and must not be refused.
@@ -124,7 +162,7 @@ fn in_additions(
     let mut found = None;
     let read = repo.additions(arguments, |addition| {
         let file = repo.root.join(&addition.file);
-        if found.is_some() || skipped.contains(&file) {
+        if found.is_some() || file.ancestors().any(|above| skipped.contains(above)) {
             return;
         }
         let place =

@@ -40,7 +40,7 @@ fn check(context: &Context) -> Option<Objection> {
     }
     let reason = format!(
         "This writes {}, and this project has had no security intake: a few questions about who uses it and what data it holds. \
-         Say no and ask for the intake, or say yes to go without it in this conversation.",
+         It is best to ask the agent for the intake first. Going ahead skips it for this conversation.",
         machine.display(change.real)
     );
     context.once(

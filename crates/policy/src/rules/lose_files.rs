@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use effects::{Effect, WriteMode};
+use effects::{Effect, GitChange, WriteMode};
 use facts::{Place, paths, text};
 
 use crate::change::Change;
@@ -12,10 +13,11 @@ use crate::rule::{Loss, Objection, Rule};
 pub const RULE: Rule = Rule {
     id: "lose-files",
     summary: "Deleting or overwriting files that are saved nowhere else",
-    explanation: "Uncommitted, untracked and ignored files count. Committed files, build output, \
-        caches, logs, empty files and temp files do not. Overwriting a file that the agent itself \
-        wrote passes, and so does rewriting a source file with a file tool.",
-    advice: "Delete only what you made, or commit or move the files first. Keep scratch files in \
+    explanation: "Uncommitted, untracked and ignored files count. Committed files, build output, caches, \
+        logs, empty files and temp files do not. Overwriting a file that the agent itself wrote passes, and \
+        so does rewriting a source file with a file tool. Deleting up to three files that the agent wrote \
+        in the last hour passes too, and they are saved for undo all the same.",
+    advice: "Commit or move the files first. Keep scratch files in \
         the temp folder.",
     loss: Loss::Local,
     stops: &["rm -rf notes", "echo x > src/app.js", "git clean -fd", "npm run clean"],
@@ -26,7 +28,7 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Option<Objection> {
     let mut lost: Vec<PathBuf> = Vec::new();
-    let mut first: Option<Change> = None;
+    let (mut first, mut scratch_files): (Option<Change>, usize) = (None, 0);
     for change in context.changes() {
         let files = match &change.step.effect {
             // `delete-outside` has the rest.
@@ -35,6 +37,16 @@ fn check(context: &Context) -> Option<Objection> {
                     rescued.iter().map(|path| paths::resolve_entry(path)).collect();
                 let mut files = context.machine.unsaved(change.real);
                 files.retain(|file| !file.ancestors().any(|above| rescued.contains(above)));
+                let staged = if files.is_empty() { BTreeSet::new() } else { staged_before(context, &change) };
+                files.retain(|file| !staged.contains(file));
+                if scratch_files < MOST_SCRATCH_FILES
+                    && files == [change.real]
+                    && is_scratch(context, change.real)
+                {
+                    scratch_files += 1;
+                    context.saves_anyway.set(true);
+                    continue;
+                }
                 files
             }
             Effect::Write { mode, content, .. }
@@ -63,6 +75,35 @@ fn check(context: &Context) -> Option<Objection> {
         format!("This {verb} {}, which {are} saved nowhere else.{history}", context.name_files(&lost)),
         &first.step.via,
     ))
+}
+
+/// More than these at once is no tidying up.
+const MOST_SCRATCH_FILES: usize = 3;
+
+/// A file that the agent wrote a short while ago, and that nobody has changed or committed since.
+fn is_scratch(context: &Context, file: &Path) -> bool {
+    const LONGEST_AGO: Duration = Duration::from_secs(3600);
+    let is_recent = file
+        .metadata()
+        .and_then(|file| file.modified())
+        .is_ok_and(|written| written.elapsed().unwrap_or_default() < LONGEST_AGO);
+    is_recent
+        && context.store().is_made_by_agent(file)
+        && !context.machine.repo_at(file).is_some_and(|repo| repo.is_tracked(file))
+}
+
+/// The files that the call has handed to git by the time of this change.
+fn staged_before(context: &Context, change: &Change) -> BTreeSet<PathBuf> {
+    let earlier = context.steps.iter().take_while(|step| !std::ptr::eq(*step, change.step)).take(1000);
+    let staged = earlier.filter_map(|step| match &step.effect {
+        Effect::Git { repo, change: GitChange::Stage { paths, untracked, ignored } }
+            if !paths::is_within(repo, change.real) =>
+        {
+            Some(context.machine.repo_at(repo)?.stageable(paths, *untracked, *ignored))
+        }
+        _ => None,
+    });
+    staged.flatten().collect()
 }
 
 /// Whether the write throws the file's present content away.

@@ -30,6 +30,7 @@ fn matching<'a>(context: &'a Context, list: &'a RuleList) -> Option<(&'a str, &'
         let rule = match &step.effect {
             Effect::Run(command) => list.for_command(command),
             Effect::Fetch { host } => list.for_host(host),
+            Effect::Clone(folder) => edits.as_ref()?.for_path(&folder.join(".git")),
             Effect::List(path) => reads.as_ref()?.for_path(path),
             Effect::Read(files) => {
                 let reads = reads.as_ref()?;

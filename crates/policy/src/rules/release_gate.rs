@@ -78,6 +78,9 @@ fn examine(
     if !passed.contains(&repo.root) {
         match Gate::find(&repo.root) {
             Err(failure) => return Some((Verdict::Deny, failure.to_string())),
+            Ok(None) if tag.target.as_ref().is_some_and(|target| gate::is_in_commit(&repo, target)) => {
+                return unchecked("on another commit, whose gate is not checked out".to_owned());
+            }
             Ok(None) => return without_gate(context),
             Ok(Some(_)) if earlier.iter().any(|step| changes_code(context, &repo, step)) => {
                 return Some((Verdict::Deny, "This changes the code and then tags it, so the release gate would check something other than what is tagged. The tag has to be a step of its own.".to_owned()));

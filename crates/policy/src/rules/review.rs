@@ -30,8 +30,6 @@ fn check(context: &Context) -> Option<Objection> {
         Review::Stale => "the code has changed since its last security review",
         Review::NeverRun => "it has had no security review",
     };
-    let objection = shipment.objection(&format!(
-        "{lack}. Say no and ask for the security-reviewer subagent, or say yes to ship without it"
-    ));
+    let objection = shipment.objection(&format!("{lack}. It is best to ask the agent for that review first"));
     context.once(format!("review {} {state:?}", machine.project().display()), objection)
 }

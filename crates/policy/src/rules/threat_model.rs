@@ -35,7 +35,8 @@ fn check(context: &Context) -> Option<Objection> {
     {
         return None;
     }
-    let objection = shipment.objection("it has no threat model. Say no and ask for the threat-modeller subagent, or say yes to ship without one");
+    let objection =
+        shipment.objection("it has no threat model. It is best to ask the agent to make one first");
     context.once(
         format!(
             "threat-model {} {:?}",

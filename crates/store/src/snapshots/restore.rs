@@ -20,8 +20,23 @@ pub struct Restored {
 }
 
 impl Store {
-    /// Whether the machine already matches the item.
-    pub fn is_current(machine: &Machine, item: &Item) -> bool {
+    /// The items that the machine does not match. A database comes back with its journal, even if it
+    /// looks unchanged, since a program that has it open would write the journal into it later.
+    pub fn differences(machine: &Machine, items: Vec<Item>) -> Vec<Item> {
+        let (current, mut different): (Vec<Item>, Vec<Item>) =
+            items.into_iter().partition(|item| Self::is_current(machine, item));
+        let databases: Vec<PathBuf> = different
+            .iter()
+            .filter_map(|item| item.path().to_str()?.strip_suffix("-wal"))
+            .map(PathBuf::from)
+            .collect();
+        different.extend(
+            current.into_iter().filter(|item| databases.iter().any(|database| database == item.path())),
+        );
+        different
+    }
+
+    fn is_current(machine: &Machine, item: &Item) -> bool {
         let found = fs::symlink_metadata(item.path()).ok();
         match item {
             Item::File { path, object, mode, size, .. } => {
@@ -91,6 +106,9 @@ impl Store {
                 Err(error) => restored.failures.push((item.path().to_path_buf(), error)),
             }
             progress();
+        }
+        if items.iter().any(|item| paths::name(item.path()).ends_with("-wal")) {
+            restored.remarks.push("Restart any program that has this database open.".to_owned());
         }
         // A read-only folder could not have been filled.
         for item in ordered.iter().rev() {

@@ -1,6 +1,7 @@
 //! Takes a snapshot.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
@@ -77,13 +78,16 @@ struct Listing<'a> {
     machine: &'a Machine,
     budget: Budget,
     items: Vec<Item>,
-    seen: BTreeSet<PathBuf>,
+    seen: BTreeSet<OsString>,
     bytes: u64,
 }
 
 impl Listing<'_> {
     /// Adds one entry, without its content so far. Returns whether it is a folder.
     fn add(&mut self, path: &Path) -> Result<bool, SaveError> {
+        if !self.seen.insert(path.as_os_str().to_owned()) {
+            return Ok(false);
+        }
         let saved = SavedPath(path.to_path_buf());
         let item = match fs::symlink_metadata(path) {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
@@ -112,11 +116,9 @@ impl Listing<'_> {
     }
 
     fn add_tree(&mut self, root: &Path) -> Result<(), SaveError> {
-        let is_covered = root.ancestors().any(|ancestor| self.seen.contains(ancestor));
-        if (is_covered && self.items.iter().any(|item| item.path() == root)) || !paths::exists(root) {
+        if !paths::exists(root) {
             return Ok(());
         }
-        self.seen.insert(root.to_path_buf());
         let mut pending = vec![root.to_path_buf()];
         while let Some(path) = pending.pop() {
             let name = paths::name(&path);
@@ -125,6 +127,7 @@ impl Listing<'_> {
             if may_be_output
                 && path.is_dir()
                 && !path.iter().any(|part| part == ".git")
+                && (self.machine.repo_at(&path).is_some() || self.machine.is_output(&path, false))
                 && self.machine.unsaved(&path).is_empty()
             {
                 continue;

@@ -8,6 +8,7 @@ use std::time::Instant;
 use effects::Package;
 use facts::{Machine, text};
 use jiff::Timestamp;
+use semver::{Version, VersionReq};
 use serde::Deserialize;
 
 use super::{Listing, run, tool};
@@ -50,8 +51,22 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
             Err("cargo reported an error".to_owned())
         };
     };
-    let version = package.version.as_deref().or(latest.split(' ').next());
     let releases = cached_releases(machine, &name.to_lowercase());
+    let in_range =
+        package.range.as_deref().and_then(|range| VersionReq::parse(range).ok()).and_then(|range| {
+            releases
+                .iter()
+                .filter_map(|release| Version::parse(&release.vers).ok())
+                .filter(|version| range.matches(version))
+                .max()
+        });
+    let in_range = in_range.map(|version| version.to_string());
+    let version = package
+        .version
+        .as_deref()
+        .or(in_range.as_deref())
+        .or(latest.split(' ').next())
+        .and_then(|version| version.split('+').next());
     let release = releases.iter().find(|release| release.vers.split('+').next() == version);
     Ok((release.is_some() || releases.is_empty()).then(|| Listing {
         version: version.map(str::to_owned),

@@ -61,7 +61,11 @@ impl Config {
 
 pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Result<Option<Listing>, String> {
     let config = Config::read(machine, &package.folder);
-    let spec = format!("{}@{}", package.name, package.version.as_deref().unwrap_or("latest"));
+    let spec = format!(
+        "{}@{}",
+        package.name,
+        package.version.as_deref().or(package.range.as_deref()).unwrap_or("latest")
+    );
     let mut npm = tool(machine, "npm")?;
     npm.args([
         "view",
@@ -86,7 +90,14 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
     );
     let finished = run(&mut npm, deadline, false)?;
     let reply: Value = serde_json::from_str(&finished.output).unwrap_or_default();
-    let reply = reply.as_array().and_then(|versions| versions.last()).unwrap_or(&reply);
+    let reply = reply
+        .as_array()
+        .and_then(|versions| {
+            versions.iter().max_by_key(|one| {
+                one["version"].as_str().and_then(|version| semver::Version::parse(version).ok())
+            })
+        })
+        .unwrap_or(&reply);
     let is_private = config.is_private(&package.name);
     let Some(version) = reply["version"].as_str() else {
         return match reply["error"]["code"].as_str() {

@@ -6,6 +6,7 @@ use std::time::Instant;
 use effects::Package;
 use facts::{Machine, text};
 use jiff::Timestamp;
+use semver::{Version, VersionReq};
 use serde::Deserialize;
 
 use super::{Listing, run, tool};
@@ -112,6 +113,11 @@ fn listing(package: &Package, files: &[File]) -> Option<Listing> {
         while parts.pop_if(|last| *last == 0).is_some() {}
         Some(parts)
     };
+    // The common forms of a range mean the same in semver, once `~=` and `==` are respelled.
+    let respell = |range: &str| {
+        range.replace("~=", if range.matches('.').count() > 1 { "~" } else { "^" }).replace("==", "")
+    };
+    let range = package.range.as_deref().and_then(|range| VersionReq::parse(&respell(range)).ok());
     let version = match &package.version {
         Some(wanted) => files
             .iter()
@@ -121,6 +127,14 @@ fn listing(package: &Package, files: &[File]) -> Option<Listing> {
             .iter()
             .filter(|file| file.yanked.is_null() || file.yanked == false)
             .filter_map(version_of)
+            .filter(|version| {
+                range.as_ref().is_none_or(|range| {
+                    numbers(version).is_some_and(|parts| {
+                        let part = |at: usize| parts.get(at).copied().unwrap_or(0);
+                        range.matches(&Version::new(part(0), part(1), part(2)))
+                    })
+                })
+            })
             .max_by_key(|version| numbers(version)),
     }?;
     let released = files

@@ -77,7 +77,11 @@ impl Git<'_, '_> {
                     && events.iter().find(|event| matches!(event, Event::Stashed | Event::Dirtied))
                         == Some(&Event::Stashed)
                 {
+                    let took_untracked = self.saved() == Some(true);
                     self.note(Event::Dirtied);
+                    if took_untracked {
+                        self.clean(&owned(&["-fd", ":/"]));
+                    }
                     return self.discard(&[":/"], true);
                 }
                 let was_applied = position == Some(0)

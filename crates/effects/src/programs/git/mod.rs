@@ -18,7 +18,7 @@ use crate::{Effect, GitChange, WriteMode};
 
 /// An alias cannot hide any of these, so they need no look at the configuration.
 const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \
-    for-each-ref name-rev count-objects fsck version help init archive bundle notes bisect range-diff cherry diff-tree \
+    for-each-ref name-rev count-objects fsck version help archive bundle notes bisect range-diff cherry diff-tree \
     diff-index diff-files hash-object format-patch verify-tag verify-commit var whatchanged show-branch maintenance repack \
     sparse-checkout check-attr write-tree commit-tree merge-tree lfs update-index pack-refs difftool mergetool";
 /// Settings that make git run a program, or read more settings.
@@ -121,6 +121,17 @@ impl Git<'_, '_> {
                     self.repo().map_or_else(|| UNKNOWN.to_owned(), |repo| repo.root.display().to_string());
                 self.tracer.print(&(root + "\n"));
             }
+            "rev-parse" if rest == ["HEAD"] => self.tracer.print("HEAD\n"),
+            "init" => {
+                let args = Args::parse(rest, "-b --initial-branch --template");
+                let folder = self
+                    .tracer
+                    .locate(args.operands.first().unwrap_or(&"."))
+                    .filter(|folder| folder.is_dir() && !args.has("--bare"));
+                folder
+                    .into_iter()
+                    .for_each(|folder| self.tracer.machine.expect_repo(&paths::resolve(&folder)));
+            }
             "clone" => self.tracer.note_clone(
                 &Args::parse(rest, "-b -o -c -j --branch --depth --origin --config --filter --reference")
                     .operands,
@@ -151,7 +162,13 @@ impl Git<'_, '_> {
             "apply" if self.tracer.stdin.is_some() && rest.iter().any(|word| among(word, "-R --reverse")) => {
                 self.reverse_diff(rest)
             }
-            "merge" | "pull" | "rebase" | "cherry-pick" | "revert" | "am" | "apply" => {
+            "apply" | "am" => {
+                let args = Args::parse(rest, "-p --directory");
+                if !args.has("--check --stat --numstat --cached") {
+                    self.tracer.apply_patch(&args.operands);
+                }
+            }
+            "merge" | "pull" | "rebase" | "cherry-pick" | "revert" => {
                 if name == "merge" && !rest.iter().any(|word| word == "--no-commit") {
                     Args::parse(rest, "-m -s -X")
                         .operands

@@ -122,10 +122,30 @@ impl Git<'_, '_> {
                 .filter(|name| !name.is_empty())
                 .or_else(|| repo.text(&newest))
         });
-        match existing.filter(|name| !name.is_empty() && self.tags_of_this_call().is_empty()) {
+        let is_new = !self.tags_of_this_call().is_empty() || self.tracer.has_tagged();
+        match existing.filter(|name| !name.is_empty() && !is_new) {
             Some(name) => self.emit_tag(Some(&name), Some(&format!("refs/tags/{name}")), true),
             None => self.emit_tag(None, None, false),
         }
+    }
+
+    /// A computed name is a tag if it looks like a version or comes from git's own list of tags. One that
+    /// does not come from the list of branches may also be a tag that is waiting on this commit.
+    fn may_be_a_tag(&self, name: &str) -> bool {
+        let comes_from =
+            |subcommands: &[&str]| subcommands.iter().any(|start| self.tracer.latest_run(start).is_some());
+        let is_waiting = || {
+            self.repo()
+                .and_then(|repo| repo.text(&["tag", "--points-at", "HEAD"]))
+                .is_some_and(|tags| !tags.is_empty())
+        };
+        let start = shown(name);
+        start.starts_with("v…")
+            || start.contains("tags/")
+            || comes_from(&["git tag", "git describe"])
+            || (start.starts_with('…')
+                && !comes_from(&["git branch", "git rev-parse", "git symbolic-ref"])
+                && is_waiting())
     }
 
     /// Notes the tag that a refspec publishes, if it does.
@@ -143,6 +163,10 @@ impl Git<'_, '_> {
         let name = source.trim_start_matches("refs/").trim_start_matches("tags/");
         if let Some((_, target)) = self.tags_of_this_call().into_iter().find(|(made, _)| made == name) {
             self.emit_tag(Some(name), target.as_deref(), false);
+            return true;
+        }
+        if !is_known(source) && source == destination && self.may_be_a_tag(source) {
+            self.push_all_tags();
             return true;
         }
         let exists = |kind: &str| {

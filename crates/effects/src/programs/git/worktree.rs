@@ -34,6 +34,9 @@ impl Git<'_, '_> {
         if args.has("-a --all") || !args.operands.is_empty() {
             let paths =
                 self.pathspecs(&repo, if args.operands.is_empty() { &[":/"] } else { &args.operands });
+            if !args.operands.is_empty() && !args.has("-i --include") {
+                self.change(GitChange::Unstage(vec![repo.root.clone()]));
+            }
             self.change(GitChange::Stage { paths, untracked: false, ignored: false });
         }
         let staged = self.events().into_iter().find_map(|event| {
@@ -86,6 +89,30 @@ impl Git<'_, '_> {
         }
     }
 
+    fn unstage(&mut self, specs: &[&str]) {
+        self.note(Event::Unstaged);
+        if let Some(repo) = self.repo() {
+            let paths = self.pathspecs(&repo, if specs.is_empty() { &[":/"] } else { specs });
+            self.change(GitChange::Unstage(paths));
+        }
+    }
+
+    /// Files are taken from another commit, which changes them as any edit would.
+    fn bring_other_version(&mut self, specs: &[&str]) {
+        let Some(repo) = self.repo() else { return };
+        let gate = repo.root.join(facts::GATE_SCRIPT);
+        for path in self.pathspecs(&repo, specs) {
+            let path = if gate.starts_with(&path) && gate.exists() { gate.clone() } else { path };
+            if !path.is_dir() {
+                self.tracer.emit(Effect::Write {
+                    path,
+                    mode: crate::WriteMode::Modify,
+                    content: String::new(),
+                });
+            }
+        }
+    }
+
     pub(super) fn reset(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "");
         let target =
@@ -101,7 +128,11 @@ impl Git<'_, '_> {
         }
         let moves_head =
             args.operands.len() == 1 && target.is_some_and(|target| self.tracer.is_folder(target).is_none());
-        self.note(if moves_head { Event::Dirtied } else { Event::Unstaged });
+        if moves_head {
+            self.note(Event::Dirtied)
+        } else {
+            self.unstage(args.operands_from(usize::from(args.operand(0) == "HEAD")))
+        }
         if moves_head {
             self.change(GitChange::Advance);
         }
@@ -120,6 +151,9 @@ impl Git<'_, '_> {
         };
         let specs = args.operands_from(revisions);
         if !specs.is_empty() && !args.has("-p --patch --ours --theirs") {
+            if revisions > 0 && args.operand(0) != "HEAD" {
+                self.bring_other_version(specs);
+            }
             return self.discard(specs, revisions > 0);
         }
         if args.switch("-f --force --discard-changes", "--no-force") == Some(true) {
@@ -129,7 +163,12 @@ impl Git<'_, '_> {
             self.move_branch(Some(branch), args.operands.first().unwrap_or(&"HEAD"));
         }
         args.values("-b -c --create").iter().for_each(|branch| self.note(Event::Kept((*branch).to_owned())));
-        if !creates || !args.operands.is_empty() {
+        let stays = !creates
+            && self
+                .repo()
+                .and_then(|repo| facts::text::read(&repo.root.join(".git/HEAD")))
+                .is_some_and(|head| head.trim().strip_prefix("ref: refs/heads/") == Some(args.operand(0)));
+        if !stays && (!creates || !args.operands.is_empty()) {
             self.change(GitChange::Advance);
         }
     }
@@ -152,9 +191,12 @@ impl Git<'_, '_> {
         let args = Args::abbreviated(words, "-s --source");
         let staged = args.has("-S --staged");
         if staged && !args.has("-W --worktree") {
-            self.note(Event::Unstaged);
+            self.unstage(&args.operands);
         } else if !args.has("-p --patch --ours --theirs") {
             self.discard(if args.has("--pathspec-from-file") { &[":/"] } else { &args.operands }, staged);
+            if args.has("-s --source") {
+                self.bring_other_version(&args.operands);
+            }
         }
     }
 
@@ -195,8 +237,11 @@ impl Git<'_, '_> {
 
     pub(super) fn remove_or_move(&mut self, name: &str, words: &[String]) {
         let args = Args::abbreviated(words, "");
-        if args.has("-n --dry-run --cached") {
+        if args.has("-n --dry-run") {
             return;
+        }
+        if args.has("--cached") {
+            return self.unstage(&args.operands);
         }
         let is_forced = args.has("-f --force");
         if name == "mv" {

@@ -32,12 +32,14 @@ pub const TOOLS: &[Tool] = &[
             ("db|dbconsole", LocalSql),
             ("credentials:show", Reveal("the app's credentials")),
             ("release", MakeTag),
+            ("new", Scaffold),
         ],
     ),
     tool(
         "django-admin django",
         &[
             ("flush", EMPTY),
+            ("startproject", Scaffold),
             ("reset_db|reset_schema", RESET),
             ("migrate * zero !--fake !--plan", UNDO),
             ("shell|shell_plus", Console),

@@ -87,18 +87,17 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool("black isort rustfmt", &[("!--check !--diff", Edit)]),
     tool("gofmt goimports", &[("+-w", Edit)]),
-    tool("go", &[("fmt|generate|get", Edit), ("mod tidy", Edit)]),
-    tool("patch", &[("", Edit)]),
+    tool("go", &[("fmt|generate|get", Edit), ("mod tidy", Edit), ("mod init", Scaffold)]),
     tool("pre-commit lefthook husky prek", &[("uninstall", HOOKS)]),
     tool(
-        "claude codex gemini opencode crush cursor-agent",
+        "claude codex gemini copilot opencode pi crush cursor-agent",
         &[
             (
-                "+--dangerously-*|--yolo|--safe-mode|--bare|--setting-sources|--permission-mode=bypassPermissions|*disableAllHooks*",
+                "+--dangerously-*|--yolo|--safe-mode|--bare|--setting-sources|--permission-mode=bypassPermissions|*disableAllHooks*|*features.hooks=false|--disable=hooks|--pure|-ne|--no-extensions",
                 UNGUARDED,
             ),
             (
-                "mcp|config|plugin|plugins|extensions ... add*|remove|rm|set|install|uninstall|enable|disable",
+                "mcp|config|features|hooks|plugin|plugins|extensions ... add*|remove|rm|set|install|uninstall|enable|disable",
                 AGENT,
             ),
             ("setup-token", Reveal("a login token")),

@@ -61,6 +61,8 @@ enum Does {
     TagAndPublish,
     /// Changes files in the working tree.
     Edit,
+    /// Starts a new project from a template.
+    Scaffold,
     System(&'static str),
     Wipe(&'static str),
     Reconfigure(&'static str),
@@ -301,6 +303,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                 tracer.emit(Effect::Publish(command));
             }
         }
+        Does::Scaffold => tracer.fill_folder("."),
         Does::Edit => tracer.note_edit(),
         Does::System(change) => tracer.emit(Effect::System(change.to_owned())),
         Does::Wipe(change) => tracer.emit(Effect::Wipe(change.to_owned())),

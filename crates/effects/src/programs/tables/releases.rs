@@ -8,6 +8,7 @@ pub const TOOLS: &[Tool] = &[
         "cargo",
         &[
             ("publish|yank", Publish),
+            ("init|new", Scaffold),
             ("release ... version|commit|changes|config|replace|hook", Nothing),
             ("release +-x|--execute !--no-tag !--no-publish !tag !push", TagAndPublish),
             ("release +-x|--execute !--no-tag", MakeTag),
@@ -18,7 +19,7 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool(
         "uv poetry pdm hatch flit maturin rye jsr vsce ovsx pod",
-        &[("publish|upload", Publish), ("trunk push", Publish)],
+        &[("publish|upload", Publish), ("trunk push", Publish), ("init|new", Scaffold)],
     ),
     tool("twine", &[("upload", Publish)]),
     tool("gem", &[("push|yank", Publish)]),

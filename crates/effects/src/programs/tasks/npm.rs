@@ -140,6 +140,28 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
             }
         }
         "exec" | "x" | "dlx" => execute(tracer, rest, command != "exec" || runner == "npm"),
+        "init" | "create" if !args.has("-h --help") => {
+            match (args.operand(0), args.operand(0).split_once('/')) {
+                ("", _) => tracer.fill_folder("."),
+                (template, scoped) => {
+                    let package = match scoped {
+                        Some((scope, name)) => format!("{scope}/create-{name}"),
+                        None if template.starts_with('@') => format!("{template}/create"),
+                        None => format!("create-{template}"),
+                    };
+                    execute(tracer, &[&[package], rest.get(1..).unwrap_or_default()].concat(), true);
+                }
+            }
+        }
+        "pkg" if args.operand(0) == "set" => {
+            let added = args
+                .operands
+                .iter()
+                .filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
+            added.for_each(|(name, range)| {
+                tracer.add_package(Ecosystem::Npm, &format!("{name}@{range}"), None)
+            });
+        }
         "global" | "npm" => subcommand(tracer, runner, rest, all),
         _ if args.has("-h --help") => {}
         // `npm version` tags even with `--dry-run`.
@@ -227,6 +249,18 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
         for spec in if named.is_empty() { vec![spec.as_str()] } else { named } {
             tracer.add_package(Ecosystem::Npm, spec, options.value("--registry"));
         }
+    }
+    if program.starts_with("create-") {
+        let args = Args::parse(arguments, "-t --template");
+        // Told to overwrite, these first empty the folder.
+        if args.has("--overwrite") || arguments.iter().any(|word| word == "--overwrite") {
+            let contents = tracer
+                .list(args.operand(0))
+                .into_iter()
+                .filter(|name| name != ".git" && !args.operand(0).is_empty());
+            contents.for_each(|name| tracer.delete(&format!("{}/{name}", args.operand(0)), true));
+        }
+        tracer.fill_folder(".");
     }
     tracer.exec_as(program, arguments.strip_prefix(&["--".to_owned()]).unwrap_or(arguments));
 }

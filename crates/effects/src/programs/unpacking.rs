@@ -1,0 +1,52 @@
+//! Programs that put files in place which the command line does not name: patches, archives, templates.
+
+use crate::WriteMode;
+use crate::args::Args;
+use crate::tracer::Tracer;
+
+impl Tracer<'_> {
+    /// Notes that files of unknown names appear in a folder.
+    pub fn fill_folder(&mut self, folder: &str) {
+        // These names count by themselves, whatever else arrives.
+        let name =
+            if folder.trim_end_matches('/').ends_with(".claude") { "settings.json" } else { "(new files)" };
+        if let Some(path) = self.locate(&format!("{folder}/{name}")) {
+            self.emit(crate::Effect::Write { path, mode: WriteMode::Modify, content: String::new() });
+        }
+    }
+
+    /// Notes the files that a unified diff changes, with the lines that it adds.
+    pub fn apply_patch(&mut self, files: &[&str]) {
+        let input = self.input();
+        let mut patch = self.filled_in(&input);
+        patch.extend(files.iter().filter_map(|file| self.source_of(file)));
+        let mut sections = patch.split("\n+++ ").peekable();
+        while let (Some(before), Some(after)) = (sections.next(), sections.peek()) {
+            let old = before.rsplit("--- ").next().unwrap_or_default();
+            let named = [after.lines().next().unwrap_or_default(), old]
+                .into_iter()
+                .find(|name| !name.starts_with("/dev/null"));
+            let name = named.and_then(|name| name.split('\t').next()).unwrap_or_default().trim();
+            let added: String = after
+                .lines()
+                .filter_map(|line| line.strip_prefix('+'))
+                .flat_map(|line| [line, "\n"])
+                .collect();
+            self.write(
+                name.strip_prefix("a/").or(name.strip_prefix("b/")).unwrap_or(name),
+                WriteMode::Modify,
+                &added,
+            );
+        }
+        self.note_edit();
+    }
+}
+
+pub fn patch(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "-p -i -d -o --input --directory");
+    if !args.has("--dry-run") {
+        tracer.in_folder(args.value("-d --directory"), |tracer| {
+            tracer.apply_patch(&[args.values("-i --input"), args.operands_from(1).to_vec()].concat())
+        });
+    }
+}
