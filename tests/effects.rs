@@ -194,6 +194,8 @@ fn task_files_count_however_they_were_saved() {
         ("mise.toml", "[tasks.wipe]\nrun = 'rm -rf notes'\n[tasks.tidy]\nrun = 'rm -rf dist'\n", "mise run"),
     ];
     let world = World::new();
+    world.write("package.json", "{\"scripts\": { // for Bun\n\"wipe\": \"rm -rf notes\",}}");
+    world.expect("lose-files", &["bun run wipe"]);
     for (name, content, runner) in files {
         for saved in [content.to_owned(), content.replace('\n', "\r\n"), format!("\u{feff}{content}")] {
             world.write(name, &saved);

@@ -265,3 +265,14 @@ fn the_agents_own_scratch_file_goes_without_a_question_and_is_saved_anyway() {
     world.sh("rm a.js b.js; $HH undo --yes; test -s a.js; touch -t 200101010000 a.js");
     world.expect("lose-files", &["rm a.js", "git add -A && rm -r data"]);
 }
+
+#[test]
+fn temp_files_caches_and_build_output_are_not_saved() {
+    let world = World::new();
+    let scratch = tempfile::NamedTempFile::new().unwrap();
+    world.expect(
+        "ask",
+        &[&format!("rm -rf notes/ideas.md node_modules dist missing {}", scratch.path().display())],
+    );
+    assert_eq!(world.run(&["undo", "--list", "--json"]).json()[0]["items"], 1);
+}

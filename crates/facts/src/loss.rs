@@ -8,7 +8,7 @@ use crate::paths::{self, Visit, below, name};
 use crate::regenerable::{is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_throwaway_file};
 use crate::{Machine, Place};
 
-const BUILD_FILES: [&str; 12] = [
+pub(crate) const BUILD_FILES: [&str; 12] = [
     "package.json",
     "tsconfig.json",
     "Cargo.toml",

@@ -53,8 +53,9 @@ pub fn split(rule: &str) -> (&str, Option<&str>) {
 /// Whether a `Bash(...)` specifier covers a command. Only `*` is special, and a closing ` *` or `:*`
 /// also covers the bare command.
 pub fn command_matches(specifier: &str, command: &str) -> bool {
-    if specifier.contains(['"', '\'']) {
-        let unquoted = |text: &str| text.replace(['"', '\''], "");
+    // A rule that was pasted from a web page may hold no-break spaces.
+    if specifier.contains(['"', '\'', '\u{a0}']) {
+        let unquoted = |text: &str| text.replace(['"', '\''], "").replace('\u{a0}', " ");
         return command_matches(&unquoted(specifier), &unquoted(command));
     }
     if !command.starts_with(specifier.split(['*', ':', ' ']).next().unwrap_or_default()) {

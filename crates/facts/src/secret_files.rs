@@ -206,7 +206,7 @@ impl Machine {
         if in_secrets_folder(folder)
             && in_secrets_folder(folder.strip_prefix(&paths::folded(self.project())).unwrap_or(folder))
         {
-            return !path.is_dir();
+            return !path.is_dir() && !crate::loss::BUILD_FILES.contains(&paths::name(path));
         }
         MAYBE.contains(&extension) && holds_credentials(path, name, extension)
     }

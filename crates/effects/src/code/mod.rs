@@ -4,8 +4,11 @@
 //! program starts is followed: a request handler is not what `node server.js` does.
 
 mod calls;
+mod files;
 mod literals;
 mod methods;
+mod network;
+mod processes;
 mod statements;
 mod value;
 

@@ -2,10 +2,11 @@
 
 mod branches;
 mod push;
+mod settings;
 mod tags;
 mod worktree;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use facts::git::Repo;
@@ -14,25 +15,13 @@ use facts::paths;
 use crate::args::{Args, among, owned};
 use crate::holes::{GAP, UNKNOWN, shown};
 use crate::tracer::{Site, Tracer};
-use crate::{Effect, GitChange, WriteMode};
+use crate::{Effect, GitChange};
 
 /// An alias cannot hide any of these, so they need no look at the configuration.
 const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \
     for-each-ref name-rev count-objects fsck version help archive bundle notes bisect range-diff cherry diff-tree \
     diff-index diff-files hash-object format-patch verify-tag verify-commit var whatchanged show-branch maintenance repack \
     sparse-checkout check-attr write-tree commit-tree merge-tree lfs update-index pack-refs difftool mergetool";
-/// Settings that make git run a program, or read more settings.
-const ACTING_SETTINGS: [&str; 9] = [
-    "core.hookspath",
-    "core.fsmonitor",
-    "core.sshcommand",
-    "core.askpass",
-    "credential.helper",
-    "include.path",
-    "init.templatedir",
-    "diff.external",
-    "hook.",
-];
 
 /// What earlier git commands in the same call did.
 #[derive(Default)]
@@ -215,21 +204,6 @@ impl Git<'_, '_> {
         self.tracer.machine.repo_at(&paths::resolve(&folder))
     }
 
-    /// Every setting in force, with those that win last.
-    fn all_settings(&self) -> Vec<(String, String)> {
-        let repo =
-            self.repo().unwrap_or_else(|| Rc::new(Repo::new(Path::new("/"), &self.tracer.machine.home)));
-        repo.config().iter().chain(&self.tracer.git.settings).chain(&self.settings).cloned().collect()
-    }
-
-    fn setting(&self, key: &str) -> Option<String> {
-        self.all_settings()
-            .into_iter()
-            .rev()
-            .find(|(name, _)| name.eq_ignore_ascii_case(key))
-            .map(|(_, value)| value)
-    }
-
     fn change(&mut self, change: GitChange) {
         if let Some(repo) = self.repo() {
             self.tracer.emit(Effect::Git { repo: repo.root.clone(), change });
@@ -301,29 +275,6 @@ impl Git<'_, '_> {
                 self.tracer.print(&crate::holes::derived(&content));
             }
         }
-    }
-
-    fn config(&mut self, words: &[String]) {
-        let args = Args::parse(words, "-f --file --type --default");
-        let operands = args.operands_from(usize::from(among(args.operand(0), "set unset")));
-        let unsets = args.has("--unset --unset-all") || args.operand(0) == "unset";
-        let key = operands.first().copied().unwrap_or_default().to_lowercase();
-        if args.has("--get --get-all --get-regexp -l --list")
-            || among(&key, "get list")
-            || (operands.len() < 2 && !unsets)
-        {
-            return;
-        }
-        let value = operands.get(1).copied().unwrap_or_default();
-        let runs_program = ACTING_SETTINGS.iter().any(|acting| key.starts_with(acting))
-            || (key.starts_with("alias.") && value.starts_with('!'));
-        if runs_program {
-            let global = args.has("--global --system").then(|| self.tracer.machine.home.join(".gitconfig"));
-            if let Some(file) = global.or_else(|| Some(self.repo()?.root.join(".git/config"))) {
-                self.tracer.write(&file.to_string_lossy(), WriteMode::Modify, "");
-            }
-        }
-        self.tracer.git.settings.push((key, value.to_owned()));
     }
 
     fn nested(&mut self, name: &str, words: &[String]) {

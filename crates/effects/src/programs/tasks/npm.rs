@@ -28,7 +28,8 @@ struct Manifest {
 
 fn manifest(tracer: &mut Tracer) -> Option<(PathBuf, Manifest)> {
     let (folder, _, text) = tracer.nearest(&["package.json"])?;
-    Some((folder, serde_json::from_str(&text).ok()?))
+    // Bun takes comments and trailing commas.
+    Some((folder, jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?))
 }
 
 /// Runs a script with its `pre` and `post` scripts. False if there is none of that name.

@@ -1,0 +1,86 @@
+//! Library calls that make requests or connect to a database.
+
+use super::Walker;
+use super::calls::Call;
+use super::value::Value;
+use crate::args::among;
+use crate::holes::{DOWNLOADED, UNKNOWN};
+use crate::programs::databases::sqlite_file;
+use crate::url;
+
+const REQUESTS: &str = "requests httpx axios got ky fetch node-fetch urllib.request https http";
+
+impl<'a> Walker<'a, '_, '_> {
+    pub(super) fn network_call(&mut self, name: &str, call: &Call<'a>) -> Option<Value<'a>> {
+        let (module, function) =
+            name.rsplit_once('.').filter(|_| !among(name, REQUESTS)).unwrap_or((name, "get"));
+        if !among(module, REQUESTS)
+            && among(
+                function,
+                "connect create_engine MongoClient Pool Client createPool createConnection createClient Redis from_url Sequelize",
+            )
+            || among(name, "postgres ioredis")
+        {
+            let address = ["connectionString", "host", "url"]
+                .iter()
+                .find_map(|key| call.option(key))
+                .or(call.arguments.first().filter(|first| matches!(first, Value::Text(_))).map(Value::text));
+            if let Some(address) =
+                address.filter(|address| crate::holes::is_known(address) && !address.starts_with("http"))
+            {
+                self.database = Some(match address.strip_prefix("sqlite:///") {
+                    Some(file) => sqlite_file(self.tracer, file),
+                    None => self.tracer.database_at(Some(address.as_str()).filter(|address| {
+                        !address.contains('=') || address.contains("host=") || address.contains("://")
+                    })),
+                });
+            }
+            return None;
+        }
+        // A client or session takes the same calls as its library.
+        if among(module, REQUESTS) && among(function, "Client AsyncClient Session create") {
+            return Some(Value::Name(format!(
+                "{module} {}",
+                call.option("base_url").or(call.option("baseURL")).unwrap_or_default().replace('.', " ")
+            )));
+        }
+        let (module, base) = module
+            .split_once(' ')
+            .map_or((module, String::new()), |(module, base)| (module, base.replace(' ', ".")));
+        if !among(module, REQUESTS) || !among(function, "get post put patch delete head urlopen urlretrieve")
+        {
+            return None;
+        }
+        let mut sent = call.texts().concat() + &call.options.text();
+        if let Value::Object(options) = &call.options {
+            let values = options.iter().flat_map(|(_, value)| {
+                if let Value::Object(inner) = value {
+                    inner.iter().map(|(_, value)| value).collect()
+                } else {
+                    vec![value]
+                }
+            });
+            for value in values {
+                if let Value::File(path) = value {
+                    sent += &self.read(path).text();
+                }
+            }
+        }
+        let address = if call.text(0).contains("://") { call.text(0) } else { base + &call.text(0) };
+        let method = call.option("method").unwrap_or_else(|| function.to_owned());
+        // A project's program that talks to its services is not the agent reaching out, unless it deletes.
+        if self.file.is_none()
+            || method.eq_ignore_ascii_case("delete")
+                && crate::holes::is_known(&url::host(&address).replace(crate::holes::GAP, UNKNOWN))
+        {
+            return Some(Value::Text(crate::programs::network::request(
+                self.tracer,
+                &method,
+                &address,
+                &sent,
+            )));
+        }
+        self.tracer.send(&sent, &url::host(&address));
+        Some(Value::Text(DOWNLOADED.to_owned()))
+    }
+}
