@@ -219,7 +219,16 @@ impl Tracer<'_> {
                 self.shell.locals.push((name.to_owned(), outer));
             }
         }
-        assignments.iter().for_each(|assignment| self.assign(assignment, exports));
+        for assignment in assignments {
+            self.assign(assignment, exports);
+            // Here, unlike in a plain assignment, braces expand, and the last word wins.
+            if let [shell::Part::Bare(text)] = &assignment.value[..]
+                && text.contains('{')
+            {
+                let last = self.fields(std::slice::from_ref(&assignment.value)).pop().unwrap_or_default();
+                self.variables.set(&assignment.name, &last);
+            }
+        }
         for operand in &args.operands {
             self.load_secrets_in(operand);
             match operand.split_once('=') {

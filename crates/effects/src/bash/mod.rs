@@ -243,13 +243,20 @@ impl Tracer<'_> {
     /// looks at may have.
     fn each_way(&mut self, from: &[Rc<Path>], run: impl Fn(&mut Self) -> Flow) -> Flow {
         let outer = (self.variables.choice, self.variables.widest);
-        let (mut flow, mut outcomes) = (Flow::default(), Vec::new());
+        let (mut flow, mut outcomes, mut outputs) = (Flow::default(), Vec::new(), Vec::new());
+        let is_captured = self.captured_length().is_some();
         for folder in from {
             (self.variables.choice, self.variables.widest) = (0, 1);
             while self.variables.choice < self.variables.widest && self.spend(1) {
                 self.cwd = Rc::clone(folder);
                 let mark = self.variables.mark();
-                flow = flow.or(&run(self));
+                if is_captured {
+                    let (result, output) = self.capture(&run);
+                    flow = flow.or(&result);
+                    outputs.push(output);
+                } else {
+                    flow = flow.or(&run(self));
+                }
                 if from.len() > 1 || self.variables.widest > 1 {
                     outcomes.push(self.variables.take_back(mark));
                 }
@@ -258,7 +265,25 @@ impl Tracer<'_> {
         }
         self.variables.join(&outcomes);
         (self.variables.choice, self.variables.widest) = outer;
+        if is_captured {
+            self.print_either(outputs);
+        }
         flow
+    }
+
+    /// Only one of the ways is taken. Lists are put together, which errs wide, but single words are not.
+    fn print_either(&mut self, mut outputs: Vec<String>) {
+        outputs.dedup();
+        let is_word = |output: &String| {
+            let word = output.trim_end();
+            word == crate::holes::UNKNOWN
+                || crate::holes::is_known(word) && !word.contains(char::is_whitespace)
+        };
+        let text = match outputs.len() > 1 && outputs.iter().all(is_word) {
+            true => self.one_of(outputs.iter().map(|output| output.trim_end().to_owned()).collect()) + "\n",
+            false => outputs.concat(),
+        };
+        self.print(&text);
     }
 
     fn redirected(&mut self, redirects: &[Redirect], run: impl FnOnce(&mut Self) -> Flow) -> Flow {

@@ -20,6 +20,13 @@ impl Tracer<'_> {
         let is_missing = is_unset || (joined.is_empty() && parameter.operator.starts_with(':'));
         let values = match parameter.operator {
             ":-" | "-" if is_missing => return self.operand_or_empty(parameter, quoted, fields),
+            // What is unknown may be empty. An option counts as given all the same, which errs wide.
+            ":+" if !is_missing && joined.chars().all(crate::holes::is_hole) => {
+                match self.text(&parameter.operand) {
+                    operand if operand.starts_with('-') || !is_known(&operand) => vec![operand],
+                    operand => vec![self.one_of(vec![operand, String::new()])],
+                }
+            }
             ":+" | "+" if !is_missing => return self.operand_or_empty(parameter, quoted, fields),
             ":=" | "=" if is_missing => {
                 let value = self.text(&parameter.operand);

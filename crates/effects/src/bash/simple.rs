@@ -1,5 +1,6 @@
 //! Simple commands: assignments, and calls of functions, builtins and programs.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use shell::{Assignment, Command, CommandKind, List, Part, Word, bare_text};
@@ -106,7 +107,14 @@ impl Tracer<'_> {
         let flow = self.command(body, &[Rc::clone(&self.cwd)]);
         self.shell.running_functions.pop();
         self.variables.set("@", &outer_arguments);
-        for (name, value) in std::mem::replace(&mut self.shell.locals, outer.1).into_iter().rev() {
+        // A name is listed once for each value that it may have had outside.
+        let mut saved: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        std::mem::replace(&mut self.shell.locals, outer.1)
+            .into_iter()
+            .for_each(|(name, value)| saved.entry(name).or_default().push(value));
+        for (name, mut values) in saved {
+            values.dedup();
+            let value = if values.len() == 1 { values.remove(0) } else { self.one_of(values) };
             self.variables.set(&name, &value);
         }
         let returned_from = std::mem::replace(&mut self.shell.left_from, outer.0);

@@ -17,8 +17,16 @@ const MOST_ALTERNATIVES: usize = 4;
 pub struct Variable {
     /// Each is one value that it may have, or `None` for unset. An array's items each end in NUL.
     alternatives: Vec<Option<Rc<str>>>,
-    /// The shell process that can see it, or `None` once it is exported.
-    owner: Option<usize>,
+    reach: Reach,
+}
+
+/// Which shell processes see a variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Reach {
+    Exported,
+    Only(usize),
+    /// One branch exported it and another did not, so only this process is sure to see it.
+    AtLeast(usize),
 }
 
 pub type Changes = BTreeMap<String, Variable>;
@@ -50,11 +58,16 @@ impl Variables {
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
-        let exported = self.current.get(name).map_or_else(|| is_inherited(name), |old| old.owner.is_none());
-        self.put(
-            name,
-            Variable { alternatives: vec![Some(value.into())], owner: (!exported).then_some(self.process) },
-        );
+        self.put(name, Variable { alternatives: vec![Some(value.into())], reach: self.reach(name) });
+    }
+
+    fn reach(&self, name: &str) -> Reach {
+        match self.current.get(name).map(|variable| variable.reach) {
+            Some(Reach::Exported) => Reach::Exported,
+            Some(Reach::AtLeast(_)) => Reach::AtLeast(self.process),
+            None if is_inherited(name) => Reach::Exported,
+            _ => Reach::Only(self.process),
+        }
     }
 
     pub fn set_items(&mut self, name: &str, items: &[String]) {
@@ -62,27 +75,32 @@ impl Variables {
     }
 
     pub fn unset(&mut self, name: &str) {
-        self.put(name, Variable { alternatives: vec![Some("".into())], owner: None });
+        // A child shell must not fall back on the inherited value. Otherwise the export ends here.
+        let reach = if is_inherited(name) { Reach::Exported } else { Reach::Only(self.process) };
+        self.put(name, Variable { alternatives: vec![Some("".into())], reach });
     }
 
     pub fn export(&mut self, name: &str) {
         if let Some(variable) = self.current.get(name).cloned() {
-            self.put(name, Variable { owner: None, ..variable });
+            self.put(name, Variable { reach: Reach::Exported, ..variable });
         }
     }
 
     pub fn set_exported(&mut self, name: &str, value: &str) {
-        self.put(name, Variable { alternatives: vec![Some(value.into())], owner: None });
+        self.put(name, Variable { alternatives: vec![Some(value.into())], reach: Reach::Exported });
     }
 
     /// The value that this call gave the variable.
     pub fn get(&mut self, name: &str) -> Option<Rc<str>> {
-        let variable = self
-            .current
-            .get(name)
-            .filter(|variable| variable.owner.is_none_or(|owner| owner == self.process))?;
-        self.widest = self.widest.max(variable.alternatives.len());
-        variable.alternatives[self.choice % variable.alternatives.len()].clone()
+        let variable = self.current.get(name)?;
+        let may_be_unseen = match variable.reach {
+            Reach::Only(owner) if owner != self.process => return None,
+            Reach::AtLeast(owner) => owner != self.process,
+            _ => false,
+        };
+        let ways = variable.alternatives.len() + usize::from(may_be_unseen);
+        self.widest = self.widest.max(ways);
+        variable.alternatives.get(self.choice % ways)?.clone()
     }
 
     /// Undoes everything since the mark, and returns what the changed variables had become.
@@ -119,13 +137,17 @@ impl Variables {
             if alternatives.len() > MOST_ALTERNATIVES {
                 alternatives[MOST_ALTERNATIVES] = Some(UNKNOWN.into());
             }
-            self.put(name, Variable { alternatives, owner: changed[0].owner });
+            let kept = unchanged.iter().any(Option::is_some).then(|| self.reach(name));
+            let first = changed[0].reach;
+            let agree = changed.iter().map(|variable| variable.reach).chain(kept).all(|reach| reach == first);
+            let reach = if agree { first } else { Reach::AtLeast(self.process) };
+            self.put(name, Variable { alternatives, reach });
         }
     }
 
     /// The exported variables that this call set.
     fn exported(&self) -> impl Iterator<Item = (&String, &Rc<str>)> {
-        let exported = self.current.iter().filter(|(_, variable)| variable.owner.is_none());
+        let exported = self.current.iter().filter(|(_, variable)| !matches!(variable.reach, Reach::Only(_)));
         exported.flat_map(|(name, variable)| {
             variable.alternatives.iter().flatten().map(move |value| (name, value))
         })
