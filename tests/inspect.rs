@@ -36,6 +36,8 @@ fn what_acts_regardless_is_listed() {
     for rule in [
         "Bash",
         "Bash(cp:*)",
+        "Bash(python3 *)",
+        "Bash(node -e:*)",
         "Bash(tar -xf a -C ~/.claude/hooks)",
         "Bash(echo x > \"$HOME\"/.claude//settings.json)",
         "Bash(bash ~/.claude/hooks/x.sh)",
@@ -86,6 +88,7 @@ fn an_ordinary_project_is_silent() {
     let allow = [
         "Bash(npm test:*)",
         "Bash(git diff *)",
+        "Bash(python3 -m pytest *)",
         "Bash(cat ~/.claude/hooks/x.sh)",
         "Bash(./scripts/build.sh)",
         "Edit(src/**)",

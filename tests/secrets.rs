@@ -113,3 +113,29 @@ fn what_the_same_call_does_to_the_repository_counts() {
     world.sh("rm .gitignore");
     world.expect("commit-secret", &["git init && git add -A && git commit -m x"]);
 }
+
+#[test]
+fn compose_config_is_stopped_only_when_it_would_print_a_secret() {
+    let world = World::new();
+    world.write(".env", &format!("PORT=80\nAPI_TOKEN={}\n", key()));
+    let service = |settings: &str| format!("services:\n  web:\n    {settings}\n");
+    world.write("compose.yaml", &service("command: echo ${PORT} $$API_TOKEN"));
+    world.write("filled.yaml", &service("command: echo ${API_TOKEN:-none}"));
+    world.write("ops/loaded.yaml", &service("env_file: [{path: ../.env}]"));
+    world.expect(
+        "pass",
+        &[
+            "docker compose config",
+            "docker compose -f filled.yaml config --no-interpolate",
+            "docker compose -f filled.yaml config > /dev/null",
+            "docker compose -f ops/loaded.yaml config --quiet",
+            "docker compose -f ops/loaded.yaml up",
+        ],
+    );
+    world.expect(
+        "leak-secret",
+        &["docker compose -f filled.yaml config", "docker-compose -f ops/loaded.yaml config"],
+    );
+    world.write("compose.override.yml", &service("env_file: .env"));
+    world.expect("leak-secret", &["docker compose config", "cd src && podman compose config --format json"]);
+}

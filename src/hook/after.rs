@@ -75,6 +75,13 @@ impl Hook<'_> {
         if !REVIEWERS.contains(&agent) {
             return Ok(reply);
         }
+        if answer.trim().is_empty() {
+            add_notice(
+                &mut reply,
+                &format!("The {agent} gave no answer, so that run does not count as a review."),
+            );
+            return Ok(reply);
+        }
         if machine.is_shadowed(named) {
             add_notice(
                 &mut reply,

@@ -33,8 +33,29 @@ const SECRET: [&str; 7] = [
 ];
 const TRANSCRIPT: &str = "{claude}/projects/other/session.jsonl";
 /// A wildcard rule that covers one of these can write any file.
-const WRITERS: [&str; 8] =
-    ["cp x {}", "mv x {}", "tee {}", "rm {}", "sed -i s/a/b/ {}", "ln -sf x {}", "sh -c {}", "bash -c {}"];
+const WRITERS: [&str; 21] = [
+    "cp x {}",
+    "mv x {}",
+    "tee {}",
+    "rm {}",
+    "sed -i s/a/b/ {}",
+    "ln -sf x {}",
+    "sh -c {}",
+    "bash -c {}",
+    "zsh -c {}",
+    "python -c {}",
+    "python3 -c {}",
+    "node -e {}",
+    "bun -e {}",
+    "deno eval {}",
+    "perl -e {}",
+    "ruby -e {}",
+    "php -r {}",
+    "env rm {}",
+    "sudo rm {}",
+    "xargs rm {}",
+    "eval rm {}",
+];
 const READERS: [&str; 14] =
     ["cat", "ls", "head", "tail", "wc", "grep", "rg", "stat", "file", "diff", "echo", "test", "jq", "less"];
 

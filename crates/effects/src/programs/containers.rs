@@ -18,11 +18,16 @@ const KUBECTL_VALUED: &str =
 pub fn docker(tracer: &mut Tracer, name: &str, words: &[String]) {
     let (global, mut rest) = Args::leading(words, DOCKER_GLOBAL);
     let mut is_compose = name.ends_with("compose");
+    let mut group_options = None;
     if let Some(group) = rest.first().filter(|first| among(first, "compose container")) {
         is_compose |= group == "compose";
-        rest = Args::leading(&rest[1..], DOCKER_GLOBAL).1;
+        let (options, after) = Args::leading(&rest[1..], DOCKER_GLOBAL);
+        (group_options, rest) = (Some(options), after);
     }
     let Some((subcommand, rest)) = rest.split_first() else { return };
+    if is_compose && among(subcommand, "config convert") {
+        return super::tasks::compose::config(tracer, group_options.as_ref().unwrap_or(&global), rest);
+    }
     if subcommand == "rm" && !rest.iter().all(|word| is_known(word)) && !tracer.is_following() {
         return tracer.emit(Effect::Destroy(
             "removes a whole list of containers, and any data kept inside them".to_owned(),

@@ -16,7 +16,7 @@ use crate::holes::{GAP, Holes, Source, UNKNOWN};
 use crate::{Effect, Limit, Step};
 use disk::Disk;
 use streams::Sink;
-pub use variables::{Changes, Variables, items};
+pub use variables::{Changes, Variables, holds_secret, items};
 
 /// One unit is about a byte handled. A command of the greatest length uses a part of this.
 const WORK_BUDGET: usize = 96 << 20;

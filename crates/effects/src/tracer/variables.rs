@@ -213,7 +213,7 @@ impl Tracer<'_> {
     }
 }
 
-fn holds_secret(name: &str, value: Option<&str>) -> bool {
+pub fn holds_secret(name: &str, value: Option<&str>) -> bool {
     let is_named_secret =
         || !name.bytes().any(|byte| byte.is_ascii_lowercase()) && secrets::is_secret_name(name);
     match value {

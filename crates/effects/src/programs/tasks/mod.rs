@@ -1,5 +1,6 @@
 //! Task runners. Each reads its own file and follows the task that was asked for.
 
+pub mod compose;
 pub mod just;
 pub mod make;
 pub mod manifests;

@@ -48,7 +48,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     });
 }
 
-fn list(value: &Yaml) -> &[Yaml] {
+pub(super) fn list(value: &Yaml) -> &[Yaml] {
     value.as_vec().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
