@@ -227,7 +227,7 @@ fn the_gate_must_vouch_for_what_is_tagged() {
     );
     world.expect("ask", &["git tag v1 HEAD~1"]);
     world.sh("git commit -q --allow-empty -m Later");
-    world.expect("ask", &["git push origin v1.2.3", "gh release create v2"]);
+    world.expect("ask", &["git push origin v1.2.3", "git push --tags", "gh release create v2"]);
 }
 
 #[test]

@@ -102,6 +102,7 @@ fn npm_packages_are_checked_through_npm() {
             "bun add invented",
             "npx -y invented",
             "npm i alias@npm:invented",
+            "npm pkg set dependencies.invented=1.0.0",
         ],
     );
     has(&world.bash("npm i expresss").reason, "near-miss of the well-known express");

@@ -2,7 +2,7 @@
 
 use super::forges;
 use crate::args::{Args, among};
-use crate::holes::{UNKNOWN, shown};
+use crate::holes::{UNKNOWN, is_known, shown};
 use crate::tracer::Tracer;
 use crate::{Effect, WriteMode, url};
 
@@ -126,6 +126,20 @@ pub fn httpie(tracer: &mut Tracer, _: &str, words: &[String]) {
         &data,
     );
     tracer.print(&reply);
+}
+
+/// Their options are whole words behind one dash, and a page may be a local file.
+pub fn text_browser(tracer: &mut Tracer, _: &str, words: &[String]) {
+    for page in words.iter().filter(|word| !word.starts_with('-')) {
+        let content = if tracer.is_folder(page).is_some() {
+            tracer.read(page)
+        } else if page.contains(['.', ':']) || !is_known(page) {
+            request(tracer, "GET", page, "")
+        } else {
+            continue;
+        };
+        tracer.print(&content);
+    }
 }
 
 /// Programs that hand their input to another machine.

@@ -272,7 +272,12 @@ pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
     for task in args.operands.iter().filter(|_| !args.has("--dry --dry-run")) {
         match (name, task.strip_prefix("npm:")) {
             ("turbo", _) => {
-                for folder in workspaces(tracer, &args.values("-F --filter")) {
+                let mut folders = workspaces(tracer, &args.values("-F --filter"));
+                // A repository of one package runs that package's own scripts.
+                if folders.is_empty() && !args.has("-F --filter") {
+                    folders.push(tracer.cwd.to_path_buf());
+                }
+                for folder in folders {
                     tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
                         _ = run_script(tracer, "turbo", task, &[])
                     });
