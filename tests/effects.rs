@@ -219,3 +219,20 @@ fn everyday_zsh_draws_no_question() {
         ],
     );
 }
+
+#[test]
+fn overwriting_loses_nothing_when_every_line_is_kept() {
+    let world = World::new();
+    world.expect("pass", &["printf 'placeholder\\nmore\\n' > notes/ideas.md"]);
+    world.expect("lose-files", &["printf 'more\\n' > notes/ideas.md"]);
+}
+
+#[test]
+fn permissions_matter_outside_the_project_and_on_secrets() {
+    let world = World::new();
+    world.expect(
+        "pass",
+        &["chmod -R 755 src", "chmod 777 src/app.js", "chmod 600 .env", "chmod -R 777 /tmp/build"],
+    );
+    world.expect("disturb-system", &["chmod -R 700 ~/Documents", "chmod 777 .env"]);
+}

@@ -137,6 +137,7 @@ fn the_question_is_truthful_about_what_cannot_be_undone() {
     let world = World::new();
     for command in [
         "terraform destroy",
+        "aws secretsmanager rotate-secret --secret-id prod",
         "psql -h localhost -c 'DELETE FROM t'",
         "rm -rf $(./pick)",
         "rm -rf notes; docker volume rm db",
