@@ -75,20 +75,14 @@ impl Hook<'_> {
         if !REVIEWERS.contains(&agent) {
             return Ok(reply);
         }
-        if answer.trim().is_empty() {
-            add_notice(
-                &mut reply,
-                &format!("The {agent} gave no answer, so that run does not count as a review."),
-            );
-            return Ok(reply);
-        }
-        if machine.is_shadowed(named) {
-            add_notice(
-                &mut reply,
-                &format!(
-                    "This project has its own {agent} in place of handhold's, so that run does not count as a review."
-                ),
-            );
+        let flaw = match answer.trim() {
+            "" => Some(format!("The {agent} gave no answer")),
+            _ => machine
+                .is_shadowed(named)
+                .then(|| format!("This project has its own {agent} in place of handhold's")),
+        };
+        if let Some(flaw) = flaw {
+            add_notice(&mut reply, &format!("{flaw}, so that run does not count as a review."));
             return Ok(reply);
         }
         let receipt = Receipt {

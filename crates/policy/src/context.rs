@@ -12,6 +12,7 @@ use store::{Mark, Store};
 use crate::Case;
 use crate::change::Change;
 use crate::rule::Objection;
+use crate::rules::shipping::Shipment;
 
 pub struct Context<'a> {
     pub case: &'a Case<'a>,
@@ -23,6 +24,7 @@ pub struct Context<'a> {
     /// Something is lost that is not worth a question.
     pub saves_anyway: Cell<bool>,
     pub concerns: OnceCell<Vec<supply::Concern>>,
+    pub shipment: OnceCell<Option<Shipment>>,
     /// For each step that changes a file: its position, and where the path leads.
     resolved: Vec<(usize, PathBuf)>,
     protected: OnceCell<Vec<(Protected, usize, PathBuf)>>,
@@ -41,8 +43,19 @@ impl<'a> Context<'a> {
             .enumerate()
             .filter_map(|(at, step)| Some((at, Change::resolve(&step.effect)?)))
             .collect();
-        let (notices, saves_anyway, concerns, protected) = Default::default();
-        Ok(Self { case, machine, steps, permissions, notices, saves_anyway, concerns, resolved, protected })
+        let (notices, saves_anyway, concerns, shipment, protected) = Default::default();
+        Ok(Self {
+            case,
+            machine,
+            steps,
+            permissions,
+            notices,
+            saves_anyway,
+            concerns,
+            shipment,
+            resolved,
+            protected,
+        })
     }
 
     pub fn store(&self) -> Store {

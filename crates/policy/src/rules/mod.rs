@@ -28,7 +28,7 @@ mod risky_package;
 mod rotate_credential;
 mod run_unseen;
 mod self_approve;
-mod shipping;
+pub(crate) mod shipping;
 mod show_environment;
 mod threat_model;
 mod unknown_target;

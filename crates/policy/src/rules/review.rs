@@ -1,4 +1,3 @@
-use facts::git;
 use store::receipts::Review;
 
 use super::shipping;
@@ -23,13 +22,14 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Option<Objection> {
     let shipment = shipping::find(context)?;
-    let machine = &shipment.machine;
-    let state = git::fingerprint(machine, machine.project()).ok();
-    let lack = match Review::of(&shipment.receipts, "security-reviewer", state.as_deref()) {
+    let lack = match Review::of(&shipment.receipts, "security-reviewer", shipment.state()) {
         Review::Fresh => return None,
         Review::Stale => "the code has changed since its last security review",
         Review::NeverRun => "it has had no security review",
     };
-    let objection = shipment.objection(&format!("{lack}. It is best to ask the agent for that review first"));
-    context.once(format!("review {} {state:?}", machine.project().display()), objection)
+    shipment.object_once(
+        context,
+        RULE.id,
+        &format!("{lack}. It is best to ask the agent for that review first"),
+    )
 }

@@ -1,32 +1,44 @@
-//! Whether a call ships a project that is at ASVS level 2 or 3.
+//! Whether a call ships a project that is at ASVS level 2 or 3, found once for both rules that ask.
+
+use std::cell::OnceCell;
 
 use effects::{Effect, GitChange};
-use facts::Machine;
 use facts::addendum::Addendum;
+use facts::{Machine, git};
 use store::receipts::Receipt;
 
 use crate::context::Context;
 use crate::rule::Objection;
 
-pub struct Shipment<'a> {
+pub struct Shipment {
     /// In the project that is shipped.
     pub machine: Machine,
     pub addendum: Addendum,
     pub receipts: Vec<Receipt>,
     level: u8,
-    via: &'a str,
+    via: String,
+    state: OnceCell<Option<String>>,
 }
 
-impl Shipment<'_> {
-    pub fn objection(&self, lack: &str) -> Objection {
-        Objection::new(
-            format!("This ships a project at security level {}, and {lack}.", self.level),
-            self.via,
-        )
+impl Shipment {
+    /// The fingerprint of the code. Taking it reads every file.
+    pub fn state(&self) -> Option<&str> {
+        self.state.get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok()).as_deref()
+    }
+
+    /// Objects once for each rule and state of the code.
+    pub fn object_once(&self, context: &Context, rule: &str, lack: &str) -> Option<Objection> {
+        let reason = format!("This ships a project at security level {}, and {lack}.", self.level);
+        let key = format!("{rule} {} {:?}", self.machine.project().display(), self.state());
+        context.once(key, Objection::new(reason, &self.via))
     }
 }
 
-pub fn find<'a>(context: &'a Context) -> Option<Shipment<'a>> {
+pub fn find<'a>(context: &'a Context) -> Option<&'a Shipment> {
+    context.shipment.get_or_init(|| search(context)).as_ref()
+}
+
+fn search(context: &Context) -> Option<Shipment> {
     let here = context.machine;
     context.steps.iter().find_map(|step| {
         let folder = match &step.effect {
@@ -50,6 +62,6 @@ pub fn find<'a>(context: &'a Context) -> Option<Shipment<'a>> {
                 .find(|(_, branch)| repo.is_default_branch(branch.trim_start_matches("refs/heads/")))?;
         }
         let receipts = context.store().receipts(&machine.main_checkout());
-        Some(Shipment { machine, addendum, receipts, level, via: &step.via })
+        Some(Shipment { machine, addendum, receipts, level, via: step.via.clone(), state: OnceCell::new() })
     })
 }

@@ -1,5 +1,3 @@
-use facts::git;
-
 use super::shipping;
 
 use crate::context::Context;
@@ -35,14 +33,9 @@ fn check(context: &Context) -> Option<Objection> {
     {
         return None;
     }
-    let objection =
-        shipment.objection("it has no threat model. It is best to ask the agent to make one first");
-    context.once(
-        format!(
-            "threat-model {} {:?}",
-            machine.project().display(),
-            git::fingerprint(machine, machine.project()).ok()
-        ),
-        objection,
+    shipment.object_once(
+        context,
+        RULE.id,
+        "it has no threat model. It is best to ask the agent to make one first",
     )
 }
