@@ -4,7 +4,9 @@ mod after;
 mod before;
 mod failsafe;
 mod pending;
+mod saving;
 mod session;
+mod stopping;
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
