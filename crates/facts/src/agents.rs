@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use yaml_rust2::Yaml;
 
 use crate::paths::{self, Visit};
-use crate::{Machine, taskfile, text};
+use crate::{Machine, text, yaml};
 
 /// The five subagents that handhold installs.
 pub const REVIEWERS: [&str; 5] =
@@ -23,7 +23,7 @@ impl Definition {
         let front_matter = document.trim_start().strip_prefix("---")?.split("\n---").next()?.to_owned();
         Some(Self {
             path: path.to_path_buf(),
-            parsed: taskfile::parse(&front_matter).unwrap_or(Yaml::Null),
+            parsed: yaml::parse(&front_matter).unwrap_or(Yaml::Null),
             front_matter,
         })
     }

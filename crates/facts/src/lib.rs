@@ -17,6 +17,7 @@ mod secret_files;
 pub mod settings;
 pub mod taskfile;
 pub mod text;
+pub mod yaml;
 
 pub use machine::{Machine, Place};
 pub use protected::{ACCEPTED_RISKS, GATE_SCRIPT, Protected};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use crate::paths;
 
@@ -17,18 +17,6 @@ pub const NAMES: [&str; 8] = [
     "Taskfile.dist.yaml",
     "taskfile.dist.yaml",
 ];
-
-pub fn parse(text: &str) -> Result<Yaml, String> {
-    // Each alias is expanded to a copy, so aliases of aliases can grow without bound.
-    const MOST_ANCHORS_IN_USE: usize = 200;
-    if text.matches('&').count() - 2 * text.matches("&&").count() > 8
-        && text.matches('*').count() > MOST_ANCHORS_IN_USE
-    {
-        return Err("it uses too many YAML aliases".to_owned());
-    }
-    let documents = YamlLoader::load_from_str(text).map_err(|error| error.to_string())?;
-    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
-}
 
 /// The task of this name, alias or wildcard in the file itself.
 pub fn task<'a>(document: &'a Yaml, name: &str) -> Option<&'a Yaml> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use facts::{paths, taskfile, text};
+use facts::{paths, taskfile, text, yaml};
 use yaml_rust2::Yaml;
 
 use crate::{Gate, TASK};
@@ -33,7 +33,7 @@ pub fn is_changed_by(root: &Path, path: &Path, new_text: impl Fn() -> Option<Str
 
 /// A Taskfile without the tasks that the gate does not reach, in a form that can be compared.
 fn gate_part(content: &str) -> Option<String> {
-    let document = taskfile::parse(text::without_mark(content)).ok()?;
+    let document = yaml::parse(text::without_mark(content)).ok()?;
     let settings = document.as_hash()?.iter().filter(|(key, _)| key.as_str() != Some("tasks"));
     let mut part = format!("{:?}", settings.collect::<Vec<(&Yaml, &Yaml)>>());
     // An included file knows the task by its last name alone.

@@ -8,7 +8,7 @@ pub mod starter;
 use std::path::{Path, PathBuf};
 
 pub use changes::is_changed_by;
-use facts::{paths, taskfile, text};
+use facts::{paths, taskfile, text, yaml};
 pub use run::{Failure, has_passed};
 
 pub const SCRIPT: &str = facts::GATE_SCRIPT;
@@ -63,8 +63,7 @@ fn taskfile_in(folder: &Path) -> Option<PathBuf> {
 fn defining_file(path: &Path, name: &str, depth: usize) -> Result<Option<PathBuf>, Failure> {
     let broken = |cause: &str| Failure::CannotRun(format!("{} {cause}", path.display()));
     let content = text::read(path).filter(|_| depth < 8).ok_or_else(|| broken("cannot be read"))?;
-    let document =
-        taskfile::parse(&content).map_err(|cause| broken(&format!("is not valid YAML: {cause}")))?;
+    let document = yaml::parse(&content).map_err(|cause| broken(&format!("is not valid YAML: {cause}")))?;
     if taskfile::task(&document, name).is_some() {
         return Ok(Some(path.to_path_buf()));
     }

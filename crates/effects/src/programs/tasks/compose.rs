@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::taskfile::list;
+use facts::yaml::{self, list};
+
 use crate::args::Args;
 use crate::tracer::{Tracer, holds_secret};
 
@@ -45,7 +46,7 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
 }
 
 fn service_environments(tracer: &mut Tracer, folder: &Path, text: &str) -> String {
-    let Ok(document) = facts::taskfile::parse(text) else { return String::new() };
+    let Ok(document) = yaml::parse(text) else { return String::new() };
     let services = document["services"].as_hash().into_iter().flat_map(|services| services.values());
     services
         .flat_map(|service| list(&service["env_file"]))

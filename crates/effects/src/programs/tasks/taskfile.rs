@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use facts::taskfile::{self, NAMES};
+use facts::yaml::{self, list};
 use yaml_rust2::Yaml;
 
 use super::fill;
@@ -48,10 +49,6 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     });
 }
 
-pub(super) fn list(value: &Yaml) -> &[Yaml] {
-    value.as_vec().map_or(std::slice::from_ref(value), Vec::as_slice)
-}
-
 fn render(template: &str, variables: &Variables) -> String {
     fill(template, |expression| {
         let (name, filter) = expression.split_once('|').unwrap_or((expression, ""));
@@ -65,7 +62,7 @@ fn render(template: &str, variables: &Variables) -> String {
 
 impl Taskfile {
     fn new(path: &Path, text: &str) -> Option<Self> {
-        Some(Self { folder: path.parent()?.to_path_buf(), document: taskfile::parse(text).ok()? })
+        Some(Self { folder: path.parent()?.to_path_buf(), document: yaml::parse(text).ok()? })
     }
 
     fn define(tracer: &mut Tracer, definitions: &Yaml, variables: &mut Variables, given: &Variables) {
