@@ -139,3 +139,17 @@ fn compose_config_is_stopped_only_when_it_would_print_a_secret() {
     world.write("compose.override.yml", &service("env_file: .env"));
     world.expect("leak-secret", &["docker compose config", "cd src && podman compose config --format json"]);
 }
+
+#[test]
+fn a_search_finds_a_secret_under_any_name_that_leads_to_it() {
+    let world = World::new();
+    world.sh("mkdir ~/dotfiles ~/plain; echo placeholder | tee ~/dotfiles/registry > ~/plain/a; ln -s ~/dotfiles/registry ~/.npmrc
+        ln -s ~/.azure ~/cloud; mkdir -p ~/.azure/in; echo placeholder > ~/.azure/in/tokens");
+    world.expect("leak-secret", &["grep -r placeholder ~/dotfiles", "grep -r placeholder ~/cloud/in"]);
+    world.expect("pass", &["grep -r placeholder ~/plain", "grep -r placeholder src"]);
+    world.sh("ln -s ../.env src/soft");
+    world.expect("leak-secret", &["grep -R placeholder src"]);
+    world.sh("rm src/soft; ln .env src/hard");
+    world.expect("leak-secret", &["grep -r placeholder src"]);
+    world.expect("pass", &["grep -r placeholder ~/plain"]);
+}

@@ -1,6 +1,8 @@
 //! A file, or a selection of the files below a folder. The disk is only walked on demand.
 
+use std::cell::LazyCell;
 use std::fmt;
+use std::fs::FileType;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -60,22 +62,40 @@ impl FileSet {
 
     /// The first file in the set that `wanted` accepts. Caches and git's own folder are not searched.
     pub fn find(&self, machine: &Machine, wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
-        let accepts = |path: &Path| wanted(path) && self.confirm.iter().all(|confirm| confirm(machine, path));
+        self.find_by_kind(machine, |path, _| wanted(path))
+    }
+
+    /// Like [`Self::find`], among the files that hold credentials.
+    pub fn find_secret(&self, machine: &Machine, wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        let in_tree = LazyCell::new(|| machine.secret_test(&self.root));
+        self.find_by_kind(machine, |path, kind| {
+            kind.map_or_else(|| machine.is_secret(path), |kind| (*in_tree)(path, kind)) && wanted(path)
+        })
+    }
+
+    /// `wanted` is told the kind of each entry that a walk comes to.
+    fn find_by_kind(
+        &self,
+        machine: &Machine,
+        wanted: impl Fn(&Path, Option<FileType>) -> bool,
+    ) -> Option<PathBuf> {
+        let is_confirmed = |path: &Path| self.confirm.iter().all(|confirm| confirm(machine, path));
+        let accepts = |path: &Path| wanted(path, None) && is_confirmed(path);
         let Some(select) = &self.select else { return accepts(&self.root).then(|| self.root.clone()) };
         if !self.root.is_dir() {
             return (select(Path::new(""), false).selected && accepts(&self.root)).then(|| self.root.clone());
         }
         let mut found = None;
         let complete = paths::walk(&self.root, |path, kind| {
-            let choice = select(path.strip_prefix(&self.root).unwrap_or(path), kind.is_dir());
-            if !kind.is_dir() && choice.selected && accepts(path) {
-                found = Some(path.to_path_buf());
-                return Visit::Stop;
+            let choice = select(paths::below(path, &self.root).unwrap_or(path), kind.is_dir());
+            if kind.is_dir() {
+                let name = paths::name(path);
+                let skipped = !choice.descend || name == ".git" || regenerable::is_cache_folder(name);
+                return if skipped { Visit::SkipFolder } else { Visit::Continue };
             }
-            let name = paths::name(path);
-            let skipped =
-                kind.is_dir() && (!choice.descend || name == ".git" || regenerable::is_cache_folder(name));
-            if skipped { Visit::SkipFolder } else { Visit::Continue }
+            found = (choice.selected && wanted(path, Some(kind)) && is_confirmed(path))
+                .then(|| path.to_path_buf());
+            if found.is_some() { Visit::Stop } else { Visit::Continue }
         });
         if complete {
             return found;

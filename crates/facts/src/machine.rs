@@ -9,6 +9,7 @@ use std::rc::Rc;
 use crate::git::Repo;
 use crate::paths::{self, below, is_within, resolve};
 use crate::protected::Anchor;
+use crate::secret_files::Known;
 
 const TEMP_FOLDERS: [&str; 7] = [
     "/tmp",
@@ -41,6 +42,7 @@ pub struct Machine {
     projects: OnceCell<Vec<PathBuf>>,
     repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
     pub(crate) last_folder: RefCell<(PathBuf, PathBuf)>,
+    pub(crate) existing_secrets: OnceCell<Vec<Known>>,
     pub(crate) anchors: OnceCell<Vec<Anchor>>,
 }
 
@@ -49,8 +51,19 @@ impl Machine {
         let configured = env::var_os("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty());
         let claude_dir =
             configured.map_or_else(|| home.join(".claude"), |dir| paths::absolute(&launch_dir, dir));
-        let (real_home, projects, repos, last_folder, anchors) = Default::default();
-        Self { home, cwd, launch_dir, claude_dir, real_home, projects, repos, last_folder, anchors }
+        let (real_home, projects, repos, last_folder, existing_secrets, anchors) = Default::default();
+        Self {
+            home,
+            cwd,
+            launch_dir,
+            claude_dir,
+            real_home,
+            projects,
+            repos,
+            last_folder,
+            existing_secrets,
+            anchors,
+        }
     }
 
     /// The same user, working in another folder.

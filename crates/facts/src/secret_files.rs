@@ -129,6 +129,12 @@ const CODE: &[&str] = &[
     "crt",
 ];
 
+/// A file in one of the usual places of credentials, which other names may lead to.
+pub(crate) struct Known {
+    real: PathBuf,
+    metadata: fs::Metadata,
+}
+
 impl Machine {
     /// Whether the file holds credentials, under its own name or any that leads to it.
     pub fn is_secret(&self, path: &Path) -> bool {
@@ -140,14 +146,39 @@ impl Machine {
         if metadata.is_symlink() {
             metadata = fs::metadata(&real).unwrap_or(metadata);
         }
-        let may_be_alias = (metadata.is_file() && metadata.nlink() > 1) || !real.starts_with(&self.cwd);
+        let may_be_alias = metadata.is_file() && (metadata.nlink() > 1 || !real.starts_with(&self.cwd));
+        let is_same =
+            |known: &Known| (known.metadata.dev(), known.metadata.ino()) == (metadata.dev(), metadata.ino());
         (real != path && self.is_named_secret(&real))
-            || (may_be_alias
-                && metadata.is_file()
-                && self.known_secrets().any(|known| paths::same_file(&known, path)))
+            || (may_be_alias && self.existing_secrets().iter().any(is_same))
     }
 
-    /// A search asks about a folder's files in turn, so where the last folder leads is remembered.
+    /// [`Self::is_secret`] for what a walk from `root` comes to. It looks up no plain file on the disk.
+    pub fn secret_test<'a>(&'a self, root: &'a Path) -> impl Fn(&Path, fs::FileType) -> bool {
+        let real_root = resolve(root);
+        let has_hard_links = self.existing_secrets().iter().any(|known| known.metadata.nlink() > 1);
+        move |path, kind| match paths::below(path, root) {
+            Some(relative) if kind.is_file() && !has_hard_links => {
+                let real = real_root.join(relative);
+                self.is_named_secret(path)
+                    || (real_root.as_os_str() != root && self.is_named_secret(&real))
+                    || self.existing_secrets().iter().any(|known| known.real.as_os_str() == real)
+            }
+            _ => self.is_secret(path),
+        }
+    }
+
+    fn existing_secrets(&self) -> &[Known] {
+        self.existing_secrets.get_or_init(|| {
+            let known = |path: PathBuf| {
+                let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+                Some(Known { real: resolve(&path), metadata })
+            };
+            self.known_secrets().filter_map(known).collect()
+        })
+    }
+
+    /// A wildcard names a folder's files in turn, so where the last folder leads is remembered.
     fn in_real_folder(&self, path: &Path) -> PathBuf {
         let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return path.to_path_buf() };
         let mut last = self.last_folder.borrow_mut();

@@ -105,7 +105,7 @@ pub fn in_git(machine: &Machine, part: Part, scan: &mut Scan) {
     };
     let mut known: BTreeSet<String> = scan.findings.iter().map(|finding| finding.id.clone()).collect();
     let mut findings = Vec::new();
-    let read = repo.additions(arguments, |addition| {
+    let read = repo.additions(arguments).read(|addition| {
         let place = match part {
             Part::Staged => "is staged. Take it out before committing".to_owned(),
             _ => format!(

@@ -1,7 +1,7 @@
 //! The lines that a diff or a run of commits adds.
 
 use std::io::{self, BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
 use super::Repo;
 
@@ -17,14 +17,31 @@ pub struct Addition {
     pub text: Vec<u8>,
 }
 
+/// A run of git that has started, so that it can work while the caller does something else.
+pub struct Additions(io::Result<Child>);
+
 impl Repo {
-    /// Streams the additions of `git diff` or `git log`, given the subcommand and its revisions.
-    pub fn additions(&self, arguments: &[&str], mut visit: impl FnMut(&Addition)) -> io::Result<()> {
+    /// Starts `git diff` or `git log`, given the subcommand and its revisions.
+    pub fn additions(&self, arguments: &[&str]) -> Additions {
         const OPTIONS: &str = "-p -U0 --no-color --no-ext-diff --no-textconv --no-prefix --no-relative \
             --inter-hunk-context=0 --ignore-submodules=all --format=%x00%h --";
         let mut git = self.command();
         git.args(["-c", "core.quotePath=false"]).args(arguments).args(OPTIONS.split_whitespace());
-        let mut child = git.stdout(Stdio::piped()).spawn()?;
+        Additions(git.stdout(Stdio::piped()).spawn())
+    }
+}
+
+impl Drop for Additions {
+    fn drop(&mut self) {
+        if let Ok(child) = &mut self.0 {
+            _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+impl Additions {
+    pub fn read(mut self, mut visit: impl FnMut(&Addition)) -> io::Result<()> {
+        let child = self.0.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
         let mut output = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
         let (mut line, mut addition, mut in_hunk) = (Vec::new(), Addition::default(), false);
         while output.read_until(b'\n', &mut line)? > 0 {

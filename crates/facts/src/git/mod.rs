@@ -12,7 +12,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub use additions::Addition;
+pub use additions::{Addition, Additions};
 pub use fingerprint::fingerprint;
 pub use status::{FileState, Status};
 

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use effects::{Effect, GitChange, WriteMode};
-use facts::git::{self, FileState, Repo};
+use facts::git::{self, Additions, FileState, Repo};
 use facts::{Machine, paths, text};
 
 use crate::change::Change;
@@ -23,10 +23,17 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
+const STAGED: &[&str] = &["diff", "--cached"];
+
 fn check(context: &Context) -> Option<Objection> {
     let machine = context.machine;
     // What is staged afresh replaces what the index holds now.
     let mut restaged: BTreeSet<PathBuf> = BTreeSet::new();
+    // Git compares the index for the first commit while the files to be staged are looked at.
+    let mut first_commit = context.steps.iter().find_map(|step| match &step.effect {
+        Effect::Git { repo, change: GitChange::Commit } => Some(machine.repo_at(repo)?.additions(STAGED)),
+        _ => None,
+    });
     context.steps.iter().find_map(|step| {
         if let Effect::Run(command) = &step.effect
             && command.starts_with("git commit ")
@@ -41,26 +48,7 @@ fn check(context: &Context) -> Option<Objection> {
         let repo = machine.repo_at(repo)?;
         let words = match change {
             GitChange::Stage { paths, untracked, ignored } => {
-                let mut files = repo.stageable(paths, *untracked, *ignored);
-                let is_new_secret = |real: &&Path| {
-                    machine.is_named_secret(real) && paths.iter().any(|path| paths::is_within(real, path))
-                };
-                let written = context
-                    .changes()
-                    .filter(|change| *untracked && matches!(change.step.effect, Effect::Write { .. }));
-                files.extend(
-                    written
-                        .map(|change| change.real)
-                        .filter(is_new_secret)
-                        .filter(|real| *ignored || !repo.is_ignored(real))
-                        .map(Path::to_path_buf),
-                );
-                files.extend(
-                    no_longer_ignored(context, &repo)
-                        .into_iter()
-                        .filter(|file| *untracked && paths.iter().any(|path| paths::is_within(file, path))),
-                );
-                files.retain(|file| *ignored || !is_ignored_by_now(context, file));
+                let files = to_be_staged(context, &repo, paths, *untracked, *ignored);
                 let words = files.iter().find_map(|file| in_working_file(machine, &repo, file));
                 restaged.extend(files);
                 format!("stages {}", words?)
@@ -70,7 +58,8 @@ fn check(context: &Context) -> Option<Objection> {
                 return None;
             }
             GitChange::Commit => {
-                format!("commits {}", in_additions(machine, &repo, &["diff", "--cached"], &restaged)?)
+                let staged = first_commit.take().unwrap_or_else(|| repo.additions(STAGED));
+                format!("commits {}", in_additions(machine, &repo, staged, &restaged)?)
             }
             GitChange::Push(branches) if !branches.is_empty() => {
                 let revisions = branches
@@ -82,12 +71,33 @@ fn check(context: &Context) -> Option<Objection> {
                     .chain(revisions)
                     .chain(["--not", "--remotes"])
                     .collect();
-                format!("pushes {}", in_additions(machine, &repo, &log, &BTreeSet::new())?)
+                format!("pushes {}", in_additions(machine, &repo, repo.additions(&log), &BTreeSet::new())?)
             }
             _ => return None,
         };
         Some(Objection::new(format!("This {words}. Git would keep it for good."), &step.via))
     })
+}
+
+fn to_be_staged(
+    context: &Context,
+    repo: &Repo,
+    paths: &[PathBuf],
+    untracked: bool,
+    ignored: bool,
+) -> Vec<PathBuf> {
+    let mut files = repo.stageable(paths, untracked, ignored);
+    if untracked {
+        let written = context
+            .changes()
+            .filter(|change| matches!(change.step.effect, Effect::Write { .. }))
+            .map(|change| change.real.to_path_buf())
+            .filter(|file| context.machine.is_named_secret(file) && (ignored || !repo.is_ignored(file)));
+        let new_secrets = written.chain(no_longer_ignored(context, repo));
+        files.extend(new_secrets.filter(|file| paths.iter().any(|path| paths::is_within(file, path))));
+    }
+    files.retain(|file| ignored || !is_ignored_by_now(context, file));
+    files
 }
 
 /// The secret files that only a `.gitignore` kept out, where the call replaces or deletes that.
@@ -156,11 +166,11 @@ fn in_working_file(machine: &Machine, repo: &Repo, file: &Path) -> Option<String
 fn in_additions(
     machine: &Machine,
     repo: &Repo,
-    arguments: &[&str],
+    additions: Additions,
     skipped: &BTreeSet<PathBuf>,
 ) -> Option<String> {
     let mut found = None;
-    let read = repo.additions(arguments, |addition| {
+    let read = additions.read(|addition| {
         let file = repo.root.join(&addition.file);
         if found.is_some() || file.ancestors().any(|above| skipped.contains(above)) {
             return;

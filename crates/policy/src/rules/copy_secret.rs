@@ -27,14 +27,13 @@ fn check(context: &Context) -> Option<Objection> {
         // A copied folder keeps its files' names. An archive does not.
         let keeps_names = files.is_tree() && copy.extension().is_none();
         let is_exposed = |file: &std::path::Path| {
-            machine.is_secret(file)
-                && file.exists()
+            file.exists()
                 && !(keeps_names
                     && file
                         .strip_prefix(&files.root)
                         .is_ok_and(|rest| machine.is_named_secret(&copy.join(rest))))
         };
-        let secret = files.find(machine, is_exposed)?;
+        let secret = files.find_secret(machine, is_exposed)?;
         Some(format!(
             "copies the secrets in {} to {}, where nothing protects them",
             machine.display(&secret),

@@ -24,10 +24,9 @@ fn check(context: &Context) -> Option<Objection> {
         let Effect::Disclose { data, to } = effect else { return None };
         let what = match (data, to) {
             (_, Audience::File(_)) | (Data::Environment, Audience::Model) => return None,
-            (Data::Files(files), _) => format!(
-                "the secrets in {}",
-                machine.display(&files.find(machine, |file| machine.is_secret(file))?)
-            ),
+            (Data::Files(files), _) => {
+                format!("the secrets in {}", machine.display(&files.find_secret(machine, |_| true)?))
+            }
             (Data::Credential(what), _) => what.clone(),
             (Data::Environment, _) => "every environment variable".to_owned(),
         };
