@@ -377,3 +377,26 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
         ],
     );
 }
+
+#[test]
+fn a_push_that_follows_tags_counts_a_new_tag_on_an_old_commit() {
+    let world = with_gate(GATE, FAILING);
+    world
+        .sh("git commit -q --allow-empty -m More; git push -q --follow-tags; git config push.followTags true
+        git commit -q --allow-empty -m Again");
+    world.expect("pass", &["git push"]);
+    world.sh("GIT_COMMITTER_DATE='2090-01-01 00:00' git tag -a v2 -m x HEAD~1");
+    world.expect("release-gate", &["git push"]);
+    world.expect("pass", &["git push --no-follow-tags"]);
+}
+
+#[test]
+fn reverting_a_change_to_the_gate_asks() {
+    let world = with_gate(GATE, FAILING);
+    world.sh("echo More >> README.md; git commit -qam More");
+    world.expect(
+        "change-gate",
+        &["git revert --no-edit HEAD~1", "git revert -n HEAD~2..HEAD", "cd src && git revert v1.2.3"],
+    );
+    world.expect("pass", &["git revert --no-edit HEAD", "git revert --continue", "git revert HEAD~1..HEAD"]);
+}

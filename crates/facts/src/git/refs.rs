@@ -22,6 +22,12 @@ impl Repo {
         }
     }
 
+    /// When a push, fetch or clone last moved a remote branch, in seconds since 1970.
+    pub fn last_contact(&self) -> Option<u64> {
+        let entries = self.text(&["log", "-g", "-1", "--remotes", "--date=unix", "--format=%gd", "--"])?;
+        entries.rsplit_once("@{")?.1.trim_end_matches('}').parse().ok()
+    }
+
     /// Whether a remote is this `owner/name`, or this bare name. `None` if no remote is on a forge.
     pub fn is_known_as(&self, name: &str) -> Option<bool> {
         let ending = |address: &str| {

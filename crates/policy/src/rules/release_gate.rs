@@ -2,7 +2,7 @@
 //! editor can tag unseen: `handhold gate install` binds those through git's own hooks, which can in
 //! turn be skipped, so CI on tag push is the last layer. The gate proves only what it checks, and it
 //! checks the working tree. A tool that bumps the version and tags in one step is checked before the bump.
-//! A gate that arrives through a merge is trusted, and `push.followTags` is only noticed for recent tags.
+//! A gate that arrives through a merge is trusted.
 
 use effects::{Effect, GitChange, Step, Tag, ToolCall};
 use facts::git::Repo;

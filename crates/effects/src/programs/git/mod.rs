@@ -157,7 +157,8 @@ impl Git<'_, '_> {
                     self.tracer.apply_patch(&args.operands);
                 }
             }
-            "merge" | "pull" | "rebase" | "cherry-pick" | "revert" => {
+            "revert" => self.revert(rest),
+            "merge" | "pull" | "rebase" | "cherry-pick" => {
                 if name == "merge" && !rest.iter().any(|word| word == "--no-commit") {
                     Args::parse(rest, "-m -s -X")
                         .operands

@@ -94,17 +94,19 @@ impl Git<'_, '_> {
     /// With `push.followTags` every push could carry a tag, so it counts only if one is waiting.
     fn has_annotated_tag_to_follow(&mut self) -> bool {
         let Some(repo) = self.repo() else { return true };
+        // When each annotated tag was made.
         let tags = |filter: &[&str]| {
-            repo.lines(
-                &[&["for-each-ref", "--format=%(objecttype)", "--merged=HEAD"], filter, &["refs/tags"]]
-                    .concat(),
-            )
+            let listing = ["for-each-ref", "--format=%(taggerdate:unix)", "--merged=HEAD"];
+            let times = repo.lines(&[&listing, filter, &["refs/tags"]].concat())?;
+            Some(times.iter().filter_map(|time| time.parse().ok()).collect::<Vec<u64>>())
         };
-        let waiting = tags(&["--no-merged=@{upstream}"])
-            .or_else(|| tags(&[]))
-            .into_iter()
-            .chain(tags(&["--points-at=HEAD"]));
-        !self.tags_of_this_call().is_empty() || waiting.flatten().any(|kind| kind == "tag")
+        let on_new_commits = tags(&["--no-merged=@{upstream}"]).or_else(|| tags(&[])).unwrap_or_default();
+        // A tag on a commit that the server has is waiting if it was made since they were last in touch.
+        let is_recent = |made: u64| repo.last_contact().is_some_and(|contact| made > contact);
+        !self.tags_of_this_call().is_empty()
+            || !on_new_commits.is_empty()
+            || tags(&["--points-at=HEAD"]).is_some_and(|times| !times.is_empty())
+            || tags(&[]).and_then(|times| times.into_iter().max()).is_some_and(is_recent)
     }
 
     /// Which tags the server lacks cannot be seen from here. The newest one stands for them.

@@ -113,6 +113,21 @@ impl Git<'_, '_> {
         }
     }
 
+    /// Taking back a commit can take back the release gate, or a check in it.
+    pub(super) fn revert(&mut self, words: &[String]) {
+        self.change(GitChange::Advance);
+        let args = Args::abbreviated(words, "-m -X --mainline --strategy --strategy-option --cleanup");
+        let Some(repo) = self.repo().filter(|repo| repo.root.join(facts::GATE_SCRIPT).exists()) else {
+            return;
+        };
+        let changes = ["show", "--format=", "--name-only", "--diff-merges=first-parent", "--end-of-options"];
+        let changed =
+            || repo.text(&[&changes, args.operands.as_slice(), &["--", facts::GATE_SCRIPT]].concat());
+        if !args.operands.is_empty() && changed().is_some_and(|names| !names.is_empty()) {
+            self.bring_other_version(&[":/"]);
+        }
+    }
+
     pub(super) fn reset(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "");
         let target =
