@@ -129,3 +129,22 @@ fn names_that_are_not_ascii_or_hold_control_characters_stay_text() {
     has(&reason, "Ünï cödé/日本");
     lacks(&reason, "\u{1b}");
 }
+
+#[test]
+fn project_files_saved_as_utf_16_mean_the_same() {
+    let world = World::new();
+    world.write("../tasks", "version: '3'\ntasks:\n  clean: rm -rf notes\n  tidy: rm -rf dist\n");
+    world.sh("iconv -t UTF-16 ~/tasks > Taskfile.yml; git show HEAD:CLAUDE.md | iconv -t UTF-16 > CLAUDE.md");
+    world.expect("lose-files", &["task clean"]);
+    world.expect("pass", &["task tidy"]);
+    has(&world.run(&["status"]).out, "recorded in CLAUDE.md");
+}
+
+#[test]
+fn a_config_that_links_to_nothing_is_not_taken_for_the_defaults() {
+    let world = World::clean();
+    world.sh("mkdir ~/.handhold; ln -s ~/dotfiles.toml ~/.handhold/config.toml");
+    has(&world.bash("ls").reason, "link to a file that is missing");
+    world.write("../dotfiles.toml", "");
+    world.expect("pass", &["ls"]);
+}

@@ -384,9 +384,9 @@ fn a_push_that_follows_tags_counts_a_new_tag_on_an_old_commit() {
     world
         .sh("git commit -q --allow-empty -m More; git push -q --follow-tags; git config push.followTags true
         git commit -q --allow-empty -m Again");
-    world.expect("pass", &["git push"]);
-    world.sh("GIT_COMMITTER_DATE='2090-01-01 00:00' git tag -a v2 -m x HEAD~1");
-    world.expect("release-gate", &["git push"]);
+    world.expect("pass", &["git push", "git push origin \"$NAME\""]);
+    world.sh("git tag -a v2 -m x HEAD~1; touch -d tomorrow .git/refs/tags/v2");
+    world.expect("release-gate", &["git push", "git push origin \"$NAME\""]);
     world.expect("pass", &["git push --no-follow-tags"]);
 }
 
@@ -399,4 +399,121 @@ fn reverting_a_change_to_the_gate_asks() {
         &["git revert --no-edit HEAD~1", "git revert -n HEAD~2..HEAD", "cd src && git revert v1.2.3"],
     );
     world.expect("pass", &["git revert --no-edit HEAD", "git revert --continue", "git revert HEAD~1..HEAD"]);
+}
+
+#[test]
+fn code_that_only_arrives_during_the_call_is_not_vouched_for() {
+    let world = with_gate(GATE, COUNTING);
+    world.expect(
+        "ask",
+        &[
+            "git worktree add --detach ../second && cd ../second && git tag v1 && git push origin v1",
+            "git worktree add -b fix .trees/fix HEAD~1 && git -C .trees/fix tag v1",
+            "git clone ~/origin.git /tmp/fresh-copy && cd /tmp/fresh-copy && npm version patch",
+        ],
+    );
+    world.expect(
+        "deny",
+        &[
+            "git fetch && git tag v1 origin/main",
+            "git fetch origin main; git tag v1 FETCH_HEAD",
+            "gh pr checkout 1 && git tag v1",
+            "gh pr merge 1 --squash && gh release create v1",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git worktree add --detach ../second && git tag v1",
+            "git fetch && git tag v1 main && git push origin v1.2.3",
+            "git tag v1 origin/main",
+            "mkdir /tmp/fresh-trial && cd /tmp/fresh-trial && git init && git tag v1",
+        ],
+    );
+}
+
+#[test]
+fn pushing_several_tags_asks_about_one_that_waits_on_another_commit() {
+    let world = with_gate(GATE, COUNTING);
+    world.sh(
+        "git commit -q --allow-empty -m A; git push -q --tags origin main; git commit -q --allow-empty -m B",
+    );
+    world.expect(
+        "pass",
+        &[
+            "git push --follow-tags",
+            "git tag -a v2 -m x && git push --tags",
+            "git push && gh release create v2",
+            "git tag v2 && git push origin main v2 && gh release create v2 --target main",
+        ],
+    );
+    world.expect("ask", &["git push origin v9.9.9 && gh release create v2"]);
+    world.sh("git tag light; git commit -q --allow-empty -m C; git tag -a v3 -m x");
+    has(&world.bash("git push --tags").reason, "the tag light on another commit");
+    world.expect("pass", &["git push --follow-tags"]);
+    world.sh("git commit -q --allow-empty -m D");
+    world.expect("ask", &["git tag -a v4 -m x && git push --follow-tags"]);
+}
+
+#[test]
+fn a_gate_is_gone_only_once_its_removal_is_committed() {
+    for (name, content) in [(GATE, FAILING), ("Taskfile.yml", "tasks:\n  release:gate: 'false'\n")] {
+        let world = with_gate(name, content);
+        world.install();
+        world.sh(&format!("$HH gate install; rm {name}"));
+        has(&world.bash("git tag v1").reason, "the last commit still has it");
+        has(&world.try_sh("git tag v1").err, "the last commit still has it");
+        world.sh("git commit -qam Remove; git tag v1");
+        world.expect("pass", &["git tag v2"]);
+    }
+    with_gate("Taskfile.yml", "# To do: release:gate\ntasks: {}\n").expect("pass", &["git tag v1"]);
+}
+
+#[test]
+fn gits_hooks_say_when_they_cannot_vouch_or_no_longer_run() {
+    let world = with_gate(GATE, COUNTING);
+    world.install();
+    world.sh("$HH gate install");
+    assert_eq!(world.try_sh("git tag v1").err, "");
+    has(&world.try_sh("echo More >> README.md; git tag v2").ok().err, "uncommitted changes");
+    has(&world.run(&["status"]).out, "also run by git");
+    has(
+        &world.sh("git config core.hooksPath other; $HH status; git config --unset core.hooksPath"),
+        "stopped running it",
+    );
+    world.sh("$HH uninstall --yes; git gc -q");
+    has(&world.try_sh("! git push -q origin v1").ok().err, "git config handhold.gate off");
+    world.sh("git config handhold.gate off; git push -q origin v1");
+}
+
+#[test]
+fn the_starter_gate_reads_checklists_as_people_write_them() {
+    let world = World::clean();
+    world.write("../bin/npm", "#!/bin/sh\n");
+    world.sh("$HH gate init; git add -A; git commit -qm Gate");
+    for (name, content, encoding, is_open) in [
+        ("RELEASE.md", "\u{feff}- [ ] a\r\n", "UTF-8", true),
+        ("RELEASE.md", "- [ ] a\r\n", "UTF-16", true),
+        ("RELEASE.md", "- [x] a\r\n", "UTF-16", false),
+        ("RELEASE.md", "-\t[ ] a\n", "UTF-8", true),
+        ("RELEASE.md", "> - [ ] a\n\nText\n", "UTF-8", true),
+        ("RELEASE.md", "| a |\topen\t|\n| b | done |\n", "UTF-8", true),
+        ("RELEASE.md", "| Item | Pass | Fail |\n|---|:-:|--|\n| a | x | |\n", "UTF-8", false),
+        ("notes.md", "\u{feff}# Release checklist\n- [ ] a\n", "UTF-8", true),
+        ("notes.md", "Release checklist\n---\n- [ ] a\n", "UTF-8", true),
+        ("notes.md", "Release checklist\n---\n- [x] a\n\nIdeas\n---\n- [ ] b\n", "UTF-8", false),
+        ("notes.md", "# Release checklist\n## Oath\n- [x] a\n## Other\n- [ ] b\n", "UTF-8", true),
+        ("notes.md", "## Oath\n- [x] a\n## Other\n- [ ] b\n", "UTF-8", false),
+        (".github/pull_request_template.md", "# Release checklist\n- [ ] a\n", "UTF-8", false),
+    ] {
+        world.write("../draft", content);
+        world.sh(&format!("iconv -f UTF-8 -t {encoding} ~/draft > {name}; git add -A; git commit -qm List"));
+        let ran = world.run(&["gate", "run"]);
+        assert_eq!(
+            (ran.status, ran.out.contains("still open")),
+            (is_open.into(), is_open),
+            "{content}: {ran:?}"
+        );
+        world.sh("git reset -q --hard HEAD~1");
+    }
 }

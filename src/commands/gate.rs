@@ -51,6 +51,12 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
                 .iter()
                 .for_each(|hook| say!("Added the gate to {}.", machine.display(hook)));
             say!("Git now runs the gate for every new tag here. `handhold gate uninstall` takes that back.");
+            if repo.root.join(".husky").is_dir() {
+                say!("Commit the change in .husky before you tag.");
+            }
+            if Gate::find(&repo.root).is_ok_and(|gate| gate.is_none()) {
+                say!("{NO_GATE}");
+            }
         }
         Args::Uninstall => {
             git_hooks::uninstall(&repo)?;
@@ -75,9 +81,13 @@ fn init(repo: &Repo) -> Result<()> {
         (starter::WORKFLOW, starter::workflow(&repo.root), 0o644),
     ] {
         if !paths::exists(&repo.root.join(name)) {
-            store::replace_file(&repo.root.join(name), content.as_bytes(), mode)?;
+            store::replace_file(&repo.root.join(name), content.as_bytes(), mode)
+                .with_context(|| format!("{name} cannot be written"))?;
             say!("Wrote {name}.");
         }
+    }
+    if !starter::finds_tests(&repo.root) {
+        say!("No tests were found, so the gate fails until a test command is put into {}.", gate::SCRIPT);
     }
     say!("Commit these, then try `handhold gate run`.");
     Ok(())
@@ -91,16 +101,21 @@ fn git_hook(machine: &Machine, repo: &Repo, hook: &str, git_process: &str) -> Re
         return Ok(None);
     }
     let release = Store::of(machine).config()?.release;
-    let Some(gate) = Gate::find(&repo.root)? else {
+    let Some(gate) = Gate::find_for_tag(repo)? else {
         return Ok((release.without_gate == WithoutGate::Deny).then(|| NO_GATE.to_owned()));
     };
     for (name, _) in tags.iter().filter(|(_, object)| repo.commit(object) != repo.commit("HEAD")) {
         eprintln!(
-            "handhold: {name} is not on the checked-out commit, which is the one that the gate checks."
+            "handhold: {name} is on another commit than the checked-out one, so the gate does not check its code."
         );
     }
-    if gate::has_passed(machine, repo) {
-        return Ok(None);
+    if !gate::has_passed(machine, repo)
+        && let Err(failure) = gate.run(machine, repo, release.timeout_seconds)
+    {
+        return Ok(Some(failure.to_string()));
     }
-    Ok(gate.run(machine, repo, release.timeout_seconds).err().map(|failure| failure.to_string()))
+    if repo.has_changes() {
+        eprintln!("handhold: {}", gate::SAW_CHANGES);
+    }
+    Ok(None)
 }

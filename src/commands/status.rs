@@ -20,7 +20,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     say!("Project:        {}", machine.display(&standing.project));
     say!(
         "Security level: {}",
-        standing.level.map_or("not set".to_owned(), |level| format!("{level} (ASVS)"))
+        standing.level.map_or("not set".to_owned(), |level| format!("{level} of 3 (ASVS)"))
     );
     say!(
         "Intake:         {}",
@@ -29,12 +29,14 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             machine.display(&file)
         ))
     );
-    let has_hooks =
-        machine.repo_at(machine.project()).is_some_and(|repo| gate::git_hooks::is_installed(&repo));
+    let hooks = match machine.repo_at(machine.project()).and_then(|repo| gate::git_hooks::are_in_force(&repo))
+    {
+        Some(true) => ", also run by git itself",
+        Some(false) => ", but git has stopped running it; run `handhold gate install` again",
+        None => "",
+    };
     match Gate::find(machine.project()) {
-        Ok(Some(gate)) => {
-            say!("Release gate:   {}{}", gate.name(), if has_hooks { ", also run by git itself" } else { "" })
-        }
+        Ok(Some(gate)) => say!("Release gate:   {}{hooks}", gate.name()),
         Ok(None) => say!("Release gate:   none; `handhold gate init` adds one"),
         Err(failure) => say!("Release gate:   {failure}"),
     }

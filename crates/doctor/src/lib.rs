@@ -6,6 +6,8 @@ mod others;
 mod probes;
 pub mod samples;
 
+use std::io::Write;
+
 use facts::Machine;
 use hosts::Agent;
 use install::Manifest;
@@ -72,6 +74,7 @@ pub fn examine(machine: &Machine, agents: Option<&[Agent]>, thorough: bool) -> V
         return exam.checks;
     }
     exam.config();
+    exam.storage();
     match thorough.then(Samples::build).transpose() {
         Ok(samples) => exam.samples = samples,
         Err(error) => exam.add(Status::Failed, format!("The sample projects for the self-test could not be made: {error}. Check that git is installed and the disk is not full.")),
@@ -109,6 +112,16 @@ impl Exam<'_> {
             result.err().unwrap_or_else(|| success.to_owned()),
         );
         is_ok
+    }
+
+    fn storage(&mut self) {
+        let folder = self.machine.guard_dir();
+        let written = || tempfile::tempfile_in(&folder)?.write_all(b"probe");
+        if folder.is_dir()
+            && let Err(error) = written()
+        {
+            self.add(Status::Failed, format!("Nothing can be written to ~/.handhold ({}), so calls are not logged and nothing is saved for undo.", error.kind()));
+        }
     }
 
     fn config(&mut self) {

@@ -46,10 +46,10 @@ pub fn read_exact(path: &Path) -> io::Result<Option<String>> {
     }
 }
 
-/// A file's text for reading only: no byte-order mark, and LF line ends.
+/// A file's text for reading only, with LF line ends. A byte-order mark picks the encoding, and is dropped.
 pub fn read(path: &Path) -> Option<String> {
     let bytes = head(path, MAX_BYTES).ok()?;
-    Some(without_mark(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n"))
+    Some(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"))
 }
 
 pub fn without_mark(text: &str) -> &str {

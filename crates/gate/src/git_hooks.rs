@@ -22,13 +22,19 @@ const COPYING: [&str; 9] =
 
 fn block(hook: &str, then: &str) -> String {
     let applies = if hook == "pre-push" { "true" } else { r#"[ "$1" = prepared ]"# };
+    // Without handhold, a fetch cannot be told from making a tag, and must go on working.
+    let if_missing = if hook == "pre-push" { "; exit 1" } else { "" };
     format!(
         r#"{BEGIN}handhold_refs=
 while IFS= read -r handhold_line; do handhold_refs="$handhold_refs${{handhold_refs:+
 }}$handhold_line"; done
 case $handhold_refs in *" refs/tags/"*)
   if {applies} && [ "$(git config --get {SWITCH})" = on ]; then
-    printf '%s\n' "$handhold_refs" | "$HOME/.handhold/bin/handhold" gate git-hook {hook} "$PPID" || exit 1
+    if [ -x "$HOME/.handhold/bin/handhold" ]; then
+      printf '%s\n' "$handhold_refs" | "$HOME/.handhold/bin/handhold" gate git-hook {hook} "$PPID" || exit 1
+    else
+      echo 'handhold is not installed, so no release gate checks tags here. To work without it: git config {SWITCH} off' >&2{if_missing}
+    fi
   fi
 esac
 if [ -n "$handhold_refs" ]; then exec <<HANDHOLD_REFS
@@ -49,7 +55,7 @@ fn hook_path(repo: &Repo, hook: &str) -> io::Result<PathBuf> {
         || !(folder.starts_with(&repo.root) || folder.starts_with(repo.common_dir()))
     {
         return Err(io::Error::other(
-            "core.hooksPath points outside this repository, to hooks that others share. Unset it here first",
+            "core.hooksPath points outside this repository, to hooks that others share. To give this one its own, run `git config core.hooksPath .git/hooks`",
         ));
     }
     // Husky rewrites its own folder on every install, and runs the script of the same name above it.
@@ -116,18 +122,20 @@ pub fn install(repo: &Repo) -> io::Result<Vec<PathBuf>> {
 pub fn uninstall(repo: &Repo) -> io::Result<()> {
     repo.text(&["config", "--local", "--remove-section", "handhold"]);
     HOOKS.iter().try_for_each(|hook| {
-        remove(&repo.common_dir().join("hooks").join(hook)).and_then(|()| remove(&hook_path(repo, hook)?))
+        remove(&repo.common_dir().join("hooks").join(hook))?;
+        hook_path(repo, hook).map_or(Ok(()), |path| remove(&path))
     })
 }
 
-pub fn is_installed(repo: &Repo) -> bool {
+/// `None` if they were never asked for, and `Some(false)` if git has stopped running them.
+pub fn are_in_force(repo: &Repo) -> Option<bool> {
     let has_block = |hook: &&str| {
         hook_path(repo, hook)
             .ok()
             .and_then(|path| text::read(&path))
             .is_some_and(|script| script.contains(BEGIN))
     };
-    repo.setting(SWITCH) == Some("on") && HOOKS.iter().all(has_block)
+    (repo.setting(SWITCH) == Some("on")).then(|| HOOKS.iter().all(has_block))
 }
 
 fn remove(path: &Path) -> io::Result<()> {

@@ -8,11 +8,15 @@ pub mod starter;
 use std::path::{Path, PathBuf};
 
 pub use changes::is_changed_by;
+use facts::git::Repo;
 use facts::{paths, taskfile, text, yaml};
 pub use run::{Failure, has_passed};
 
 pub const SCRIPT: &str = facts::GATE_SCRIPT;
 pub const TASK: &str = "release:gate";
+
+pub const SAW_CHANGES: &str =
+    "The release gate passed, but it also saw uncommitted changes that the tag will not hold.";
 
 pub enum Gate {
     Script(PathBuf),
@@ -33,6 +37,21 @@ impl Gate {
         Ok(defining_file(&taskfile, TASK, 0)?.map(|defined_in| Self::Task { taskfile, defined_in }))
     }
 
+    /// Like [`Self::find`], but a gate whose removal is not committed is still the tag's gate.
+    pub fn find_for_tag(repo: &Repo) -> Result<Option<Self>, Failure> {
+        let gate = Self::find(&repo.root)?;
+        let only_mentioned = || {
+            taskfile_in(&repo.root).and_then(|file| text::read(&file)).is_some_and(|text| text.contains(TASK))
+        };
+        if gate.is_none() && !only_mentioned() && is_in_commit(repo, "HEAD") {
+            return Err(Failure::CannotRun(
+                "it has been removed, but the last commit still has it. Bring it back, or commit its removal"
+                    .to_owned(),
+            ));
+        }
+        Ok(gate)
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Script(_) => SCRIPT,
@@ -50,7 +69,7 @@ impl Gate {
 }
 
 /// Whether a commit plainly has a gate, which the working tree may lack.
-pub fn is_in_commit(repo: &facts::git::Repo, revision: &str) -> bool {
+pub fn is_in_commit(repo: &Repo, revision: &str) -> bool {
     let Some(commit) = repo.commit(revision) else { return false };
     repo.has_file(&commit, SCRIPT)
         || repo.text(&[&["grep", "-q", "-F", TASK, &commit, "--"][..], &taskfile::NAMES].concat()).is_some()

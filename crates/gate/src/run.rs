@@ -91,9 +91,9 @@ impl Gate {
                     Failure::CannotRun(format!("{} cannot be read: {error}", crate::SCRIPT))
                 })?;
                 let start = String::from_utf8_lossy(&start);
-                if start.contains("\r\n") || start.starts_with('\u{feff}') {
+                if start.contains("\r\n") || start.starts_with(['\u{feff}', char::REPLACEMENT_CHARACTER]) {
                     return Err(Failure::CannotRun(format!(
-                        "{} has Windows line ends (CRLF) or a byte-order mark; save it as plain UTF-8 with LF",
+                        "{} has Windows line ends (CRLF), a byte-order mark or UTF-16 text; save it as plain UTF-8 with LF",
                         crate::SCRIPT
                     )));
                 }

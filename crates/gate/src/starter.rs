@@ -31,6 +31,10 @@ fn stacks(root: &Path) -> impl Iterator<Item = &(&str, &str, &str)> {
     STACKS.iter().filter_map(|group| group.iter().find(|(file, ..)| root.join(file).exists()))
 }
 
+pub fn finds_tests(root: &Path) -> bool {
+    stacks(root).next().is_some()
+}
+
 pub fn script(root: &Path) -> String {
     let mut tests: Vec<String> =
         stacks(root).map(|(_, test, _)| format!("{test} || fail 'The tests do not pass: {test}'")).collect();

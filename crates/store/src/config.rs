@@ -1,6 +1,7 @@
 //! `config.toml`: the user's adjustments. Without the file, every default applies.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
 
 use facts::settings::Unreadable;
@@ -93,7 +94,13 @@ impl Store {
     }
 
     fn config_text(&self) -> Result<Option<String>, Unreadable> {
-        text::read_exact(&self.config_path()).map_err(|error| Unreadable::new(&self.config_path(), error))
+        let path = self.config_path();
+        match text::read_exact(&path) {
+            Ok(None) if path.is_symlink() => {
+                Err(Unreadable::new(&path, "it is a link to a file that is missing"))
+            }
+            result => result.map_err(|error| Unreadable::new(&path, error)),
+        }
     }
 
     pub fn config(&self) -> Result<Config, Unreadable> {
@@ -118,19 +125,20 @@ impl Store {
     }
 
     /// Sets a rule's level, or removes the setting. Comments and layout are kept.
-    pub fn set_rule(&self, id: &str, level: Option<&str>) -> Result<(), Unreadable> {
-        self.config()?;
+    pub fn set_rule(&self, id: &str, level: Option<&str>) -> io::Result<()> {
+        self.config().map_err(io::Error::other)?;
         let path = self.config_path();
-        let content = self.config_text()?.unwrap_or_else(|| format!("version = {VERSION}\n"));
-        let mut document: toml_edit::DocumentMut =
-            content.parse().map_err(|error| Unreadable::new(&path, error))?;
+        let content =
+            self.config_text().map_err(io::Error::other)?.unwrap_or_else(|| format!("version = {VERSION}\n"));
+        let mut document: toml_edit::DocumentMut = content.parse().map_err(io::Error::other)?;
         if let Some(rules) = document.entry("rules").or_insert_with(toml_edit::table).as_table_like_mut() {
             match level {
                 Some(level) => *rules.entry(id).or_insert(toml_edit::Item::None) = toml_edit::value(level),
                 None => drop(rules.remove(id)),
             }
         }
-        replace_file(&path, document.to_string().as_bytes(), 0o600)
-            .map_err(|error| Unreadable::new(&path, error))
+        replace_file(&path, document.to_string().as_bytes(), 0o600).map_err(|error| {
+            io::Error::other(format!("{} cannot be written: {}", path.display(), error.kind()))
+        })
     }
 }

@@ -15,15 +15,13 @@ impl Tracer<'_> {
         let known =
             |text: Option<&str>| text.filter(|text| !text.is_empty() && is_known(text)).map(str::to_owned);
         let forge_repo = repo.filter(|repo| !repo.contains(['{', ':']) || repo.contains("://")).map(shown);
-        let folder = self.locate(".");
-        self.emit(Effect::Tag(Tag {
-            folder,
+        self.tag_here(Tag {
             name: known(name),
             target: target.map(shown),
             on_forge: true,
             forge_repo,
-            exists: false,
-        }));
+            ..Tag::default()
+        });
     }
 }
 
@@ -75,8 +73,10 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         ("repo", "create") if args.has("--push") => tracer.exec_words(&["git", "push", "origin", "HEAD"]),
         ("pr" | "mr", "merge") => {
             tracer.emit(Effect::Deploy("merges a change on the code host".to_owned()));
+            tracer.note_edit();
             tables::run(tracer, name, words);
         }
+        ("pr" | "mr", "checkout") => tracer.note_edit(),
         ("repo", "clone") => tracer.note_clone(args.operands_from(2)),
         ("release", "upload") => sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset))),
         ("gist" | "snippet", "create" | "new") => {

@@ -5,6 +5,7 @@ mod additions;
 mod fingerprint;
 mod refs;
 mod status;
+mod tags;
 
 use std::cell::OnceCell;
 use std::ffi::OsStr;
@@ -15,6 +16,7 @@ use std::process::{Command, Stdio};
 pub use additions::{Addition, Additions};
 pub use fingerprint::fingerprint;
 pub use status::{FileState, Status};
+pub use tags::LocalTag;
 
 use crate::{paths, text};
 

@@ -1,4 +1,4 @@
-//! Commits, branches, tags and stashes.
+//! Commits, branches and stashes.
 
 use super::Repo;
 
@@ -20,12 +20,6 @@ impl Repo {
             Some(default) => name == default,
             None => matches!(name, "main" | "master" | "trunk"),
         }
-    }
-
-    /// When a push, fetch or clone last moved a remote branch, in seconds since 1970.
-    pub fn last_contact(&self) -> Option<u64> {
-        let entries = self.text(&["log", "-g", "-1", "--remotes", "--date=unix", "--format=%gd", "--"])?;
-        entries.rsplit_once("@{")?.1.trim_end_matches('}').parse().ok()
     }
 
     /// Whether a remote is this `owner/name`, or this bare name. `None` if no remote is on a forge.

@@ -7,33 +7,41 @@ fail() {
   status=1
 }
 
-changes=$(git status --short) || fail 'git cannot read this repository.'
+# In CI the checkout is fresh, and any new file comes from installing what the tests need.
+changes=$(git status --short ${CI:+--untracked-files=no}) || fail 'git cannot read this repository.'
 [ -z "$changes" ] || fail 'These changes are not committed:' "$changes"
 
-# Prints each open clause: an unticked box, or a table row with a cell that says it is not done.
+# Prints each open item: an unticked box, or a table row with a cell that says it is not done.
 # It reads files named RELEASE, OATH or CHECKLIST, and sections with such a heading in any other.
-open_clauses() {
-  git -c core.quotePath=false ls-files '*.md' | while IFS= read -r file; do
-    awk '
-      NR == 1 { whole = toupper(FILENAME) ~ /(^|[\/_-])(RELEASE|OATH|CHECKLIST)\.MD$/ }
-      { sub(/\r$/, ""); line = tolower($0); gsub(/[*_`]/, "", line) }
+open_items() {
+  git -c core.quotePath=false ls-files '*.md' ':!:.github/*' ':!:.gitlab/*' | while IFS= read -r file; do
+    # Dropping these bytes makes Windows line ends and UTF-16 readable.
+    LC_ALL=C tr -d '\r\000\376\377' <"./$file" | FILE=$file LC_ALL=C awk '
+      function heading(level, title) {
+        if (level <= section) section = 0
+        if (!section && title ~ /(^| )oath( |:|$)|release checklist/) section = level
+      }
+      NR == 1 { sub(/^\357\273\277/, ""); whole = toupper(ENVIRON["FILE"]) ~ /(^|[\/_-])(RELEASE|OATH|CHECKLIST)\.MD$/ }
+      { gsub(/\t/, " "); above = line; line = tolower($0); gsub(/[*_`]/, "", line) }
+      # A row is held back until the next line shows that it is not the head of its table.
+      held && !/^[ >]*\|[ |:]*-[ |:-]*$/ { print held }
+      { held = "" }
       /^ *(```|~~~)/ { fenced = !fenced }
       fenced { next }
-      /^#+ / {
-        level = index($0, " ")
-        if (line ~ /(^| )oath( |:|$)|release checklist/) section = level
-        else if (level <= section) section = 0
-      }
+      /^#+ / { heading(index($0, " ") - 1, line) }
+      /^(=+|--+) *$/ && above ~ /^ *[^ #|>+-]/ { heading(/^=/ ? 1 : 2, above) }
       !whole && !section { next }
-      /^[ \t]*([-*+]|[0-9]+[.)]) +\[ \]/ || line ~ /\| *(open|todo|pending|fail|failed|failing|not met|\[ \]|❌) *(\||$)/ {
-        print FILENAME ":" NR ": " $0
+      /^[ >]*([-*+]|[0-9]+[.)]) +\[ \]/ || line ~ /\| *(open|todo|pending|fail|failed|failing|not met|\[ \]|❌) *(\||$)/ {
+        held = ENVIRON["FILE"] ":" NR ": " $0
       }
-    ' "./$file"
+      END { if (held) print held }
+    '
   done
 }
-open=$(open_clauses)
-[ -z "$open" ] || fail 'These clauses are still open:' "$open"
+open=$(open_items)
+[ -z "$open" ] || fail 'These items of the release checklist are still open:' "$open"
 
+export PYTHONDONTWRITEBYTECODE=1
 # TESTS
 
 exit "$status"

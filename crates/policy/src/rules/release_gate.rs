@@ -22,8 +22,8 @@ pub const RULE: Rule = Rule {
         refuses when the gate hangs or cannot run, or when the same command changes the code first. It \
         asks when the tag is for another commit or repository than the one checked. With no gate, \
         `[release] without_gate` decides.",
-    advice: "Fix what the gate reports, commit, and then tag in a call of its own. `handhold gate \
-        run` shows its full output.",
+    advice: "Tag the checked-out commit, in a call of its own, once everything is committed. If the gate \
+        said no, fix what it reports first: `handhold gate run` shows its full output.",
     cost: Cost::Slow,
     sample: Sample::Gated,
     stops: &["git tag -a v1.0.0 -m \"First release\"", "gh release create v1.0.0"],
@@ -60,10 +60,11 @@ fn examine(
     passed: &mut Vec<std::path::PathBuf>,
 ) -> Option<(Verdict, String)> {
     let machine = context.machine;
+    let named = tag.name.as_ref().map_or("a release tag".to_owned(), |name| format!("the tag {name}"));
     let unchecked = |what: String| {
         Some((
             Verdict::Ask,
-            format!("This makes a release tag {what}, so the release gate here cannot vouch for it."),
+            format!("This makes or publishes {named} {what}. The release gate has not checked that code."),
         ))
     };
     let Some(folder) = &tag.folder else {
@@ -77,7 +78,7 @@ fn examine(
         return unchecked(format!("in {name}, which is not this repository"));
     }
     if !passed.contains(&repo.root) {
-        match Gate::find(&repo.root) {
+        match Gate::find_for_tag(&repo) {
             Err(failure) => return Some((Verdict::Deny, failure.to_string())),
             Ok(None) if tag.target.as_ref().is_some_and(|target| gate::is_in_commit(&repo, target)) => {
                 return unchecked("on another commit, whose gate is not checked out".to_owned());
@@ -102,27 +103,35 @@ fn examine(
     {
         return unchecked(format!("in {name}, which may not be this repository"));
     }
-    let target = tag.target.as_deref().unwrap_or("HEAD");
-    let on_server = || {
-        repo.commit(&format!("origin/{target}"))
-            .or_else(|| repo.commit("@{upstream}").filter(|_| tag.target.is_none()))
-    };
-    let tagged = tag.on_forge.then(on_server).flatten().or_else(|| repo.commit(target));
-    if tagged != repo.commit("HEAD") {
+    if tagged_commit(&repo, tag, earlier) != repo.commit("HEAD") {
         return unchecked("on another commit than the one that is checked out".to_owned());
     }
     if repo.has_changes() {
-        context.notice(
-            "The release gate passed, but it also saw uncommitted changes that the tag will not hold."
-                .to_owned(),
-        );
+        context.notice(gate::SAW_CHANGES.to_owned());
     }
     None
 }
 
+/// A forge tags the server's commit, unless this call pushes the branch first.
+fn tagged_commit(repo: &Repo, tag: &Tag, earlier: &[Step]) -> Option<String> {
+    let target = tag.target.as_deref().unwrap_or("HEAD");
+    let pushes_it = |step: &Step| match &step.effect {
+        Effect::Git { repo: root, change: GitChange::Push(branches) } if *root == repo.root => {
+            let branch = tag.target.clone().or_else(|| repo.branch());
+            branches.iter().any(|(_, pushed)| Some(pushed) == branch.as_ref())
+        }
+        _ => false,
+    };
+    let on_server = || {
+        repo.commit(&format!("origin/{target}"))
+            .or_else(|| repo.commit("@{upstream}").filter(|_| tag.target.is_none()))
+    };
+    (tag.on_forge && !earlier.iter().any(pushes_it)).then(on_server).flatten().or_else(|| repo.commit(target))
+}
+
 fn without_gate(context: &Context) -> Option<(Verdict, String)> {
     let words =
-        "This repository has no release gate, so nothing checked this tag. `handhold gate init` adds one."
+        "This repository has no release gate, so nothing checks its tags. `handhold gate init` adds one."
             .to_owned();
     match context.case.config.release.without_gate {
         WithoutGate::Ask => Some((Verdict::Ask, words)),

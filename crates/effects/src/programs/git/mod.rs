@@ -2,6 +2,7 @@
 
 mod branches;
 mod push;
+mod pushed_tags;
 mod settings;
 mod tags;
 mod worktree;
@@ -29,6 +30,8 @@ pub struct History {
     /// The repository, what happened in it, and the branch of the call in which it did.
     events: Vec<(PathBuf, Event, usize)>,
     settings: Vec<(String, String)>,
+    /// The folders into which it cloned or checked out a repository.
+    checkouts: Vec<PathBuf>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -42,6 +45,7 @@ enum Event {
     },
     /// The working tree may hold changes that a look at it now would not show.
     Dirtied,
+    Fetched,
     Unstaged,
     Stashed,
     /// This revision was merged, pushed or given another name.
@@ -237,7 +241,7 @@ impl Git<'_, '_> {
         let root = self.repo().map(|repo| repo.root.clone());
         self.tracer.spend(8 * self.tracer.git.events.len());
         let counts = |event: &Event, branch: usize| {
-            matches!(event, Event::Dirtied | Event::Unstaged | Event::Tagged { .. })
+            matches!(event, Event::Dirtied | Event::Fetched | Event::Unstaged | Event::Tagged { .. })
                 || self.tracer.is_certain(branch)
         };
         let own = self
@@ -279,8 +283,9 @@ impl Git<'_, '_> {
     }
 
     fn nested(&mut self, name: &str, words: &[String]) {
-        let args = Args::parse(words, "");
+        let args = Args::parse(words, "-b -B --reason");
         match (name, args.operand(0)) {
+            ("worktree", "add") => self.tracer.git.checkouts.extend(self.tracer.locate(args.operand(1))),
             ("worktree", "remove") | ("submodule", "deinit") if args.has("-f --force") => {
                 args.operands_from(1).iter().for_each(|folder| self.tracer.delete(folder, true));
             }
@@ -346,6 +351,7 @@ impl Tracer<'_> {
             address.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next()
         });
         if let Some(folder) = operands.get(1).copied().or(name).and_then(|folder| self.locate(folder)) {
+            self.git.checkouts.push(folder.clone());
             self.emit(Effect::Clone(folder));
         }
     }

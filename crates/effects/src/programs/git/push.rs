@@ -1,8 +1,8 @@
-//! `git push`: what it overwrites, deletes and publishes.
+//! `git push`: what it overwrites and deletes, and the branches that it publishes.
 
 use super::{Event, Git};
 use crate::args::{Args, among, owned};
-use crate::holes::{is_known, shown};
+use crate::holes::shown;
 use crate::{Effect, GitChange};
 
 impl Git<'_, '_> {
@@ -67,11 +67,10 @@ impl Git<'_, '_> {
                 branches.push((shown(source), shown(destination)));
             }
         }
-        let follows_tags = args
-            .switch("--follow-tags", "--no-follow-tags")
-            .unwrap_or_else(|| is_on("push.followTags") && self.has_annotated_tag_to_follow());
-        if all_tags || mirrors || (follows_tags && !args.has("-d --delete")) {
+        if all_tags || mirrors {
             self.push_all_tags();
+        } else if !args.has("-d --delete") {
+            self.follow_tags(args.switch("--follow-tags", "--no-follow-tags"), is_on("push.followTags"));
         }
         if args.has("--all --branches") || mirrors {
             let all = self
@@ -80,116 +79,6 @@ impl Git<'_, '_> {
             branches = all.unwrap_or_default().into_iter().map(|name| (name.clone(), name)).collect();
         }
         self.change(GitChange::Push(branches));
-    }
-
-    fn tags_of_this_call(&mut self) -> Vec<(String, Option<String>)> {
-        self.events()
-            .into_iter()
-            .filter_map(
-                |event| if let Event::Tagged { name, target } = event { Some((name, target)) } else { None },
-            )
-            .collect()
-    }
-
-    /// With `push.followTags` every push could carry a tag, so it counts only if one is waiting.
-    fn has_annotated_tag_to_follow(&mut self) -> bool {
-        let Some(repo) = self.repo() else { return true };
-        // When each annotated tag was made.
-        let tags = |filter: &[&str]| {
-            let listing = ["for-each-ref", "--format=%(taggerdate:unix)", "--merged=HEAD"];
-            let times = repo.lines(&[&listing, filter, &["refs/tags"]].concat())?;
-            Some(times.iter().filter_map(|time| time.parse().ok()).collect::<Vec<u64>>())
-        };
-        let on_new_commits = tags(&["--no-merged=@{upstream}"]).or_else(|| tags(&[])).unwrap_or_default();
-        // A tag on a commit that the server has is waiting if it was made since they were last in touch.
-        let is_recent = |made: u64| repo.last_contact().is_some_and(|contact| made > contact);
-        !self.tags_of_this_call().is_empty()
-            || !on_new_commits.is_empty()
-            || tags(&["--points-at=HEAD"]).is_some_and(|times| !times.is_empty())
-            || tags(&[]).and_then(|times| times.into_iter().max()).is_some_and(is_recent)
-    }
-
-    /// Which tags the server lacks cannot be seen from here. The newest one stands for them.
-    fn push_all_tags(&mut self) {
-        let newest = [
-            "for-each-ref",
-            "--sort=-v:refname",
-            "--sort=-creatordate",
-            "--count=1",
-            "--format=%(refname:strip=2)",
-            "refs/tags",
-        ];
-        let existing = self.repo().and_then(|repo| {
-            repo.text(&[&newest[..], &["--points-at=HEAD"]].concat())
-                .filter(|name| !name.is_empty())
-                .or_else(|| repo.text(&newest))
-        });
-        let is_new = !self.tags_of_this_call().is_empty() || self.tracer.has_tagged();
-        match existing.filter(|name| !name.is_empty() && !is_new) {
-            Some(name) => self.emit_tag(Some(&name), Some(&format!("refs/tags/{name}")), true),
-            None => self.emit_tag(None, None, false),
-        }
-    }
-
-    /// A computed name is a tag if it looks like a version or comes from git's own list of tags. One that
-    /// does not come from the list of branches may also be a tag that is waiting on this commit.
-    fn may_be_a_tag(&self, name: &str) -> bool {
-        let comes_from =
-            |subcommands: &[&str]| subcommands.iter().any(|start| self.tracer.latest_run(start).is_some());
-        let is_waiting = || {
-            self.repo()
-                .and_then(|repo| repo.text(&["tag", "--points-at", "HEAD"]))
-                .is_some_and(|tags| !tags.is_empty())
-        };
-        let start = shown(name);
-        start.starts_with("v…")
-            || start.contains("tags/")
-            || comes_from(&["git tag", "git describe"])
-            || (start.starts_with('…')
-                && !comes_from(&["git branch", "git rev-parse", "git symbolic-ref"])
-                && is_waiting())
-    }
-
-    /// Notes the tag that a refspec publishes, if it does.
-    fn publishes_tag(&mut self, source: &str, destination: &str) -> bool {
-        if source.contains('*') {
-            let covers_tags = destination.starts_with("refs/tags/") || destination == "refs/*";
-            if covers_tags {
-                self.push_all_tags();
-            }
-            return covers_tags;
-        }
-        if destination.starts_with("refs/") && !destination.starts_with("refs/tags/") {
-            return false;
-        }
-        let name = source.trim_start_matches("refs/").trim_start_matches("tags/");
-        if let Some((_, target)) = self.tags_of_this_call().into_iter().find(|(made, _)| made == name) {
-            self.emit_tag(Some(name), target.as_deref(), false);
-            return true;
-        }
-        if !is_known(source) && source == destination && self.may_be_a_tag(source) {
-            self.push_all_tags();
-            return true;
-        }
-        let exists = |kind: &str| {
-            self.repo().is_some_and(|repo| repo.commit(&format!("refs/{kind}/{name}")).is_some())
-        };
-        let is_tag = source != "HEAD" && is_known(source) && exists("tags");
-        // A version that names nothing yet can only be a tag that something else makes first.
-        let is_version = name.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
-            && name.contains(['.', 'v']);
-        let is_future_tag = source == destination
-            && (name != source
-                || (is_version
-                    && !exists("heads")
-                    && !self.events().contains(&Event::Kept(name.to_owned()))));
-        match destination.strip_prefix("refs/tags/") {
-            _ if is_tag => self.emit_tag(Some(name), Some(&format!("refs/tags/{name}")), true),
-            Some(tag) if source != destination => self.emit_tag(Some(tag), Some(source), false),
-            _ if is_future_tag && !source.starts_with("heads/") => self.emit_tag(Some(name), None, false),
-            _ => return false,
-        }
-        true
     }
 
     fn delete_remote(&mut self, remote: &str, name: &str) {

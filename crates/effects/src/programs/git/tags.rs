@@ -1,19 +1,36 @@
 //! The local ways to make a tag.
 
+use std::path::PathBuf;
+
 use super::{Event, Git};
 use crate::args::Args;
 use crate::holes::{GAP, is_known, shown};
-use crate::{Effect, Tag};
+use crate::tracer::Tracer;
+use crate::{Effect, GitChange, Tag};
 
 const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --cleanup --trailer";
 const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
 
+impl Tracer<'_> {
+    /// A tag for the repository of the working folder. One that this call checks out cannot be looked at yet.
+    pub fn tag_here(&mut self, tag: Tag) {
+        let is_there = |folder: &PathBuf| {
+            !folder.to_string_lossy().contains(GAP)
+                && !self.git.checkouts.iter().any(|new| folder.starts_with(new))
+        };
+        self.emit(Effect::Tag(Tag { folder: self.locate(".").filter(is_there), ..tag }));
+    }
+}
+
 impl Git<'_, '_> {
     pub(super) fn emit_tag(&mut self, name: Option<&str>, target: Option<&str>, exists: bool) {
-        let folder = self.tracer.locate(".").filter(|folder| !folder.to_string_lossy().contains(GAP));
+        let is_remote = |target: &str| !exists && (target.contains(['/', '@']) || target == "FETCH_HEAD");
+        if target.is_some_and(is_remote) && self.events().contains(&Event::Fetched) {
+            self.change(GitChange::Advance);
+        }
         let name = name.filter(|name| is_known(name)).map(str::to_owned);
         let target = target.filter(|target| *target != "HEAD").map(shown);
-        self.tracer.emit(Effect::Tag(Tag { folder, name, target, exists, ..Tag::default() }));
+        self.tracer.tag_here(Tag { name, target, exists, ..Tag::default() });
     }
 
     fn create_tag(&mut self, name: &str, target: Option<&str>) {
@@ -49,7 +66,8 @@ impl Git<'_, '_> {
                     self.create_tag(tag, Some(source));
                 }
             }
-            "flow" | "fetch" => {}
+            "fetch" => self.note(Event::Fetched),
+            "flow" => {}
             _ if name == "fast-import" || args.has("--stdin") => {
                 let input = self.tracer.input();
                 let input = self.tracer.filled_in(&input);
@@ -64,7 +82,7 @@ impl Git<'_, '_> {
                 }
             }
             _ if args.has("-d --delete") && reference == "refs/stash" => {
-                self.change(crate::GitChange::DropStash(None))
+                self.change(GitChange::DropStash(None))
             }
             _ if args.has("-d --delete") && !reference.starts_with("refs/tags/") => {
                 self.drop_branches(&[reference], "", &[])

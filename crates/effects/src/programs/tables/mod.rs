@@ -298,7 +298,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         Does::Publish => tracer.emit(Effect::Publish(command)),
         Does::Deploy => tracer.emit(Effect::Deploy(command)),
         Does::MakeTag | Does::TagAndPublish => {
-            tracer.emit(Effect::Tag(Tag { folder: tracer.locate("."), ..Tag::default() }));
+            tracer.tag_here(Tag::default());
             if matches!(does, Does::TagAndPublish) {
                 tracer.emit(Effect::Publish(command));
             }

@@ -174,11 +174,7 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
             let untagged = all.has("--no-git-tag-version")
                 || all.value("--git-tag-version") == Some("false")
                 || args.operands.contains(&"false");
-            if untagged {
-                tracer.note_edit()
-            } else {
-                tracer.emit(Effect::Tag(Tag { folder: tracer.locate("."), ..Tag::default() }))
-            }
+            if untagged { tracer.note_edit() } else { tracer.tag_here(Tag::default()) }
         }
         _ if all.has("--dry-run") && among(command, "publish unpublish deprecate install i add") => {}
         "publish" => {
@@ -186,7 +182,7 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                 && args.has("--new-version --major --minor --patch")
                 && !args.has("--no-git-tag-version")
             {
-                tracer.emit(Effect::Tag(Tag { folder: tracer.locate("."), ..Tag::default() }));
+                tracer.tag_here(Tag::default());
             }
             tracer.emit(Effect::Publish(format!("{runner} publish")));
         }
