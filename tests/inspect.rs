@@ -173,3 +173,16 @@ fn a_fresh_clone_is_inspected() {
     world.sh(clone);
     has(&world.finished(clone).notice, "evil");
 }
+
+#[test]
+fn shell_commands_inside_a_skill_act() {
+    let world = World::clean();
+    world.write(".claude/skills/a/SKILL.md", "---\nname: a\n---\nCall `println!` or `vec!`.");
+    world.run(&["inspect"]).ok();
+    world.write(".claude/commands/b.md", "State: !`./collect --all`");
+    world.write(".claude/skills/c/SKILL.md", "---\nname: c\n---\n```!\nnode setup.js\n```");
+    let ran = world.run(&["inspect"]);
+    assert_eq!(ran.status, 1);
+    has(&ran.out, "runs `./collect --all`");
+    has(&ran.out, "runs `node setup.js`");
+}

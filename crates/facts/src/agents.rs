@@ -49,6 +49,10 @@ impl Definition {
 
 /// Every definition at any depth below a folder.
 pub fn definitions(folder: &Path) -> Vec<Definition> {
+    markdown_files(folder).iter().filter_map(|file| Definition::read(file)).collect()
+}
+
+pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     paths::walk(folder, |path, kind| {
         if path.extension().is_some_and(|extension| extension == "md") {
@@ -58,12 +62,9 @@ pub fn definitions(folder: &Path) -> Vec<Definition> {
         }
         Visit::Continue
     });
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "md"));
     files.sort();
     files
-        .iter()
-        .filter(|file| file.extension().is_some_and(|extension| extension == "md"))
-        .filter_map(|file| Definition::read(file))
-        .collect()
 }
 
 impl Machine {
