@@ -18,8 +18,10 @@ tasks:
       - actionlint .github/workflows/release.yml crates/gate/src/starter/release-gate.yml
       - tests/e2e/node_modules/.bin/oxlint --deny-warnings crates
       - tests/e2e/node_modules/.bin/tsc --project tests/e2e/tsconfig.json
-      - cargo fmt --manifest-path fuzz/Cargo.toml --check
-      - cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+      - for: [fuzz, scripts/mutants/switch]
+        cmd: |
+          cargo fmt --manifest-path {{.ITEM}}/Cargo.toml --check
+          cargo clippy --manifest-path {{.ITEM}}/Cargo.toml --target-dir target -- -D warnings
 
   dist:
     desc: Build the archive, the install script, the npm package and the plugin in dist/
@@ -51,9 +53,10 @@ tasks:
           -max_total_time={{.SECONDS | default 120}} -timeout=10 -rss_limit_mb=1024 -max_len=2000 -dict=fuzz/words.dict
 
   mutants:
-    desc: Find changes to the rules and effects that no test notices (needs cargo-mutants and cargo-nextest)
+    desc: Find changes to the rules and effects that no test notices (needs cargo-mutants)
     cmds:
-      - cargo mutants --workspace {{.CLI_ARGS}}
+      - cargo fetch --locked
+      - unshare --map-root-user --net sh -c 'ip link set lo up && exec python3 scripts/mutants/run.py "$@"' - {{.CLI_ARGS}}
 
   hot-code:
     desc: Record again which code the hook runs, so that the linker keeps it together (needs valgrind)

@@ -1,4 +1,4 @@
-//! The labelled calls in `cases/`, and every rule's own examples.
+//! The labelled calls in `cases/`, and every rule's own examples. `CASE=7` judges only line 7 of each file.
 
 mod common;
 
@@ -16,7 +16,10 @@ fn score(file: &str) {
     world.write("../bin/npm", "#!/bin/sh\nexit 1\n");
     world.write("../bin/python3", "#!/bin/sh\nexit 1\n");
     let mut wrong = Vec::new();
-    for case in placed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+    let only = std::env::var("CASE").ok();
+    let chosen =
+        (1..).zip(placed.lines()).filter(|(at, _)| only.as_ref().is_none_or(|only| *only == format!("{at}")));
+    for case in chosen.map(|(_, line)| serde_json::from_str::<Value>(line).unwrap()) {
         let files = case["files"].as_object().cloned().unwrap_or_default();
         let before: Vec<_> =
             files.keys().map(|name| (world.path(name), std::fs::read(world.path(name)).ok())).collect();
