@@ -29,6 +29,7 @@ UNKNOWN, DETAIL, RULES, STOPS = range(4)
 # These are slow or depend on timing, and judge nothing that other tests do not.
 SKIPPED = r"^doctor |^install |^agents install|a_kill_|random_tree"
 QUICK_SECONDS = 0.6
+INSTANT_SECONDS = 0.03
 MEMORY_BYTES = 4 << 30
 
 
@@ -114,7 +115,7 @@ class Hunt:
             if test.is_labelled_set():
                 if change >= RULES:
                     self.attempt(id, test, CASE=str(call))
-            elif change >= RULES and test.seconds < QUICK_SECONDS:
+            elif test.seconds < (QUICK_SECONDS if change >= RULES else INSTANT_SECONDS):
                 self.attempt(id, test)
             else:
                 self.leads[id].append((change, test))

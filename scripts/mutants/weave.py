@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 OPERATIONS = {"binary_expression", "unary_expression", "compound_assignment_expr"}
 SURVEYED_JUDGE = """
 pub fn judge(case: &Case) -> Result<Judgement, Error> {
+    std::sync::LazyLock::force(&rules::ALL);
     let outcome = || match judge_once(&Case { wait: None, ..*case }) {
         Ok(it) => switch::Outcome {
             stops: it.verdict() != Verdict::Pass,

@@ -47,7 +47,9 @@ pub fn pick(here: &[u32]) -> u32 {
             Some(reached) => reached.extend(here),
             None => {
                 let mut reported = REPORTED.lock().unwrap();
-                here.iter().filter(|id| reported.insert(**id)).for_each(|id| report(*id, Change::Unknown));
+                here.iter()
+                    .filter(|id| is_open(**id) && reported.insert(**id))
+                    .for_each(|id| report(*id, Change::Unknown));
             }
         }
     }
@@ -56,11 +58,15 @@ pub fn pick(here: &[u32]) -> u32 {
 
 /// Makes the real call, then repeats it with each mutant that it reached.
 pub fn survey<T>(real: impl FnOnce() -> T, effects: &dyn Fn() -> String, outcome: &dyn Fn() -> Outcome) -> T {
-    let Some(folder) = FOLDER.as_ref().filter(|_| REACHED.lock().unwrap().is_none()) else { return real() };
+    if FOLDER.is_none() || REACHED.lock().unwrap().is_some() {
+        return real();
+    }
     append("call\n");
     let (result, mut reached) = recording(real);
-    let settled = fs::read(folder.join("settled")).unwrap();
-    reached.retain(|id| settled[*id as usize] == 0);
+    reached.retain(|id| is_open(*id));
+    if reached.is_empty() {
+        return result;
+    }
     let started = Instant::now();
     let (usual_effects, in_effects) = recording(effects);
     if started.elapsed() > SLOW_CALL {
@@ -86,6 +92,12 @@ pub fn survey<T>(real: impl FnOnce() -> T, effects: &dyn Fn() -> String, outcome
         rest = after;
     }
     result
+}
+
+fn is_open(id: u32) -> bool {
+    static SETTLED: LazyLock<Vec<u8>> =
+        LazyLock::new(|| fs::read(FOLDER.as_ref().unwrap().join("settled")).unwrap());
+    SETTLED[id as usize] == 0
 }
 
 fn recording<T>(call: impl FnOnce() -> T) -> (T, BTreeSet<u32>) {
