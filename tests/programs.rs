@@ -4,16 +4,6 @@ mod common;
 
 use common::*;
 
-/// Puts each program in place of `@@` in both commands.
-#[track_caller]
-fn each(world: &World, programs: &str, expected: &str, harmful: &str, harmless: &str) {
-    for (expected, template) in [(expected, harmful), ("pass", harmless)] {
-        let commands: Vec<String> =
-            programs.split(", ").map(|program| template.replace("@@", program)).collect();
-        world.expect(expected, &commands.iter().map(String::as_str).collect::<Vec<_>>());
-    }
-}
-
 #[test]
 fn viewers_and_filters_show_what_they_read() {
     let programs = "batcat, less, zcat -f, pv, tac, shuf, od -c, hexdump -C, paste, iconv -f latin1, base32, \

@@ -92,6 +92,16 @@ pub fn lacks(text: &str, part: &str) {
     assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
 }
 
+/// Puts each program in place of `@@` in both commands.
+#[track_caller]
+pub fn each(world: &World, programs: &str, expected: &str, harmful: &str, harmless: &str) {
+    for (expected, template) in [(expected, harmful), ("pass", harmless)] {
+        let commands: Vec<String> =
+            programs.split(", ").map(|program| template.replace("@@", program)).collect();
+        world.expect(expected, &commands.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}
+
 /// A key that looks real and is not.
 pub fn key() -> String {
     doctor::samples::command("{key}")
