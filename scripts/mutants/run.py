@@ -8,6 +8,7 @@ A mutant counts as caught only when a test has really failed with it.
 import argparse
 import contextlib
 import json
+import math
 import os
 import re
 import resource
@@ -126,6 +127,8 @@ class Hunt:
         def cost(lead: tuple[int, Test]) -> float:
             return lead[1].seconds / 10.0 ** lead[0] / (1 + lead[1].catches)
 
+        if self.names[id].startswith("crates/policy/"):
+            patience = math.inf
         for change, test in sorted(self.leads[id], key=cost):
             if id in self.open and (patience > 0 or change >= RULES):
                 self.attempt(id, test)
@@ -140,7 +143,7 @@ def main() -> None:
     )
     parser.add_argument("--only", default="", metavar="REGEX", help="the mutants whose names match")
     parser.add_argument(
-        "--patience", type=float, default=2, help="seconds of tests for a mutant that changes no verdict"
+        "--patience", type=float, default=2, help="seconds of tests for a change of effects and no verdict"
     )
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
