@@ -24,7 +24,7 @@ impl Given<'_> {
                 self.long
                     && (long == self.name
                         || (abbreviates
-                            && self.name.len() > 1
+                            && !self.name.is_empty()
                             && long.strip_prefix(self.name).is_some_and(|rest| !rest.starts_with('-'))))
             }
             None => !self.long && name.get(1..) == Some(self.name),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use shell::Assignment;
 
-use super::{Flow, union};
+use super::{Flow, Folders, Left, union};
 use crate::Effect;
 use crate::args::{Args, owned};
 use crate::holes::{ENVIRONMENT, Source, UNKNOWN, derived, is_known};
@@ -21,16 +21,18 @@ impl Tracer<'_> {
                 let holds = self.test(words.strip_suffix(&["]".to_owned()]).unwrap_or(words));
                 return Some(self.here(holds));
             }
-            "exit" | "return" => {
-                let in_function = !self.shell.running_functions.is_empty();
-                if name == "return" || !in_function {
-                    self.shell.left_from =
-                        union(std::mem::take(&mut self.shell.left_from), &[Rc::clone(&self.cwd)]);
-                }
+            "exit" => return Some(self.leave(|left| &mut left.shell)),
+            "return" => {
+                self.leave(|left| &mut left.function);
                 // Out of place, `return` and `break` only complain, and the script goes on.
-                return Some(if name == "exit" || in_function { Flow::default() } else { self.here(None) });
+                return Some(if self.shell.running_functions.is_empty() {
+                    self.here(None)
+                } else {
+                    Flow::default()
+                });
             }
-            "break" | "continue" if self.is_looping() => return Some(Flow::default()),
+            "break" if self.is_on("-loop") => return Some(self.leave(|left| &mut left.whole_loop)),
+            "continue" if self.is_on("-loop") => return Some(self.leave(|left| &mut left.turn)),
             "eval" => return Some(self.deeper(|tracer| tracer.eval(&words.join(" ")))),
             "source" | "." => return Some(self.source(words)),
             "builtin" | "noglob" | "nocorrect" => return Some(self.deeper(|tracer| tracer.call(words))),
@@ -39,13 +41,16 @@ impl Tracer<'_> {
             }
             "trap" => self.shell.traps.extend(Args::leading(words, "").1.first().cloned()),
             "set" => self.set_options(words),
-            "shopt" | "setopt" if words.iter().any(|word| word == "dotglob" || word == "globdots") => {
-                self.variables.set("-dotglob", "on")
-            }
-            "setopt"
-                if words.iter().any(|word| word.replace('_', "").eq_ignore_ascii_case("extendedglob")) =>
-            {
-                self.variables.set("-extendedglob", "on")
+            "shopt" | "setopt" | "unsetopt" => {
+                let state = if name == "unsetopt" || Args::parse(words, "").has("-u") { "" } else { "on" };
+                for word in words {
+                    match word.replace('_', "").to_ascii_lowercase().as_str() {
+                        "dotglob" | "globdots" => self.variables.set("-dotglob", state),
+                        "extendedglob" => self.variables.set("-extendedglob", state),
+                        _ => {}
+                    }
+                }
+                return Some(self.here(None));
             }
             "unset" => Args::parse(words, "").operands.iter().for_each(|name| self.variables.unset(name)),
             "shift" => {
@@ -70,6 +75,12 @@ impl Tracer<'_> {
             _ => return None,
         }
         Some(self.here(Some(true)))
+    }
+
+    fn leave(&mut self, what: fn(&mut Left) -> &mut Folders) -> Flow {
+        let folders = what(&mut self.shell.left);
+        *folders = union(std::mem::take(folders), &[Rc::clone(&self.cwd)]);
+        Flow::default()
     }
 
     fn change_folder(&mut self, name: &str, words: &[String]) -> Flow {
@@ -126,12 +137,15 @@ impl Tracer<'_> {
             let content = self.read(file);
             self.load_secrets_in(&content);
             // A traced shell prints each assignment.
-            if self.variables.get("-x").is_some_and(|state| !state.is_empty()) {
+            if self.is_on("-x") {
                 self.disclose(&content, &crate::Audience::Model);
             }
         } else if let Some(text) = self.script_text(file) {
-            let outer =
-                (self.variable("@"), self.variable("BASH_SOURCE"), std::mem::take(&mut self.shell.left_from));
+            let outer = (
+                self.variable("@"),
+                self.variable("BASH_SOURCE"),
+                std::mem::take(&mut self.shell.left.function),
+            );
             if !arguments.is_empty() {
                 self.variables.set_items("@", arguments);
             }
@@ -141,7 +155,7 @@ impl Tracer<'_> {
             });
             self.variables.set("@", &outer.0);
             self.variables.set("BASH_SOURCE", &outer.1);
-            flow = flow.or(&Flow::new(&std::mem::replace(&mut self.shell.left_from, outer.2), None));
+            flow = flow.or(&Flow::new(&std::mem::replace(&mut self.shell.left.function, outer.2), None));
         }
         flow
     }
@@ -195,6 +209,15 @@ impl Tracer<'_> {
             input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(str::to_owned).collect();
         let line = match args.operands.len() {
             _ if name == "getopts" || lines.is_empty() => UNKNOWN.to_owned(),
+            1 if args.has("-a -A") && is_known(&input) => {
+                let separators = self.separators();
+                let words = lines.iter().flat_map(|line| line.split(|c| separators.contains(c)));
+                let words = words.filter(|word| !word.is_empty());
+                match lines.len() {
+                    1 => words.flat_map(|word| [word, "\0"]).collect(),
+                    _ => self.one_of(words.map(str::to_owned).collect()),
+                }
+            }
             0 | 1 if is_known(&input) => self.one_of(lines),
             0 | 1 if lines.len() == 1 => lines[0].clone(),
             _ => derived(&input),
@@ -209,7 +232,10 @@ impl Tracer<'_> {
     pub(super) fn declare(&mut self, arguments: &[String], assignments: &[Assignment]) -> Flow {
         let args = Args::parse(&arguments[1..], "");
         let exports = arguments[0] == "export" || args.has("-x");
-        if arguments[0] != "export" && !self.shell.running_functions.is_empty() && !args.has("-g") {
+        let is_local = !matches!(arguments[0].as_str(), "export" | "readonly")
+            && !self.shell.running_functions.is_empty()
+            && !args.has("-g");
+        if is_local {
             for name in assignments
                 .iter()
                 .map(|assignment| assignment.name.as_str())
@@ -239,7 +265,7 @@ impl Tracer<'_> {
                     self.print(&value);
                 }
                 None if exports => self.variables.export(operand),
-                None if arguments[0] == "local" => self.variables.set(operand, ""),
+                None if is_local && !args.has("-r") => self.variables.set(operand, ""),
                 None => {}
             }
         }

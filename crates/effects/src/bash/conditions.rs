@@ -37,7 +37,7 @@ impl Tracer<'_> {
             ["-z", text] => Some(text.is_empty()),
             // Whether the right side is a pattern depends on its quoting, which is gone by now.
             [left, operator @ ("=" | "==" | "!="), right]
-                if (left == right) == paths::text_matches(right, left) =>
+                if !right.contains('(') && (left == right) == paths::text_matches(right, left) =>
             {
                 Some((left == right) != (operator == "!="))
             }

@@ -22,11 +22,15 @@ impl Tracer<'_> {
             CommandKind::Group(list) => self.list_from(list, from),
             CommandKind::Subshell(list) => self.subshell(from, |tracer| tracer.list_from(list, from)),
             CommandKind::If { branches, otherwise } => self.conditional(branches, otherwise, from),
-            CommandKind::While { until, condition, body } => self.while_loop(*until, condition, body, from),
-            CommandKind::For { name, words, body } => self.for_loop(name, words.as_deref(), body, from),
+            CommandKind::While { until, condition, body } => {
+                self.whole_loop(|tracer| tracer.while_loop(*until, condition, body, from))
+            }
+            CommandKind::For { name, words, body } => {
+                self.whole_loop(|tracer| tracer.for_loop(name, words.as_deref(), body, from))
+            }
             CommandKind::CountedFor { header, body } => {
                 self.arithmetic(header);
-                Flow::new(&self.maybe_turn(body, from), None)
+                self.whole_loop(|tracer| Flow::new(&tracer.maybe_turn(body, from), None))
             }
             CommandKind::Case { subject, arms } => self.case(subject, arms, from),
             CommandKind::Function { name, body } => {
@@ -57,7 +61,7 @@ impl Tracer<'_> {
             let result = self.list_from(body, &from);
             let changes = self.close_branch(mark);
             let ends_script =
-                result.any().is_empty() && self.shell.running_functions.is_empty() && !self.is_looping();
+                result.any().is_empty() && self.shell.running_functions.is_empty() && !self.is_on("-loop");
             outcomes.extend((!ends_script).then_some(changes));
             flow = flow.or(&result);
         }
@@ -65,14 +69,11 @@ impl Tracer<'_> {
         flow
     }
 
-    pub(super) fn is_looping(&mut self) -> bool {
-        self.variables.get("-loop").is_some_and(|depth| !depth.is_empty())
-    }
-
     fn condition(&mut self, list: &List, from: &[Rc<Path>]) -> Flow {
-        let outer = std::mem::replace(&mut self.shell.testing, true);
+        let outer = (self.shell.testing, self.shell.has_fallback);
+        (self.shell.testing, self.shell.has_fallback) = (true, true);
         let flow = self.list_from(list, from);
-        self.shell.testing = outer;
+        (self.shell.testing, self.shell.has_fallback) = outer;
         flow
     }
 
@@ -109,21 +110,33 @@ impl Tracer<'_> {
         self.one_branch(bodies)
     }
 
-    /// One turn of a loop. `break` and `continue` lead out of it like its end does.
+    /// `break` leads out of a loop like its end does.
+    fn whole_loop(&mut self, run: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let outer = std::mem::take(&mut self.shell.left.whole_loop);
+        run(self).or(&Flow::new(&std::mem::replace(&mut self.shell.left.whole_loop, outer), None))
+    }
+
+    /// One turn of a loop. Returns where the next one starts, which is nowhere after a certain `break`.
     fn turn(&mut self, body: &List, from: &[Rc<Path>]) -> Folders {
-        let outer = self.variables.get("-loop").unwrap_or_default();
+        let outer =
+            (self.variables.get("-loop").unwrap_or_default(), std::mem::take(&mut self.shell.left.turn));
         self.variables.set("-loop", "on");
         let ended_in = self.list_from(body, from).any();
-        self.variables.set("-loop", &outer);
-        if ended_in.is_empty() { from.to_vec() } else { ended_in }
+        self.variables.set("-loop", &outer.0);
+        let next = union(ended_in, &std::mem::replace(&mut self.shell.left.turn, outer.1));
+        if next.is_empty() && self.shell.left.whole_loop.is_empty() { from.to_vec() } else { next }
+    }
+
+    fn maybe(&mut self, run: impl FnOnce(&mut Self) -> Folders) -> Folders {
+        let mark = self.open_branch();
+        let ended_in = run(self);
+        let changes = self.close_branch(mark);
+        self.variables.join(&[changes, Changes::new()]);
+        ended_in
     }
 
     fn maybe_turn(&mut self, body: &List, from: &[Rc<Path>]) -> Folders {
-        let mark = self.open_branch();
-        let ended_in = self.turn(body, from);
-        let changes = self.close_branch(mark);
-        self.variables.join(&[changes, Changes::new()]);
-        union(from.to_vec(), &ended_in)
+        union(from.to_vec(), &self.maybe(|tracer| tracer.turn(body, from)))
     }
 
     /// Turns for as long as the loop is certainly working through the arguments, and otherwise once.
@@ -162,11 +175,21 @@ impl Tracer<'_> {
         if values.len() > (MOST_TURNS >> (self.shell.depth - 1).min(5)).max(1) {
             values = vec![self.one_of(values)];
         }
+        // Computed values may be those of several ways put together, so any of them can be the first.
+        let is_in_order = from.len() == 1
+            && words.is_some_and(|words| words.iter().all(|word| shell::bare_text(word).is_some()));
         let mut folders = from.to_vec();
         for value in values {
-            self.variables.set(name, &value);
-            folders =
-                if is_known(&value) { self.turn(body, &folders) } else { self.maybe_turn(body, &folders) };
+            let start = match folders.is_empty() {
+                true if is_in_order => break,
+                true => from,
+                false => &folders,
+            };
+            let turn = |tracer: &mut Self| {
+                tracer.variables.set(name, &value);
+                if is_known(&value) { tracer.turn(body, start) } else { tracer.maybe_turn(body, start) }
+            };
+            folders = if self.shell.left.whole_loop.is_empty() { turn(self) } else { self.maybe(turn) };
         }
         Flow::new(&folders, None)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use shell::{List, Part, Word};
 
 use crate::Limit;
-use crate::holes::{UNKNOWN, is_known};
+use crate::holes::{Source, UNKNOWN, is_known};
 use crate::tracer::Tracer;
 
 const BRACE_BUDGET: usize = 1 << 20;
@@ -23,8 +23,8 @@ struct Field {
 pub(super) struct Fields {
     done: Vec<Field>,
     current: Option<Field>,
-    /// Off in assignments and patterns, where a word stays whole.
-    splits: bool,
+    /// `None` in assignments and patterns, where a word stays whole.
+    separators: Option<Rc<str>>,
 }
 
 impl Fields {
@@ -42,36 +42,51 @@ impl Fields {
         }
     }
 
-    /// Adds the result of an expansion, which is split unless it is quoted.
-    pub(super) fn push_value(&mut self, value: &str, quoted: bool) {
-        if quoted || !self.splits {
-            return self.push(value, quoted);
-        }
-        for (index, piece) in value.split([' ', '\t', '\n', '\0']).enumerate() {
-            if index > 0 {
-                self.end();
-            }
-            if !piece.is_empty() {
-                self.push(piece, false);
-            }
-        }
-    }
-
     pub(super) fn end(&mut self) {
-        if self.splits { self.done.extend(self.current.take()) } else { self.push(" ", true) }
+        if self.separators.is_some() { self.done.extend(self.current.take()) } else { self.push(" ", true) }
     }
 }
 
 impl Tracer<'_> {
+    pub(super) fn separators(&mut self) -> Rc<str> {
+        self.variables
+            .get("IFS")
+            .filter(|set| !set.is_empty() && is_known(set))
+            .unwrap_or_else(|| " \t\n".into())
+    }
+
+    /// Adds the result of an expansion, which is split unless it is quoted.
+    pub(super) fn push_value(&mut self, value: &str, quoted: bool, fields: &mut Fields) {
+        let Some(separators) = fields.separators.clone().filter(|_| !quoted) else {
+            return fields.push(value, quoted);
+        };
+        let splits = |c: char| c == '\0' || separators.contains(c);
+        // One of several values becomes one of the words that they split into.
+        if matches!(self.holes.sole(value), Some(Source::OneOf(_))) {
+            let values = self.candidates(value);
+            let words = values.iter().flat_map(|value| value.split(splits));
+            let words: Vec<String> = words.flat_map(|word| self.glob_or_literal(word)).collect();
+            if words != values {
+                return fields.push(&self.one_of(words), false);
+            }
+        }
+        for (index, piece) in value.split(splits).enumerate() {
+            if index > 0 {
+                fields.end();
+            }
+            if !piece.is_empty() {
+                fields.push(piece, false);
+            }
+        }
+    }
+
     /// Expands words into arguments.
     pub(super) fn fields(&mut self, words: &[Word]) -> Vec<String> {
         let mut arguments = Vec::with_capacity(words.len());
         for word in words {
             match word.as_slice() {
                 // zsh's way to say "everything else".
-                [Part::Bare(text)]
-                    if text.starts_with('^') && self.variables.get("-extendedglob").is_some() =>
-                {
+                [Part::Bare(text)] if text.starts_with('^') && self.is_on("-extendedglob") => {
                     arguments.extend(self.glob(&format!("!({})", &text[1..])))
                 }
                 [Part::Bare(text)] if !text.bytes().any(|byte| b"*?[({~".contains(&byte)) => {
@@ -91,7 +106,7 @@ impl Tracer<'_> {
     }
 
     fn split(&mut self, word: &Word, arguments: &mut Vec<String>) {
-        let mut fields = Fields { splits: true, ..Fields::default() };
+        let mut fields = Fields { separators: Some(self.separators()), ..Fields::default() };
         self.parts(word, false, &mut fields);
         fields.end();
         for field in fields.done {
@@ -128,7 +143,7 @@ impl Tracer<'_> {
                 Part::Parameter(parameter) => self.parameter(parameter, quoted, fields),
                 Part::Substitution(list) => {
                     let output = self.substitute(list);
-                    fields.push_value(output.trim_end_matches('\n'), quoted);
+                    self.push_value(output.trim_end_matches('\n'), quoted, fields);
                 }
                 Part::Process { body, output: false } => {
                     let content = self.substitute(body);
@@ -178,6 +193,11 @@ impl Tracer<'_> {
 
     fn substitute(&mut self, list: &List) -> String {
         let here = [Rc::clone(&self.cwd)];
-        self.capture(|tracer| tracer.subshell(&here, |tracer| tracer.list_from(list, &here))).1
+        let run = |tracer: &mut Self| {
+            // Bash does not hand `set -e` on to a substitution.
+            tracer.variables.set("-e", "");
+            tracer.list_from(list, &here)
+        };
+        self.capture(|tracer| tracer.subshell(&here, run)).1
     }
 }

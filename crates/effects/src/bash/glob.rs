@@ -20,7 +20,7 @@ impl Tracer<'_> {
             found = if part == "**" && !slash.is_empty() {
                 self.with_subfolders(found)
             } else if part.contains(['*', '?', '[', '(']) {
-                let hidden_too = part.starts_with('.') || self.variables.get("-dotglob").is_some();
+                let hidden_too = part.starts_with('.') || self.is_on("-dotglob");
                 let mut matches = Vec::new();
                 for folder in &found {
                     let names = self.list(if folder.is_empty() { "." } else { folder }).into_iter();

@@ -39,14 +39,26 @@ pub struct State {
     counts_lines: bool,
     /// Inside a condition, where `set -e` does not apply.
     testing: bool,
+    /// Whether something else runs if the current command fails.
+    has_fallback: bool,
+    /// How many commands that can fail were taken to succeed.
+    trusted: usize,
     in_background: bool,
     depth: usize,
-    /// Where `return`, `exit` or `break` left from.
-    left_from: Folders,
+    left: Left,
     traps: Vec<String>,
     running_functions: Vec<String>,
     /// The variables that the running function has made local, with their outer values.
     locals: Vec<(String, String)>,
+}
+
+/// The folders from which `exit`, `return`, `break` and `continue` left.
+#[derive(Default)]
+struct Left {
+    shell: Folders,
+    function: Folders,
+    whole_loop: Folders,
+    turn: Folders,
 }
 
 fn union(mut folders: Folders, more: &[Rc<Path>]) -> Folders {
@@ -87,6 +99,10 @@ impl Tracer<'_> {
         Flow::new(&[Rc::clone(&self.cwd)], succeeds)
     }
 
+    fn is_on(&mut self, option: &str) -> bool {
+        self.variables.get(option).is_some_and(|state| !state.is_empty())
+    }
+
     /// Runs shell text in the current shell, as `eval` does.
     fn evaluate(&mut self, text: &str, counts_lines: bool) -> Flow {
         if !self.spend(4 * text.len()) {
@@ -125,7 +141,7 @@ impl Tracer<'_> {
             tracer.variables.set_items("@", arguments);
             tracer.variables.set("-e", if exits_on_error { "on" } else { "" });
             script.into_iter().for_each(|script| tracer.set_script_name(script));
-            let ended_in = union(tracer.evaluate(text, script.is_some()).any(), &tracer.shell.left_from);
+            let ended_in = union(tracer.evaluate(text, script.is_some()).any(), &tracer.shell.left.shell);
             let ended_in = if ended_in.is_empty() { vec![Rc::clone(&tracer.cwd)] } else { ended_in };
             for trap in std::mem::take(&mut tracer.shell.traps) {
                 for folder in &ended_in {
@@ -149,11 +165,13 @@ impl Tracer<'_> {
         }
         self.shell.depth += 1;
         let mut flow = Flow::new(from, Some(true));
-        for chain in list {
+        let has_fallback = self.shell.has_fallback;
+        for (index, chain) in list.iter().enumerate() {
             let from = flow.any();
             if from.is_empty() || !self.spend(1) {
                 break;
             }
+            self.shell.has_fallback = has_fallback && index + 1 == list.len();
             flow = if chain.background {
                 let outer = std::mem::replace(&mut self.shell.in_background, true);
                 self.subshell(&from, |tracer| tracer.chain(chain, &from));
@@ -164,26 +182,29 @@ impl Tracer<'_> {
             };
             let may_end_script =
                 chain.rest.is_empty() && !chain.first.negated && !self.shell.testing && !flow.ok.is_empty();
-            if may_end_script && self.variables.get("-e").is_some_and(|option| !option.is_empty()) {
+            if may_end_script && self.is_on("-e") {
                 flow.failed.clear();
             }
         }
+        self.shell.has_fallback = has_fallback;
         self.shell.depth -= 1;
         flow
     }
 
     /// Whatever happens inside, the shell outside stays where it was.
     fn subshell(&mut self, from: &[Rc<Path>], run: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let outer = std::mem::take(&mut self.shell.left_from);
+        let outer = std::mem::take(&mut self.shell.left);
         let flow = self.isolated(run);
-        let left_early = !std::mem::replace(&mut self.shell.left_from, outer).is_empty();
+        let left = std::mem::replace(&mut self.shell.left, outer);
+        let left_early = !left.shell.is_empty() || !left.function.is_empty();
         Flow::new(from, flow.succeeds().filter(|_| !left_early))
     }
 
     fn chain(&mut self, chain: &Chain, from: &[Rc<Path>]) -> Flow {
-        let outer_testing = self.shell.testing;
+        let (outer_testing, trusted) = (self.shell.testing, self.shell.trusted);
         self.shell.testing |= !chain.rest.is_empty();
-        let mut flow = self.pipeline(&chain.first, from);
+        let mut fallbacks = chain.rest.iter().filter(|(connector, _)| *connector == Connector::Or).count();
+        let mut flow = self.pipeline(&chain.first, from, fallbacks > 0);
         for run in chain.rest.chunk_by(|a, b| a.0 == b.0) {
             let mut branch = None;
             for (connector, pipeline) in run {
@@ -191,10 +212,15 @@ impl Tracer<'_> {
                     Connector::And => (flow.ok, Flow { ok: Folders::new(), failed: flow.failed }),
                     Connector::Or => (flow.failed, Flow { ok: flow.ok, failed: Folders::new() }),
                 };
+                fallbacks -= usize::from(*connector == Connector::Or);
                 if branch.is_none() && !skipped.any().is_empty() {
                     branch = Some(self.open_branch());
                 }
-                flow = if taken.is_empty() { skipped } else { self.pipeline(pipeline, &taken).or(&skipped) };
+                flow = if taken.is_empty() {
+                    skipped
+                } else {
+                    self.pipeline(pipeline, &taken, fallbacks > 0).or(&skipped)
+                };
             }
             if let Some(mark) = branch {
                 let changes = self.close_branch(mark);
@@ -202,10 +228,16 @@ impl Tracer<'_> {
             }
         }
         self.shell.testing = outer_testing;
+        // What follows `cat file && exit` is its fallback.
+        if !chain.rest.is_empty() && self.shell.trusted != trusted && flow.any().is_empty() {
+            return Flow::new(from, Some(false));
+        }
         flow
     }
 
-    fn pipeline(&mut self, pipeline: &Pipeline, from: &[Rc<Path>]) -> Flow {
+    fn pipeline(&mut self, pipeline: &Pipeline, from: &[Rc<Path>], has_fallback: bool) -> Flow {
+        let outer = self.shell.has_fallback;
+        self.shell.has_fallback |= has_fallback || pipeline.negated;
         let flow = match pipeline.commands.as_slice() {
             [] => Flow::new(from, Some(true)),
             [only] => self.command(only, from),
@@ -223,6 +255,7 @@ impl Tracer<'_> {
                 Flow::new(from, None)
             }
         };
+        self.shell.has_fallback = outer;
         if pipeline.negated { Flow { ok: flow.failed, failed: flow.ok } } else { flow }
     }
 

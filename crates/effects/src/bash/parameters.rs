@@ -54,17 +54,23 @@ impl Tracer<'_> {
                 }
             }
         };
+        let is_star =
+            parameter.name == "*" || parameter.index.as_deref().and_then(shell::bare_text) == Some("*");
+        if quoted && is_star {
+            let separator: String = self.separators().chars().take(1).collect();
+            return fields.push(&values.join(&separator), true);
+        }
         for (index, value) in values.iter().enumerate() {
             if index > 0 {
                 fields.end();
             }
-            fields.push_value(value, quoted);
+            self.push_value(value, quoted, fields);
         }
     }
 
     fn operand_or_empty(&mut self, parameter: &Parameter, quoted: bool, fields: &mut Fields) {
         let value = self.text(&parameter.operand);
-        fields.push_value(&value, quoted);
+        self.push_value(&value, quoted, fields);
     }
 
     fn values_of(&mut self, parameter: &Parameter) -> Vec<String> {
@@ -90,6 +96,7 @@ impl Tracer<'_> {
             _ if parameter.name == "#" => vec![UNKNOWN.to_owned()],
             _ if is_list => items,
             (_, Some(pick)) if pick < items.len() => vec![items.swap_remove(pick)],
+            _ if is_argument && is_known(&value) && matches!(parameter.operator, "-" | "+") => Vec::new(),
             (_, Some(_)) if is_known(&value) => vec![String::new()],
             _ => vec![derived(&value)],
         }

@@ -13,19 +13,21 @@ use crate::{Effect, Limit};
 
 /// Programs whose failure is rare enough that the rest of a `&&` chain counts as certain.
 const RELIABLE: &str = "echo printf mkdir touch cp mv rm ln mktemp pwd sleep chmod cat tee";
+/// Those that are trusted even where the command provides for their failure.
+const INFALLIBLE: &str = "echo printf mktemp pwd sleep";
 
 impl Tracer<'_> {
     pub(super) fn simple(&mut self, assignments: &[Assignment], words: &[Word]) -> Flow {
         let arguments = self.fields(words);
         let Some(name) = arguments.first() else {
-            // `$(< file)` reads a file without naming a program.
+            // `$(< file)`, and in zsh `< file`, read a file without naming a program.
             if assignments.is_empty() && words.is_empty() {
                 let input = self.input();
-                let is_captured = self.shell.depth > 1;
-                self.print(if is_captured { &input } else { "" });
+                self.print(&input);
             }
             assignments.iter().for_each(|assignment| self.assign(assignment, false));
-            let may_fail = assignments.iter().any(|assignment| has_substitution(&assignment.value));
+            let may_fail =
+                assignments.iter().any(|assignment| has_substitution(&assignment.value, self.reliable()));
             return self.here((!may_fail).then_some(true));
         };
         if among(name, "export declare typeset local readonly") {
@@ -44,6 +46,10 @@ impl Tracer<'_> {
         flow
     }
 
+    fn reliable(&self) -> &'static str {
+        if self.shell.has_fallback { INFALLIBLE } else { RELIABLE }
+    }
+
     pub(super) fn assign(&mut self, assignment: &Assignment, export: bool) {
         let mut value = self.text(&assignment.value);
         let is_item = assignment.index.as_ref().map(|index| self.text(index)).is_some();
@@ -57,7 +63,7 @@ impl Tracer<'_> {
             value = format!("{}{value}", self.variables.get(&assignment.name).unwrap_or_default());
             self.spend(value.len() / 16);
         }
-        if export || self.variables.get("-a").is_some_and(|option| !option.is_empty()) {
+        if export || self.is_on("-a") {
             self.variables.set_exported(&assignment.name, &value);
         } else {
             self.variables.set(&assignment.name, &value);
@@ -76,9 +82,11 @@ impl Tracer<'_> {
         }
         if let Some(alias) = self.variables.get(&format!("-alias {name}")).filter(|alias| !alias.is_empty()) {
             self.variables.set(&format!("-alias {name}"), "");
-            return self.deeper(|tracer| {
+            let flow = self.deeper(|tracer| {
                 tracer.evaluate(&format!("{alias} {}", crate::programs::quoted(rest)), false)
             });
+            self.variables.set(&format!("-alias {name}"), &alias);
+            return flow;
         }
         if let Some(flow) = self.builtin(name, rest) {
             return flow;
@@ -88,7 +96,9 @@ impl Tracer<'_> {
             self.deeper(|tracer| tracer.exec(rest));
         }
         self.exec(arguments);
-        self.here(among(name, RELIABLE).then_some(true))
+        let is_reliable = among(name, self.reliable());
+        self.shell.trusted += usize::from(is_reliable && !among(name, INFALLIBLE));
+        self.here(is_reliable.then_some(true))
     }
 
     fn call_function(&mut self, name: &str, body: &Command, arguments: &[String]) -> Flow {
@@ -101,7 +111,7 @@ impl Tracer<'_> {
             return self.here(None);
         }
         let outer_arguments = self.variable("@");
-        let outer = (std::mem::take(&mut self.shell.left_from), std::mem::take(&mut self.shell.locals));
+        let outer = (std::mem::take(&mut self.shell.left.function), std::mem::take(&mut self.shell.locals));
         self.variables.set_items("@", arguments);
         self.shell.running_functions.push(name.to_owned());
         let flow = self.command(body, &[Rc::clone(&self.cwd)]);
@@ -117,26 +127,26 @@ impl Tracer<'_> {
             let value = if values.len() == 1 { values.remove(0) } else { self.one_of(values) };
             self.variables.set(&name, &value);
         }
-        let returned_from = std::mem::replace(&mut self.shell.left_from, outer.0);
+        let returned_from = std::mem::replace(&mut self.shell.left.function, outer.0);
         Flow { ok: union(flow.ok, &returned_from), failed: union(flow.failed, &returned_from) }
     }
 }
 
 /// Whether the word runs a program that may well fail.
-fn has_substitution(word: &Word) -> bool {
+fn has_substitution(word: &Word, reliable: &str) -> bool {
     let is_reliable = |list: &List| match list
         .first()
         .and_then(|chain| chain.first.commands.last())
         .map(|command| &command.kind)
     {
         Some(CommandKind::Simple { words, .. }) => {
-            words.first().and_then(|word| bare_text(word)).is_some_and(|name| among(name, RELIABLE))
+            words.first().and_then(|word| bare_text(word)).is_some_and(|name| among(name, reliable))
         }
         _ => false,
     };
     word.iter().any(|part| match part {
         Part::Substitution(list) => !is_reliable(list),
-        Part::DoubleQuoted(parts) => has_substitution(parts),
+        Part::DoubleQuoted(parts) => has_substitution(parts, reliable),
         _ => false,
     })
 }
