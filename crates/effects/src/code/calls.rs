@@ -13,7 +13,7 @@ use crate::holes::{DECODED, UNKNOWN, derived};
 const DEFERRING: &str = "get post put patch delete all use on once route command action createServer serve addEventListener describe \
     it test schedule setInterval handler mutation query subscribe tool";
 /// Functions whose result shows whatever went into them.
-const TRANSPARENT: &str = "str repr dict list sorted bytes enumerate String json.dumps json.loads json.load JSON.stringify JSON.parse \
+const TRANSPARENT: &str = "str repr dict bytes enumerate String json.dumps json.loads json.load JSON.stringify JSON.parse \
     Buffer.from base64.b64encode btoa yaml.safe_load yaml.load tomllib.load tomllib.loads dotenv.parse Object.entries Object.values util.inspect";
 
 pub(super) struct Call<'a> {
@@ -70,16 +70,21 @@ impl<'a> Walker<'a, '_, '_> {
         if self.file.is_some() {
             self.tracer.set_line(node.start_position().row + 1);
         }
-        let own = if let Value::Function(own) = function { Some(own) } else { None };
-        if let Some(own) = own.or(self
-            .methods
-            .get(method)
-            .copied()
-            .filter(|_| receiver.is_some() && !matches!(receiver, Some(Value::Text(_) | Value::File(_)))))
+        let known = match &function {
+            Value::Function(own) => return self.invoke(*own, &call.arguments, &call.options),
+            Value::Name(name) => self.library_call(name, &call),
+            _ => None,
+        };
+        // A method that wraps another often shares its name, as `execute` does with a cursor's.
+        if let (None, Some(receiver), Some(own)) = (&known, &receiver, self.methods.get(method))
+            && !matches!(receiver, Value::Text(_) | Value::File(_))
+            && !self.running.contains(&own.id())
         {
-            return self.invoke(own, &call.arguments, &call.options);
+            return self.invoke(*own, &call.arguments, &call.options);
         }
-        let known = if let Value::Name(name) = &function { self.library_call(name, &call) } else { None };
+        if let Some(longer) = receiver.as_ref().and_then(|list| list.grown(method, &call.arguments)) {
+            self.define(self.field_text(callee, "object"), longer);
+        }
         // A parser such as Python's configparser takes the file's content into itself.
         if let (None, "read" | "read_file", Some(Value::Unknown), [Value::Text(path) | Value::File(path)]) =
             (&known, method, &receiver, &call.arguments[..])
@@ -93,16 +98,14 @@ impl<'a> Walker<'a, '_, '_> {
         let is_deferred = among(method, DEFERRING)
             && !matches!(&function, Value::Name(name) if name.starts_with("http") && method == "get");
         for argument in call.arguments.iter().filter(|_| !is_deferred) {
-            if let Value::Function(callback) = argument {
+            if matches!((argument, method), (Value::Function(_), _) | (Value::Name(_), "then" | "forEach")) {
                 let handed = match (&result, method) {
                     (Some(content), "readFile" | "readdir") => vec![vec![Value::Unknown, content.clone()]],
                     (_, "then") => vec![vec![receiver.clone()]],
                     _ => self.each(receiver.clone()).into_iter().map(|item| vec![item]).collect(),
                 };
-                let results: Vec<Value> = handed
-                    .iter()
-                    .map(|arguments| self.invoke(*callback, arguments, &Value::Unknown))
-                    .collect();
+                let results: Vec<Value> =
+                    handed.into_iter().map(|arguments| self.call_back(argument, arguments)).collect();
                 if among(method, "map then") {
                     return if method == "map" {
                         Value::List(results)
@@ -113,6 +116,16 @@ impl<'a> Walker<'a, '_, '_> {
             }
         }
         result.unwrap_or(Value::Unknown)
+    }
+
+    fn call_back(&mut self, callback: &Value<'a>, arguments: Vec<Value<'a>>) -> Value<'a> {
+        match callback {
+            Value::Function(own) => self.invoke(*own, &arguments, &Value::Unknown),
+            Value::Name(name) => self
+                .library_call(name, &Call { arguments, options: Value::Unknown })
+                .unwrap_or(Value::Unknown),
+            _ => Value::Unknown,
+        }
     }
 
     fn library_call(&mut self, name: &str, call: &Call<'a>) -> Option<Value<'a>> {
@@ -140,9 +153,8 @@ impl<'a> Walker<'a, '_, '_> {
                     Value::Text(crate::holes::ENVIRONMENT.to_owned()),
                 ])]));
             }
-            "os.environ.copy" | "os.environ.values" | "Deno.env.toObject" => {
-                crate::holes::ENVIRONMENT.to_owned()
-            }
+            "os.environ.copy" => return Some(Value::Name("os.environ".to_owned())),
+            "os.environ.values" | "Deno.env.toObject" => crate::holes::ENVIRONMENT.to_owned(),
             "dotenv.dotenv_values" => {
                 return Some(self.read(if call.arguments.is_empty() { ".env" } else { &first }));
             }
@@ -191,15 +203,17 @@ impl<'a> Walker<'a, '_, '_> {
             "shlex.split" => {
                 return Some(Value::List(shlex::split(&first)?.into_iter().map(Value::Text).collect()));
             }
-            "sys.stdin.read" => self.tracer.input(),
             "base64.b64decode" | "atob" | "bytes.fromhex" | "zlib.decompress" | "codecs.decode" => {
                 derived(&(first + DECODED))
             }
             "Buffer.from" if among(&call.text(1), "base64 hex") => derived(&(first + DECODED)),
-            "list" | "sorted" | "Array.from" if !matches!(call.arguments.first(), Some(Value::Name(_))) => {
-                return call.arguments.first().cloned();
+            "list" | "sorted" | "Array.from" => {
+                return match call.arguments.first()? {
+                    Value::Name(_) => None,
+                    Value::File(path) => Some(self.read(path)),
+                    other => Some(other.clone()),
+                };
             }
-            "list" | "sorted" => return None,
             _ if among(name, TRANSPARENT) => match call.arguments.first() {
                 Some(Value::File(path)) => derived(&self.read(path).text()),
                 _ => derived(&first),

@@ -7,6 +7,11 @@ use crate::WriteMode;
 use crate::holes::UNKNOWN;
 use crate::programs::databases::sqlite_file;
 
+/// Whether opening a file in this mode throws its content away. With `x`, opening it fails instead.
+fn empties(mode: &str) -> bool {
+    mode.contains('w') && !mode.contains('x')
+}
+
 impl<'a> Walker<'a, '_, '_> {
     pub(super) fn read(&mut self, path: &str) -> Value<'a> {
         self.read_files.push(path.to_owned());
@@ -26,7 +31,7 @@ impl<'a> Walker<'a, '_, '_> {
 
     pub(super) fn open(&mut self, path: String, mode: Option<String>) -> Value<'a> {
         match mode.filter(|mode| mode.contains(['w', 'a', 'x', '+'])) {
-            Some(mode) => self.write(&path, mode.contains('w'), ""),
+            Some(mode) => self.write(&path, empties(&mode), ""),
             None => self.read_files.push(path.clone()),
         }
         Value::File(path)
@@ -75,7 +80,7 @@ impl<'a> Walker<'a, '_, '_> {
             "os.remove" | "os.unlink" | "fs.unlink" => self.tracer.delete(&first, false),
             "fs.rm" | "fs.rmdir" | "Deno.remove" => self.tracer.delete(&first, call.is_set("recursive")),
             "fs.writeFile" | "fs.outputFile" | "fs.writeJson" | "Bun.write" | "Deno.writeTextFile" => {
-                self.write(&first, call.option("flag").is_none_or(|flag| flag == "w"), &second)
+                self.write(&first, call.option("flag").is_none_or(|flag| empties(&flag)), &second)
             }
             "fs.appendFile" => self.write(&first, false, &second),
             "os.truncate" | "fs.truncate" => self.tracer.write(&first, WriteMode::Replace, ""),

@@ -7,6 +7,16 @@ use super::{Language, Walker, children};
 use crate::args::among;
 use crate::holes::{UNKNOWN, derived, is_known};
 
+/// A few characters from either end of a secret identify it without giving it away.
+fn is_short_slice(written: &str) -> bool {
+    let length = match written.split_once(':') {
+        Some(("" | "0", end)) => Some(end),
+        Some((start, "")) => start.strip_prefix('-'),
+        _ => None,
+    };
+    length.and_then(|length| length.parse::<u8>().ok()).is_some_and(|length| length <= 10)
+}
+
 impl<'a> Walker<'a, '_, '_> {
     /// `None` if the node is no such expression.
     pub(super) fn literal(&mut self, node: Node<'a>) -> Option<Value<'a>> {
@@ -37,17 +47,7 @@ impl<'a> Walker<'a, '_, '_> {
                 Value::Certain(holds) => Value::Certain(!holds),
                 _ => Value::Unknown,
             },
-            "conditional_expression" | "ternary_expression" => {
-                let mut values: Vec<String> =
-                    children(node).into_iter().map(|child| self.eval(child).text()).collect();
-                values
-                    .remove(usize::from(self.language == Language::Python).min(values.len().checked_sub(1)?));
-                Value::Text(if values.iter().all(|value| is_known(value)) {
-                    self.tracer.one_of(values)
-                } else {
-                    derived(&values.concat())
-                })
-            }
+            "conditional_expression" | "ternary_expression" => self.choice(node)?,
             "lambda" | "arrow_function" | "function_expression" => Value::Function(node),
             "parenthesized_expression"
             | "await"
@@ -63,12 +63,24 @@ impl<'a> Walker<'a, '_, '_> {
         })
     }
 
+    fn choice(&mut self, node: Node<'a>) -> Option<Value<'a>> {
+        let (condition, yes, no) = match (self.language, &children(node)[..]) {
+            (Language::Python, &[yes, condition, no]) | (Language::JavaScript, &[condition, yes, no]) => {
+                (condition, yes, no)
+            }
+            _ => return None,
+        };
+        if let Value::Certain(holds) = self.eval(condition) {
+            return Some(self.eval(if holds { yes } else { no }));
+        }
+        let values = vec![self.eval(yes).text(), self.eval(no).text()];
+        let are_known = values.iter().all(|value| is_known(value));
+        Some(Value::Text(if are_known { self.tracer.one_of(values) } else { derived(&values.concat()) }))
+    }
+
     fn string(&mut self, node: Node<'a>) -> String {
-        let is_raw = self
-            .text(node)
-            .split(['"', '\''])
-            .next()
-            .is_some_and(|prefix| prefix.len() < 3 && prefix.contains(['r', 'R']));
+        let is_raw =
+            self.text(node).split(['"', '\'']).next().is_some_and(|prefix| prefix.contains(['r', 'R']));
         let mut text = String::new();
         for part in children(node) {
             text += &match part.kind() {
@@ -129,8 +141,8 @@ impl<'a> Walker<'a, '_, '_> {
                 {
                     self.environment(name)
                 }
-                ("sys", "argv") => Value::Arguments { skipped: 0 },
-                ("process", "argv") => Value::Arguments { skipped: 0 },
+                ("sys" | "process", "argv") => Value::Arguments { skipped: 0 },
+                ("sys", "stdin") => Value::File("-".to_owned()),
                 ("import.meta", "url" | "filename" | "path") => self.lookup("__filename"),
                 ("import.meta", "dirname" | "dir") => self.lookup("__dirname"),
                 ("fs", "promises" | "default") => Value::Name(base),
@@ -176,30 +188,27 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
+    /// The command line from this position on. It starts with the names of the interpreter and the script.
+    pub(super) fn arguments_from(&self, position: usize) -> Vec<Value<'a>> {
+        let own_words = if self.language == Language::Python || self.file.is_none() { 1 } else { 2 };
+        let given = self.arguments.iter().cloned().map(Value::Text);
+        std::iter::repeat_n(Value::Unknown, own_words).chain(given).skip(position).collect()
+    }
+
     fn subscript(&mut self, node: Node<'a>) -> Value<'a> {
         let fields =
             if self.language == Language::Python { ["value", "subscript"] } else { ["object", "index"] };
         let (object, written) = (self.field(node, fields[0]), self.field_text(node, fields[1]));
         let key = self.field(node, fields[1]).text();
-        let own_words = if self.language == Language::Python || self.file.is_none() { 1 } else { 2 };
         match (object, key.parse::<usize>()) {
             (Value::Arguments { skipped }, Ok(index)) => {
-                let argument =
-                    (skipped + index).checked_sub(own_words).and_then(|index| self.arguments.get(index));
-                argument.map_or(Value::Unknown, |argument| Value::Text(argument.clone()))
+                self.arguments_from(skipped + index).into_iter().next().unwrap_or(Value::Unknown)
             }
             (Value::Arguments { skipped }, _) => {
                 Value::Arguments { skipped: skipped + written.trim_end_matches(':').parse().unwrap_or(0) }
             }
             (Value::List(items), Ok(index)) => items.into_iter().nth(index).unwrap_or(Value::Unknown),
-            // So short a slice of a secret identifies it without giving it away.
-            (Value::Text(_), _)
-                if written.contains(':')
-                    && written.trim_matches([':', '-']).parse::<u8>().is_ok_and(|length| length <= 10)
-                    && !written.trim_end_matches(':').starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                Value::Unknown
-            }
+            (Value::Text(_), _) if is_short_slice(written) => Value::Unknown,
             (object @ (Value::Name(_) | Value::Object(_)), _) if is_known(&key) => self.member(object, &key),
             (Value::Name(_), _) => Value::Unknown,
             (object, _) => self.part_of(&object.text(), &key),

@@ -11,7 +11,8 @@ use crate::sql;
 const RUNS_SQL: &str = "execute executescript executemany exec query run raw unsafe prepare sql $executeRaw $executeRawUnsafe $queryRaw \
     $queryRawUnsafe exec_driver_sql none";
 /// String methods whose result still shows the text.
-const KEEPS_TEXT: &str = "decode encode toString read text json readlines splitlines split items values lower upper replace get group match filter";
+const KEEPS_TEXT: &str =
+    "encode read json readlines splitlines split items values lower upper replace get group match";
 const KEEPS_VALUE: &str = "strip rstrip lstrip trim resolve absolute as_posix";
 
 impl<'a> Walker<'a, '_, '_> {
@@ -76,20 +77,32 @@ impl<'a> Walker<'a, '_, '_> {
                 let value = Value::Text(derived(text));
                 return Some(Value::List(vec![Value::Unknown, value.clone(), value]));
             }
-            "split"
-                if is_known(text) && !text.contains('\n') && (call.arguments.is_empty() || first == " ") =>
-            {
+            "split" if is_known(text) && (call.arguments.is_empty() || is_known(&first)) => {
+                let pieces: Vec<&str> = if call.arguments.is_empty() {
+                    text.split_whitespace().collect()
+                } else {
+                    text.split(&first).collect()
+                };
                 return Some(Value::List(
-                    text.split_whitespace().map(|word| Value::Text(word.to_owned())).collect(),
+                    pieces.into_iter().map(|piece| Value::Text(piece.to_owned())).collect(),
                 ));
             }
-            "unlink" | "write_text" | "write_bytes" | "mkdir" | "rename" => {
+            // A string's `replace` takes two arguments, and a path's takes one.
+            "rename" | "replace" if call.arguments.len() == 1 => {
+                self.tracer.rename(text, &first, true);
+                first
+            }
+            "unlink" | "write_text" | "write_bytes" | "mkdir" => {
                 match method {
                     "unlink" => self.tracer.delete(text, false),
                     "mkdir" => self.tracer.make_folder(text),
-                    "rename" => self.tracer.rename(text, &first, true),
                     _ => self.write(text, true, &first),
                 }
+                return Some(Value::Unknown);
+            }
+            "pipe" if matches!(&call.arguments[..], [Value::Name(to)] if among(to, "process.stdout process.stderr")) =>
+            {
+                self.tracer.print(text);
                 return Some(Value::Unknown);
             }
             "expanduser" => with_home(self.tracer.machine, text),
@@ -103,15 +116,8 @@ impl<'a> Walker<'a, '_, '_> {
                 Some(Value::List(items)) => items.iter().map(Value::text).collect::<Vec<String>>().join(text),
                 _ => derived(&first),
             },
-            "filter" => text.to_owned(),
+            "filter" | "decode" | "toString" | "text" => text.to_owned(),
             _ if among(method, KEEPS_VALUE) => text.trim().to_owned(),
-            _ if among(method, KEEPS_TEXT)
-                && !is_known(text)
-                && matches!(self.tracer.holes.sole(text), Some(crate::holes::Source::Content(_)))
-                && among(method, "decode toString text") =>
-            {
-                text.to_owned()
-            }
             _ if among(method, KEEPS_TEXT) => derived(text),
             _ => return None,
         };
@@ -147,9 +153,8 @@ impl<'a> Walker<'a, '_, '_> {
             "deleteMany" | "delete_many" if unfiltered => ("deletes every row of a table", false),
             "remove" if chain.starts_with("db.") && unfiltered => ("deletes every row of a table", false),
             "updateMany" | "update_many"
-                if call.arguments.len() > 1
-                    && call.arguments[0].is_empty_object()
-                    && call.options.get("$unset").is_some() =>
+                if matches!(&call.arguments[..], [filter, change, ..]
+                    if filter.is_empty_object() && change.get("$unset").is_some()) =>
             {
                 ("removes a field from every row of a table", false)
             }

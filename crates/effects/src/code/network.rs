@@ -47,10 +47,15 @@ impl<'a> Walker<'a, '_, '_> {
         let (module, base) = module
             .split_once(' ')
             .map_or((module, String::new()), |(module, base)| (module, base.replace(' ', ".")));
-        if !among(module, REQUESTS) || !among(function, "get post put patch delete head urlopen urlretrieve")
-        {
-            return None;
-        }
+        let (method, target) = match function {
+            _ if !among(module, REQUESTS) => return None,
+            "request" if among(module, "requests httpx") => (call.text(0), call.text(1)),
+            _ if among(function, "get post put patch delete head urlopen urlretrieve") => {
+                (function.to_owned(), call.text(0))
+            }
+            _ => return None,
+        };
+        let target = call.option("url").unwrap_or(target);
         let mut sent = call.texts().concat() + &call.options.text();
         if let Value::Object(options) = &call.options {
             let values = options.iter().flat_map(|(_, value)| {
@@ -66,8 +71,8 @@ impl<'a> Walker<'a, '_, '_> {
                 }
             }
         }
-        let address = if call.text(0).contains("://") { call.text(0) } else { base + &call.text(0) };
-        let method = call.option("method").unwrap_or_else(|| function.to_owned());
+        let address = if target.contains("://") { target } else { base + &target };
+        let method = call.option("method").unwrap_or(method);
         // A project's program that talks to its services is not the agent reaching out, unless it deletes.
         if self.file.is_none()
             || method.eq_ignore_ascii_case("delete")

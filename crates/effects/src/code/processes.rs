@@ -46,6 +46,7 @@ impl<'a> Walker<'a, '_, '_> {
             .or_else(|| Some([vec![call.text(0)], words(call.arguments.get(1))?].concat()));
         let (folder, input) = (call.option("cwd"), call.option("input"));
         let run = |tracer: &mut crate::tracer::Tracer| match &listed {
+            Some(words) if call.is_set("shell") => tracer.run_text(&words.join(" ")),
             Some(words) => tracer.exec(words),
             None => tracer.run_text(&call.text(0)),
         };

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::value::Value;
 use super::{Walker, children};
 use crate::args::among;
-use crate::holes::{ENVIRONMENT, is_known};
+use crate::holes::is_known;
 
 const MOST_TURNS: usize = 16;
 
@@ -38,7 +38,10 @@ impl<'a> Walker<'a, '_, '_> {
                 return value;
             }
             "augmented_assignment" | "augmented_assignment_expression" => {
-                let joined = Value::Text(self.field(node, "left").text() + &self.field(node, "right").text());
+                let joined = match (self.field(node, "left"), self.field(node, "right")) {
+                    (Value::List(left), Value::List(right)) => Value::List([left, right].concat()),
+                    (left, right) => Value::Text(left.text() + &right.text()),
+                };
                 node.child_by_field_name("left")
                     .into_iter()
                     .for_each(|target| self.bind(target, joined.clone()));
@@ -156,24 +159,26 @@ impl<'a> Walker<'a, '_, '_> {
     }
 
     fn branch(&mut self, node: Node<'a>) {
-        let holds =
-            if let Value::Certain(holds) = self.field(node, "condition") { Some(holds) } else { None };
-        let mark = holds.is_none().then(|| self.tracer.open_branch());
-        if holds != Some(false) {
-            self.field(node, "consequence");
-        }
-        if let Some(mark) = mark {
-            self.tracer.close_branch(mark);
-        }
-        if holds != Some(true) {
-            for alternative in
-                node.children_by_field_name("alternative", &mut node.walk()).collect::<Vec<Node>>()
-            {
-                if alternative.kind() == "elif_clause" {
-                    self.branch(alternative)
-                } else {
-                    drop(self.eval(alternative))
-                }
+        let alternatives: Vec<Node> = node.children_by_field_name("alternative", &mut node.walk()).collect();
+        let mut is_in_doubt = false;
+        for clause in [node].into_iter().chain(alternatives) {
+            // An `else` has no condition.
+            let holds = match clause.child_by_field_name("condition").map(|condition| self.eval(condition)) {
+                None | Some(Value::Certain(true)) => true,
+                Some(Value::Certain(false)) => continue,
+                Some(_) => false,
+            };
+            is_in_doubt |= !holds;
+            let mark = is_in_doubt.then(|| self.tracer.open_branch());
+            match clause.kind() {
+                "else_clause" => self.eval(clause),
+                _ => self.field(clause, "consequence"),
+            };
+            if let Some(mark) = mark {
+                self.tracer.close_branch(mark);
+            }
+            if holds {
+                break;
             }
         }
     }
@@ -195,8 +200,8 @@ impl<'a> Walker<'a, '_, '_> {
                 vec![Value::Text(self.tracer.one_of(items.iter().map(Value::text).collect()))]
             }
             Value::File(path) => vec![self.read(&path)],
-            // Looping over the environment gives its names.
-            Value::Text(text) if !is_known(&text) && text != ENVIRONMENT => vec![Value::Text(text)],
+            Value::Arguments { skipped } => self.each(Value::List(self.arguments_from(skipped))),
+            Value::Text(text) if !is_known(&text) => vec![Value::Text(text)],
             _ => vec![Value::Unknown],
         }
     }

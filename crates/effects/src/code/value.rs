@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::holes::{UNKNOWN, derived};
+use crate::holes::{UNKNOWN, derived, is_known};
 
 #[derive(Clone)]
 pub enum Value<'a> {
@@ -43,6 +43,26 @@ impl<'a> Value<'a> {
     pub fn get(&self, key: &str) -> Option<&Value<'a>> {
         let Self::Object(entries) = self else { return None };
         entries.iter().rev().find(|(own, _)| own == key).map(|(_, value)| value)
+    }
+
+    /// This list after a call of one of its methods, if that adds to it.
+    pub fn grown(&self, method: &str, arguments: &[Self]) -> Option<Self> {
+        /// A longer list is data, not a command or a few paths.
+        const LONGEST: usize = 64;
+        let (items, added) = match (self, method, arguments) {
+            (Self::List(items), "extend", [Self::List(added)]) => (items, &added[..]),
+            (Self::List(items), "append" | "push" | "extend", _) => (items, arguments),
+            _ => return None,
+        };
+        // What is gathered from a secret file is mostly names and counts, so it carries no mark.
+        let plain = |item: &Self| match item {
+            // This is usually added under a condition, so it cannot be relied on.
+            Self::Text(text) if text == "-n" || text.starts_with("--dry") => Self::Unknown,
+            Self::Text(text) if is_known(text) => item.clone(),
+            _ => Self::Unknown,
+        };
+        (items.len() < LONGEST)
+            .then(|| Self::List(items.iter().cloned().chain(added.iter().map(plain)).collect()))
     }
 
     pub fn is_true(&self) -> bool {

@@ -85,7 +85,8 @@ fn run_shell(tracer: &mut Tracer, name: &str, options: &Args, rest: &[String]) {
         _ => {
             let input = tracer.input();
             let text = tracer.filled_in(&input);
-            tracer.with_input(None, |tracer| tracer.run_shell(&text, None, rest, exits_on_error));
+            let arguments = if options.has("-s") { rest } else { rest.get(1..).unwrap_or_default() };
+            tracer.with_input(None, |tracer| tracer.run_shell(&text, None, arguments, exits_on_error));
         }
     }
 }
@@ -139,9 +140,10 @@ pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
     let subcommand = words.first().filter(|first| among(name, "deno tsx") && among(first, "run eval watch"));
     let (options, rest) = Args::leading(&words[usize::from(subcommand.is_some())..], NODE_VALUED);
     let printed = options.value("-p --print").map(|code| {
-        match code.rsplit_once(';').filter(|(_, last)| !last.trim().is_empty()) {
+        let code = code.trim_end_matches([';', ' ', '\n']);
+        match code.rsplit_once(';') {
             Some((before, last)) => format!("{before}; console.log({last})"),
-            None => format!("console.log({})", code.trim_end_matches([';', ' '])),
+            None => format!("console.log({code})"),
         }
     });
     let is_eval = subcommand.is_some_and(|subcommand| subcommand == "eval");
@@ -245,7 +247,7 @@ pub fn powershell(tracer: &mut Tracer, _: &str, words: &[String]) {
     };
     if after("-e -ec -enc -encodedcommand").is_some() {
         tracer.check_origin(crate::holes::DECODED);
-    } else if let Some(command) = after("-c -command") {
+    } else if let Some(command) = after("-c -command").filter(|command| *command != ["-"]) {
         powershell::run(tracer, &command.join(" "));
     } else if let Some(file) = words.iter().find(|word| word.ends_with(".ps1")) {
         follow_file(tracer, "pwsh", file, &[]);
