@@ -2,12 +2,16 @@
 
 use crate::args::among;
 use crate::call::with_home;
-use crate::holes::{DECODED, ENVIRONMENT, UNKNOWN, derived};
+use crate::holes::{DECODED, ENVIRONMENT, UNKNOWN, derived, is_known};
 use crate::tracer::Tracer;
 use crate::{Effect, WriteMode, programs};
 
 const SWITCHES: &str = "recurse force whatif confirm raw append file directory hidden nonewline passthru usebasicparsing useb verbose \
     quiet simplematch casesensitive noclobber name wait list notmatch";
+
+const EVERY_PROCESS: &str = "every process\n";
+/// The variable that holds the folders that `Push-Location` left, each after a line break.
+const LEFT_FOLDERS: &str = "-ps-folders";
 
 /// Parameter names can be cut short, in any letter case.
 struct Parameters {
@@ -177,8 +181,27 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             tracer.exec(&words);
         }
         "set-location" | "cd" | "sl" | "push-location" | "pushd" => {
-            tracer.cwd =
-                tracer.absolute(&path(tracer, &given.take("path literalpath").unwrap_or_default())).into()
+            let folder = path(tracer, &given.take("path literalpath").unwrap_or_default());
+            // After a failure the script carries on where it was. An earlier program may have made the folder.
+            let is_missing =
+                is_known(&folder) && !folder.contains('*') && tracer.is_folder(&folder).is_none();
+            if is_missing && tracer.latest_run("").is_none() {
+                return;
+            }
+            if lower.starts_with("push") {
+                let left = tracer.variables.get(LEFT_FOLDERS).unwrap_or_default();
+                tracer.spend(left.len());
+                tracer.variables.set(LEFT_FOLDERS, &format!("{left}\n{}", tracer.cwd.display()));
+            }
+            tracer.cwd = tracer.absolute(&folder).into();
+        }
+        "pop-location" | "popd" => {
+            let left = tracer.variables.get(LEFT_FOLDERS).unwrap_or_default();
+            if let Some((earlier, latest)) = left.rsplit_once('\n') {
+                tracer.spend(left.len());
+                tracer.variables.set(LEFT_FOLDERS, earlier);
+                tracer.cwd = tracer.absolute(latest).into();
+            }
         }
         "new-temporaryfile" => tracer.exec_words(&["mktemp"]),
         "resolve-path" | "convert-path" => {
@@ -234,17 +257,18 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             let input = tracer.input();
             let names_only = lower.starts_with("select")
                 && arguments.last().is_some_and(|last| among(&last.to_lowercase(), "name key"));
-            tracer.print(if names_only { UNKNOWN } else { &input });
+            let some_processes = input == EVERY_PROCESS && among(&lower, "where-object where ?");
+            tracer.print(if names_only || some_processes { UNKNOWN } else { &input });
         }
         "stop-computer" | "restart-computer" => tracer.exec_words(&["shutdown"]),
         "stop-process" | "spps"
             if given.positional.is_empty()
                 && given.named.iter().all(|(name, _)| name == "force")
-                && tracer.input().contains("every process") =>
+                && tracer.input() == EVERY_PROCESS =>
         {
             tracer.exec_words(&["kill", "-9", "-1"]);
         }
-        "get-process" | "gps" | "ps" if arguments.is_empty() => tracer.print("every process\n"),
+        "get-process" | "gps" | "ps" if arguments.is_empty() => tracer.print(EVERY_PROCESS),
         "clear-recyclebin" => tracer.emit(Effect::Destroy("empties the Recycle Bin".to_owned())),
         "cmd" | "cmd.exe" => {
             let words: Vec<String> = arguments
@@ -290,6 +314,7 @@ fn list(tracer: &mut Tracer, mut given: Parameters) {
             _ => (root.as_str(), None),
         };
         let is_folder = tracer.is_folder(folder) != Some(false);
+        let hidden = ["/.*", "/*/.*"].map(|below| folder.trim_end_matches('/').to_owned() + below);
         let mut find = vec!["find", folder, "-mindepth", if is_folder { "1" } else { "0" }];
         find.extend(if given.has("recurse") { &[][..] } else { &["-maxdepth", "1"] });
         find.extend(if given.named.iter().any(|(name, _)| name == "file") {
@@ -298,11 +323,9 @@ fn list(tracer: &mut Tracer, mut given: Parameters) {
             &[]
         });
         find.extend(if given.has("directory") { &["-type", "d"][..] } else { &[] });
-        find.extend(if given.has("force") || given.has("hidden") {
-            &[][..]
-        } else {
-            &["!", "-path", "*/.*"]
-        });
+        if !given.has("force") && !given.has("hidden") {
+            find.extend(hidden.iter().flat_map(|pattern| ["!", "-path", pattern]));
+        }
         let wanted: Vec<&String> =
             if patterns.is_empty() { own_pattern.iter().collect() } else { patterns.iter().collect() };
         if !wanted.is_empty() {

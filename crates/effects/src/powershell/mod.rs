@@ -4,7 +4,7 @@ mod cmdlets;
 mod tokens;
 
 use crate::args::among;
-use crate::holes::{UNKNOWN, derived};
+use crate::holes::{Source, UNKNOWN, derived};
 use crate::tracer::Tracer;
 use crate::{Effect, Limit, WriteMode};
 use tokens::Token;
@@ -37,7 +37,6 @@ fn variable_key(name: &str) -> String {
 
 fn statement(tracer: &mut Tracer, tokens: &[Token]) {
     match tokens {
-        [] => {}
         // A table is kept as the parameters that it gives when it is splatted, one word to a line.
         [Token::Word(name), Token::Word(equals), Token::Block(table)]
             if name.starts_with('$') && equals == "=" =>
@@ -46,11 +45,8 @@ fn statement(tracer: &mut Tracer, tokens: &[Token]) {
             for entry in table.split(|token| *token == Token::End) {
                 match entry {
                     [Token::Word(key), Token::Word(equals), rest @ ..] if equals == "=" => {
-                        let values: Vec<String> = rest
-                            .iter()
-                            .flat_map(|token| value(tracer, token))
-                            .filter(|text| text != "true")
-                            .collect();
+                        let mut values = values(tracer, rest);
+                        values.retain(|text| text != "true");
                         words.extend(
                             (values != ["false"]).then(|| format!("-{key}\n{}\n", values.join("\n"))),
                         );
@@ -152,42 +148,75 @@ fn command(tracer: &mut Tracer, tokens: &[Token]) {
         (Some(Token::Block(body)), _) => return block(tracer, body),
         _ => {}
     }
-    let words: Vec<String> = tokens.iter().flat_map(|token| value(tracer, token)).collect();
-    match tokens.first() {
+    let words = match tokens.first() {
         Some(Token::Word(name)) if name.starts_with('[') => {
-            cmdlets::static_call(tracer, &name.to_lowercase(), words.get(1..).unwrap_or_default())
+            let arguments = values(tracer, &tokens[1..]);
+            return cmdlets::static_call(tracer, &name.to_lowercase(), &arguments);
         }
-        Some(Token::Word(name)) if called || !name.starts_with('$') => cmdlets::run(tracer, &words),
-        Some(_) if called => cmdlets::run(tracer, &words),
-        _ => match words.iter().position(|word| word.to_lowercase().starts_with(".download")) {
-            Some(at) => cmdlets::run(tracer, &[&["irm".to_owned()], &words[at + 1..]].concat()),
-            None if words.iter().any(|word| {
-                word.eq_ignore_ascii_case(".length")
-                    || among(&word.to_lowercase(), ".count -eq -ne -match -like")
-            }) =>
-            {
-                tracer.print_unknown()
-            }
-            None => words
-                .iter()
-                .filter(|word| !word.starts_with('.') || words.len() == 1 || word.contains(['/', '\\']))
-                .for_each(|word| tracer.print(&format!("{word}\n"))),
-        },
+        Some(Token::Word(name)) if !name.starts_with('$') => values(tracer, tokens),
+        _ if called => values(tracer, tokens),
+        _ => return expression(tracer, tokens),
+    };
+    cmdlets::run(tracer, &words);
+}
+
+/// Values with their members and operators, and no command.
+fn expression(tracer: &mut Tracer, tokens: &[Token]) {
+    let is_one_of =
+        |token: &Token, list: &str| matches!(token, Token::Word(word) if among(&word.to_lowercase(), list));
+    let is_download =
+        |token: &Token| matches!(token, Token::Word(word) if word.to_lowercase().contains(".download"));
+    if let Some(at) = tokens.iter().position(is_download)
+        && let Some(Token::Group(arguments)) = tokens.get(at + 1)
+    {
+        values(tracer, &tokens[..at]);
+        let mut words = [vec!["irm".to_owned()], values(tracer, arguments)].concat();
+        if words.len() > 2 {
+            words.insert(2, "-outfile".to_owned());
+        }
+        return cmdlets::run(tracer, &words);
     }
+    let is_member = |token: &&Token| matches!(token, Token::Word(word) if word.starts_with('.'));
+    let words: Vec<String> =
+        tokens.iter().filter(|token| !is_member(token)).flat_map(|token| value(tracer, token)).collect();
+    // Comparing one value gives true or false. Comparing a file's lines gives those that match.
+    let is_lines = matches!(tokens, [first @ Token::Group(_), ..] if !is_raw(first))
+        && words.first().is_some_and(|first| matches!(tracer.holes.sole(first), Some(Source::Content(_))));
+    let hides = |token: &Token| {
+        is_one_of(token, ".length .count .contains .startswith .endswith")
+            || (!is_lines && is_one_of(token, "-eq -ne -match -like"))
+    };
+    if tokens.iter().any(hides) {
+        tracer.print_unknown();
+    } else {
+        words.iter().for_each(|word| tracer.print(&format!("{word}\n")));
+    }
+}
+
+/// Whether a file is read as one string.
+fn is_raw(token: &Token) -> bool {
+    match token {
+        Token::Group(inner) => inner.iter().any(is_raw),
+        other => matches!(other, Token::Word(word) if word.eq_ignore_ascii_case("-raw")),
+    }
+}
+
+fn values(tracer: &mut Tracer, tokens: &[Token]) -> Vec<String> {
+    tokens.iter().flat_map(|token| value(tracer, token)).collect()
 }
 
 fn value(tracer: &mut Tracer, token: &Token) -> Vec<String> {
     match token {
         Token::Literal(text) => vec![text.clone()],
         Token::Word(text) if text.starts_with('$') => {
-            interpolate(tracer, text).lines().map(str::to_owned).collect()
+            interpolate(tracer, text, true).lines().map(str::to_owned).collect()
         }
         Token::Word(text)
             if text.starts_with('@') && tracer.variables.get(&variable_key(&text[1..])).is_some() =>
         {
             value(tracer, &Token::Word(text.replacen('@', "$", 1)))
         }
-        Token::Word(text) | Token::Expandable(text) => vec![interpolate(tracer, text)],
+        Token::Word(text) | Token::Expandable(text) => vec![interpolate(tracer, text, false)],
         Token::Group(inner) => {
             tracer.capture(|tracer| block(tracer, inner)).1.lines().map(str::to_owned).collect()
         }
@@ -195,7 +224,8 @@ fn value(tracer: &mut Tracer, token: &Token) -> Vec<String> {
     }
 }
 
-fn interpolate(tracer: &mut Tracer, text: &str) -> String {
+/// Only a variable that starts a bare word has properties.
+fn interpolate(tracer: &mut Tracer, text: &str, has_properties: bool) -> String {
     let (mut result, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once('$') {
         result += before;
@@ -224,7 +254,7 @@ fn interpolate(tracer: &mut Tracer, text: &str) -> String {
         };
         let property = after
             .strip_prefix('.')
-            .filter(|_| text.starts_with('$') && !after.contains(['/', '\\']))
+            .filter(|_| has_properties && !after.contains(['/', '\\']))
             .map(str::to_lowercase);
         match property.as_deref() {
             Some("length" | "count" | "name") => return result + UNKNOWN,

@@ -54,7 +54,7 @@ fn until(text: &mut &str, closer: Option<char>, depth: usize) -> Result<Vec<Toke
         } else if eat(&[">", "2>", "*>"]) {
             Token::Redirect { append: false, stdout: first != '2' }
         } else if eat(&["(", "$(", "@("]) {
-            Token::Group(until(text, Some(')'), depth + 1)?)
+            group(text, depth + 1)?
         } else if eat(&["{", "@{"]) {
             Token::Block(until(text, Some('}'), depth + 1)?)
         } else if eat(&[")", "}"]) {
@@ -76,6 +76,19 @@ fn until(text: &mut &str, closer: Option<char>, depth: usize) -> Result<Vec<Toke
         };
         tokens.push(token);
     }
+}
+
+/// What is in parentheses makes one value with the members and calls that are attached to it.
+fn group(text: &mut &str, depth: usize) -> Result<Token, Error> {
+    let mut parts = vec![Token::Group(until(text, Some(')'), depth)?)];
+    while text.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic)) {
+        parts.push(word(text));
+        if let Some(rest) = text.strip_prefix('(') {
+            *text = rest;
+            parts.push(Token::Group(until(text, Some(')'), depth)?));
+        }
+    }
+    Ok(if parts.len() == 1 { parts.remove(0) } else { Token::Group(parts) })
 }
 
 fn take_through(text: &mut &str, end: &str) -> Result<String, Error> {
