@@ -22,6 +22,7 @@ struct Script {
     losses: Vec<(String, bool)>,
     transaction_start: Option<usize>,
     changes_password: bool,
+    is_mysql: bool,
 }
 
 pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool) {
@@ -54,7 +55,7 @@ pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool)
             _ => statements.extend(line.chars().map(|c| if is_hole(c) { '_' } else { c }).chain(['\n'])),
         }
     }
-    let mut script = Script::default();
+    let mut script = Script { is_mysql, ..Script::default() };
     if tracer.spend(statements.len()) {
         script.read(&statements, if is_mysql { &MySqlDialect {} } else { &GenericDialect }, 0);
     }
@@ -82,8 +83,8 @@ impl Script {
                 Token::DollarQuotedString(body) if words.first().is_some_and(|first| first == "do") => {
                     self.read(&body.value, dialect, depth + 1)
                 }
-                Token::SingleQuotedString(body)
-                    if depth > 0 && words.iter().rev().take(3).any(|word| word == "execute") =>
+                Token::SingleQuotedString(body) | Token::NationalStringLiteral(body)
+                    if executes_next(&words, depth > 0) =>
                 {
                     self.read(&body, dialect, depth + 1)
                 }
@@ -119,15 +120,17 @@ impl Script {
     }
 
     fn statement(&mut self, words: &[&str]) {
+        // MySQL commits before it changes a schema.
+        if self.is_mysql && words.first().is_some_and(|verb| among(verb, "create alter drop truncate")) {
+            self.transaction_start = None;
+        }
         match *words {
             ["begin" | "start", ..] => self.transaction_start = Some(self.losses.len()),
             ["commit" | "end", ..] => self.transaction_start = None,
             ["rollback"] | ["rollback", "transaction" | "work"] => {
                 self.losses.truncate(self.transaction_start.take().unwrap_or(usize::MAX))
             }
-            ["create", "temp" | "temporary", "table", name, ..] | ["create", "table", name, ..]
-                if name != "if" =>
-            {
+            ["create", "temp" | "temporary", "table", name, ..] | ["create", "table", name, ..] => {
                 self.created.push(name.to_owned())
             }
             ["drop", "table", ref names @ ..] => names
@@ -169,6 +172,14 @@ impl Script {
             }
             _ => {}
         }
+    }
+}
+
+/// Whether a string after these words is run as SQL.
+fn executes_next(words: &[String], is_in_block: bool) -> bool {
+    match words {
+        [.., verb, how] if among(verb, "exec execute") && among(how, "( immediate sp_executesql") => true,
+        _ => is_in_block && words.iter().rev().take(3).any(|word| word == "execute"),
     }
 }
 

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use super::tables;
-use crate::Effect;
 use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known, shown};
 use crate::tracer::{Site, Tracer};
+use crate::{Effect, url};
 
 const DOCKER_GLOBAL: &str =
     "-H -c -f -p -l --host --context --file --project-name --profile --env-file --project-directory --config";
 const DOCKER_RUN: &str = "-e -u -w -v -p -l -m -h --env --env-file --user --workdir --volume --mount --publish --name --network --net \
-    --platform --entrypoint --label --memory --cpus --hostname --add-host --restart --gpus --index --pull --device --cap-add --link --shm-size";
+    --platform --entrypoint --label --memory --cpus --hostname --add-host --restart --gpus --index --pull --device --cap-add --link --shm-size \
+    --volumes-from";
 const KUBECTL_VALUED: &str =
     "-n -c -o -l -f --namespace --container --context --kubeconfig --output --selector --filename --template";
 
@@ -39,10 +40,9 @@ pub fn docker(tracer: &mut Tracer, name: &str, words: &[String]) {
     }
     let (options, rest) = Args::leading(rest, DOCKER_RUN);
     let Some((container, command)) = rest.split_first() else { return };
-    let (mut mounts, mut has_volume) = (Vec::new(), is_compose || subcommand == "exec");
-    for volume in options.values("-v --volume") {
-        let mut parts = volume.split(':');
-        let (outer, inner) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let mut mounts = Vec::new();
+    let mut has_volume = is_compose || subcommand == "exec" || options.has("--volumes-from");
+    for (outer, inner) in volumes(&options) {
         has_volume |= !outer.starts_with(['/', '.']);
         if let Some(outer) =
             tracer.locate(outer).filter(|_| outer.starts_with(['/', '.']) && !inner.is_empty())
@@ -50,9 +50,12 @@ pub fn docker(tracer: &mut Tracer, name: &str, words: &[String]) {
             mounts.push((PathBuf::from(inner), outer));
         }
     }
+    let inherited = tracer.setting("DOCKER_HOST").or_else(|| tracer.setting("DOCKER_CONTEXT"));
     let site = match global
         .value("-H -c --host --context")
+        .or(inherited.as_deref())
         .filter(|host| !host.starts_with("unix") && !among(host, "default desktop-linux colima orbstack"))
+        .filter(|host| !url::is_local(&url::host(host)))
     {
         Some(host) => Site::Remote(shown(host)),
         None => Site::Container {
@@ -75,6 +78,21 @@ pub fn docker(tracer: &mut Tracer, name: &str, words: &[String]) {
             tracer.in_folder(options.value("-w --workdir"), |tracer| tracer.exec(&command))
         });
     });
+}
+
+/// Each folder or named volume that is mounted, and its path inside.
+fn volumes<'a>(options: &Args<'a>) -> Vec<(&'a str, &'a str)> {
+    let short = options.values("-v --volume").into_iter().map(|volume| {
+        let mut parts = volume.split(':');
+        (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+    });
+    let long = options.values("--mount").into_iter().filter_map(|mount| {
+        let field = |keys: &str| {
+            mount.split(',').filter_map(|pair| pair.split_once('=')).find(|(key, _)| among(key, keys))
+        };
+        Some((field("source src")?.1, field("target destination dst")?.1))
+    });
+    short.chain(long).collect()
 }
 
 pub fn kubectl(tracer: &mut Tracer, _: &str, words: &[String]) {

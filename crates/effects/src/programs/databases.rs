@@ -3,7 +3,7 @@
 use facts::text;
 
 use crate::args::{Args, among};
-use crate::holes::{Source, is_known, shown};
+use crate::holes::{Source, is_hole, is_known, shown};
 use crate::tracer::{Site, Tracer};
 use crate::{Effect, Location, code, sql, url};
 
@@ -67,6 +67,14 @@ fn location(tracer: &mut Tracer, args: &Args, host_options: &str, variable: &str
     tracer.database_at(address.as_deref())
 }
 
+/// SQL Server's addresses are `tcp:host\instance,port`.
+fn sql_server(tracer: &mut Tracer, args: &Args) -> Location {
+    let address = args.value("-S").map(str::to_owned).or_else(|| tracer.setting("SQLCMDSERVER"));
+    let host =
+        address.as_deref().and_then(|address| address.trim_start_matches("tcp:").split([',', '\\']).next());
+    tracer.database_at(host.filter(|host| !among(&host.to_lowercase(), "(local) (localdb)")))
+}
+
 pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
     let is_postgres = among(name, "psql pgcli");
     let (inline, valued) = match name {
@@ -84,12 +92,11 @@ pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
     let words: Vec<String> =
         words.iter().filter(|word| is_postgres || !word.starts_with("-p")).cloned().collect();
     let args = Args::parse(&words, valued);
-    let location = location(
-        tracer,
-        &args,
-        if name == "sqlcmd" { "-S" } else { "-h --host" },
-        if is_postgres { "PGHOST" } else { "MYSQL_HOST" },
-    );
+    let location = if name == "sqlcmd" {
+        sql_server(tracer, &args)
+    } else {
+        location(tracer, &args, "-h --host", if is_postgres { "PGHOST" } else { "MYSQL_HOST" })
+    };
     let mut scripts: Vec<String> = args.values(inline).into_iter().map(str::to_owned).collect();
     scripts.extend(
         args.values("-f -i --file")
@@ -122,7 +129,7 @@ pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
 pub fn sqlite_file(tracer: &mut Tracer, file: &str) -> Location {
     let file = file.trim_start_matches("file:").split('?').next().unwrap_or_default();
     match tracer.locate(file) {
-        Some(path) if is_known(file) => Location::File(path),
+        Some(path) if !file.starts_with(is_hole) => Location::File(path),
         _ => tracer.database_at(None),
     }
 }
@@ -142,7 +149,12 @@ pub fn admin(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         _ => return,
     };
-    let location = location(tracer, &args, "-h --host", "PGHOST");
+    let variable = match name {
+        "mysqladmin" => "MYSQL_HOST",
+        "mongorestore" => "MONGO_HOST",
+        _ => "PGHOST",
+    };
+    let location = location(tracer, &args, "-h --host", variable);
     tracer.lose_data(&change, true, &location);
 }
 

@@ -74,7 +74,8 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
     }
     for source in sources {
         let contents_only = name == "rsync" && source.ends_with('/');
-        let Some((from, to)) = destinations(tracer, &[source], target, !contents_only).pop() else {
+        let named = remote(source).map_or(*source, |(_, path)| path);
+        let Some((from, to)) = destinations(tracer, &[named], target, !contents_only).pop() else {
             continue;
         };
         if let Some((_, path)) = remote(source) {
