@@ -36,6 +36,10 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         .or_else(|| tracer.setting("GH_REPO"));
     let mut sent: String =
         args.values("--body-file --notes-file --input").iter().map(|file| tracer.read(file)).collect();
+    if among(args.operand(0), "issue pr mr release") {
+        sent += &args.values("-b -n --body --notes").concat();
+        sent.extend(args.values("-F").iter().map(|file| tracer.read(file)));
+    }
     match (args.operand(0), args.operand(1)) {
         ("api", path) => {
             for field in args.values("-f -F --field --raw-field") {
@@ -55,12 +59,12 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             }
             note_tag_request(tracer, method, path, &sent);
         }
-        ("release" | "releases" | "r", "create" | "new" | "c")
-            if !args.has("-d --draft") || args.value("--draft") == Some("false") =>
-        {
-            let tag = args.value("--tag").unwrap_or(args.operand(2));
-            let target = args.value(if name == "glab" { "-r --ref" } else { "--target" });
-            tracer.tag_on_forge(Some(tag), target, repo.as_deref());
+        ("release" | "releases" | "r", "create" | "new" | "c") => {
+            if !args.has("-d --draft") || args.value("--draft") == Some("false") {
+                let tag = args.value("--tag").unwrap_or(args.operand(2));
+                let target = args.value(if name == "glab" { "-r --ref" } else { "--target" });
+                tracer.tag_on_forge(Some(tag), target, repo.as_deref());
+            }
             sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)));
         }
         ("release", "edit") if args.value("--draft") == Some("false") || args.has("--tag") => {
@@ -82,12 +86,6 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         ("gist" | "snippet", "create" | "new") => {
             sent += &super::filters::contents(tracer, args.operands_from(2))
         }
-        ("secret" | "variable", _) => return tables::run(tracer, name, words),
-        (group, _) if among(group, "issue pr mr") => {
-            sent += &args.values("-b --body").concat();
-            sent.extend(args.values("-F").iter().map(|file| tracer.read(file)));
-            tables::run(tracer, name, words);
-        }
         _ => tables::run(tracer, name, words),
     }
     tracer.send(&sent, "the code host");
@@ -105,11 +103,14 @@ pub fn note_tag_request(tracer: &mut Tracer, method: &str, address: &str, body: 
         .skip_while(|part| !among(part, "repos projects graphql"))
         .filter(|part| !part.is_empty())
         .collect();
-    let names_tag = body.contains("refs/tags/") || !is_known(&body);
+    let reference = field(&body, "ref");
+    let names_branch = reference.is_some_and(|reference| reference.starts_with("refs/heads/"));
+    let names_tag = body.contains("refs/tags/") || !(is_known(&body) || names_branch);
     let repo = match parts.as_slice() {
         ["graphql"] if body.contains("createRef") && names_tag => None,
         ["repos", owner, name, rest @ ..] => match rest {
             ["releases"] if field(&body, "draft") == Some("true") => return,
+            ["releases", "generate-notes"] => return,
             ["releases" | "tags"] | ["git", "tags"] | ["git", "refs", "tags", ..] => {
                 Some(format!("{owner}/{name}"))
             }
@@ -124,7 +125,6 @@ pub fn note_tag_request(tracer: &mut Tracer, method: &str, address: &str, body: 
         }
         _ => return,
     };
-    let reference = field(&body, "ref");
     let name =
         field(&body, "tag_name").or(reference.and_then(|reference| reference.strip_prefix("refs/tags/")));
     let target = ["sha", "target_commitish", "target", "object"]
@@ -136,7 +136,13 @@ pub fn note_tag_request(tracer: &mut Tracer, method: &str, address: &str, body: 
 
 /// A value from a JSON or form body.
 fn field<'a>(body: &'a str, key: &str) -> Option<&'a str> {
-    let mut words =
-        body.split(|c: char| c.is_whitespace() || "\"'{},:=&".contains(c)).filter(|word| !word.is_empty());
-    words.find(|word| *word == key).and_then(|_| words.next())
+    let mut starts = body.match_indices(key).map(|(at, _)| at);
+    let value = starts.find_map(|at| {
+        let is_whole = !body[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        body[at + key.len()..]
+            .trim_start_matches(['"', '\'', ' '])
+            .strip_prefix([':', '='])
+            .filter(|_| is_whole)
+    })?;
+    value.split(|c: char| c.is_whitespace() || "\"'{},:=&".contains(c)).find(|word| !word.is_empty())
 }

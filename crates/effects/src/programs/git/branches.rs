@@ -64,34 +64,17 @@ impl Git<'_, '_> {
 
     pub(super) fn stash(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "-m --message");
+        let position = args.operand(1).trim_start_matches("stash@{").trim_end_matches('}');
+        let position = if position.is_empty() { Some(0) } else { position.parse().ok() };
         match args.operand(0) {
             "list" | "show" | "create" | "store" => return,
-            "pop" | "apply" | "branch" => self.note(Event::Dirtied),
-            action @ ("drop" | "clear") => {
-                let position = args.operand(1).trim_start_matches("stash@{").trim_end_matches('}');
-                let position = if position.is_empty() { Some(0) } else { position.parse().ok() }
-                    .filter(|_| action == "drop");
-                let events = self.events();
-                // Dropping the stash just made is one more way to discard changes.
-                if position == Some(0)
-                    && events.iter().find(|event| matches!(event, Event::Stashed | Event::Dirtied))
-                        == Some(&Event::Stashed)
-                {
-                    let took_untracked = self.saved() == Some(true);
-                    self.note(Event::Dirtied);
-                    if took_untracked {
-                        self.clean(&owned(&["-fd", ":/"]));
-                    }
-                    return self.discard(&[":/"], true);
-                }
-                let was_applied = position == Some(0)
-                    && self.tracer.branch() != 0
-                    && events.first() == Some(&Event::Dirtied);
-                if !was_applied && self.repo_at_risk("deletes stashed work").is_some() {
-                    self.change(GitChange::DropStash(position));
-                }
-                return;
+            "pop" | "branch" => self.note(Event::Dirtied),
+            "apply" => {
+                self.note(Event::Dirtied);
+                position.into_iter().for_each(|position| self.note(Event::Applied(position)));
             }
+            "drop" => return self.drop_stash(position),
+            "clear" => return self.drop_stash(None),
             action => {
                 let is_partial = args.has("-p -k -S --patch --keep-index --staged")
                     || (action != "save" && args.operands.len() > usize::from(action == "push"));
@@ -102,5 +85,38 @@ impl Git<'_, '_> {
             }
         }
         self.change(GitChange::Advance);
+    }
+
+    /// `None` stands for every stash.
+    fn drop_stash(&mut self, mut position: Option<usize>) {
+        let events = self.events();
+        if events.iter().find(|event| matches!(event, Event::Stashed | Event::Dirtied))
+            == Some(&Event::Stashed)
+        {
+            let has_changes = self.repo().is_some_and(|repo| repo.has_changes());
+            // Dropping the stash just made is one more way to discard changes.
+            if position.is_none_or(|position| position == 0) {
+                let took_untracked = self.saved() == Some(true);
+                self.note(Event::Dirtied);
+                if took_untracked {
+                    self.clean(&owned(&["-fd", ":/"]));
+                }
+                if has_changes || events.contains(&Event::Dirtied) {
+                    self.discard(&[":/"], true);
+                }
+            }
+            // The older ones have moved down, unless there was nothing to stash.
+            if has_changes {
+                if position == Some(0) {
+                    return;
+                }
+                position = position.map(|position| position - 1);
+            }
+        }
+        let was_applied = self.tracer.branch() != 0
+            && position.is_some_and(|position| events.first() == Some(&Event::Applied(position)));
+        if !was_applied && self.repo_at_risk("deletes stashed work").is_some() {
+            self.change(GitChange::DropStash(position));
+        }
     }
 }

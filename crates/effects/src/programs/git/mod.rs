@@ -48,6 +48,8 @@ enum Event {
     Fetched,
     Unstaged,
     Stashed,
+    /// The stash at this position was applied, and is still there.
+    Applied(usize),
     /// This revision was merged, pushed or given another name.
     Kept(String),
     Tagged {
@@ -137,11 +139,8 @@ impl Git<'_, '_> {
             "clean" => self.clean(rest),
             "rm" | "mv" => self.remove_or_move(name, rest),
             "worktree" | "submodule" => self.nested(name, rest),
-            "checkout-index" | "read-tree"
-                if rest.iter().any(|word| among(word, "-f -af -fa --force --reset")) =>
-            {
-                self.discard(&[":/"], true)
-            }
+            "checkout-index" => self.checkout_index(rest),
+            "read-tree" => self.read_tree(rest),
             "stash" => self.stash(rest),
             "branch" => self.branch(rest),
             "tag" => self.tag(rest),
@@ -256,25 +255,35 @@ impl Git<'_, '_> {
 
     /// Subcommands that print files' content.
     fn show(&mut self, name: &str, words: &[String]) {
-        let args = Args::parse(words, "-S -G -e -n -L --grep --format --author");
+        let (valued, brief) = match name {
+            "grep" => (
+                "-e -f -m -A -B -C",
+                "-l -L -q -c --name-only --quiet --count --files-with-matches --files-without-match",
+            ),
+            "blame" => ("-L -S", ""),
+            "cat-file" => ("", "-e -s -t"),
+            _ => (
+                "-S -G -n -L --grep --format --author",
+                "-s -q --quiet --no-patch --stat --numstat --shortstat --name-only --name-status",
+            ),
+        };
+        let args = Args::parse(words, valued);
         if name == "grep" && args.has("--no-index --no-exclude-standard") {
             return self.tracer.exec_as("grep", &[&["-r".to_owned()], words].concat());
         }
-        let prints_content = if name == "log" {
-            args.has("-p -u --patch")
-        } else {
-            !args.has("--stat --name-only --name-status --quiet -s -l -q -c -t")
-        };
-        for operand in args
-            .operands_from(usize::from(name == "grep" && !args.has("-e")))
-            .iter()
-            .filter(|_| prints_content)
-        {
-            let file = operand.split_once(':').map_or(*operand, |(_, path)| path);
+        let mut operands = args.operands_from(usize::from(name == "grep" && !args.has("-e -f"))).to_vec();
+        if !args.has("-p -u --patch") && (name == "log" || args.has(brief)) {
+            // No option shortens `git show COMMIT:FILE`.
+            operands.retain(|operand| name == "show" && operand.contains(':'));
+        }
+        if name == "log" {
+            operands.extend(args.values("-L").into_iter().filter_map(|range| range.rsplit(':').next()));
+        }
+        for operand in operands {
+            let file = operand.split_once(':').map_or(operand, |(_, path)| path);
+            let is_magic = [":!", ":^", ":("].iter().any(|magic| operand.starts_with(magic));
             if args.has("--no-index")
-                || (!operand.starts_with(":!")
-                    && !operand.starts_with(":(")
-                    && self.tracer.machine.is_named_secret(&self.tracer.absolute(file)))
+                || (!is_magic && self.tracer.machine.is_named_secret(&self.tracer.absolute(file)))
             {
                 let content = self.tracer.read(file);
                 self.tracer.print(&crate::holes::derived(&content));
@@ -290,7 +299,8 @@ impl Git<'_, '_> {
                 args.operands_from(1).iter().for_each(|folder| self.tracer.delete(folder, true));
             }
             ("submodule", "foreach") => {
-                let command = Args::leading(&words[1..], "").1.join(" ");
+                let from_foreach = Args::leading(words, "").1;
+                let command = Args::leading(&from_foreach[1..], "").1.join(" ");
                 for folder in self.repo().map(|repo| repo.submodules().to_vec()).unwrap_or_default() {
                     self.tracer
                         .in_folder(Some(&folder.to_string_lossy()), |tracer| tracer.run_text(&command));

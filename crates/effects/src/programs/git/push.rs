@@ -58,7 +58,7 @@ impl Git<'_, '_> {
             if source.is_empty() || args.has("-d --delete") {
                 self.delete_remote(&remote, destination);
             } else if !self.publishes_tag(source, destination) {
-                let destination = if destination == "HEAD" {
+                let destination = if matches!(destination, "HEAD" | "@") {
                     &branch
                 } else {
                     destination.trim_start_matches("refs/heads/")

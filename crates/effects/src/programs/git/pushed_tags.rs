@@ -103,7 +103,7 @@ impl Git<'_, '_> {
         match destination.strip_prefix("refs/tags/") {
             _ if is_tag => self.push_existing(name),
             Some(tag) if source != destination => self.emit_tag(Some(tag), Some(source), false),
-            _ if is_future_tag && !source.starts_with("heads/") => self.emit_tag(Some(name), None, false),
+            _ if is_future_tag => self.emit_tag(Some(name), None, false),
             _ => return false,
         }
         true

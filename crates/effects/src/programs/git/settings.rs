@@ -43,10 +43,7 @@ impl Git<'_, '_> {
         let operands = args.operands_from(usize::from(among(args.operand(0), "set unset")));
         let unsets = args.has("--unset --unset-all") || args.operand(0) == "unset";
         let key = operands.first().copied().unwrap_or_default().to_lowercase();
-        if args.has("--get --get-all --get-regexp -l --list")
-            || among(&key, "get list")
-            || (operands.len() < 2 && !unsets)
-        {
+        if args.has("--get --get-all --get-regexp -l --list") || (operands.len() < 2 && !unsets) {
             return;
         }
         let value = operands.get(1).copied().unwrap_or_default();

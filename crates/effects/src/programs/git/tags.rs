@@ -35,6 +35,7 @@ impl Git<'_, '_> {
 
     fn create_tag(&mut self, name: &str, target: Option<&str>) {
         self.note(Event::Tagged { name: name.to_owned(), target: target.map(str::to_owned) });
+        target.into_iter().for_each(|kept| self.note(Event::Kept(kept.to_owned())));
         self.emit_tag(Some(name), target, false);
     }
 

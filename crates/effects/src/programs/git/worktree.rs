@@ -177,7 +177,9 @@ impl Git<'_, '_> {
         if let Some(branch) = args.value("-B -C --force-create") {
             self.move_branch(Some(branch), args.operands.first().unwrap_or(&"HEAD"));
         }
-        args.values("-b -c --create").iter().for_each(|branch| self.note(Event::Kept((*branch).to_owned())));
+        if let Some(branch) = args.value("-b -c --create") {
+            args.operands.iter().chain([&branch]).for_each(|kept| self.note(Event::Kept((*kept).to_owned())));
+        }
         let stays = !creates
             && self
                 .repo()
@@ -186,6 +188,22 @@ impl Git<'_, '_> {
         if !stays && (!creates || !args.operands.is_empty()) {
             self.change(GitChange::Advance);
         }
+    }
+
+    pub(super) fn checkout_index(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "--prefix");
+        if args.has("-f --force") && !args.has("--prefix --temp") {
+            self.discard(if args.has("-a --all --stdin") { &[":/"] } else { &args.operands }, false);
+        }
+    }
+
+    /// Without `-u`, only the index is replaced.
+    pub(super) fn read_tree(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "");
+        if args.has("--reset") && args.has("-u") {
+            self.discard(&[":/"], true);
+        }
+        self.note(Event::Unstaged);
     }
 
     /// `git diff | git apply -R` is `git restore` by other means.
