@@ -85,26 +85,34 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
         return args.operands.iter().for_each(|folder| tracer.make_folder(folder));
     }
     let Some((sources, target)) = sources_and_target(&args) else { return };
-    // With no terminal, `-i` gets no yes.
-    let keeps_old = args.switch("-n -i --no-clobber --interactive", "-f --force") == Some(true)
-        || args.has("-n -b --backup")
+    // With no terminal, `-i` gets a yes only from its input.
+    let keeps_old = (args.switch("-i --interactive", "-f --force") == Some(true)
+        && tracer.input().is_empty())
+        || args.switch("-n --no-clobber", if name == "mv" { "-f --force" } else { "" }) == Some(true)
         || args.value("--update") == Some("none");
+    let backs_up = args.has("-b --backup") && !matches!(args.value("--backup"), Some("none" | "off"));
+    let loses_old = !keeps_old && !backs_up;
     for (from, to) in
         destinations(tracer, sources, &target, !args.has("-T --no-target-directory") && name != "ditto")
     {
-        if name == "mv" { tracer.rename(&from, &to, !keeps_old) } else { tracer.copy(&from, &to, !keeps_old) }
+        if backs_up && !keeps_old && tracer.is_folder(&to) == Some(false) {
+            let content = tracer.read(&from);
+            tracer.write(&to, WriteMode::Modify, &content);
+        }
+        if name == "mv" { tracer.rename(&from, &to, loses_old) } else { tracer.copy(&from, &to, loses_old) }
     }
 }
 
 pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, "-t --target-directory");
-    let only_source =
-        (args.operands.len() == 1 && !args.has("-t")).then(|| (args.operands.as_slice(), "./".to_owned()));
+    let only_source = (args.operands.len() == 1 && !args.has("-t --target-directory"))
+        .then(|| (args.operands.as_slice(), "./".to_owned()));
     let Some((sources, target)) = only_source.or_else(|| sources_and_target(&args)) else { return };
-    let replaces_link = args.has("-n -h -T") && tracer.absolute(&target).is_symlink();
+    let replaces_link =
+        args.has("-n -h -T --no-dereference --no-target-directory") && tracer.absolute(&target).is_symlink();
     for (from, to) in destinations(tracer, sources, &target, !replaces_link) {
         let link = tracer.absolute(&to);
-        let base = if args.has("-s --symbolic") && !args.has("-r") {
+        let base = if args.has("-s --symbolic") && !args.has("-r --relative") {
             link.parent().unwrap_or(Path::new("/"))
         } else {
             &tracer.cwd

@@ -35,15 +35,21 @@ pub fn cat(tracer: &mut Tracer, _: &str, words: &[String]) {
 }
 
 pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args =
-        Args::parse(words, if name == "sort" { "-k -t -o -S -T --output" } else { "-n -c --lines --bytes" });
-    let files: Vec<&str> =
+    let valued = match name {
+        "sort" => "-k -t -o -S -T --output",
+        "uniq" => "-f -s -w --skip-fields --skip-chars --check-chars",
+        _ => "-n -c --lines --bytes",
+    };
+    let args = Args::parse(words, valued);
+    let mut files: Vec<&str> =
         args.operands.iter().copied().filter(|operand| !operand.starts_with('+')).collect();
+    let target = if name == "uniq" && files.len() == 2 { files.pop() } else { args.value("-o --output") };
     let content = contents(tracer, &files);
-    let is_glimpse =
-        args.value("-c --bytes").and_then(|count| count.parse::<u8>().ok()).is_some_and(|count| count <= 10);
+    // `+1` is where to start, not how much to print.
+    let count = args.value("-c --bytes").filter(|count| !count.starts_with('+'));
+    let is_glimpse = count.and_then(|count| count.parse::<u8>().ok()).is_some_and(|count| count <= 10);
     let output = if is_glimpse { derived("") } else { some_lines(tracer, &content) };
-    match args.value("-o --output") {
+    match target {
         Some(file) if files.contains(&file) => tracer.write(file, WriteMode::Modify, &output),
         Some(file) => tracer.write(file, WriteMode::Replace, &output),
         None => tracer.print(&output),
@@ -58,17 +64,22 @@ pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
     let files = args.operands_from(skipped);
     let content = contents(tracer, files);
     let shows_names_only = match name {
-        "cut" => args.value("-d --delimiter") == Some("=") && args.value("-f --fields") == Some("1"),
+        "cut" => {
+            args.value("-d --delimiter") == Some("=")
+                && args.value("-f --fields") == Some("1")
+                && !args.has("--complement")
+        }
         "diff" => args.has("-q --brief"),
         _ => among(
             program.rsplit('|').next().unwrap_or_default().trim(),
             "keys keys[] keys_unsorted length type empty",
         ),
     };
-    if (name == "yq" && args.has("-i --inplace")) || among(name, "vim vi nano") {
+    let is_in_place = name == "yq" && args.has("-i --inplace");
+    if is_in_place || among(name, "vim vi nano") {
         files.iter().for_each(|file| tracer.write(file, WriteMode::Modify, ""));
     }
-    if !shows_names_only && !args.has("--inplace") {
+    if !shows_names_only && !is_in_place {
         let environment = if among(program, "env $ENV") { ENVIRONMENT } else { "" };
         tracer.print(&derived(&(content + environment)));
     }
@@ -84,8 +95,8 @@ pub fn recode(tracer: &mut Tracer, name: &str, words: &[String]) {
         _ => (args.operands.clone(), args.value("-o --output")),
     };
     if name == "openssl" {
-        let is_public =
-            words.iter().any(|word| among(word, "-pubout -pubin -check -noout")) && after("-text").is_none();
+        let has = |options: &str| words.iter().any(|word| among(word, options));
+        let is_public = has("-pubin") || (has("-pubout -check -noout") && !has("-text"));
         if is_public || !among(args.operand(0), "base64 enc rsa ec pkey pkcs8 pkcs12") {
             return output
                 .into_iter()
@@ -102,7 +113,9 @@ pub fn recode(tracer: &mut Tracer, name: &str, words: &[String]) {
     };
     match output {
         Some(file) => tracer.write(file, WriteMode::Replace, &result),
-        None if name != "gunzip" || files.is_empty() || args.has("-c") => tracer.print(&result),
+        None if name != "gunzip" || files.is_empty() || args.has("-c --stdout --to-stdout") => {
+            tracer.print(&result)
+        }
         None => {}
     }
 }
@@ -131,7 +144,7 @@ pub fn sed(tracer: &mut Tracer, _: &str, words: &[String]) {
     let content = contents(tracer, files);
     let output = match scripts.as_slice() {
         _ if scripts.iter().any(|script| hides_values(script)) => derived(""),
-        [script] if args.has("-n") && !script.contains('/') => some_lines(tracer, &content),
+        [script] if args.has("-n") && !script.contains(['/', 's', 'y']) => some_lines(tracer, &content),
         _ => derived(&content),
     };
     tracer.print(&output);
@@ -146,7 +159,7 @@ fn hides_values(script: &str) -> bool {
         let Some((name, value)) = pattern.trim_end_matches('$').rsplit_once('=') else { return false };
         let takes_every_line =
             !name.replace("A-Za-z", "").replace("A-Z", "").replace("a-z", "").contains(char::is_alphabetic);
-        let keeps_value = replacement.contains('&') || (value.contains('(') && replacement.contains('\\'));
+        let keeps_value = replacement.contains('&') || replacement.contains("\\0");
         takes_every_line && among(value.trim_start_matches(['\\', ')']), ".* .+ ..* .\\+") && !keeps_value
     })
 }

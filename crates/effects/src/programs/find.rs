@@ -7,7 +7,7 @@ use std::rc::Rc;
 use facts::paths::{self, text_matches};
 
 use crate::args::{Args, among};
-use crate::file_set::Choice;
+use crate::file_set::{Choice, Select};
 use crate::holes::{Source, UNKNOWN, is_known};
 use crate::tracer::Tracer;
 use crate::{FileSet, Limit};
@@ -20,7 +20,10 @@ enum Test {
         pattern: String,
         any_case: bool,
     },
-    Path(String),
+    Path {
+        pattern: String,
+        any_case: bool,
+    },
     Folder(bool),
     Empty,
     Prune,
@@ -51,7 +54,9 @@ impl Test {
                 let name = entry.spelled.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
                 Some(text_matches(&fold(pattern, *any_case), &fold(name, *any_case)))
             }
-            Self::Path(pattern) => Some(text_matches(pattern, entry.spelled)),
+            Self::Path { pattern, any_case } => {
+                Some(text_matches(&fold(pattern, *any_case), &fold(entry.spelled, *any_case)))
+            }
             Self::Folder(wanted) => Some(entry.is_folder == *wanted),
             Self::Empty if entry.is_folder => {
                 Some(fs::read_dir(entry.path).is_ok_and(|mut entries| entries.next().is_none()))
@@ -119,7 +124,7 @@ impl Expression<'_> {
                 pattern if word.ends_with("name") && word != "-wholename" => {
                     Test::Name { pattern, any_case: word == "-iname" }
                 }
-                pattern => Test::Path(pattern),
+                pattern => Test::Path { pattern, any_case: word == "-ipath" },
             },
             "-type" => match value().as_str() {
                 kind @ ("d" | "f") => Test::Folder(kind == "d"),
@@ -230,6 +235,7 @@ pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
     let (pattern, is_glob, hidden_too) =
         (args.operand(0).to_owned(), args.has("-g --glob"), args.has("-H -u --hidden"));
     let extensions = crate::args::owned(&args.values("-e --extension"));
+    let allowed = super::archives::all_except(&args.values("-E --exclude"));
     let kind = args.value("-t --type").map(|kind| kind.starts_with('d'));
     let regex = std::cell::LazyCell::new({
         let pattern = pattern.clone();
@@ -237,7 +243,7 @@ pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
     });
     let select = move |relative: &Path, is_folder: bool| {
         let name = paths::name(relative);
-        let is_visible = hidden_too || !name.starts_with('.');
+        let is_visible = (hidden_too || !name.starts_with('.')) && allowed(relative, is_folder).selected;
         let is_named = if is_glob {
             text_matches(&pattern, name)
         } else {
@@ -254,13 +260,16 @@ pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
             descend: is_visible,
         }
     };
-    let Some(folder) = tracer.locate(args.operands.get(1).unwrap_or(&".")) else { return };
-    let matched = tracer.hole(Source::Names(FileSet::tree(folder, Rc::new(select))));
-    match words.get(own + 1..) {
-        Some(command) if command.iter().any(|word| word.contains("{}")) => {
-            tracer.exec(&command.iter().map(|word| word.replace("{}", &matched)).collect::<Vec<String>>())
+    let select: Select = Rc::new(select);
+    for root in if args.operands.len() > 1 { args.operands_from(1) } else { &["."] } {
+        let Some(folder) = tracer.locate(root) else { continue };
+        let matched = tracer.hole(Source::Names(FileSet::tree(folder, Rc::clone(&select))));
+        match words.get(own + 1..) {
+            Some(command) if command.iter().any(|word| word.contains("{}")) => {
+                tracer.exec(&command.iter().map(|word| word.replace("{}", &matched)).collect::<Vec<String>>())
+            }
+            Some(command) => tracer.exec(&[command, &[matched]].concat()),
+            None => tracer.print(&(matched + "\n")),
         }
-        Some(command) => tracer.exec(&[command, &[matched]].concat()),
-        None => tracer.print(&(matched + "\n")),
     }
 }

@@ -238,6 +238,5 @@ fn stops_before_value(pattern: &str) -> bool {
     let is_anchored = name.starts_with('^') || name.ends_with('=');
     is_anchored
         && !name.trim_end_matches('=').contains(['.', '='])
-        && !name.contains("[^")
-        && !name.contains("\\S")
+        && !["[^", "\\S", "[:print:]", "[:graph:]", "[:punct:]"].iter().any(|class| name.contains(class))
 }

@@ -46,6 +46,8 @@ pub fn patch(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, "-p -i -d -o --input --directory");
     if !args.has("--dry-run") {
         tracer.in_folder(args.value("-d --directory"), |tracer| {
+            // A file on the command line is patched whatever the diff calls it.
+            args.operands.iter().take(1).for_each(|file| tracer.write(file, WriteMode::Modify, ""));
             tracer.apply_patch(&[args.values("-i --input"), args.operands_from(1).to_vec()].concat())
         });
     }

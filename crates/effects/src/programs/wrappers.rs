@@ -70,7 +70,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     let (options, rest) = Args::leading(words, wrapper.valued);
     let command = rest.get(wrapper.operands..).unwrap_or_default();
     // Options of its own may also follow its operands.
-    let command = if wrapper.operands > 0 { Args::leading(command, wrapper.valued).1 } else { command };
+    let command = Args::leading(command, wrapper.valued).1;
     let text_option = if among(name, "su runuser flock script") { "-c --command" } else { "--command" };
     let text = if among(name, "su runuser flock script doppler") {
         Args::parse(words, text_option).value(text_option)
@@ -128,12 +128,13 @@ pub fn unlisted(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
     }
     let is_lead = |at: &usize| {
-        let is_marked = among(&words[at - 1], "-- --command exec")
-            || (among(name, "nix guix") && words[at - 1] == "-c")
+        let before = words[..*at].last().map_or("", String::as_str);
+        let is_marked = among(before, "-- --command exec")
+            || (among(name, "nix guix") && before == "-c")
             || among(name, "screen wsl");
         is_marked && super::is_known_program(&words[*at])
     };
-    if let Some(at) = (1..words.len()).find(is_lead) {
+    if let Some(at) = (0..words.len()).find(is_lead) {
         tracer.deeper(|tracer| tracer.exec(&words[at..]));
     }
 }
@@ -200,12 +201,26 @@ pub fn xargs(tracer: &mut Tracer, name: &str, words: &[String]) {
         options.has("-i --replace") || (name == "parallel" && command.iter().any(|word| word.contains("{}")));
     let placeholder =
         options.value("-I -J --replace").or(is_implied.then_some("{}")).filter(|text| !text.is_empty());
-    let whole_lines = placeholder.is_some() || options.has("-0 -d --null");
+    let whole_lines = name == "parallel" || placeholder.is_some() || options.has("-0 -d --null");
     let items = input
         .split(|c: char| c == '\n' || c == '\0' || (!whole_lines && c.is_whitespace()))
         .filter(|item| !item.is_empty());
     let items: Vec<String> = items.map(str::to_owned).collect();
+    // parallel joins its words into a line for the shell, and quotes only the items.
+    let line = command.join(" ");
+    let uses_shell = name == "parallel" && !options.has("-q --quote") && shell::parse(&line).is_ok();
     tracer.with_input(None, |tracer| match placeholder {
+        _ if uses_shell => {
+            for item in &items {
+                let quoted = super::quoted(std::slice::from_ref(item));
+                let text = match placeholder {
+                    _ if command.is_empty() => item.clone(),
+                    Some(placeholder) => line.replace(placeholder, &quoted),
+                    None => format!("{line} {quoted}"),
+                };
+                tracer.run_text(&text);
+            }
+        }
         _ if command.is_empty() => tracer.exec_as("echo", &items),
         Some(placeholder) => {
             for item in &items {
