@@ -172,7 +172,6 @@ impl Tracer<'_> {
             "HOME" if self.site == Site::Here => self.machine.home.to_string_lossy().into_owned(),
             "HOME" => "~".to_owned(),
             "$" => "4194305".to_owned(),
-            "@" => String::new(),
             "?" | "!" | "-" | "_" | "0" | "RANDOM" | "SECONDS" | "LINENO" | "UID" | "EUID" | "PPID"
             | "OLDPWD" | "OSTYPE" => UNKNOWN.to_owned(),
             _ if holds_secret(name, inherited.as_deref()) => {
