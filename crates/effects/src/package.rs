@@ -32,7 +32,7 @@ impl Package {
             .and_then(|rest| rest.trim_start().split([';', ' ']).next());
         let is_exact = |version: &&str| {
             version.starts_with(|c: char| c.is_ascii_digit())
-                && !version.contains(['x', '*', ',', ' '])
+                && !version.split('-').next().unwrap_or_default().contains(['x', '*', ','])
                 && (ecosystem == Ecosystem::Python || version.matches('.').count() >= 2)
         };
         let range = rest

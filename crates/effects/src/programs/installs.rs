@@ -7,9 +7,14 @@ use crate::{Ecosystem, Effect, Package};
 
 const PYTHON_VALUED: &str = "-r -c -e -i -f -t -p -G -E -C --requirement --constraint --editable --index-url --extra-index-url --index \
     --default-index --find-links --target --python --group --extra --with --from --spec --project --directory --package --source \
-    --env-file --prefix --optional --platform --python-version --only-binary --no-binary --timeout --trusted-host --cache-dir --upgrade-package";
+    --env-file --prefix --optional --platform --python-version --only-binary --no-binary --timeout --trusted-host --cache-dir --upgrade-package \
+    --with-requirements --with-editable --only-group --no-group --index-strategy --prerelease --resolution --exclude-newer --link-mode \
+    --python-platform --torch-backend --config-settings";
+/// Options that take a value when installing. To `run`, `--script` is a switch.
+const INSTALL_VALUED: &str = "--script --branch --tag --rev --marker --bounds --extras --without --categories --pip-args --suffix \
+    --progress-bar --retries --proxy --cert --log --report --root --src --upgrade-strategy --root-user-action --use-feature --use-deprecated";
 const CARGO_VALUED: &str = "-F -p -C -j --features --package --path --git --branch --tag --rev --registry --version --vers --rename \
-    --root --target --manifest-path --bin --profile --target-dir --index";
+    --root --target --manifest-path --bin --profile --target-dir --index --color --config --example";
 
 impl Tracer<'_> {
     pub fn add_package(&mut self, ecosystem: Ecosystem, spec: &str, registry: Option<&str>) {
@@ -25,12 +30,14 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     if name == "cargo" {
         return cargo(tracer, words);
     }
-    let args = Args::parse(words, PYTHON_VALUED);
+    let args = Args::parse(words, &format!("{PYTHON_VALUED} {INSTALL_VALUED}"));
     let (global, rest) = Args::leading(words, PYTHON_VALUED);
     let skipped = match (name, args.operand(0), args.operand(1)) {
         ("uvx", ..) => 0,
         ("uv", "tool", "run") => 2,
         (_, "run", _) => 1,
+        // These install what the project declares, and take no names.
+        ("poetry" | "pdm", "install", _) => return,
         ("uv", "pip" | "tool", "install") | (_, "install" | "add", _)
             if !args.has("--dry-run --no-index -h --help") =>
         {

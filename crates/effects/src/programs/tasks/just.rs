@@ -34,6 +34,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     let names =
         options.value("-f --justfile").map_or(vec!["justfile", "Justfile", ".justfile"], |name| vec![name]);
     let Some((folder, _, text)) = tracer.nearest(&names) else { return };
+    let folder = options.value("-d --working-directory").map_or(folder, |given| tracer.absolute(given));
     let mut file = Justfile { folder, ..Justfile::default() };
     file.read(tracer, &text);
     while let Some((name, value)) = rest.first().and_then(|word| word.split_once('=')) {
@@ -54,7 +55,7 @@ impl Justfile {
         for line in text.replace("\\\n", " ").lines().filter(|line| !line.trim().is_empty()) {
             if line.starts_with([' ', '\t']) {
                 current.iter().for_each(|name| {
-                    self.recipes.entry(name.clone()).or_default().body.push(line.trim().to_owned())
+                    self.recipes.entry(name.clone()).or_default().body.push(line.to_owned())
                 });
                 continue;
             }
@@ -125,17 +126,26 @@ impl Justfile {
                         given.iter().map(|word| variables.get(word).unwrap_or(word).clone()).collect();
                     self.run(tracer, name, &given);
                 }
+                let indent =
+                    recipe.body.first().map_or("", |first| &first[..first.len() - first.trim_start().len()]);
                 let lines: Vec<String> = recipe
                     .body
                     .iter()
+                    .map(|line| line.strip_prefix(indent).unwrap_or(line))
                     .map(|line| fill(line, |expression| evaluate(tracer, expression, &variables)))
                     .collect();
                 match lines.first().filter(|first| first.starts_with("#!")) {
                     Some(shebang) if shebang.contains("sh") => tracer.run_text(&lines.join("\n")),
-                    Some(_) => {}
-                    None => {
-                        lines.iter().for_each(|line| tracer.run_text(line.trim_start_matches(['@', '-'])))
+                    Some(shebang) if shebang.contains("python") => {
+                        tracer.exec_words(&["python", "-c", &lines.join("\n")])
                     }
+                    Some(shebang) if shebang.contains("node") => {
+                        tracer.exec_words(&["node", "-e", &lines.join("\n")])
+                    }
+                    Some(_) => {}
+                    None => lines
+                        .iter()
+                        .for_each(|line| tracer.run_text(line.trim().trim_start_matches(['@', '-']))),
                 }
             });
         }

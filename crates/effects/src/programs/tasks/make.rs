@@ -18,6 +18,7 @@ struct Rule {
 struct Makefile {
     variables: BTreeMap<String, String>,
     overrides: BTreeMap<String, String>,
+    exported: BTreeSet<String>,
     rules: BTreeMap<String, Rule>,
     first_target: Option<String>,
     built: BTreeSet<String>,
@@ -48,6 +49,12 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         let identity = format!("a run of make {} in {}", words.join(" "), tracer.cwd.display());
         tracer.follow(String::new(), identity, |tracer| {
             makefile.read(tracer, &text, 0);
+            // A name from an included `.env` has no value here, and is left to be looked up there.
+            makefile.exported.retain(|name| makefile.variables.contains_key(name));
+            for name in std::mem::take(&mut makefile.exported) {
+                let value = makefile.reference(tracer, &name, 0);
+                tracer.variables.set_exported(&name, &value);
+            }
             let default = makefile.variables.get(".DEFAULT_GOAL").cloned().or(makefile.first_target.clone());
             let goals: Vec<&str> = goals.into_iter().filter(|goal| goal.parse::<u32>().is_err()).collect();
             for goal in if goals.is_empty() { default.as_deref().into_iter().collect() } else { goals } {
@@ -62,13 +69,14 @@ impl Makefile {
         let joined = text.replace("\\\n", " ");
         let mut lines = joined.lines();
         let mut targets: Vec<String> = Vec::new();
-        // For each open conditional: whether its current branch is taken, if that can be told.
-        let mut conditions: Vec<Option<bool>> = Vec::new();
+        // For each open conditional: whether its current branch is taken, if that can be told, and
+        // whether an earlier one certainly was.
+        let mut conditions: Vec<(Option<bool>, bool)> = Vec::new();
         while let Some(line) = lines.next() {
             let code = line.split('#').next().unwrap_or_default().trim();
             let (keyword, rest) =
                 code.split_once([' ', '\t']).map_or((code, ""), |(keyword, rest)| (keyword, rest.trim()));
-            let is_skipped = conditions.contains(&Some(false));
+            let is_skipped = conditions.iter().any(|(taken, _)| *taken == Some(false));
             match keyword {
                 _ if line.starts_with('\t') && !targets.is_empty() => {
                     targets.iter().filter(|_| !is_skipped).for_each(|target| {
@@ -76,10 +84,15 @@ impl Makefile {
                     });
                 }
                 "ifeq" | "ifneq" | "ifdef" | "ifndef" => {
-                    conditions.push(self.condition(tracer, keyword, rest))
+                    conditions.push((self.condition(tracer, keyword, rest), false))
                 }
-                "else" => conditions.last_mut().into_iter().for_each(|taken| {
-                    *taken = taken.map(|taken| !taken).filter(|taken| rest.is_empty() || !taken)
+                "else" => conditions.last_mut().into_iter().for_each(|(taken, is_settled)| {
+                    *is_settled |= *taken == Some(true);
+                    *taken = match rest.split_once([' ', '\t']) {
+                        _ if *is_settled => Some(false),
+                        Some((keyword, text)) => self.condition(tracer, keyword, text.trim()),
+                        None => None,
+                    }
                 }),
                 "endif" => drop(conditions.pop()),
                 "define" => {
@@ -98,8 +111,14 @@ impl Makefile {
                     }
                 }
                 _ => {
-                    targets = self
-                        .statement(tracer, code.trim_start_matches("export ").trim_start_matches("override "))
+                    targets = self.statement(
+                        tracer,
+                        code.trim_start_matches("export ").trim_start_matches("override "),
+                    );
+                    if keyword == "export" {
+                        let names = rest.split([':', '?', '+', '!', '=']).next().unwrap_or_default();
+                        self.exported.extend(names.split_whitespace().map(str::to_owned));
+                    }
                 }
             }
         }
@@ -132,6 +151,9 @@ impl Makefile {
             let name = left.trim_end_matches(['?', '+', '!']).trim().to_owned();
             let value = match (left.chars().last(), self.variables.get(&name)) {
                 (Some('?'), Some(old)) => old.clone(),
+                (Some('?'), None) => {
+                    tracer.setting(&name).map_or_else(|| value.to_owned(), |_| tracer.variable(&name))
+                }
                 (Some('+'), Some(old)) => format!("{old} {value}"),
                 (Some('!'), _) => self.expand(tracer, &format!("$(shell {value})"), 0),
                 _ if code[at..].starts_with(':') => self.expand(tracer, value, 0),
@@ -229,10 +251,9 @@ impl Makefile {
                     && target.starts_with(&pattern[..pattern.len() - 1])
             })
         };
-        let Some(rule) = self.rules.get(target).or_else(|| by_pattern().map(|(_, rule)| rule)).cloned()
-        else {
-            return;
-        };
+        let Some((pattern, rule)) = self.rules.get_key_value(target).or_else(by_pattern) else { return };
+        let stem = pattern.strip_suffix('%').and_then(|start| target.strip_prefix(start)).unwrap_or(UNKNOWN);
+        let rule = rule.clone();
         if !self.built.insert(target.to_owned()) {
             return;
         }
@@ -246,6 +267,8 @@ impl Makefile {
             let first = rule.prerequisites.first().cloned().unwrap_or_default();
             self.variables.extend([
                 ("@".to_owned(), target.to_owned()),
+                ("@D".to_owned(), target.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned()),
+                ("*".to_owned(), stem.to_owned()),
                 ("<".to_owned(), first),
                 ("^".to_owned(), rule.prerequisites.join(" ")),
             ]);

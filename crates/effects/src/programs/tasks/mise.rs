@@ -20,14 +20,19 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         return;
     };
     if among(command, "exec x") {
-        return tracer.exec(after.iter().position(|word| word == "--").map_or(&[], |at| &after[at + 1..]));
+        return match Args::parse(after, "-c --command").value("-c --command") {
+            Some(text) => tracer.run_text(text),
+            None => {
+                tracer.exec(after.iter().position(|word| word == "--").map_or(&[], |at| &after[at + 1..]))
+            }
+        };
     }
     let (run_options, call) =
         Args::leading(if among(command, "run r") { after } else { rest }, "-C -j --cd --jobs");
     if options.has("-n --dry-run") || run_options.has("-n --dry-run") {
         return;
     }
-    tracer.in_folder(options.value("-C --cd"), |tracer| {
+    tracer.in_folder(run_options.value("-C --cd").or(options.value("-C --cd")), |tracer| {
         let (folder, _, text) = tracer
             .nearest(&FILES)
             .unwrap_or_else(|| (tracer.cwd.to_path_buf(), Default::default(), String::new()));

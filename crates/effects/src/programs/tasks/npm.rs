@@ -13,7 +13,9 @@ use crate::tracer::Tracer;
 use crate::{Ecosystem, Effect, Tag};
 
 const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry --tag --access --loglevel \
-    --otp --preid --message -m --save-prefix --omit --include --cache --reporter";
+    --otp --preid --message -m --save-prefix --omit --include --cache --reporter --before --os --cpu --libc --install-strategy \
+    --userconfig --network-timeout --network-concurrency --fetch-timeout --fetch-retries --store-dir --cache-folder \
+    --modules-folder --mutex";
 const INSTALLS: &str = "install i in add a ci isntall";
 /// Subcommands that are never the name of a script, even where `run` may be left out.
 const OWN: &str = "audit bin cache config create doctor env fetch help info init link list ls login logout outdated pack patch pm \
@@ -24,6 +26,11 @@ const OWN: &str = "audit bin cache config create doctor env fetch help info init
 struct Manifest {
     name: Option<String>,
     scripts: BTreeMap<String, serde_json::Value>,
+}
+
+/// To npm, `-w` names a workspace. To pnpm it is a switch.
+fn valued(runner: &str) -> String {
+    if runner == "npm" { format!("-w {VALUED}") } else { VALUED.to_owned() }
 }
 
 fn manifest(tracer: &mut Tracer) -> Option<(PathBuf, Manifest)> {
@@ -48,7 +55,8 @@ fn run_script(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String
     manifest.scripts.contains_key(name)
 }
 
-/// The packages of a monorepo that these filters pick. No filter picks them all.
+/// The packages of a monorepo that these filters pick. No filter picks them all, and one that starts
+/// with `!` leaves packages out.
 fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
     const DEEPEST: usize = 3;
     let root = tracer
@@ -65,6 +73,8 @@ fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
         folders.extend(is_package.then(|| path.to_path_buf()));
         if is_package || depth >= DEEPEST { Visit::SkipFolder } else { Visit::Continue }
     });
+    let (unwanted, wanted): (Vec<&str>, Vec<&str>) =
+        filters.iter().partition(|filter| filter.starts_with('!'));
     folders.retain(|folder| {
         let name = facts::settings::read_json::<Manifest>(&folder.join("package.json"))
             .ok()
@@ -72,12 +82,12 @@ fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
             .and_then(|manifest| manifest.name)
             .unwrap_or_default();
         let picks = |filter: &&str| {
-            let filter = filter.trim_matches(['.', '^', '{', '}']).trim_matches('/');
+            let filter = filter.trim_matches(['!', '.', '^', '{', '}']).trim_matches('/');
             text_matches(filter, &name)
                 || name.ends_with(&format!("/{filter}"))
                 || text_matches(&format!("*/{filter}"), &folder.to_string_lossy())
         };
-        filters.is_empty() || filters.iter().any(picks)
+        (wanted.is_empty() || wanted.iter().any(picks)) && !unwanted.iter().any(picks)
     });
     folders
 }
@@ -86,7 +96,9 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     if among(name, "npx bunx pnpx") {
         return execute(tracer, words, true);
     }
-    let valued = if name == "npm" { format!("-w {VALUED}") } else { VALUED.to_owned() };
+    let valued = valued(name);
+    let spelled_out = |word: &String| if word == "-ws" { "--workspaces".to_owned() } else { word.clone() };
+    let words = &words.iter().map(spelled_out).collect::<Vec<String>>();
     let (leading, mut rest) = Args::leading(words, &valued);
     // npm takes its own options anywhere before `--`. The others hand them on to the script.
     let options = if name == "npm" { Args::parse(words, &valued) } else { leading };
@@ -97,7 +109,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             (filters, rest) = (vec![package.as_str()], after)
         }
         [command, _, after @ ..] if command == "workspaces" => {
-            (in_all, rest) = (true, Args::leading(after, "--include --exclude").1)
+            (in_all, rest) = (true, Args::leading(after, "-j --jobs --from --include --exclude").1)
         }
         _ => {}
     }
@@ -127,11 +139,12 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
 fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
     let (command, rest) =
         words.split_first().map_or(("install", words), |(command, rest)| (command.as_str(), rest));
-    let args = Args::parse(rest, &format!("-w {VALUED}"));
+    let args = Args::parse(rest, &valued(runner));
     match command {
-        _ if all.has("--version") && words.is_empty() => {}
+        // Only Yarn installs when it is given no subcommand.
+        _ if words.is_empty() && (runner != "yarn" || all.has("-v -h --version --help")) => {}
         "run" | "run-script" | "rum" | "urn" => {
-            if let Some((script, arguments)) = Args::leading(rest, &format!("-w {VALUED}")).1.split_first() {
+            if let Some((script, arguments)) = Args::leading(rest, &valued(runner)).1.split_first() {
                 let arguments = if runner == "npm" {
                     crate::args::owned(args.operands_from(1))
                 } else {
@@ -147,7 +160,10 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                 (template, scoped) => {
                     let package = match scoped {
                         Some((scope, name)) => format!("{scope}/create-{name}"),
-                        None if template.starts_with('@') => format!("{template}/create"),
+                        None if template.starts_with('@') => match template[1..].split_once('@') {
+                            Some((scope, version)) => format!("@{scope}/create@{version}"),
+                            None => format!("{template}/create"),
+                        },
                         None => format!("create-{template}"),
                     };
                     execute(tracer, &[&[package], rest.get(1..).unwrap_or_default()].concat(), true);
@@ -193,7 +209,8 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
             tracer.emit(Effect::RotateCredential("creates or revokes a registry token".to_owned()))
         }
         "config" | "get"
-            if args.operands.iter().any(|key| key.contains("_auth")) && args.operand(0) != "set" =>
+            if args.operands.iter().any(|key| key.contains("_auth"))
+                && !among(args.operand(0), "set delete del rm unset") =>
         {
             tracer.print_credential("a registry token")
         }
@@ -250,7 +267,7 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
     if program.starts_with("create-") {
         let args = Args::parse(arguments, "-t --template");
         // Told to overwrite, these first empty the folder.
-        if args.has("--overwrite") || arguments.iter().any(|word| word == "--overwrite") {
+        if args.has("--overwrite") || args.operands.contains(&"--overwrite") {
             let contents = tracer
                 .list(args.operand(0))
                 .into_iter()

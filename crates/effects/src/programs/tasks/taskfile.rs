@@ -92,8 +92,9 @@ impl Taskfile {
         };
         tracer.follow_task(format!("task {name}"), &self.folder, |tracer| {
             let mut variables = given.clone();
-            for scope in [&self.document, task] {
-                Self::define(tracer, &scope["vars"], &mut variables, given);
+            // What the caller gives wins over the file's variables, and the task's own win over that.
+            for (scope, fixed) in [(&self.document, given), (task, &Variables::new())] {
+                Self::define(tracer, &scope["vars"], &mut variables, fixed);
                 Self::define(tracer, &scope["env"], &mut variables, given);
                 let exported = scope["env"]
                     .as_hash()
