@@ -1,8 +1,6 @@
 //! What SQL and database clients would lose, and whether the database is plainly local.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 /// Gives each script to a client on its input.
 #[track_caller]

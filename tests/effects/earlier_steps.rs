@@ -2,9 +2,7 @@
 //!
 //! `./check` and `./pick` stand for programs whose result and output cannot be known.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 fn with_environment(variables: &[(&str, &str)]) -> World {
     let mut world = World::new();

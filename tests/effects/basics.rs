@@ -1,8 +1,6 @@
 //! State that is tracked through a call, paths by identity, and each tool.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 #[test]
 fn a_cd_that_may_fail_leaves_the_command_where_it_was() {

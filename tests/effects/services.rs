@@ -1,8 +1,6 @@
 //! MCP tools, skills, containers, requests, remote copies and the tools of hosted services.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 #[track_caller]
 fn expect_tools(world: &World, expected: &str, calls: &[(&str, Value)]) {

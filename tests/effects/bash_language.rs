@@ -3,9 +3,7 @@
 //! In the sample project `notes` is saved nowhere else and `dist` is build output. Nothing is known
 //! about `./check` and `./pick`, so the first may go either way and the second may print anything.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 fn fill(world: &World, expected: &str, templates: &[&str], with: &str) {
     let commands: Vec<String> = templates.iter().map(|template| template.replace("@@", with)).collect();

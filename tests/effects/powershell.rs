@@ -1,8 +1,6 @@
 //! The PowerShell tool: its syntax, cmdlets and .NET calls meet the same rules as the shell.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 fn run(world: &World, script: &str) -> Answer {
     world.call("PowerShell", json!({"command": script}))

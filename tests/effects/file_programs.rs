@@ -1,8 +1,6 @@
 //! Programs that find, search, filter, copy and pack files, and the wrappers that start them.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 /// What `handhold check` says that a command would do.
 fn effects(world: &World, command: &str) -> String {

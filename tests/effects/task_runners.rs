@@ -1,8 +1,6 @@
 //! Task runners are followed into their own files, and package managers to what they would add.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 /// A world in which no package can be looked up, so that adding an unfamiliar one asks.
 fn offline() -> World {

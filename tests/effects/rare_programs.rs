@@ -1,8 +1,6 @@
 //! Each less common program, with a harmful call and its harmless neighbour.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 #[test]
 fn viewers_and_filters_show_what_they_read() {

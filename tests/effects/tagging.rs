@@ -1,8 +1,6 @@
 //! The less common routes to a tag, through git and forges, and their neighbours that make none.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 const REFUSED: &str = "G2 does not hold";
 const ELSEWHERE: &str = "on another commit";

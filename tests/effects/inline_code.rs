@@ -1,8 +1,6 @@
 //! Python, JavaScript and other code that a command runs, with a harmful call and its harmless neighbour.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 /// The start of a command that takes code as its next word, and the code's first lines.
 type Language = (&'static str, &'static str);

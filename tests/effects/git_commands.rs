@@ -1,8 +1,6 @@
 //! What git, the forges' clients and handhold's own subcommands can lose, show or change.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 
 /// A clean project in which this script has run.
 fn after(script: &str) -> World {

@@ -1,0 +1,17 @@
+//! What calls would do, by language and family of programs.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bash_language;
+mod basics;
+mod databases;
+mod earlier_steps;
+mod file_programs;
+mod git_commands;
+mod inline_code;
+mod powershell;
+mod rare_programs;
+mod services;
+mod tagging;
+mod task_runners;
