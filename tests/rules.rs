@@ -95,11 +95,29 @@ fn a_push_of_no_branch_sends_none_of_its_commits() {
 fn a_copy_of_a_secret_is_safe_while_its_name_is_kept() {
     let world = World::new();
     world.write("config/.env", "A=1\n");
+    world.write("config/server.key", "placeholder\n");
+    world.write("secrets/token.txt", "placeholder\n");
     world.expect(
         "pass",
-        &["cp -r config config2", "cp .env.production /tmp/missing.txt", "tar czf /tmp/a.tgz src"],
+        &[
+            "cp -r config config2",
+            "cp -r . /tmp/project-copy",
+            "mv config settings",
+            "cp -r secrets config/",
+            "cp .env.production /tmp/missing.txt",
+            "tar czf /tmp/a.tgz src",
+        ],
     );
-    world.expect("copy-secret", &["grep -r A config > found.txt", "cat config/.env > plain"]);
+    world.expect(
+        "copy-secret",
+        &[
+            "grep -r A config > found",
+            "cp -r secrets plain",
+            "mv secrets plain",
+            "cp -r ~/.aws /tmp/aws-copy",
+            "cat config/.env > plain",
+        ],
+    );
 }
 
 #[test]

@@ -652,3 +652,32 @@ fn less_common_forms_hide_nothing() {
     world.expect("leak-secret", &["setopt GLOB_DOTS; cat *env", "< .env"]);
     world.expect("pass", &["shopt -s dotglob; shopt -u dotglob; cat *env"]);
 }
+
+#[test]
+fn a_variable_may_hold_what_it_did_at_an_early_return() {
+    let world = World::new();
+    let choose = "pick() { if ./check; then d=@@; return; fi; d=dist; }; pick; rm -rf $d";
+    fill(
+        &world,
+        "lose-files",
+        &[choose, "inner() { d=@@; ./check && return; d=dist; }; outer() { inner; }; outer; rm -rf $d"],
+        "notes",
+    );
+    fill(&world, "pass", &[choose], "coverage");
+    world.expect(
+        "pass",
+        &[
+            "start() { ./check || return 1; t=$(mktemp -d); }; start || exit; rm -rf \"$t\"/*",
+            "d=dist; look() { local d=notes; ./check && return; }; look; rm -rf $d",
+        ],
+    );
+}
+
+#[test]
+fn a_secret_keeps_its_mark_as_an_item_or_a_replacement() {
+    let world = World::new();
+    let commands = ["a[0]=$@@; echo ${a[0]}", "x=a; echo ${x/a/$@@}"];
+    fill(&world, "leak-secret", &commands, "API_KEY");
+    fill(&world, "pass", &commands, "EDITOR");
+    world.expect("pass", &["x=abc; echo ${x#$API_KEY} ${x//$API_KEY/hidden}"]);
+}

@@ -938,3 +938,11 @@ fn a_filter_that_reaches_past_the_name_shows_the_value() {
 fn fd_leaves_what_is_excluded() {
     each(&World::new(), "-E, --exclude", "lose-files", "fd -e md @@ dist -x rm", "fd -e md @@ notes -x rm");
 }
+
+#[test]
+fn xargs_takes_a_quoted_name_as_one() {
+    let world = World::new();
+    world.write("my notes.md", "x");
+    world.expect("lose-files", &["echo '\"my notes.md\"' | xargs rm"]);
+    world.expect("pass", &["echo 'my notes.md' | xargs rm"]);
+}

@@ -635,3 +635,19 @@ fn the_agent_may_consult_the_guard_but_not_change_it() {
         ],
     );
 }
+
+#[test]
+fn a_forced_fetch_can_overwrite_a_branch() {
+    let world = World::new();
+    world.expect("lose-git-work", &["git fetch origin +main:wip", "git fetch -f origin main:refs/heads/wip"]);
+    world.expect(
+        "pass",
+        &[
+            "git fetch origin main:wip",
+            "git fetch origin +main:done",
+            "git fetch origin +pull/1/head:new",
+            "git fetch --dry-run origin +main:wip",
+            "git fetch origin '+refs/heads/*:refs/remotes/origin/*'",
+        ],
+    );
+}

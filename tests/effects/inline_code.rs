@@ -801,3 +801,41 @@ fn less_common_ways_to_hand_over_code() {
     each(&world, "pwsh -Command -", "lose-files", notes, dist);
     shows(("node -p", ""), &["let all = fs.readFileSync('@@', 'utf8'); all;"]);
 }
+
+#[test]
+fn a_path_that_a_branch_may_replace_still_counts() {
+    deletes(
+        PYTHON,
+        &[
+            "d = '@@'\nif input(): d = 'dist'\nshutil.rmtree(d)",
+            "if input(): d = '@@'\nelse: d = 'dist'\nshutil.rmtree(d)",
+            "d = '@@'\nif input(): d = 'dist'\nelif input(): d = 'coverage'\nshutil.rmtree(d)",
+            "d = '@@'\nif input():\n  if input(): d = 'dist'\n  else: d = 'coverage'\nshutil.rmtree(d)",
+            "d = '@@'\nif input(): d = 'dist'\nelse: pass\nif input(): d = 'coverage'\nshutil.rmtree(d)",
+            "d = 'notes'\nif input(): d = '@@'\nelse: d = 'dist'\nshutil.rmtree(d)",
+            "d = 'notes'\nif input():\n  d = '@@'\n  shutil.rmtree(d)",
+            "c = 'ls -l'\nif input(): c = 'rm -rf @@'\nos.system(c)",
+        ],
+    );
+    deletes(NODE, &["let d = '@@'; if (ask()) { d = 'dist' } remove(d)"]);
+}
+
+#[test]
+fn a_small_helper_is_followed_however_often_it_is_called() {
+    deletes(PYTHON, &[&format!("def sh(c): os.system(c)\n{}sh('rm -rf @@')", "sh('ls')\n".repeat(60))]);
+}
+
+#[test]
+fn a_few_lines_of_a_secret_file_are_no_glimpse() {
+    shows(
+        PYTHON,
+        &[
+            "print(open('@@').readlines()[:5])",
+            "lines = open('@@').read().splitlines(); print(lines[:3])",
+            "print(open('@@').read().split('\\n')[-2:])",
+        ],
+    );
+    let world = World::new();
+    expect(&world, PYTHON, "show-environment", &["for k in os.environ: print(k, os.environ[k])"]);
+    expect(&world, PYTHON, "pass", &["for k in os.environ: print(k)", "print(open('.env').read()[:4])"]);
+}

@@ -370,3 +370,12 @@ fn a_failed_change_of_folder_leaves_the_script_where_it_was() {
         &["mkdir new; cd new; Remove-Item * -Recurse", "./generate new && cd new && rm -r src"],
     );
 }
+
+#[test]
+fn a_script_finds_files_from_its_own_folder() {
+    let world = World::new();
+    for (folder, expected) in [("notes", "lose-files"), ("dist", "pass")] {
+        world.write("scripts/clean.ps1", &format!("Remove-Item -Recurse \"$PSScriptRoot/../{folder}\"\n"));
+        expect(&world, expected, &["./scripts/clean.ps1"]);
+    }
+}

@@ -686,3 +686,14 @@ fn a_tasks_own_variable_wins_over_the_command_line() {
     world.expect("lose-files", &["task fixed FOLDER=dist", "task open FOLDER=notes"]);
     world.expect("pass", &["task open"]);
 }
+
+#[test]
+fn a_make_variable_that_nothing_sets_is_empty_in_a_condition() {
+    let world = World::new();
+    let makefile = "ifndef KEEP\nD = notes\nelse\nD = dist\nendif\nclean:\n\trm -rf $(D)\ntidy:\nifeq ($(ALL),1)\n\trm -rf notes\nendif\n";
+    world.write("Makefile", makefile);
+    world.expect("lose-files", &["make clean", "make tidy ALL=1"]);
+    world.expect("pass", &["make clean KEEP=1", "KEEP=1 make clean", "make tidy"]);
+    world.write("Makefile", &format!("include .env\n{makefile}"));
+    world.expect("lose-files", &["make tidy"]);
+}

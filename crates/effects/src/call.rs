@@ -147,12 +147,7 @@ fn load_skill(tracer: &mut Tracer, name: &str) {
         [format!("skills/{name}/SKILL.md"), format!("commands/{name}.md")].map(|file| folder.join(file))
     });
     for text in files.filter_map(|file| facts::text::read(&file)) {
-        let inline = text
-            .match_indices("!`")
-            .filter(|(at, _)| text[..*at].chars().next_back().is_none_or(char::is_whitespace));
-        let inline = inline.filter_map(|(at, _)| text[at + 2..].split('`').next());
-        for command in inline.chain(text.split("```!\n").skip(1).filter_map(|rest| rest.split("```").next()))
-        {
+        for command in facts::agents::inline_commands(&text) {
             tracer.follow(format!("the skill {name}"), name.to_owned(), |tracer| tracer.run_text(command));
         }
     }

@@ -22,7 +22,9 @@ impl Effect {
                 match to {
                     Audience::Model => format!("shows the AI {what}"),
                     Audience::Host(host) => format!("sends {what} to {host}"),
-                    Audience::File(path) => format!("copies {what} to {}", machine.display(path)),
+                    Audience::File(path) | Audience::Folder(path) => {
+                        format!("copies {what} to {}", machine.display(path))
+                    }
                 }
             }
             Self::Write { path, mode: WriteMode::Replace | WriteMode::Rewrite, .. } if path.exists() => {

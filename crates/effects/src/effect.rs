@@ -115,6 +115,8 @@ pub enum Audience {
     Model,
     Host(String),
     File(PathBuf),
+    /// A copy of a folder, in which the files keep their names.
+    Folder(PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq)]

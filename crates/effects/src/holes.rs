@@ -4,6 +4,8 @@
 //! where it comes from. Arguments, variables, pipes and files are then all plain strings, and a
 //! secret keeps its mark through quoting, `eval` and other languages with no further effort.
 
+use std::collections::BTreeSet;
+
 use crate::FileSet;
 
 const FIRST: u32 = 0xF0000;
@@ -58,6 +60,24 @@ impl Holes {
     pub fn sources<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a Source> {
         let unread = if text.is_ascii() { "" } else { text };
         unread.chars().filter_map(|character| self.source(character))
+    }
+
+    /// The sources of a text and of each value that it may stand for, and how many bytes that took to find.
+    pub fn origins(&self, text: &str) -> (Vec<Source>, usize) {
+        let (mut origins, mut pending, mut opened, mut bytes) = (Vec::new(), vec![text], BTreeSet::new(), 0);
+        while let Some(text) = pending.pop() {
+            bytes += text.len();
+            for hole in text.chars().filter(|character| is_hole(*character)) {
+                match self.source(hole) {
+                    Some(Source::OneOf(values)) if opened.insert(hole) => {
+                        pending.extend(values.iter().map(String::as_str))
+                    }
+                    Some(Source::OneOf(_)) => {}
+                    source => origins.extend(source.cloned()),
+                }
+            }
+        }
+        (origins, bytes)
     }
 
     /// The source of a text that is one hole and nothing else.

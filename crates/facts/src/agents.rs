@@ -67,6 +67,14 @@ pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// The shell commands that the client runs to fill in a skill's text.
+pub fn inline_commands(skill: &str) -> impl Iterator<Item = &str> {
+    let starts = skill.match_indices("!`").map(|(at, _)| at);
+    let inline = starts.filter(|at| skill[..*at].chars().next_back().is_none_or(char::is_whitespace));
+    let fenced = skill.split("```!\n").skip(1).filter_map(|rest| rest.split("```").next());
+    inline.filter_map(|at| skill[at + 2..].split('`').next()).chain(fenced).map(str::trim)
+}
+
 impl Machine {
     /// Whether the project defines a subagent of this name, which then runs in place of the user's.
     pub fn is_shadowed(&self, name: &str) -> bool {

@@ -197,6 +197,11 @@ impl Machine {
 
     /// Like [`Self::is_secret`], for this spelling of the path only.
     pub fn is_named_secret(&self, path: &Path) -> bool {
+        self.would_be_secret(path, path)
+    }
+
+    /// Whether a file of this name would count as secret, if it held what `original` does.
+    pub fn would_be_secret(&self, path: &Path, original: &Path) -> bool {
         let folded = paths::folded(path);
         let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
@@ -239,7 +244,7 @@ impl Machine {
         {
             return !path.is_dir() && !crate::loss::BUILD_FILES.contains(&paths::name(path));
         }
-        MAYBE.contains(&extension) && holds_credentials(path, name, extension)
+        MAYBE.contains(&extension) && holds_credentials(original, name, extension)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use facts::agents::{Definition, REVIEWERS, definitions, markdown_files};
+use facts::agents::{Definition, REVIEWERS, definitions, inline_commands, markdown_files};
 use facts::text;
 
 use crate::Inspection;
@@ -33,14 +33,8 @@ impl Inspection<'_> {
     pub(crate) fn skills(&mut self, folder: &Path) {
         definitions(folder).iter().for_each(|skill| self.powers(skill));
         for file in markdown_files(folder) {
-            if let Some(command) = text::read(&file).as_deref().and_then(inline_command) {
-                self.acts(
-                    &file,
-                    format!(
-                        "runs `{}` when it is used, which handhold is not asked about",
-                        text::shorten(command, 80)
-                    ),
-                );
+            if let Some(command) = inline_commands(&text::read(&file).unwrap_or_default()).next() {
+                self.acts(&file, format!("runs `{}` when it is used", text::shorten(command, 80)));
             }
         }
         for skill in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
@@ -68,12 +62,4 @@ impl Inspection<'_> {
             self.acts(&definition.path, format!("sets permissionMode to {mode}, so it acts without asking"));
         }
     }
-}
-
-/// The first command that the client would run to fill in a skill's text.
-fn inline_command(skill: &str) -> Option<&str> {
-    let fenced = || skill.split_once("```!")?.1.split("```").next();
-    let mut starts = skill.match_indices("!`").map(|(at, _)| at);
-    let inline = starts.find(|at| skill[..*at].chars().next_back().is_none_or(char::is_whitespace));
-    inline.and_then(|at| Some(skill[at + 2..].split_once('`')?.0)).or_else(fenced).map(str::trim)
 }

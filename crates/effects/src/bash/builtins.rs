@@ -24,6 +24,9 @@ impl Tracer<'_> {
             "exit" => return Some(self.leave(|left| &mut left.shell)),
             "return" => {
                 self.leave(|left| &mut left.function);
+                if self.spend(self.variables.mark().saturating_sub(self.shell.function_mark) / 4) {
+                    self.shell.left.returned.push(self.variables.changed_since(self.shell.function_mark));
+                }
                 // Out of place, `return` and `break` only complain, and the script goes on.
                 return Some(if self.shell.running_functions.is_empty() {
                     self.here(None)

@@ -48,6 +48,8 @@ pub struct State {
     left: Left,
     traps: Vec<String>,
     running_functions: Vec<String>,
+    /// Where in the journal of variables the running function started.
+    function_mark: usize,
     /// The variables that the running function has made local, with their outer values.
     locals: Vec<(String, String)>,
 }
@@ -59,6 +61,8 @@ struct Left {
     function: Folders,
     whole_loop: Folders,
     turn: Folders,
+    /// What the running function had set by each `return`.
+    returned: Vec<Changes>,
 }
 
 fn union(mut folders: Folders, more: &[Rc<Path>]) -> Folders {

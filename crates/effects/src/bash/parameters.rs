@@ -110,21 +110,26 @@ fn transform(value: &str, operator: &str, operand: &str) -> String {
                 end.unsigned_abs() <= HARMLESS_PREFIX && (operand.contains(':') != (end < 0))
             })
         };
+    let (old, replacement) =
+        operand.split_once('/').filter(|_| operator.starts_with('/')).unwrap_or((operand, ""));
     if !is_known(value) || !is_known(operand) || value.len() > LONGEST_TRIMMED {
-        return if operator == ":" && is_short_slice() { UNKNOWN.to_owned() } else { derived(value) };
+        return if operator == ":" && is_short_slice() {
+            UNKNOWN.to_owned()
+        } else {
+            derived(&[value, replacement].concat())
+        };
     }
     let cuts: Vec<usize> = value.char_indices().map(|(at, _)| at).chain([value.len()]).collect();
     let mut prefixes = cuts.iter().filter(|at| text_matches(operand, &value[..**at])).map(|at| &value[*at..]);
     let mut suffixes = cuts.iter().filter(|at| text_matches(operand, &value[**at..])).map(|at| &value[..*at]);
-    let (old, new) = operand.split_once('/').unwrap_or((operand, ""));
     let is_literal = !old.is_empty() && !old.contains(['*', '?', '[', '\\', '#', '%']);
     match operator {
         "#" => prefixes.next().unwrap_or(value).to_owned(),
         "##" => prefixes.next_back().unwrap_or(value).to_owned(),
         "%" => suffixes.next_back().unwrap_or(value).to_owned(),
         "%%" => suffixes.next().unwrap_or(value).to_owned(),
-        "/" if is_literal => value.replacen(old, new, 1),
-        "//" if is_literal => value.replace(old, new),
+        "/" if is_literal => value.replacen(old, replacement, 1),
+        "//" if is_literal => value.replace(old, replacement),
         ",," => value.to_lowercase(),
         "^^" => value.to_uppercase(),
         _ => UNKNOWN.to_owned(),

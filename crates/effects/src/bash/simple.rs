@@ -8,7 +8,7 @@ use shell::{Assignment, Command, CommandKind, List, Part, Word, bare_text};
 use super::{Flow, union};
 use crate::args::among;
 use crate::holes::Source;
-use crate::tracer::Tracer;
+use crate::tracer::{Changes, Tracer};
 use crate::{Effect, Limit};
 
 /// Programs whose failure is rare enough that the rest of a `&&` chain counts as certain.
@@ -101,6 +101,21 @@ impl Tracer<'_> {
         self.here(is_reliable.then_some(true))
     }
 
+    /// A variable keeps the value that it had at an early `return`, or the one at the end.
+    fn function_body(&mut self, body: &Command) -> Flow {
+        let mark = self.variables.mark();
+        let outer = (
+            std::mem::replace(&mut self.shell.function_mark, mark),
+            std::mem::take(&mut self.shell.left.returned),
+        );
+        let flow = self.command(body, &[Rc::clone(&self.cwd)]);
+        self.shell.function_mark = outer.0;
+        let mut outcomes = std::mem::replace(&mut self.shell.left.returned, outer.1);
+        outcomes.insert(0, Changes::new());
+        self.variables.join(&outcomes);
+        flow
+    }
+
     fn call_function(&mut self, name: &str, body: &Command, arguments: &[String]) -> Flow {
         if self.shell.running_functions.iter().any(|running| running == name) {
             if self.shell.in_background {
@@ -114,7 +129,7 @@ impl Tracer<'_> {
         let outer = (std::mem::take(&mut self.shell.left.function), std::mem::take(&mut self.shell.locals));
         self.variables.set_items("@", arguments);
         self.shell.running_functions.push(name.to_owned());
-        let flow = self.command(body, &[Rc::clone(&self.cwd)]);
+        let flow = self.function_body(body);
         self.shell.running_functions.pop();
         self.variables.set("@", &outer_arguments);
         // A name is listed once for each value that it may have had outside.

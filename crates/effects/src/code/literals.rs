@@ -17,6 +17,12 @@ fn is_short_slice(written: &str) -> bool {
     length.and_then(|length| length.parse::<u8>().ok()).is_some_and(|length| length <= 10)
 }
 
+/// Whether an expression is written like a file's lines, of which a few are no glimpse.
+fn is_lines(written: &str) -> bool {
+    written.trim_end_matches("()").ends_with("lines")
+        || written.trim_end_matches([')', '"', '\'']).ends_with("\\n")
+}
+
 impl<'a> Walker<'a, '_, '_> {
     /// `None` if the node is no such expression.
     pub(super) fn literal(&mut self, node: Node<'a>) -> Option<Value<'a>> {
@@ -208,9 +214,11 @@ impl<'a> Walker<'a, '_, '_> {
                 Value::Arguments { skipped: skipped + written.trim_end_matches(':').parse().unwrap_or(0) }
             }
             (Value::List(items), Ok(index)) => items.into_iter().nth(index).unwrap_or(Value::Unknown),
-            (Value::Text(_), _) if is_short_slice(written) => Value::Unknown,
+            (Value::Text(_), _) if is_short_slice(written) && !is_lines(self.field_text(node, fields[0])) => {
+                Value::Unknown
+            }
             (object @ (Value::Name(_) | Value::Object(_)), _) if is_known(&key) => self.member(object, &key),
-            (Value::Name(_), _) => Value::Unknown,
+            (object @ Value::Name(_), _) => Value::Text(object.text()),
             (object, _) => self.part_of(&object.text(), &key),
         }
     }

@@ -3,6 +3,7 @@
 //! The two grammars differ mostly in names, so one walker serves both. Only code that runs when the
 //! program starts is followed: a request handler is not what `node server.js` does.
 
+mod branches;
 mod calls;
 mod files;
 mod literals;
@@ -46,6 +47,7 @@ struct Walker<'a, 't, 'm> {
     running: Vec<usize>,
     calls: BTreeMap<usize, usize>,
     returned: Option<Value<'a>>,
+    overwritten: Option<branches::Overwritten<'a>>,
     /// Files that the code has read, so that writing one back is an edit.
     read_files: Vec<String>,
     /// Command-line switches that the code has declared.
@@ -100,6 +102,7 @@ fn walk(
             running,
             calls,
             returned: None,
+            overwritten: None,
             read_files,
             switches,
             database,

@@ -1,4 +1,4 @@
-//! Statements: imports, bindings, branches, loops and the script's own functions.
+//! Statements: imports, bindings, loops and the script's own functions.
 
 use std::collections::BTreeMap;
 
@@ -102,7 +102,12 @@ impl<'a> Walker<'a, '_, '_> {
 
     pub(super) fn define(&mut self, name: &'a str, value: Value<'a>) {
         if let Some(scope) = self.scopes.last_mut() {
-            scope.insert(name, value);
+            let old = scope.insert(name, value);
+            if let Some(journal) =
+                self.overwritten.as_mut().filter(|journal| journal.depth == self.scopes.len())
+            {
+                journal.before.entry(name).or_insert(old);
+            }
         }
     }
 
@@ -158,31 +163,6 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
-    fn branch(&mut self, node: Node<'a>) {
-        let alternatives: Vec<Node> = node.children_by_field_name("alternative", &mut node.walk()).collect();
-        let mut is_in_doubt = false;
-        for clause in [node].into_iter().chain(alternatives) {
-            // An `else` has no condition.
-            let holds = match clause.child_by_field_name("condition").map(|condition| self.eval(condition)) {
-                None | Some(Value::Certain(true)) => true,
-                Some(Value::Certain(false)) => continue,
-                Some(_) => false,
-            };
-            is_in_doubt |= !holds;
-            let mark = is_in_doubt.then(|| self.tracer.open_branch());
-            match clause.kind() {
-                "else_clause" => self.eval(clause),
-                _ => self.field(clause, "consequence"),
-            };
-            if let Some(mark) = mark {
-                self.tracer.close_branch(mark);
-            }
-            if holds {
-                break;
-            }
-        }
-    }
-
     fn turns(&mut self, header: Node<'a>) -> Vec<Value<'a>> {
         let iterable = self.field(header, "right");
         self.each(iterable)
@@ -231,9 +211,12 @@ impl<'a> Walker<'a, '_, '_> {
         const DEEPEST_CALL: usize = 12;
         // Following every path through a large program would take exponential time.
         const MOST_CALLS: usize = 24;
+        // A small helper may be called until this much of its text has been played through.
+        const HELPER_BYTES: usize = 100_000;
         let calls = self.calls.entry(function.id()).or_default();
         *calls += 1;
-        if *calls > MOST_CALLS || self.running.contains(&function.id()) || self.running.len() > DEEPEST_CALL {
+        let most_calls = MOST_CALLS.max(HELPER_BYTES / function.byte_range().len().max(200));
+        if *calls > most_calls || self.running.contains(&function.id()) || self.running.len() > DEEPEST_CALL {
             return Value::Unknown;
         }
         self.running.push(function.id());

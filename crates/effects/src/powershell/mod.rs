@@ -22,6 +22,14 @@ pub fn run(tracer: &mut Tracer, text: &str) {
     }
 }
 
+pub fn run_file(tracer: &mut Tracer, path: &std::path::Path, text: &str) {
+    let key = variable_key("PSScriptRoot");
+    let outer = tracer.variables.get(&key).unwrap_or_default();
+    tracer.variables.set(&key, &path.parent().unwrap_or(path).to_string_lossy());
+    run(tracer, text);
+    tracer.variables.set(&key, &outer);
+}
+
 fn block(tracer: &mut Tracer, tokens: &[Token]) {
     for tokens in tokens.split(|token| *token == Token::End) {
         tracer.deeper(|tracer| statement(tracer, tokens));
@@ -242,7 +250,7 @@ fn interpolate(tracer: &mut Tracer, text: &str, has_properties: bool) -> String 
         let value = match name.to_lowercase().as_str() {
             "home" | "env:userprofile" | "env:home" => tracer.variable("HOME"),
             "env:temp" | "env:tmp" => "/tmp".to_owned(),
-            "pwd" | "psscriptroot" => tracer.variable("PWD"),
+            "pwd" => tracer.variable("PWD"),
             "profile" => tracer.variable("HOME") + "/.config/powershell/profile.ps1",
             "null" => String::new(),
             "true" | "false" => name.to_lowercase(),

@@ -28,7 +28,7 @@ pub fn run_script(
         "node" | "tsx" | "ts-node" | "deno" | "bun" | "npx" | "zx" => {
             code::run(tracer, Language::JavaScript, text, Some(file), arguments)
         }
-        "pwsh" => powershell::run(tracer, text),
+        "pwsh" => powershell::run_file(tracer, &path, text),
         _ => {}
     });
 }

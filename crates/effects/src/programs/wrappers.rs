@@ -205,7 +205,8 @@ pub fn xargs(tracer: &mut Tracer, name: &str, words: &[String]) {
     let items = input
         .split(|c: char| c == '\n' || c == '\0' || (!whole_lines && c.is_whitespace()))
         .filter(|item| !item.is_empty());
-    let items: Vec<String> = items.map(str::to_owned).collect();
+    let quoted = (!whole_lines && input.contains(['"', '\'', '\\'])).then(|| shlex::split(&input)).flatten();
+    let items: Vec<String> = quoted.unwrap_or_else(|| items.map(str::to_owned).collect());
     // parallel joins its words into a line for the shell, and quotes only the items.
     let line = command.join(" ");
     let uses_shell = name == "parallel" && !options.has("-q --quote") && shell::parse(&line).is_ok();

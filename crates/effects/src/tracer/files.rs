@@ -303,6 +303,9 @@ impl Tracer<'_> {
         if mode == WriteMode::Modify {
             self.disk.put(&source, Kind::Gone);
         }
+        if is_folder {
+            self.disclose(&content, &Audience::Folder(target.clone()));
+        }
         let was_written = self.has_written(&source);
         self.write(to, mode.clone(), if is_folder { "" } else { &content });
         if mode == WriteMode::Modify {

@@ -64,8 +64,8 @@ impl Tracer<'_> {
 
     /// Records that someone gets to see whatever fills the text's holes.
     pub fn disclose(&mut self, text: &str, to: &Audience) {
-        let sources: Vec<Source> =
-            self.holes.sources(text).filter(|source| !matches!(source, Source::OneOf(_))).cloned().collect();
+        let (sources, looked_at) = self.holes.origins(text);
+        self.spend(looked_at / 16);
         for source in sources {
             let data = match source {
                 Source::Content(files) => Data::Files(files),

@@ -103,6 +103,12 @@ impl Variables {
         variable.alternatives.get(self.choice % ways)?.clone()
     }
 
+    /// What the script's own variables that changed since the mark now hold.
+    pub fn changed_since(&self, mark: usize) -> Changes {
+        let names = self.journal.iter().skip(mark).map(|(name, _)| name).filter(|name| shell::is_name(name));
+        names.filter_map(|name| Some((name.clone(), self.current.get(name)?.clone()))).collect()
+    }
+
     /// Undoes everything since the mark, and returns what the changed variables had become.
     pub fn take_back(&mut self, mark: usize) -> Changes {
         let mut changes = Changes::new();

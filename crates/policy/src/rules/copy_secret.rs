@@ -1,4 +1,7 @@
+use std::path::Path;
+
 use effects::{Audience, Data, Effect};
+use facts::paths;
 
 use crate::context::Context;
 use crate::rule::{Objection, Rule};
@@ -18,20 +21,19 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Option<Objection> {
     let machine = context.machine;
     context.object_to(|effect| {
-        let Effect::Disclose { data: Data::Files(files), to: Audience::File(copy) } = effect else {
+        let Effect::Disclose {
+            data: Data::Files(files),
+            to: to @ (Audience::File(copy) | Audience::Folder(copy)),
+        } = effect
+        else {
             return None;
         };
-        if machine.is_named_secret(copy) {
-            return None;
-        }
-        // A copied folder keeps its files' names. An archive does not.
-        let keeps_names = files.is_tree() && copy.extension().is_none();
-        let is_exposed = |file: &std::path::Path| {
-            file.exists()
-                && !(keeps_names
-                    && file
-                        .strip_prefix(&files.root)
-                        .is_ok_and(|rest| machine.is_named_secret(&copy.join(rest))))
+        let is_exposed = |file: &Path| {
+            let new_name = match (to, paths::below(file, &files.root)) {
+                (Audience::Folder(_), Some(rest)) => copy.join(rest),
+                _ => copy.clone(),
+            };
+            file.exists() && !machine.would_be_secret(&new_name, file)
         };
         let secret = files.find_secret(machine, is_exposed)?;
         Some(format!(

@@ -23,7 +23,9 @@ fn check(context: &Context) -> Option<Objection> {
     context.object_to(|effect| {
         let Effect::Disclose { data, to } = effect else { return None };
         let what = match (data, to) {
-            (_, Audience::File(_)) | (Data::Environment, Audience::Model) => return None,
+            (_, Audience::File(_) | Audience::Folder(_)) | (Data::Environment, Audience::Model) => {
+                return None;
+            }
             (Data::Files(files), _) => {
                 format!("the secrets in {}", machine.display(&files.find_secret(machine, |_| true)?))
             }

@@ -4,6 +4,7 @@ mod branches;
 mod push;
 mod pushed_tags;
 mod settings;
+mod showing;
 mod tags;
 mod worktree;
 
@@ -144,7 +145,8 @@ impl Git<'_, '_> {
             "stash" => self.stash(rest),
             "branch" => self.branch(rest),
             "tag" => self.tag(rest),
-            "update-ref" | "symbolic-ref" | "fast-import" | "fetch" | "flow" => self.plumbing(name, rest),
+            "update-ref" | "symbolic-ref" | "fast-import" | "flow" => self.plumbing(name, rest),
+            "fetch" => self.fetch(rest),
             "push" | "send-pack" => self.push(rest),
             "config" => self.config(rest),
             "credential" if rest.first().is_some_and(|action| action == "fill") => {
@@ -251,44 +253,6 @@ impl Git<'_, '_> {
             .rev()
             .filter(|(repo, event, branch)| Some(repo) == root.as_ref() && counts(event, *branch));
         own.map(|(_, event, _)| event.clone()).collect()
-    }
-
-    /// Subcommands that print files' content.
-    fn show(&mut self, name: &str, words: &[String]) {
-        let (valued, brief) = match name {
-            "grep" => (
-                "-e -f -m -A -B -C",
-                "-l -L -q -c --name-only --quiet --count --files-with-matches --files-without-match",
-            ),
-            "blame" => ("-L -S", ""),
-            "cat-file" => ("", "-e -s -t"),
-            _ => (
-                "-S -G -n -L --grep --format --author",
-                "-s -q --quiet --no-patch --stat --numstat --shortstat --name-only --name-status",
-            ),
-        };
-        let args = Args::parse(words, valued);
-        if name == "grep" && args.has("--no-index --no-exclude-standard") {
-            return self.tracer.exec_as("grep", &[&["-r".to_owned()], words].concat());
-        }
-        let mut operands = args.operands_from(usize::from(name == "grep" && !args.has("-e -f"))).to_vec();
-        if !args.has("-p -u --patch") && (name == "log" || args.has(brief)) {
-            // No option shortens `git show COMMIT:FILE`.
-            operands.retain(|operand| name == "show" && operand.contains(':'));
-        }
-        if name == "log" {
-            operands.extend(args.values("-L").into_iter().filter_map(|range| range.rsplit(':').next()));
-        }
-        for operand in operands {
-            let file = operand.split_once(':').map_or(operand, |(_, path)| path);
-            let is_magic = [":!", ":^", ":("].iter().any(|magic| operand.starts_with(magic));
-            if args.has("--no-index")
-                || (!is_magic && self.tracer.machine.is_named_secret(&self.tracer.absolute(file)))
-            {
-                let content = self.tracer.read(file);
-                self.tracer.print(&crate::holes::derived(&content));
-            }
-        }
     }
 
     fn nested(&mut self, name: &str, words: &[String]) {

@@ -47,6 +47,26 @@ impl Git<'_, '_> {
         }
     }
 
+    pub(super) fn fetch(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "-j --depth --jobs --filter");
+        let is_from_itself = matches!(args.operand(0), "." | "./");
+        if !is_from_itself {
+            self.note(Event::Fetched);
+        }
+        for spec in args.operands_from(1).iter().filter(|_| !args.has("--dry-run")) {
+            let Some((source, destination)) = spec.trim_start_matches('+').split_once(':') else { continue };
+            let branch = destination.trim_start_matches("refs/heads/");
+            let is_forced = spec.starts_with('+') || args.has("-f --force");
+            match destination.strip_prefix("refs/tags/") {
+                Some(tag) if is_from_itself => self.create_tag(tag, Some(source)),
+                _ if is_forced && !branch.starts_with("refs/") && !branch.contains('*') => {
+                    self.drop_branches(&[branch], "refs/heads/", &[])
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub(super) fn plumbing(&mut self, name: &str, words: &[String]) {
         let args = Args::abbreviated(words, "-m");
         let reference = args.operand(0);
@@ -58,16 +78,6 @@ impl Git<'_, '_> {
             {
                 self.emit_tag(None, None, false)
             }
-            "fetch" if matches!(reference, "." | "./") => {
-                for (source, tag) in args
-                    .operands_from(1)
-                    .iter()
-                    .filter_map(|spec| spec.trim_start_matches('+').split_once(":refs/tags/"))
-                {
-                    self.create_tag(tag, Some(source));
-                }
-            }
-            "fetch" => self.note(Event::Fetched),
             "flow" => {}
             _ if name == "fast-import" || args.has("--stdin") => {
                 let input = self.tracer.input();

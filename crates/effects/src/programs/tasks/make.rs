@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::args::Args;
-use crate::holes::{UNKNOWN, is_known};
+use crate::holes::{Source, UNKNOWN, is_known};
 use crate::tracer::Tracer;
 
 const DEEPEST_EXPANSION: usize = 32;
@@ -19,6 +19,8 @@ struct Makefile {
     variables: BTreeMap<String, String>,
     overrides: BTreeMap<String, String>,
     exported: BTreeSet<String>,
+    /// Such a file is not read, so it may set any variable.
+    includes_secrets: bool,
     rules: BTreeMap<String, Rule>,
     first_target: Option<String>,
     built: BTreeSet<String>,
@@ -103,6 +105,7 @@ impl Makefile {
                 "include" | "-include" | "sinclude" if depth < 8 => {
                     for file in self.expand(tracer, rest, 0).split_whitespace() {
                         let text = if tracer.machine.is_named_secret(&tracer.absolute(file)) {
+                            self.includes_secrets = true;
                             None
                         } else {
                             tracer.source_of(file)
@@ -125,15 +128,18 @@ impl Makefile {
     }
 
     fn condition(&mut self, tracer: &mut Tracer, keyword: &str, text: &str) -> Option<bool> {
+        let mut known = |text: &str| {
+            let value = self.expand(tracer, text, 0);
+            let is_unset = |hole: char| {
+                !self.includes_secrets && matches!(tracer.holes.source(hole), Some(Source::Unset))
+            };
+            Some(value.replace(is_unset, "")).filter(|value| is_known(value))
+        };
         let holds = if keyword.ends_with("def") {
-            Some(self.expand(tracer, &format!("$({text})"), 0))
-                .filter(|value| is_known(value))
-                .map(|value| !value.is_empty())?
+            !known(&format!("$({text})"))?.is_empty()
         } else {
-            let both = self.expand(tracer, text.strip_prefix('(')?.strip_suffix(')')?, 0);
-            both.split_once(',')
-                .filter(|_| is_known(&both))
-                .map(|(left, right)| left.trim() == right.trim())?
+            let both = known(text.strip_prefix('(')?.strip_suffix(')')?)?;
+            both.split_once(',').map(|(left, right)| left.trim() == right.trim())?
         };
         Some(holds != keyword.starts_with("ifn"))
     }
