@@ -39,7 +39,7 @@ tasks:
     desc: Time every hook event and subcommand against its yardstick
     cmds:
       - cargo build --release --locked
-      - cargo install --quiet --root .tools cc-toolgate@0.6.3 rippy-cli@0.2.6
+      - test -x .tools/bin/rippy || cargo install --quiet --root .tools cc-toolgate@0.6.3 rippy-cli@0.2.6
       - unshare --map-root-user --net python3 benches/bench.py {{.CLI_ARGS}}
 
   fuzz:

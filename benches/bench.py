@@ -31,6 +31,10 @@ def everyday(bench: Bench, file: Path, empty: Job) -> None:
     row("the same, 99th percentile", p99, f"{p99 / rippy:.2f}x rippy's median", "below 1x", peak)
 
 
+def review(bench: Bench) -> Job:
+    return bench.hook("SubagentStop", agent_type="security-reviewer", last_assistant_message="No findings")
+
+
 def small(bench: Bench, empty: Job) -> None:
     call = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_use_id": "c"}
     events = [
@@ -39,7 +43,7 @@ def small(bench: Bench, empty: Job) -> None:
         ("PostToolBatch", bench.hook("PostToolBatch", tool_calls=[call]), "1.3x"),
         ("SessionStart", bench.hook("SessionStart"), "10x"),
         ("ConfigChange", bench.hook("ConfigChange", file_path=f"{bench.home}/.claude/settings.json"), ""),
-        ("SubagentStop", bench.hook("SubagentStop", agent_type="security-reviewer"), ""),
+        ("SubagentStop", review(bench), ""),
     ]
     for name, job, target in events:
         bench.compare(name, job, "an empty process", empty, 300, target)
@@ -133,8 +137,7 @@ def large(bench: Bench) -> None:
     search = Job(["rg", "-c", "ghp_[A-Za-z0-9]{36}|AKIA[A-Z0-9]{16}|PRIVATE KEY", "."])
     bench.compare("`scan` of 100,000 files", bench.handhold("scan", "--skip", "history"), "`rg`", search, 3, "3x")
     bench.compare("Judging `grep -r`, 100,000 files", bench.bash("grep -r value src"), "`git status`", status, 3)
-    review = bench.hook("SubagentStop", agent_type="security-reviewer")
-    bench.compare("SubagentStop, 100,000 files", review, "`rg`", search, 3)
+    bench.compare("SubagentStop, 100,000 files", review(bench), "`rg`", search, 3)
 
 
 def main() -> None:

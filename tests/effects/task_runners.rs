@@ -697,3 +697,18 @@ fn a_make_variable_that_nothing_sets_is_empty_in_a_condition() {
     world.write("Makefile", &format!("include .env\n{makefile}"));
     world.expect("lose-files", &["make tidy"]);
 }
+
+#[test]
+fn packages_are_found_as_deep_as_they_are_declared() {
+    for (file, declaration, expected) in [
+        ("pnpm-workspace.yaml", "packages: ['apps/**']", "lose-files"),
+        ("package.json", r#"{"workspaces": ["apps/*/*/*"]}"#, "lose-files"),
+        ("package.json", r#"{"workspaces": {"packages": ["apps/shop/*/api"]}}"#, "lose-files"),
+        ("pnpm-workspace.yaml", "packages: ['apps/*', '!**/test/**']", "pass"),
+    ] {
+        let world = with(file, declaration);
+        world
+            .write("apps/shop/back/api/package.json", r#"{"scripts": {"clean": "rm -r ../../../../notes"}}"#);
+        world.expect(expected, &["pnpm -r clean", "turbo run clean"]);
+    }
+}

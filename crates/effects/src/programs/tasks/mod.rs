@@ -7,6 +7,7 @@ pub mod manifests;
 pub mod mise;
 pub mod npm;
 pub mod taskfile;
+mod workspaces;
 
 use std::path::PathBuf;
 

@@ -1,12 +1,12 @@
 //! npm, pnpm, Yarn and Bun.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use facts::paths::{self, Visit, text_matches};
-use facts::regenerable;
+use facts::paths::{self, text_matches};
 use serde::Deserialize;
 
+use super::workspaces::workspaces;
 use crate::args::{Args, among};
 use crate::programs::{interpreters, quoted};
 use crate::tracer::Tracer;
@@ -24,7 +24,6 @@ const OWN: &str = "audit bin cache config create doctor env fetch help info init
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Manifest {
-    name: Option<String>,
     scripts: BTreeMap<String, serde_json::Value>,
 }
 
@@ -53,43 +52,6 @@ fn run_script(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String
         }
     }
     manifest.scripts.contains_key(name)
-}
-
-/// The packages of a monorepo that these filters pick. No filter picks them all, and one that starts
-/// with `!` leaves packages out.
-fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
-    const DEEPEST: usize = 3;
-    let root = tracer
-        .nearest(&["pnpm-workspace.yaml", "turbo.json"])
-        .map_or_else(|| tracer.cwd.to_path_buf(), |(folder, ..)| folder);
-    let mut folders = Vec::new();
-    paths::walk(&root, |path, kind| {
-        let (name, depth) =
-            (paths::name(path), path.strip_prefix(&root).map_or(0, |relative| relative.iter().count()));
-        if !kind.is_dir() || name.starts_with('.') || regenerable::is_named_like_output(Path::new(name)) {
-            return Visit::SkipFolder;
-        }
-        let is_package = path.join("package.json").exists();
-        folders.extend(is_package.then(|| path.to_path_buf()));
-        if is_package || depth >= DEEPEST { Visit::SkipFolder } else { Visit::Continue }
-    });
-    let (unwanted, wanted): (Vec<&str>, Vec<&str>) =
-        filters.iter().partition(|filter| filter.starts_with('!'));
-    folders.retain(|folder| {
-        let name = facts::settings::read_json::<Manifest>(&folder.join("package.json"))
-            .ok()
-            .flatten()
-            .and_then(|manifest| manifest.name)
-            .unwrap_or_default();
-        let picks = |filter: &&str| {
-            let filter = filter.trim_matches(['!', '.', '^', '{', '}']).trim_matches('/');
-            text_matches(filter, &name)
-                || name.ends_with(&format!("/{filter}"))
-                || text_matches(&format!("*/{filter}"), &folder.to_string_lossy())
-        };
-        (wanted.is_empty() || wanted.iter().any(picks)) && !unwanted.iter().any(picks)
-    });
-    folders
 }
 
 pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
@@ -284,6 +246,7 @@ pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "-F -n -c --filter --names --prefix-colors");
     for task in args.operands.iter().filter(|_| !args.has("--dry --dry-run")) {
         match (name, task.strip_prefix("npm:")) {
+            ("turbo", _) if *task == "run" => {}
             ("turbo", _) => {
                 let mut folders = workspaces(tracer, &args.values("-F --filter"));
                 // A repository of one package runs that package's own scripts.
