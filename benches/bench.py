@@ -60,7 +60,8 @@ def scaling(bench: Bench) -> None:
 
     def script(name: str, line: str, program: str) -> Callable[[int], Job]:
         def job(size: int) -> Job:
-            bench.write(f"{size}{name}", "".join(line.format(number) for number in range(size // len(line))))
+            count = size // len(line.format(10**5))
+            bench.write(f"{size}{name}", "".join(line.format(10**5 + number) for number in range(count)))
             return bench.bash(f"{program} {size}{name}")
 
         return job

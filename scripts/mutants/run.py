@@ -26,7 +26,7 @@ from weave import ROOT, copy_file, project_files, weave
 WORK = ROOT / "target/mutants"
 COPY = WORK / "copy"
 # How much a mutant changed, as the survey reports it.
-UNKNOWN, DETAIL, RULES, STOPS = range(4)
+UNKNOWN, EFFECTS, WORDS, RULES, STOPS = range(5)
 # These are slow or depend on timing, and judge nothing that other tests do not.
 SKIPPED = r"^doctor |^install |^agents install|a_kill_|random_tree"
 QUICK_SECONDS = 0.6
@@ -133,7 +133,7 @@ class Hunt:
             if id in self.open and (patience > 0 or change >= RULES):
                 self.attempt(id, test)
                 test.catches += id not in self.open
-                patience -= test.seconds
+                patience -= test.seconds if change < WORDS else test.seconds / 4
 
 
 def main() -> None:
@@ -143,7 +143,7 @@ def main() -> None:
     )
     parser.add_argument("--only", default="", metavar="REGEX", help="the mutants whose names match")
     parser.add_argument(
-        "--patience", type=float, default=2, help="seconds of tests for a change of effects and no verdict"
+        "--patience", type=float, default=1, help="seconds of tests for a change of effects and no verdict"
     )
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()

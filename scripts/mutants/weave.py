@@ -45,6 +45,7 @@ PATCHES = [
     ),
     ("*.rs", r"\b((?:policy::)?rules::ALL)(?!\.)", r"&\1[..]"),
     ("crates/policy/src/lib.rs", r"pub fn judge\(", SURVEYED_JUDGE + "fn judge_once("),
+    ("crates/effects/src/file_set.rs", r'is_tree\(\) \{ "/\*\*"', 'is_tree() || !self.confirm.is_empty() { "/**"'),
     ("crates/[ep]*/Cargo.toml", r"\[dependencies\]", '[dependencies]\nswitch.path = "../../scripts/mutants/switch"'),
     ("Cargo.toml", r"\[workspace.lints.rust\]", '[workspace.lints.rust]\nwarnings = "allow"'),
     ("scripts/mutants/switch/Cargo.toml", r"\[workspace\]", ""),

@@ -34,9 +34,10 @@ pub struct Outcome {
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
     Unknown = 0,
-    Detail = 1,
-    Rules = 2,
-    Stops = 3,
+    Effects = 1,
+    Words = 2,
+    Rules = 3,
+    Stops = 4,
 }
 
 /// The mutant in force, or 0. `here` are the mutants of the place that asks.
@@ -82,7 +83,8 @@ pub fn survey<T>(real: impl FnOnce() -> T, effects: &dyn Fn() -> String, outcome
         Some(match outcome() {
             changed if changed.stops != usual.stops => Change::Stops,
             changed if changed.rules != usual.rules => Change::Rules,
-            changed if is_effect || changed != usual => Change::Detail,
+            changed if changed != usual => Change::Words,
+            _ if is_effect => Change::Effects,
             _ => Change::Unknown,
         })
     };
