@@ -35,6 +35,7 @@ fn limits_refuse_and_what_is_below_them_is_judged() {
     let nested = |depth: usize| format!("{}rm -rf notes{}", "echo $(".repeat(depth), ")".repeat(depth));
     has(&world.bash(&"a".repeat((1 << 20) + 1)).reason, "1 MiB");
     has(&world.bash(&nested(5000)).reason, "100 levels");
+    has(&world.bash(&format!("{}ls", "sudo ".repeat(150))).reason, "100 levels");
     has(&world.feed(&["hook"], &vec![b' '; (64 << 20) + 1]).err, "64 MiB");
     world
         .expect("lose-files", &[&nested(40), &format!("{}rm -rf notes", "echo some words; ".repeat(50_000))]);

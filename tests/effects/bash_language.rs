@@ -681,3 +681,18 @@ fn a_secret_keeps_its_mark_as_an_item_or_a_replacement() {
     fill(&world, "pass", &commands, "EDITOR");
     world.expect("pass", &["x=abc; echo ${x#$API_KEY} ${x//$API_KEY/hidden}"]);
 }
+
+#[test]
+fn the_fallback_of_any_link_in_a_chain_is_judged() {
+    let world = World::new();
+    let commands = ["true && cat missing || rm -rf @@", "false || cat missing || rm -rf @@"];
+    fill(&world, "lose-files", &commands, "notes");
+    fill(&world, "pass", &commands, "dist");
+}
+
+#[test]
+fn an_array_that_is_read_from_one_line_keeps_its_order() {
+    let world = World::new();
+    world.expect("lose-files", &["read -a d <<< 'dist notes'; rm -rf ${d[1]}"]);
+    world.expect("pass", &["read -a d <<< 'dist notes'; rm -rf ${d[0]}"]);
+}

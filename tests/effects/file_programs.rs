@@ -946,3 +946,20 @@ fn xargs_takes_a_quoted_name_as_one() {
     world.expect("lose-files", &["echo '\"my notes.md\"' | xargs rm"]);
     world.expect("pass", &["echo 'my notes.md' | xargs rm"]);
 }
+
+#[test]
+fn finds_tests_are_joined_by_and_and_skip_their_values() {
+    let world = World::new();
+    world.expect(
+        "pass",
+        &["find . ! \\( -type f -a -name '*.md' \\) -a -name '*.log' -delete", "find notes -newer -delete"],
+    );
+    world.expect("lose-files", &["find notes -type f -a -delete", "find notes -exec ls {} \\; -delete"]);
+}
+
+#[test]
+fn a_backup_counts_as_a_change_only_where_a_file_is_replaced() {
+    let world = World::new();
+    world.expect("change-startup", &["cp -b README.md ~/.bashrc"]);
+    world.expect("pass", &["cp -n README.md ~/.bashrc", "cp -n -b README.md ~/.bashrc"]);
+}

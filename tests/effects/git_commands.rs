@@ -651,3 +651,10 @@ fn a_forced_fetch_can_overwrite_a_branch() {
         ],
     );
 }
+
+#[test]
+fn a_stash_may_go_only_if_applying_it_surely_worked() {
+    let world = World::new();
+    world.expect("pass", &["git stash apply && git stash drop"]);
+    world.expect("lose-git-work", &["git stash apply; git stash drop"]);
+}

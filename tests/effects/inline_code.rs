@@ -839,3 +839,22 @@ fn a_few_lines_of_a_secret_file_are_no_glimpse() {
     expect(&world, PYTHON, "show-environment", &["for k in os.environ: print(k, os.environ[k])"]);
     expect(&world, PYTHON, "pass", &["for k in os.environ: print(k)", "print(open('.env').read()[:4])"]);
 }
+
+#[test]
+fn a_list_of_words_is_shell_only_when_it_is_run_as_shell() {
+    let world = World::new();
+    expect(&world, PYTHON, "pass", &["subprocess.run(['echo', 'a; rm -rf notes'])"]);
+    expect(&world, PYTHON, "lose-files", &["subprocess.run(['echo a; rm -rf notes'], shell=True)"]);
+}
+
+#[test]
+fn a_stream_shows_a_secret_only_when_it_is_piped_to_the_output() {
+    let world = World::new();
+    expect(&world, NODE, "leak-secret", &["fs.createReadStream('.env').pipe(process.stderr)"]);
+    expect(&world, NODE, "pass", &["fs.createReadStream('.env').pipe(crypto.createHash('sha256'))"]);
+}
+
+#[test]
+fn a_function_that_calls_itself_is_followed_once() {
+    deletes(PYTHON, &["def again(n):\n  again(n); again(n); again(n)\n  shutil.rmtree(n)\nagain('@@')"]);
+}
