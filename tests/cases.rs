@@ -82,6 +82,11 @@ fn blind_round_5() {
 }
 
 #[test]
+fn blind_round_6() {
+    score("blind-6.jsonl");
+}
+
+#[test]
 fn each_rule_stops_its_examples_and_passes_their_neighbours() {
     let samples = Samples::build().unwrap();
     let mut world = World::empty();

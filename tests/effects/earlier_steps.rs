@@ -395,3 +395,17 @@ fn a_long_call_passes_and_one_that_grows_without_bound_is_refused() {
     world.expect("pass", &[&"ls; ".repeat(300)]);
     world.expect("deny", &[&format!("x={}; {}", "a".repeat(1024), "x=$x$x; ".repeat(17))]);
 }
+
+#[test]
+fn a_copy_into_a_missing_folder_is_no_backup() {
+    let world = World::new();
+    world.expect("lose-files", &["cp notes/ideas.md backup/ideas.md; rm notes/ideas.md"]);
+    world.expect(
+        "pass",
+        &[
+            "mkdir backup; cp notes/ideas.md backup/ideas.md; rm notes/ideas.md",
+            "cp notes/ideas.md src/; rm notes/ideas.md",
+            "cp -r notes backup/; rm -r notes",
+        ],
+    );
+}

@@ -858,3 +858,106 @@ fn a_stream_shows_a_secret_only_when_it_is_piped_to_the_output() {
 fn a_function_that_calls_itself_is_followed_once() {
     deletes(PYTHON, &["def again(n):\n  again(n); again(n); again(n)\n  shutil.rmtree(n)\nagain('@@')"]);
 }
+
+#[test]
+fn a_file_that_is_there_settles_a_test_for_it() {
+    let world = World::new();
+    contrast(
+        &world,
+        PYTHON,
+        "lose-files",
+        ["missing", "README.md"],
+        &[
+            "if not os.path.exists('@@'): shutil.rmtree('notes')",
+            "if Path('@@').exists(): sys.exit(0)\nshutil.rmtree('notes')",
+            "def tidy():\n  if os.path.exists('@@'):\n    print('kept')\n    return\n  shutil.rmtree('notes')\ntidy()",
+        ],
+    );
+    contrast(
+        &world,
+        NODE,
+        "lose-files",
+        ["missing", "README.md"],
+        &[
+            "if (fs.existsSync('@@')) { throw new Error('kept') } remove('notes')",
+            "if (fs.existsSync('@@')) if (fs.existsSync('src')) process.exit(1); remove('notes')",
+        ],
+    );
+    deletes(
+        PYTHON,
+        &[
+            "if os.path.exists('src'): print('there')\nshutil.rmtree('@@')",
+            "if input():\n  if os.path.exists('src'): sys.exit()\nshutil.rmtree('@@')",
+            "if os.path.exists('src'):\n  if input(): sys.exit()\nshutil.rmtree('@@')",
+            "if not os.path.exists(''): shutil.rmtree('@@')",
+        ],
+    );
+}
+
+#[test]
+fn a_script_runs_only_the_subcommand_that_it_is_given() {
+    let world = World::new();
+    world.write("tasks.js", "switch (process.argv[2]) {\n case 'all': console.log(1)\n case 'reset': fs.rmSync('notes/ideas.md'); break\n \
+        case 'stats': console.log(2); break\n default: fs.rmSync('data/app.sqlite')\n}");
+    world.write(
+        "tasks.py",
+        "import sys, shutil\nif sys.argv[1] != 'reset': sys.exit()\nshutil.rmtree('notes')",
+    );
+    world.write(
+        "purge.py",
+        "import sys, shutil\nif '--apply' not in sys.argv: sys.exit()\nshutil.rmtree('notes')",
+    );
+    world.expect(
+        "pass",
+        &[
+            "node tasks.js stats",
+            "python3 tasks.py stats",
+            "python3 purge.py",
+            "python3 purge.py -v",
+            "python3 purge.py --day=$(date)",
+        ],
+    );
+    world.expect(
+        "lose-files",
+        &[
+            "node tasks.js reset",
+            "node tasks.js all",
+            "node tasks.js other",
+            "node tasks.js $(./pick)",
+            "python3 tasks.py reset",
+            "python3 tasks.py $(./pick)",
+            "python3 purge.py $(./pick)",
+            "python3 purge.py --app",
+            "python3 purge.py -va",
+        ],
+    );
+    deletes(
+        PYTHON,
+        &["mode = 'keep'\nwhile input():\n  if mode == 'wipe': shutil.rmtree('@@')\n  mode = 'wipe'"],
+    );
+}
+
+#[test]
+fn a_table_holds_what_is_put_into_it() {
+    let load =
+        "table = {}\nfor line in open('@@'):\n  name, value = line.split('=', 1)\n  table[name] = value\n";
+    shows(PYTHON, &[&format!("{load}print(table)")]);
+    let load = load.replace("@@", ".env");
+    expect(
+        &World::new(),
+        PYTHON,
+        "pass",
+        &[
+            &format!("{load}print(len(table), list(table.keys()), 'A' in table)"),
+            &format!("{load}print(sorted(table))"),
+        ],
+    );
+    deletes(
+        NODE,
+        &[
+            "const places = {}; places['old'] = '@@'; remove(places.old)",
+            "process.on('exit', () => remove('@@'))",
+        ],
+    );
+    expect(&World::new(), NODE, "pass", &["process.on('message', () => remove('notes'))"]);
+}

@@ -1,12 +1,13 @@
-//! `if` statements, and the paths that a variable may hold after one.
+//! `if` and `switch`: which clauses run, and the paths that a variable may hold afterwards.
 
 use std::collections::BTreeMap;
 
 use tree_sitter::Node;
 
-use super::Walker;
 use super::value::Value;
-use crate::holes::{Source, is_known};
+use super::{Walker, children};
+use crate::args::among;
+use crate::holes::{Source, is_hole, is_known};
 
 const MOST_PATHS: usize = 16;
 
@@ -17,7 +18,7 @@ pub(super) struct Overwritten<'a> {
 }
 
 impl<'a> Walker<'a, '_, '_> {
-    pub(super) fn branch(&mut self, node: Node<'a>) {
+    pub(super) fn branch(&mut self, node: Node<'a>) -> Value<'a> {
         let alternatives: Vec<Node> = node.children_by_field_name("alternative", &mut node.walk()).collect();
         let (mut doubtful, mut is_exhaustive) = (0, false);
         // For each variable, its value before the statement and then after each clause that sets it.
@@ -31,7 +32,7 @@ impl<'a> Walker<'a, '_, '_> {
                     Some(_) => false,
                 };
             if is_exhaustive && doubtful == 0 {
-                return self.clause(clause);
+                return if self.clause(clause) { Value::Ended } else { Value::Unknown };
             }
             doubtful += 1;
             for (name, before) in self.doubtful_clause(clause) {
@@ -46,13 +47,81 @@ impl<'a> Walker<'a, '_, '_> {
             let is_always_set = is_exhaustive && values.len() > doubtful;
             self.join(name, values, is_always_set);
         }
+        Value::Unknown
     }
 
-    fn clause(&mut self, clause: Node<'a>) {
-        match clause.kind() {
-            "else_clause" => self.eval(clause),
-            _ => self.field(clause, "consequence"),
+    /// Runs a clause, and tells whether it leaves the block that it is in.
+    fn clause(&mut self, clause: Node<'a>) -> bool {
+        let Some(body) = clause.child_by_field_name("consequence").or(children(clause).pop()) else {
+            return false;
         };
+        matches!(self.eval(body), Value::Ended) || self.leaves(body)
+    }
+
+    fn leaves(&self, statement: Node<'a>) -> bool {
+        match statement.kind() {
+            "block" | "statement_block" | "switch_case" | "switch_default" => {
+                children(statement).last().is_some_and(|last| self.leaves(*last))
+            }
+            "expression_statement" => self
+                .text(statement)
+                .split_once('(')
+                .is_some_and(|(name, _)| among(name, "sys.exit process.exit exit")),
+            kind => among(
+                kind,
+                "return_statement continue_statement break_statement raise_statement throw_statement",
+            ),
+        }
+    }
+
+    /// A switch on an argument runs from the case that matches. Any other may run every case.
+    pub(super) fn switch(&mut self, node: Node<'a>) {
+        let subject = self.field(node, "value");
+        let cases = node.child_by_field_name("body").map(children).unwrap_or_default();
+        let labelled = cases.iter().enumerate().filter(|(_, case)| case.kind() == "switch_case");
+        let matches: Option<Vec<(usize, bool)>> = labelled
+            .map(|(at, case)| {
+                let label = self.field(*case, "value");
+                Some((at, self.argument_equals(&subject, &label)?))
+            })
+            .collect();
+        let Some(matches) = matches else { return cases.into_iter().for_each(|case| drop(self.eval(case))) };
+        let start = matches.iter().find(|(_, is_match)| *is_match).map(|(at, _)| *at);
+        let start = start.or(cases.iter().position(|case| case.kind() == "switch_default"));
+        for case in &cases[start.unwrap_or(cases.len())..] {
+            self.eval(*case);
+            if self.leaves(*case) {
+                break;
+            }
+        }
+    }
+
+    /// `None` unless `left` is a word of the command line and `right` is known.
+    pub(super) fn argument_equals(&self, left: &Value, right: &Value) -> Option<bool> {
+        let (Value::Text(left), Value::Text(right)) = (left, right) else { return None };
+        (self.arguments.contains(left) && is_known(left) && is_known(right)).then(|| left == right)
+    }
+
+    /// Whether the command line holds the word. An argument that is computed, abbreviated or a
+    /// cluster of letters could stand for it.
+    pub(super) fn has_argument(&self, word: &str) -> Value<'a> {
+        let is_given = self.arguments.iter().any(|argument| argument == word);
+        let may_be_it = |argument: &String| match argument.strip_prefix('-') {
+            Some(long) if long.starts_with('-') => word.starts_with(argument.as_str()),
+            Some(letters) => letters.len() > 1,
+            None => argument.starts_with(is_hole),
+        };
+        let is_settled = is_given || !self.arguments.iter().any(may_be_it);
+        if is_settled { Value::Certain(is_given) } else { Value::Unknown }
+    }
+
+    /// A file that is missing now may be made before the test runs.
+    pub(super) fn exists(&self, path: &str) -> Value<'a> {
+        if self.tracer.is_folder(path).is_some() && !path.is_empty() {
+            Value::Certain(true)
+        } else {
+            Value::Unknown
+        }
     }
 
     fn doubtful_clause(&mut self, clause: Node<'a>) -> BTreeMap<&'a str, Option<Value<'a>>> {

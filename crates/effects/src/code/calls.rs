@@ -96,7 +96,7 @@ impl<'a> Walker<'a, '_, '_> {
         let receiver = receiver.unwrap_or(Value::Unknown);
         let result = known.or_else(|| self.method_call(&receiver, method, self.text(callee), &call));
         let is_deferred = among(method, DEFERRING)
-            && !matches!(&function, Value::Name(name) if name.starts_with("http") && method == "get");
+            && !matches!(&function, Value::Name(name) if (name.starts_with("http") && method == "get") || (name.starts_with("process.on") && call.text(0) == "exit"));
         for argument in call.arguments.iter().filter(|_| !is_deferred) {
             if matches!((argument, method), (Value::Function(_), _) | (Value::Name(_), "then" | "forEach")) {
                 let handed = match (&result, method) {
@@ -209,7 +209,8 @@ impl<'a> Walker<'a, '_, '_> {
             "Buffer.from" if among(&call.text(1), "base64 hex") => derived(&(first + DECODED)),
             "list" | "sorted" | "Array.from" => {
                 return match call.arguments.first()? {
-                    Value::Name(_) => None,
+                    // Of a table, these give only the keys.
+                    Value::Name(_) | Value::Object(_) => None,
                     Value::File(path) => Some(self.read(path)),
                     other => Some(other.clone()),
                 };

@@ -55,6 +55,7 @@ impl<'a> Walker<'a, '_, '_> {
                     self.open(first, call.option("mode").or(call.arguments.get(1).map(Value::text))),
                 );
             }
+            "os.path.exists" | "fs.exists" | "fs.pathExists" => return Some(self.exists(&first)),
             "fs.createWriteStream" => {
                 return Some(self.open(first, call.option("flags").or(Some("w".to_owned()))));
             }

@@ -188,7 +188,7 @@ impl<'a> Walker<'a, '_, '_> {
     fn option(&self, name: &str) -> Value<'a> {
         let flag = format!("--{}", name.replace('_', "-"));
         match self.arguments.iter().position(|argument| *argument == flag) {
-            given if self.switches.contains(&flag) => Value::Certain(given.is_some()),
+            _ if self.switches.contains(&flag) => self.has_argument(&flag),
             Some(at) => self.arguments.get(at + 1).map_or(Value::Unknown, |value| Value::Text(value.clone())),
             None => Value::Unknown,
         }
@@ -244,8 +244,14 @@ impl<'a> Walker<'a, '_, '_> {
                 Value::Text(values.iter().fold(format, |text, value| text.replacen("%s", &value.text(), 1)))
             }
             (Value::Text(word), "in" | "not in", Value::Arguments { .. }) if is_known(&word) => {
-                Value::Certain(self.arguments.contains(&word) == (operator == "in"))
+                match self.has_argument(&word) {
+                    Value::Certain(is_given) => Value::Certain(is_given == (operator == "in")),
+                    unknown => unknown,
+                }
             }
+            (left, "==" | "===" | "!=" | "!==", right) => self
+                .argument_equals(&left, &right)
+                .map_or(Value::Unknown, |is_equal| Value::Certain(is_equal == operator.starts_with('='))),
             (left, "or" | "||" | "??", right) => {
                 let text = left.text();
                 let is_missing = text == UNKNOWN

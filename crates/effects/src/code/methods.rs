@@ -28,7 +28,7 @@ impl<'a> Walker<'a, '_, '_> {
             (Value::File(path), "read" | "readline" | "readlines") => return Some(self.read(path)),
             (Value::File(path), "write" | "writelines") => self.write(path, false, &call.text(0)),
             (Value::Arguments { .. }, "includes") if is_known(&call.text(0)) => {
-                return Some(Value::Certain(self.arguments.contains(&call.text(0))));
+                return Some(self.has_argument(&call.text(0)));
             }
             (Value::Arguments { skipped }, "slice") => {
                 return Some(Value::Arguments { skipped: skipped + call.text(0).parse().unwrap_or(0) });
@@ -60,6 +60,7 @@ impl<'a> Walker<'a, '_, '_> {
     fn text_method(&mut self, text: &str, method: &str, call: &Call<'a>) -> Option<Value<'a>> {
         let first = call.text(0);
         let result = match method {
+            "exists" => return Some(self.exists(text)),
             "read_text" | "read_bytes" => return Some(self.read(text)),
             "open" => {
                 return Some(

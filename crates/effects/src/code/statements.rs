@@ -66,7 +66,8 @@ impl<'a> Walker<'a, '_, '_> {
                     }
                 }
             }
-            "if_statement" => self.branch(node),
+            "if_statement" => return self.branch(node),
+            "switch_statement" => self.switch(node),
             "for_statement" | "for_in_statement" if node.child_by_field_name("right").is_some() => {
                 for item in self.turns(node) {
                     node.child_by_field_name("left")
@@ -94,7 +95,11 @@ impl<'a> Walker<'a, '_, '_> {
                         .filter(|statement| statement.kind() == "function_declaration")
                         .for_each(|function| drop(self.eval(function)));
                 }
-                statements.into_iter().for_each(|child| drop(self.eval(child)));
+                for child in statements {
+                    if matches!(self.eval(child), Value::Ended) && child.kind() == "if_statement" {
+                        break;
+                    }
+                }
             }
         }
         Value::Unknown
@@ -117,6 +122,17 @@ impl<'a> Walker<'a, '_, '_> {
             "attribute" | "member_expression" if among(self.field_text(target, "object"), "self this") => {
                 let name = self.text(target).rsplit('.').next().unwrap_or_default();
                 self.scopes[0].insert(name, value);
+            }
+            "subscript" | "subscript_expression" => {
+                /// More entries than this are data.
+                const MOST_ENTRIES: usize = 64;
+                let [table, key] = children(target)[..] else { return };
+                if let (Value::Object(mut entries), key) = (self.eval(table), self.eval(key).text())
+                    && entries.len() < MOST_ENTRIES
+                {
+                    entries.push((key, value));
+                    self.define(self.text(table), Value::Object(entries));
+                }
             }
             "object_pattern" => {
                 for entry in children(target) {

@@ -16,8 +16,10 @@ pub enum Value<'a> {
     /// An open file.
     File(String),
     Function(Node<'a>),
-    /// The outcome of a test on the command line, which is the only kind that is relied on.
+    /// The outcome of a test on the command line or for a file that is there. No other kind is relied on.
     Certain(bool),
+    /// The outcome of a statement after which the rest of its block surely does not run.
+    Ended,
     /// The command line, as a list or parsed into options.
     Arguments {
         skipped: usize,

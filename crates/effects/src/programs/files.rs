@@ -99,7 +99,19 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
             let content = tracer.read(&from);
             tracer.write(&to, WriteMode::Modify, &content);
         }
-        if name == "mv" { tracer.rename(&from, &to, loses_old) } else { tracer.copy(&from, &to, loses_old) }
+        // A copy into a folder that is not there may fail, so it cannot be relied on.
+        let made: &str = if tracer.is_folder(&from) == Some(true) { &target } else { &to };
+        let folder = made.trim_end_matches('/').rsplit_once('/').map(|(folder, _)| format!("{folder}/"));
+        let may_fail = name == "cp"
+            && !args.has("--parents")
+            && folder.is_some_and(|folder| is_known(&folder) && tracer.is_folder(&folder).is_none());
+        let mark = may_fail.then(|| tracer.open_branch());
+        if name == "mv" {
+            tracer.rename(&from, &to, loses_old)
+        } else {
+            tracer.copy(&from, &to, loses_old)
+        }
+        mark.into_iter().for_each(|mark| drop(tracer.close_branch(mark)));
     }
 }
 
