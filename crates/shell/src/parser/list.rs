@@ -55,7 +55,7 @@ impl Parser<'_> {
     }
 
     fn pipeline(&mut self) -> Parsed<Pipeline> {
-        let mut pipeline = Pipeline { negated: false, commands: Vec::new() };
+        let mut pipeline = Pipeline { negated: false, commands: Vec::with_capacity(1) };
         let start = self.at;
         loop {
             if self.eat_keyword("!") {

@@ -45,7 +45,8 @@ fn push_text(word: &mut Word, text: &str, quoted: bool) {
 impl Parser<'_> {
     /// Parses one word. It is empty if the cursor is at whatever ends a word in this context.
     pub(super) fn word(&mut self, context: Context) -> Parsed<Word> {
-        let mut word = Word::new();
+        // Most words have one part, and room for more would double the size of a large tree.
+        let mut word = Word::with_capacity(1);
         let mut open_brackets = 0;
         while let Some(byte) = self.peek() {
             let opens_list = self.peek_at(1) == Some(b'(');
