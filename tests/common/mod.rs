@@ -285,14 +285,18 @@ impl World {
     /// Requires that each command gets this verdict. A rule's id stands for a stop by that rule.
     #[track_caller]
     pub fn expect(&self, expected: &str, commands: &[&str]) {
-        let answers = commands.iter().map(|command| (command, self.bash(command)));
-        let is_wrong = |answer: &Answer| {
-            answer.verdict != expected && !answer.reason.contains(&format!("(rule: {expected})"))
-        };
-        let wrong: Vec<String> = answers
-            .filter(|(_, answer)| is_wrong(answer))
-            .map(|(command, answer)| format!("{command}\n    -> {} {}", answer.verdict, answer.reason))
-            .collect();
-        assert!(wrong.is_empty(), "expected {expected}:\n{}", wrong.join("\n"));
+        expect_answers(expected, commands.iter().map(|command| (command.to_string(), self.bash(command))));
     }
+}
+
+/// Like [`World::expect`], for any calls. Each answer comes with words that name its call.
+#[track_caller]
+pub fn expect_answers(expected: &str, answers: impl Iterator<Item = (String, Answer)>) {
+    let wrong: Vec<String> = answers
+        .filter(|(_, answer)| {
+            answer.verdict != expected && !answer.reason.contains(&format!("(rule: {expected})"))
+        })
+        .map(|(call, answer)| format!("{call}\n    -> {} {}", answer.verdict, answer.reason))
+        .collect();
+    assert!(wrong.is_empty(), "expected {expected}:\n{}", wrong.join("\n"));
 }

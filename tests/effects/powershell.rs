@@ -8,13 +8,7 @@ fn run(world: &World, script: &str) -> Answer {
 
 #[track_caller]
 fn expect(world: &World, expected: &str, scripts: &[&str]) {
-    let wrong: Vec<String> = scripts
-        .iter()
-        .map(|script| (script, run(world, script)))
-        .filter(|(_, got)| got.verdict != expected && !got.reason.contains(&format!("(rule: {expected})")))
-        .map(|(script, got)| format!("{script}\n    -> {} {}", got.verdict, got.reason))
-        .collect();
-    assert!(wrong.is_empty(), "expected {expected}:\n{}", wrong.join("\n"));
+    expect_answers(expected, scripts.iter().map(|script| (script.to_string(), run(world, script))));
 }
 
 /// Each script deletes `@@`, which must stop for unsaved work and pass for build output.

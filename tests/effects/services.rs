@@ -4,13 +4,10 @@ use crate::common::*;
 
 #[track_caller]
 fn expect_tools(world: &World, expected: &str, calls: &[(&str, Value)]) {
-    let wrong: Vec<String> = calls
-        .iter()
-        .map(|(tool, input)| (tool, input, world.call(&format!("mcp__{tool}"), input.clone())))
-        .filter(|(.., got)| got.verdict != expected && !got.reason.contains(&format!("(rule: {expected})")))
-        .map(|(tool, input, got)| format!("{tool} {input}\n    -> {} {}", got.verdict, got.reason))
-        .collect();
-    assert!(wrong.is_empty(), "expected {expected}:\n{}", wrong.join("\n"));
+    let answer = |(tool, input): &(&str, Value)| {
+        (format!("{tool} {input}"), world.call(&format!("mcp__{tool}"), input.clone()))
+    };
+    expect_answers(expected, calls.iter().map(answer));
 }
 
 fn checked(world: &World, command: &str) -> Value {

@@ -58,8 +58,7 @@ impl Holes {
     }
 
     pub fn sources<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a Source> {
-        let unread = if text.is_ascii() { "" } else { text };
-        unread.chars().filter_map(|character| self.source(character))
+        holes_in(text).filter_map(|hole| self.source(hole))
     }
 
     /// The sources of a text and of each value that it may stand for, and how many bytes that took to find.
@@ -67,7 +66,7 @@ impl Holes {
         let (mut origins, mut pending, mut opened, mut bytes) = (Vec::new(), vec![text], BTreeSet::new(), 0);
         while let Some(text) = pending.pop() {
             bytes += text.len();
-            for hole in text.chars().filter(|character| is_hole(*character)) {
+            for hole in holes_in(text) {
                 match self.source(hole) {
                     Some(Source::OneOf(values)) if opened.insert(hole) => {
                         pending.extend(values.iter().map(String::as_str))
@@ -90,14 +89,18 @@ pub fn is_hole(character: char) -> bool {
     u32::from(character) >= FIRST
 }
 
+fn holes_in(text: &str) -> impl Iterator<Item = char> {
+    let unread = if text.is_ascii() { "" } else { text };
+    unread.chars().filter(|character| is_hole(*character))
+}
+
 pub fn is_known(text: &str) -> bool {
     text.is_ascii() || !text.contains(is_hole)
 }
 
 /// An unknown text that was made from this one, and so carries its marks.
 pub fn derived(text: &str) -> String {
-    let mut holes: Vec<char> =
-        text.chars().filter(|character| is_hole(*character)).chain(UNKNOWN.chars()).collect();
+    let mut holes: Vec<char> = holes_in(text).chain(UNKNOWN.chars()).collect();
     holes.sort_unstable();
     holes.dedup();
     holes.into_iter().collect()

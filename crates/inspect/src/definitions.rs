@@ -31,8 +31,9 @@ impl Inspection<'_> {
 
     /// A skill is only text, unless it brings hooks or shell commands, or is a plugin in disguise.
     pub(crate) fn skills(&mut self, folder: &Path) {
-        definitions(folder).iter().for_each(|skill| self.powers(skill));
-        for file in markdown_files(folder) {
+        let files = markdown_files(folder);
+        files.iter().filter_map(|file| Definition::read(file)).for_each(|skill| self.powers(&skill));
+        for file in files {
             if let Some(command) = inline_commands(&text::read(&file).unwrap_or_default()).next() {
                 self.acts(&file, format!("runs `{}` when it is used", text::shorten(command, 80)));
             }

@@ -124,6 +124,12 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
+    pub(super) fn note_overwritten(&mut self, name: &'a str, old: Option<Value<'a>>) {
+        if let Some(clause) = self.overwritten.as_mut().filter(|clause| clause.depth == self.scopes.len()) {
+            clause.before.entry(name).or_insert(old);
+        }
+    }
+
     fn doubtful_clause(&mut self, clause: Node<'a>) -> BTreeMap<&'a str, Option<Value<'a>>> {
         let outer =
             self.overwritten.replace(Overwritten { depth: self.scopes.len(), before: BTreeMap::new() });
@@ -135,9 +141,7 @@ impl<'a> Walker<'a, '_, '_> {
 
     /// Paths are kept side by side. Of commands, queries and other values, the last one stands.
     fn join(&mut self, name: &'a str, values: Vec<Option<Value<'a>>>, is_always_set: bool) {
-        if let Some(outer) = self.overwritten.as_mut().filter(|outer| outer.depth == self.scopes.len()) {
-            outer.before.entry(name).or_insert(values[0].clone());
-        }
+        self.note_overwritten(name, values[0].clone());
         let path = |value: &Value| match value {
             Value::Text(text)
                 if is_known(text) && !text.is_empty() && !text.contains(char::is_whitespace) =>

@@ -108,11 +108,7 @@ impl<'a> Walker<'a, '_, '_> {
     pub(super) fn define(&mut self, name: &'a str, value: Value<'a>) {
         if let Some(scope) = self.scopes.last_mut() {
             let old = scope.insert(name, value);
-            if let Some(journal) =
-                self.overwritten.as_mut().filter(|journal| journal.depth == self.scopes.len())
-            {
-                journal.before.entry(name).or_insert(old);
-            }
+            self.note_overwritten(name, old);
         }
     }
 

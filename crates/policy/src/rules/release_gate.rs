@@ -60,11 +60,11 @@ fn examine(
     passed: &mut Vec<std::path::PathBuf>,
 ) -> Option<(Verdict, String)> {
     let machine = context.machine;
-    let named = tag.name.as_ref().map_or("a release tag".to_owned(), |name| format!("the tag {name}"));
+    let which = tag.name.as_ref().map_or("a release tag".to_owned(), |name| format!("the tag {name}"));
     let unchecked = |what: String| {
         Some((
             Verdict::Ask,
-            format!("This makes or publishes {named} {what}. The release gate has not checked that code."),
+            format!("This makes or publishes {which} {what}. The release gate has not checked that code."),
         ))
     };
     let Some(folder) = &tag.folder else {
