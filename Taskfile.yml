@@ -2,7 +2,7 @@ version: "3"
 
 tasks:
   check:
-    desc: Format, clippy and all Rust tests, including those that need task, npm and pip
+    desc: Format, clippy and all Rust tests, including those that need real tools such as task, npm and husky
     cmds:
       - cargo fmt --all --check
       - cargo clippy --locked --all-targets -- -D warnings

@@ -125,17 +125,20 @@ fn one_approval_quiets_the_gate_for_that_conversation_and_a_refusal_does_not() {
     world.expect("pass", &["echo x > another.js"]);
     let later = world.event("PreToolUse", json!({"session_id": "two", "tool_name": "Write", "tool_input": {"file_path": world.path("a.js"), "content": "x"}}));
     assert_eq!(later.answer().verdict, "ask");
+}
+
+#[test]
+fn a_scout_quiets_the_question_only_for_its_conversation_until_the_addendum_is_written() {
+    let world = without_addendum();
+    let later = || {
+        let call = json!({"session_id": "two", "tool_name": "Bash", "tool_input": {"command": WRITE}});
+        world.event("PreToolUse", call).answer().verdict
+    };
     world.review("intake-scout");
-    assert_eq!(
-        world
-            .event(
-                "PreToolUse",
-                json!({"session_id": "two", "tool_name": "Bash", "tool_input": {"command": WRITE}})
-            )
-            .answer()
-            .verdict,
-        "pass"
-    );
+    world.expect("pass", &[WRITE]);
+    assert_eq!(later(), "ask");
+    world.write("CLAUDE.md", ADDENDUM);
+    assert_eq!(later(), "pass");
 }
 
 #[test]

@@ -115,6 +115,7 @@ fn the_report_is_one_page_in_which_logged_text_stays_text() {
 fn replay_judges_old_transcripts_and_changes_nothing() {
     let world = World::new();
     world.write("scripts/release-gate.sh", "#!/bin/sh\ntouch ~/ran\n");
+    world.sh("git commit -qam Work");
     let row = |id: &str, command: &str| json!({"type": "assistant", "cwd": world.project, "message": {"content": [{"type": "text"}, {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}]}});
     let rows = [
         row("a", "ls"),

@@ -196,7 +196,10 @@ fn a_threat_model_is_due_if_the_addendum_calls_for_one_and_none_is_written() {
     let world = at_level_2("LINDDUN");
     world.write("docs/threat-model.md", "");
     assert!(asks(&world));
-    world.write("docs/threat-model.md", "# Threats\n");
+    world.write(
+        "docs/threat-model.md",
+        "# Threats\n\nA stranger reads orders: each query checks the owner.\n",
+    );
     assert!(!asks(&world));
 }
 
@@ -253,9 +256,10 @@ fn a_gate_may_write_and_tag_without_being_asked_about() {
 fn a_forge_release_is_checked_only_if_it_is_plainly_for_this_code() {
     let world = World::new();
     world.write("scripts/release-gate.sh", "exit 0\n");
+    world.sh("git add -A; git commit -qm Gate; git push -q");
     each(&world, "gh release create v1 -R", "ask", "@@ me/other", "@@ me/project");
-    world.sh("git commit -q --allow-empty -m Later; git init -q ~/other");
-    each(&world, "gh release create v1", "ask", "git -C ~/other push origin main && @@", "git push && @@");
+    world.sh("git commit -q --allow-empty -m Later; git init -q ~/other; rm -r ~/.handhold/state");
+    each(&world, "gh release create v1", "deny", "git -C ~/other push origin main && @@", "git push && @@");
 }
 
 #[test]

@@ -1,9 +1,11 @@
 use std::io;
 
 use anyhow::{Context, Result, ensure};
-use facts::git::Repo;
+use facts::git::{Filters, Repo};
+use facts::text::printable;
 use facts::{Machine, paths};
-use gate::{Gate, git_hooks, starter};
+use gate::starter::{self, Starter};
+use gate::{Gate, Keeper, NO_GATE, Standing, git_hooks};
 use store::Store;
 use store::config::WithoutGate;
 
@@ -12,7 +14,11 @@ use crate::terminal::say;
 #[derive(clap::Subcommand)]
 pub enum Args {
     /// Run the gate. The exit status is 0 only if it passes
-    Run,
+    Run {
+        /// The name of the tag that is planned, which the gate finds in HANDHOLD_TAG
+        #[arg(long, value_name = "NAME")]
+        tag: Option<String>,
+    },
     /// Write a first gate, and a workflow that runs it when a tag is pushed
     Init,
     /// Make git itself run the gate, whoever makes the tag
@@ -23,73 +29,88 @@ pub enum Args {
     GitHook { hook: String, git_process: String },
 }
 
-const NO_GATE: &str = "This repository has no release gate. `handhold gate init` adds one.";
-
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     // Git starts some hooks inside its own folder, and `repo_at` looks upwards from there.
     let repo =
         machine.repo_at(&paths::resolve(&machine.cwd)).context("This folder is not in a git repository.")?;
     match args {
-        Args::Run => {
-            let seconds = Store::of(machine).config()?.release.timeout_seconds;
-            let result = Gate::find(&repo.root)
-                .and_then(|gate| gate.map(|gate| gate.run(machine, &repo, seconds)).transpose());
-            match &result {
-                Ok(Some(output)) => say!("{}The release gate passed.", secrets::redact(output)),
-                Ok(None) => say!("{NO_GATE}"),
-                Err(failure) => say!("{failure}"),
-            }
-            return Ok(u8::from(!matches!(result, Ok(Some(_)))));
-        }
-        Args::Init => init(&repo)?,
-        Args::Install => {
-            ensure!(
-                machine.home.join(hosts::registration::BINARY).is_file(),
-                "Run `handhold install` first: git's hooks call the installed program."
-            );
-            git_hooks::install(&repo)?
-                .iter()
-                .for_each(|hook| say!("Added the gate to {}.", machine.display(hook)));
-            say!("Git now runs the gate for every new tag here. `handhold gate uninstall` takes that back.");
-            if repo.root.join(".husky").is_dir() {
-                say!("Commit the change in .husky before you tag.");
-            }
-            if Gate::find(&repo.root).is_ok_and(|gate| gate.is_none()) {
-                say!("{NO_GATE}");
-            }
-        }
+        Args::Run { tag } => return run_by_hand(machine, &repo, tag.as_deref()),
+        Args::Init => init(machine, &repo)?,
+        Args::Install => install(machine, &repo)?,
         Args::Uninstall => {
-            git_hooks::uninstall(&repo)?;
+            git_hooks::uninstall(machine, &repo)?;
             say!("Git no longer runs the gate in this repository.");
         }
         Args::GitHook { hook, git_process } => {
-            let refusal = git_hook(machine, &repo, &hook, &git_process)?;
-            refusal.iter().for_each(|reason| eprintln!("handhold: {reason}"));
-            return Ok(u8::from(refusal.is_some()));
+            if let Some(refusal) = git_hook(machine, &repo, &hook, &git_process)? {
+                eprintln!("handhold: {}", printable(&refusal));
+                return Ok(1);
+            }
         }
     }
     Ok(0)
 }
 
-fn init(repo: &Repo) -> Result<()> {
+fn run_by_hand(machine: &Machine, repo: &Repo, tag: Option<&str>) -> Result<u8> {
+    let seconds = Store::of(machine).config()?.release.timeout_seconds;
+    let keeper = Keeper::new(machine, repo, Filters::MayRun);
+    match Gate::find(&repo.root).and_then(|gate| gate.map(|gate| keeper.run(&gate, tag, seconds)).transpose())
+    {
+        Ok(Some(pass)) => {
+            say!("{}The release gate passed.", secrets::redact(&pass.output));
+            for warning in pass.warnings.iter().filter(|warning| !pass.output.contains(*warning)) {
+                say!("{warning}");
+            }
+            return Ok(0);
+        }
+        Ok(None) => say!("{NO_GATE}"),
+        Err(failure) => say!("{failure}"),
+    }
+    Ok(1)
+}
+
+fn init(machine: &Machine, repo: &Repo) -> Result<()> {
     if let Some(gate) = Gate::find(&repo.root)? {
         say!("This repository already has a gate, {}. Nothing was changed.", gate.name());
         return Ok(());
     }
-    for (name, content, mode) in [
-        (gate::SCRIPT, starter::script(&repo.root), 0o755),
-        (starter::WORKFLOW, starter::workflow(&repo.root), 0o644),
-    ] {
+    let starter = Starter::for_project(machine, &repo.root)?;
+    for (name, content, mode) in
+        [(gate::SCRIPT, starter.script(), 0o755), (starter::WORKFLOW, starter.workflow(), 0o644)]
+    {
         if !paths::exists(&repo.root.join(name)) {
             store::replace_file(&repo.root.join(name), content.as_bytes(), mode)
                 .with_context(|| format!("{name} cannot be written"))?;
             say!("Wrote {name}.");
         }
     }
-    if !starter::finds_tests(&repo.root) {
-        say!("No tests were found, so the gate fails until a test command is put into {}.", gate::SCRIPT);
-    }
+    say!("{}", starter.summary());
     say!("Commit these, then try `handhold gate run`.");
+    Ok(())
+}
+
+fn install(machine: &Machine, repo: &Repo) -> Result<()> {
+    ensure!(
+        machine.home.join(hosts::registration::BINARY).is_file(),
+        "Run `handhold install` first: git's hooks call the installed program."
+    );
+    let written = git_hooks::install(machine, repo)?;
+    for hook in &written {
+        say!("Added the gate to {}.", machine.display(hook));
+    }
+    say!(
+        "Git now runs the gate for every new tag here, and your other hooks as before. `handhold gate uninstall` takes that back."
+    );
+
+    let changed = [repo.uncommitted(Filters::Disarmed), repo.untracked()].into_iter().flatten().flatten();
+    let to_commit: Vec<_> =
+        changed.filter(|path| written.iter().any(|hook| hook.starts_with(path))).collect();
+    if !to_commit.is_empty() {
+        say!("Commit {} before you tag.", machine.name_files(&to_commit));
+    }
+    if Gate::find(&repo.root).is_ok_and(|gate| gate.is_none()) {
+        say!("{NO_GATE}");
+    }
     Ok(())
 }
 
@@ -101,21 +122,24 @@ fn git_hook(machine: &Machine, repo: &Repo, hook: &str, git_process: &str) -> Re
         return Ok(None);
     }
     let release = Store::of(machine).config()?.release;
-    let Some(gate) = Gate::find_for_tag(repo)? else {
-        return Ok((release.without_gate == WithoutGate::Deny).then(|| NO_GATE.to_owned()));
-    };
-    for (name, _) in tags.iter().filter(|(_, object)| repo.commit(object) != repo.commit("HEAD")) {
-        eprintln!(
-            "handhold: {name} is on another commit than the checked-out one, so the gate does not check its code."
-        );
-    }
-    if !gate::has_passed(machine, repo)
-        && let Err(failure) = gate.run(machine, repo, release.timeout_seconds)
-    {
-        return Ok(Some(failure.to_string()));
-    }
-    if repo.has_changes() {
-        eprintln!("handhold: {}", gate::SAW_CHANGES);
+    let keeper = Keeper::new(machine, repo, Filters::MayRun);
+
+    for tag in tags {
+        let commit = repo.commit(tag.object).unwrap_or_else(|| tag.object.to_owned());
+        let warnings = match keeper.standing(Some(&commit), tag.age) {
+            Ok(Standing::NoGate) if release.without_gate == WithoutGate::Deny => {
+                return Ok(Some(NO_GATE.to_owned()));
+            }
+            Ok(Standing::NoGate | Standing::Passed) => continue,
+            Ok(Standing::Due(gate)) => match keeper.run(&gate, Some(tag.name), release.timeout_seconds) {
+                Ok(pass) => pass.warnings,
+                Err(failure) => return Ok(Some(failure.to_string())),
+            },
+            Err(refusal) => return Ok(Some(refusal.explain(&format!("the tag {}", tag.name)))),
+        };
+        for warning in warnings {
+            eprintln!("handhold: {}", printable(&warning));
+        }
     }
     Ok(None)
 }

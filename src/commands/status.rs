@@ -1,6 +1,7 @@
 use anyhow::Result;
 use facts::Machine;
 use gate::Gate;
+use gate::git_hooks::{self, State};
 use store::receipts::Standing;
 
 use crate::terminal::{print_json, say};
@@ -29,18 +30,20 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             machine.display(&file)
         ))
     );
-    let hooks = match machine.repo_at(machine.project()).and_then(|repo| gate::git_hooks::are_in_force(&repo))
-    {
-        Some(true) => ", also run by git itself",
-        Some(false) => ", but git has stopped running it; run `handhold gate install` again",
-        None => "",
-    };
+    let hooks = machine.repo_at(machine.project()).map(|repo| git_hooks::state(machine, &repo));
+    let also = if hooks == Some(State::InForce) { ", also run by git itself" } else { "" };
     match Gate::find(machine.project()) {
-        Ok(Some(gate)) => say!("Release gate:   {}{hooks}", gate.name()),
+        Ok(Some(gate)) => say!("Release gate:   {}{also}", gate.name()),
         Ok(None) => say!("Release gate:   none; `handhold gate init` adds one"),
         Err(failure) => say!("Release gate:   {failure}"),
     }
+    if let Some(State::Lapsed(words)) = hooks {
+        say!("                {words}");
+    }
     say!("Reviews:");
     standing.reviews.iter().for_each(|(agent, review)| say!("  {agent:<19} {}", review.words()));
+    if let Some(objection) = &standing.objection {
+        say!("{}", objection.words());
+    }
     Ok(0)
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use facts::agents::REVIEWERS;
-use facts::git;
+use facts::{git, text};
 use hosts::{RawCall, Reply};
 use store::Mark;
 use store::log::Record;
@@ -77,6 +77,9 @@ impl Hook<'_> {
         }
         let flaw = match answer.trim() {
             "" => Some(format!("The {agent} gave no answer")),
+            _ if agent == "threat-modeller" && !facts::threat_model::has_content(answer) => {
+                Some(format!("The {agent} gave only headings and placeholders"))
+            }
             _ => machine
                 .is_shadowed(named)
                 .then(|| format!("This project has its own {agent} in place of handhold's")),
@@ -93,10 +96,27 @@ impl Hook<'_> {
             commit: machine.repo_at(machine.project()).and_then(|repo| repo.commit("HEAD")),
             model: Some(self.payload.model.clone()).filter(|model| !model.is_empty()),
             fingerprint: git::fingerprint(machine, machine.project())
-                .context("the project's files cannot be read")?,
-            answer: facts::text::shorten(&secrets::redact(answer), LONGEST_ANSWER),
+                .context("the project's files cannot be read")?
+                .code,
+            answer: both_ends(&secrets::redact(answer)),
         };
         self.store.add_receipt(&receipt).context("the review's receipt cannot be saved")?;
+        if agent == "intake-scout" {
+            // The intake is under way. If this cannot be noted, the question about it comes once more.
+            _ = self.store.put(
+                Mark::Approved,
+                &policy::rules::intake_key(machine, &self.payload.session),
+                &true,
+            );
+        }
         Ok(reply)
     }
+}
+
+/// A long answer loses its middle, since the verdict stands at its end.
+fn both_ends(answer: &str) -> String {
+    if answer.len() <= LONGEST_ANSWER {
+        return answer.to_owned();
+    }
+    format!("{}\n{}", text::shorten(answer, LONGEST_ANSWER / 2), text::tail(answer, LONGEST_ANSWER / 2))
 }

@@ -9,7 +9,7 @@ use store::config::Config;
 use store::log::Record;
 
 use super::pending::Pending;
-use super::{Hook, add_notice, failsafe};
+use super::{Hook, add_warning, failsafe};
 
 /// A call that the agent wants to make, and what it is judged by.
 pub(super) struct Attempt<'a> {
@@ -81,7 +81,7 @@ impl Attempt<'_> {
         } else if judgement.saves_anyway {
             self.save(&judgement, record);
         }
-        judgement.notices.iter().for_each(|notice| add_notice(&mut reply, notice));
+        judgement.notices.iter().for_each(|notice| add_warning(&mut reply, notice));
         note_effects(self.machine, &judgement, record);
         if record.outcome.is_empty() {
             pending.keep(&self.hook.store, record);

@@ -128,7 +128,18 @@ impl Hook<'_> {
     }
 }
 
+/// For the person only.
 fn add_notice(reply: &mut Reply, text: &str) {
-    let separator = if reply.notice.is_empty() { "" } else { "\n" };
-    reply.notice += &format!("{separator}handhold: {}", facts::text::printable(text));
+    add_line(&mut reply.notice, text);
+}
+
+/// For the person, and for the model, which may be able to put it right.
+fn add_warning(reply: &mut Reply, text: &str) {
+    add_line(&mut reply.notice, text);
+    add_line(&mut reply.context, text);
+}
+
+fn add_line(lines: &mut String, text: &str) {
+    let separator = if lines.is_empty() { "" } else { "\n" };
+    *lines += &format!("{separator}handhold: {}", facts::text::printable(text));
 }

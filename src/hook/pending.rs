@@ -26,7 +26,7 @@ pub struct Pending {
 impl Pending {
     pub fn of(machine: &Machine, judgement: &Judgement) -> Self {
         let mut pending = Self {
-            approvals: judgement.findings.iter().filter_map(|finding| finding.remember.clone()).collect(),
+            approvals: judgement.findings.iter().flat_map(|finding| finding.remember.clone()).collect(),
             ..Self::default()
         };
         for step in &judgement.steps {

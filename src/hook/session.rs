@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use facts::settings::{Settings, read_json};
+use gate::git_hooks::{self, State};
 use hosts::registration::claude;
 use hosts::{Agent, Decision, Reply};
 use inspect::Report;
 use store::Mark;
 
-use super::{Hook, Source, add_notice};
+use super::{Hook, Source, add_notice, add_warning};
 
 const MOST_FINDINGS_SHOWN: usize = 12;
 
@@ -18,6 +19,10 @@ impl Hook<'_> {
         if self.source == Source::Plugin {
             // A plugin has no file that is always loaded.
             reply.context += &format!("\n\n{}", install::baseline::instructions(Agent::Claude));
+        }
+        let repo = self.machine.repo_at(self.machine.project());
+        if let Some(State::Lapsed(words)) = repo.map(|repo| git_hooks::state(self.machine, &repo)) {
+            add_warning(&mut reply, &words);
         }
         let report = inspect::inspect(self.machine);
         let key = self.machine.launch_dir.to_string_lossy();

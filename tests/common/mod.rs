@@ -193,9 +193,11 @@ impl World {
         command
     }
 
-    /// Puts a program from the real `PATH` on this world's.
+    /// Puts a program from `tests/e2e/package.json`, or from the real `PATH`, on this world's.
     pub fn lend(&self, name: &str) {
-        let program = facts::process::installed(name, &self.project)
+        let packaged = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e/node_modules/.bin").join(name);
+        let program = (packaged.exists().then_some(packaged))
+            .or_else(|| facts::process::installed(name, &self.project))
             .unwrap_or_else(|| panic!("{name} is not installed"));
         fs::create_dir_all(self.home.join("bin")).unwrap();
         std::os::unix::fs::symlink(program, self.home.join("bin").join(name)).unwrap();
@@ -266,9 +268,13 @@ impl World {
     }
 
     pub fn review(&self, agent: &str) -> Answer {
+        self.review_saying(agent, "Ship")
+    }
+
+    pub fn review_saying(&self, agent: &str, answer: &str) -> Answer {
         self.event(
             "SubagentStop",
-            json!({"agent_type": agent, "model": "a-model", "last_assistant_message": "Ship"}),
+            json!({"agent_type": agent, "model": "a-model", "last_assistant_message": answer}),
         )
         .answer()
     }

@@ -11,7 +11,7 @@ fn with_gate(script: &str) -> World {
     world.write("scripts/release-gate.sh", &format!("#!/bin/sh\n{script}\n"));
     world.sh("git add -A; git commit -qm Gate; git tag -a v1.0.0 -m x; git branch old; git commit -q --allow-empty -m Next
         git init -q --bare ~/origin.git; git remote add origin ~/origin.git; git push -qu --tags origin main old
-        git remote set-url origin git@forge.example:me/app.git");
+        git remote set-url origin git@forge.example:me/app.git; git config url.$HOME/origin.git.insteadOf git@forge.example:me/app.git");
     world
 }
 
@@ -112,6 +112,7 @@ fn the_question_names_the_tag() {
             "gh release create v2 --target old",
         ],
     );
+    world.sh("git -C ~/origin.git tag -d v1.0.0");
     says(&world, "the tag v1.0.0 on another commit", &["git push origin tag v1.0.0"]);
     says(
         &world,
@@ -132,38 +133,34 @@ fn pushing_a_tag_reuses_the_pass_that_made_it() {
 #[test]
 fn a_tag_made_in_the_same_call_is_the_one_that_is_pushed() {
     let world = passing();
-    world.expect(
-        "pass",
-        &[
-            "git tag -f v1.0.0 && git push origin v1.0.0",
-            "npm version patch && git push --tags",
-            "./bump && git push origin refs/tags/v2",
-        ],
-    );
-    says(&world, ELSEWHERE, &["git push origin v1.0.0"]);
+    world.expect("pass", &["npm version patch && git push --tags", "./bump && git push origin refs/tags/v2"]);
+    world.sh("git -C ~/origin.git tag -d v1.0.0");
+    world
+        .expect("pass", &["git tag -f v1.0.0; git push origin v1.0.0", "git tag -d v1.0.0; git push --tags"]);
+    // The name is taken, so `git tag` fails and the old tag is pushed.
+    says(&world, ELSEWHERE, &["git push origin v1.0.0", "git tag v1.0.0; git push origin v1.0.0"]);
 }
 
 #[test]
-fn pushing_all_tags_counts_those_that_cannot_be_seen_waiting() {
+fn a_program_that_cannot_be_read_may_have_made_the_tags_that_are_pushed() {
     let world = failing();
-    world.sh("git -C ~/origin.git tag -d v1.0.0");
-    says(&world, REFUSED, &["git push --tags", "git push --follow-tags"]);
-    world.sh("git tag -d v1.0.0");
-    says(&world, REFUSED, &["./bump && git push --tags"]);
-    world.expect("pass", &["git -c push.followTags=true push"]);
+    says(&world, REFUSED, &["./bump && git push --tags", "./bump && git push --follow-tags"]);
+    world.expect("pass", &["./bump && git push", ".venv/bin/pytest && git push --tags"]);
 }
 
 #[test]
 fn a_wildcard_pushes_tags_if_it_covers_them() {
     let world = failing();
+    world.sh("git tag v2");
     says(&world, REFUSED, &["git push origin 'refs/tags/*'", "git push origin 'refs/*:refs/*'"]);
-    world.expect("pass", &["git push origin 'refs/heads/*:refs/heads/*'"]);
+    world.expect("pass", &["git push origin 'refs/heads/*:refs/heads/*'", "git push origin 'refs/tags/v1*'"]);
 }
 
 #[test]
 fn the_destination_decides_between_a_tag_and_a_branch() {
     let world = failing();
-    says(&world, REFUSED, &["git push origin HEAD:refs/tags/v2", "git push origin v1.0.0:refs/tags/stable"]);
+    says(&world, REFUSED, &["git push origin HEAD:refs/tags/v2"]);
+    says(&world, ELSEWHERE, &["git push origin v1.0.0:refs/tags/stable", "git push origin v1.0.0:stable"]);
     world.sh("git branch tag");
     world.expect(
         "pass",
@@ -213,13 +210,12 @@ fn a_computed_name_is_a_tag_if_it_looks_like_one() {
     says(
         &world,
         REFUSED,
-        &[
-            "git push origin \"v$(./version)\"",
-            "git push origin \"refs/tags/$(./version)\"",
-            "git push origin \"$(git describe --tags --abbrev=0)\"",
-        ],
+        &["git push origin \"v$(./version)\"", "git push origin \"refs/tags/$(./version)\""],
     );
-    world.expect("pass", &["git push origin \"$(./name)\"", "git push origin \"fix/$(./name)\""]);
+    let latest = "git push origin \"$(git describe --tags --abbrev=0)\"";
+    world.expect("pass", &["git push origin \"$(./name)\"", "git push origin \"fix/$(./name)\"", latest]);
+    world.sh("git tag v2");
+    says(&world, REFUSED, &[latest]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ pub mod samples;
 use std::io::Write;
 
 use facts::Machine;
+use gate::git_hooks::{self, State};
 use hosts::Agent;
 use install::Manifest;
 use serde::Serialize;
@@ -75,6 +76,7 @@ pub fn examine(machine: &Machine, agents: Option<&[Agent]>, thorough: bool) -> V
     }
     exam.config();
     exam.storage();
+    exam.git_hooks();
     match thorough.then(Samples::build).transpose() {
         Ok(samples) => exam.samples = samples,
         Err(error) => exam.add(Status::Failed, format!("The sample projects for the self-test could not be made: {error}. Check that git is installed and the disk is not full.")),
@@ -121,6 +123,21 @@ impl Exam<'_> {
             && let Err(error) = written()
         {
             self.add(Status::Failed, format!("Nothing can be written to ~/.handhold ({}), so calls are not logged and nothing is saved for undo.", error.kind()));
+        }
+    }
+
+    /// Looks at the repository of the working folder, in each of its worktrees.
+    fn git_hooks(&mut self) {
+        let machine = self.machine;
+        let Some(repo) = machine.repo_at(machine.project()) else { return };
+        let others = repo.other_worktrees();
+        for repo in [repo].into_iter().chain(others.iter().filter_map(|root| machine.repo_at(root))) {
+            let place = machine.at(&machine.home).display(&repo.root);
+            match git_hooks::state(machine, &repo) {
+                State::NotAskedFor => {}
+                State::InForce => self.add(Status::Ok, format!("Git runs the release gate in {place}.")),
+                State::Lapsed(words) => self.add(Status::Failed, words),
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use facts::Machine;
 
-use crate::{Audience, Data, Effect, FileSet, GitChange, WriteMode};
+use crate::{Audience, Data, Effect, FileSet, GitChange, TagChoice, WriteMode};
 
 impl Effect {
     pub fn describe(&self, machine: &Machine) -> String {
@@ -53,8 +53,12 @@ impl Effect {
             Self::Clone(folder) => format!("clones a repository into {}", machine.display(folder)),
             Self::ForcePush { .. } => "rewrites history on the server".to_owned(),
             Self::Tag(tag) => {
-                format!("makes or publishes the tag {}", tag.name.as_deref().unwrap_or("that the tool picks"))
+                format!("makes the tag {}", tag.name.as_deref().unwrap_or("that the tool picks"))
             }
+            Self::PushTags(push) => match &push.choice {
+                TagChoice::Matching(pattern) => format!("pushes any tag named {pattern} to {}", push.remote),
+                TagChoice::Following(_) => format!("pushes annotated tags along to {}", push.remote),
+            },
             Self::Fetch { host } => format!("contacts {host}"),
             Self::RunUnseen(how) => format!("runs {how} code"),
             Self::AddPackage(package) => format!("adds the package {}", package.name),

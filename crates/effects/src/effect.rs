@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Edit, FileSet};
+use crate::{Edit, FileSet, Tag, TagPush};
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -61,6 +61,7 @@ pub enum Effect {
         with_lease: bool,
     },
     Tag(Tag),
+    PushTags(TagPush),
     Database {
         change: String,
         drops: bool,
@@ -145,22 +146,6 @@ pub enum GitChange {
     Commit,
     /// Each pair is a local revision and the branch that it goes to.
     Push(Vec<(String, String)>),
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tag {
-    /// The folder whose repository is meant, if that is known.
-    pub folder: Option<PathBuf>,
-    /// `None` where a tool picks the name.
-    pub name: Option<String>,
-    /// The revision that is tagged. `None` is the checked-out commit.
-    pub target: Option<String>,
-    /// The tag is made on a forge, where `target` and the default branch are the server's.
-    pub on_forge: bool,
-    /// The repository that the call names on the forge, as `owner/name` or a bare name.
-    pub forge_repo: Option<String>,
-    /// An existing tag is pushed.
-    pub exists: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

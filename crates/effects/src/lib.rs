@@ -15,7 +15,9 @@ mod mcp;
 mod package;
 mod powershell;
 mod programs;
+mod recipes;
 mod sql;
+mod tag;
 mod tracer;
 mod url;
 
@@ -23,6 +25,8 @@ pub use call::{Action, Edit, Limit, MAX_COMMAND_BYTES, ToolCall, trace};
 pub use effect::*;
 pub use file_set::FileSet;
 pub use holes::GAP;
+pub use recipes::{Recipe, Recipes, gate_recipes};
+pub use tag::*;
 
 pub fn is_local_address(address: &str) -> bool {
     !address.is_empty() && url::is_local(&url::host(address))

@@ -6,7 +6,7 @@ use crate::args::among;
 use crate::call::with_home;
 use crate::code::{self, Language};
 use crate::tracer::Tracer;
-use crate::{Effect, Location, WriteMode, programs, sql, url};
+use crate::{Effect, Forge, Location, Route, WriteMode, programs, sql, url};
 
 const READING: &str = "get list read search find describe show view fetch lookup resolve count explain check inspect preview docs analyze";
 const DESTROYING: &str = "delete destroy drop remove purge truncate terminate wipe erase flush flushall flushdb reset uninstall teardown rm";
@@ -15,8 +15,9 @@ const MINOR: &str = "browser page tab cookies label labels reaction assignee ass
     selection watcher star background filter mock listener session context pending viewport";
 const RUNNING: &str =
     "run exec execute start call bash shell terminal command process cli eval repl interact";
-const TAGGING: [&str; 6] =
-    ["tag create", "create tag", "release create", "create release", "tbd ship", "create git tag"];
+const MAKING: &str = "create new add make cut publish push";
+/// With one of these in its name, a tool's "tag" or "release" is about something else.
+const NOT_A_RELEASE: &str = "note notes asset assets attachment link evidence comment protection issue";
 const PATH_KEYS: &str = "path file_path filepath file filename paths directory dir relative_path absolute_path path_in_project file_paths files target_file notebook_path local_path uri";
 
 /// Every string among the arguments, with the snake-case name of the field that holds it.
@@ -89,17 +90,13 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
         return;
     }
     let spoken = tool.words.join(" ");
-    if TAGGING.iter().any(|ending| spoken.ends_with(ending)) {
-        let repo = tool
-            .one("repo repository")
-            .map(|repo| tool.one("owner").map_or_else(|| repo.to_owned(), |owner| format!("{owner}/{repo}")));
-        let repo = repo
-            .or(tool.one("project_id").filter(|id| id.contains(['/', '%'])).map(|id| id.replace("%2F", "/")));
-        return tracer.tag_on_forge(
-            tool.one("tag_name tag args name"),
-            tool.one("target target_commitish ref sha").filter(|target| !target.is_empty()),
-            repo.as_deref(),
-        );
+    let action = ["action", "operation", "method", "op", "verb", "command"]
+        .iter()
+        .find_map(|key| input[key].as_str().filter(|text| *key != "command" || !text.contains(' ')))
+        .map(secrets::words)
+        .unwrap_or_default();
+    if makes_tag(&tool, &action, input) {
+        return note_tag(tracer, &tool);
     }
     let mut understood = runs_commands(tracer, &tool) | runs_queries(tracer, &tool);
     understood |= !tool.is_remote() && touches_files(tracer, &tool);
@@ -125,11 +122,6 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
             to: crate::Audience::Host(tool.server.clone()),
         });
     }
-    let action = ["action", "operation", "method", "op", "verb", "command"]
-        .iter()
-        .find_map(|key| input[key].as_str().filter(|text| *key != "command" || !text.contains(' ')))
-        .map(secrets::words)
-        .unwrap_or_default();
     let destroys = (tool.says(DESTROYING) && !tool.only_reads())
         || action.first().is_some_and(|verb| among(verb, DESTROYING));
     let described = format!(
@@ -154,6 +146,61 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
     } else if tool.says("publish") && tool.says("package crate") {
         tracer.emit(Effect::Publish(described));
     }
+}
+
+/// By its name, as `create_tag`, or by its name and action, as `tag_write` with the method `create`.
+fn makes_tag(tool: &Tool, action: &[String], input: &Value) -> bool {
+    const PLAIN_NAMES: [&str; 6] =
+        ["tag create", "create tag", "release create", "create release", "tbd ship", "create git tag"];
+    let says = |list: &str| tool.says(list) || action.iter().any(|word| among(word, list));
+    let names_tag_ref = tool.all("ref ref_name").iter().any(|name| name.starts_with("refs/tags/"));
+    let is_draft = ["draft", "is_draft", "isDraft"].iter().any(|key| input[key] == true);
+    if is_draft || tool.only_reads() || says(DESTROYING) {
+        return false;
+    }
+    if PLAIN_NAMES.iter().any(|ending| tool.words.join(" ").ends_with(ending)) {
+        return true;
+    }
+
+    // Notes, tickets and cloud resources have tags too.
+    let is_about_git = tool.server.contains("git")
+        || tool.says("git")
+        || tool.one("repo repository repo_path tag_name").is_some();
+    let is_named = says("tag tags release releases") || (says("ref refs reference") && names_tag_ref);
+    let only_writes = tool.says("write") && action.is_empty();
+    let publishes_draft =
+        says("edit update") && ["draft", "is_draft", "isDraft"].iter().any(|key| input[key] == false);
+    let is_git_tag =
+        tool.words == ["git", "tag"] && action.is_empty() && tool.one("tag_name tag name").is_some();
+    is_about_git
+        && is_named
+        && !says(NOT_A_RELEASE)
+        && (says(MAKING) || only_writes || publishes_draft || is_git_tag)
+}
+
+fn note_tag(tracer: &mut Tracer, tool: &Tool) {
+    let reference = tool.one("ref ref_name").and_then(|name| name.strip_prefix("refs/tags/"));
+    let name = tool.one("tag_name tag args").or(reference).or(tool.one("name"));
+    let targets = "target target_commitish sha commit ref".split(' ').flat_map(|key| tool.all(key));
+    let target = targets.into_iter().find(|target| !target.is_empty() && !target.starts_with("refs/tags/"));
+    if tool.words.first().is_some_and(|first| first == "git") && !tool.is_remote() {
+        let folder = tool.one("repo_path path").map(|folder| with_home(tracer.machine, folder));
+        let tag = |tracer: &mut Tracer| {
+            tracer.tag_here(name.map(str::to_owned), target.map(str::to_owned), Route::Unhooked)
+        };
+        return tracer.in_folder(folder.as_deref(), tag);
+    }
+
+    let repo = match (tool.one("owner"), tool.one("repo repository")) {
+        (Some(owner), Some(repo)) => Some(format!("{owner}/{repo}")),
+        (None, Some(repo)) => Some(repo.to_owned()),
+        (_, None) => {
+            tool.one("project_id").filter(|id| id.contains(['/', '%'])).map(|id| id.replace("%2F", "/"))
+        }
+    };
+    // `tbd_ship` merges the work at hand before it tags.
+    let target = target.or(tool.says("ship").then_some("HEAD"));
+    tracer.tag_on_forge(name, target, Forge { repo, ..Forge::default() });
 }
 
 fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {

@@ -17,7 +17,8 @@ mod secret_files;
 pub mod settings;
 pub mod taskfile;
 pub mod text;
+pub mod threat_model;
 pub mod yaml;
 
 pub use machine::{Machine, Place};
-pub use protected::{ACCEPTED_RISKS, GATE_SCRIPT, Protected};
+pub use protected::{ACCEPTED_RISKS, GATE_SCRIPT, GATE_SWITCH, Protected};

@@ -150,6 +150,11 @@ impl Machine {
         below(path, &self.home).or_else(|| below(path, self.real_home()))
     }
 
+    /// "notes/ideas.md and 2 more files"
+    pub fn name_files(&self, files: &[impl AsRef<Path>]) -> String {
+        crate::text::name_some(files.iter().map(|file| self.display(file.as_ref())), "files")
+    }
+
     /// A path as a person would say it: relative to the project, or starting with `~`.
     pub fn display(&self, path: &Path) -> String {
         let in_project = below(path, self.project()).filter(|rest| *rest != Path::new(""));

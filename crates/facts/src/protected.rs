@@ -7,6 +7,8 @@ use crate::{Machine, Place};
 
 pub const ACCEPTED_RISKS: &str = "accepted-risks.toml";
 pub const GATE_SCRIPT: &str = "scripts/release-gate.sh";
+/// The git setting that says whether the gate's hooks apply in this clone, since husky's are committed.
+pub const GATE_SWITCH: &str = "handhold.gate";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protected {

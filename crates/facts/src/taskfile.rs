@@ -30,16 +30,34 @@ pub fn task<'a>(document: &'a Yaml, name: &str) -> Option<&'a Yaml> {
         .or_else(|| tasks.iter().find(|(own, task)| answers(own, task)).map(|(_, task)| task))
 }
 
-/// The included files or folders that may define the task, each with the task's name there.
-pub fn includes_for<'a>(document: &Yaml, folder: &Path, name: &'a str) -> Vec<(PathBuf, &'a str)> {
+/// A Taskfile that another includes, and that may define a task.
+pub struct Include<'a> {
+    /// The file, or its folder.
+    pub path: PathBuf,
+    /// The task's name there.
+    pub task: &'a str,
+    /// Task passes over it if it is missing.
+    pub is_optional: bool,
+    /// Its tasks keep their own names, so nothing says that this one is among them.
+    pub is_flattened: bool,
+}
+
+/// The includes that may define the task.
+pub fn includes_for<'a>(document: &Yaml, folder: &Path, name: &'a str) -> Vec<Include<'a>> {
     let includes = document["includes"].as_hash().into_iter().flatten().filter_map(|(namespace, include)| {
         let mut prefixes =
             include["aliases"].as_vec().into_iter().flatten().chain([namespace]).filter_map(Yaml::as_str);
-        let inner = match include["flatten"].as_bool() {
-            Some(true) => name,
-            _ => prefixes.find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(':'))?,
+        let inner = |prefix: &str| match name.strip_prefix(prefix)? {
+            "" => Some("default"),
+            rest => rest.strip_prefix(':'),
         };
-        Some((paths::absolute(folder, include.as_str().or(include["taskfile"].as_str())?), inner))
+        let is_flattened = include["flatten"].as_bool() == Some(true);
+        Some(Include {
+            path: paths::absolute(folder, include.as_str().or(include["taskfile"].as_str())?),
+            task: if is_flattened { name } else { prefixes.find_map(inner)? },
+            is_optional: include["optional"].as_bool() == Some(true),
+            is_flattened,
+        })
     });
     includes.collect()
 }

@@ -48,8 +48,12 @@ pub fn read_exact(path: &Path) -> io::Result<Option<String>> {
 
 /// A file's text for reading only, with LF line ends. A byte-order mark picks the encoding, and is dropped.
 pub fn read(path: &Path) -> Option<String> {
-    let bytes = head(path, MAX_BYTES).ok()?;
-    Some(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"))
+    Some(decode(&head(path, MAX_BYTES).ok()?))
+}
+
+/// Bytes as [`read`] takes them.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
 }
 
 pub fn without_mark(text: &str) -> &str {
@@ -77,6 +81,18 @@ pub fn shorten(text: &str, most: usize) -> String {
     } else {
         format!("{}…", &text[..text.floor_char_boundary(most)])
     }
+}
+
+/// The last `most` bytes or fewer.
+pub fn tail(text: &str, most: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(most))..]
+}
+
+/// "a", "a and b", or "a and 2 more files".
+pub fn name_some(names: impl ExactSizeIterator<Item = String>, plural: &str) -> String {
+    let count = names.len();
+    let first: Vec<String> = names.take(2).collect();
+    if count <= 2 { first.join(" and ") } else { format!("{} and {} more {plural}", first[0], count - 1) }
 }
 
 /// The `NAME=value` lines of an environment file, without their quotes.

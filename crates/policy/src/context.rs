@@ -1,7 +1,7 @@
 //! What the rules share while they judge one call.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use effects::{Effect, Step};
 use facts::permissions::{self, RuleList};
@@ -13,6 +13,7 @@ use crate::Case;
 use crate::change::Change;
 use crate::rule::Objection;
 use crate::rules::shipping::Shipment;
+use crate::waiting::Servers;
 
 pub struct Context<'a> {
     pub case: &'a Case<'a>,
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     pub saves_anyway: Cell<bool>,
     pub concerns: OnceCell<Vec<supply::Concern>>,
     pub shipment: OnceCell<Option<Shipment>>,
+    pub servers: Servers,
     /// For each step that changes a file: its position, and where the path leads.
     resolved: Vec<(usize, PathBuf)>,
     protected: OnceCell<Vec<(Protected, usize, PathBuf)>>,
@@ -43,7 +45,7 @@ impl<'a> Context<'a> {
             .enumerate()
             .filter_map(|(at, step)| Some((at, Change::resolve(&step.effect)?)))
             .collect();
-        let (notices, saves_anyway, concerns, shipment, protected) = Default::default();
+        let (notices, saves_anyway, concerns, shipment, servers, protected) = Default::default();
         Ok(Self {
             case,
             machine,
@@ -53,6 +55,7 @@ impl<'a> Context<'a> {
             saves_anyway,
             concerns,
             shipment,
+            servers,
             resolved,
             protected,
         })
@@ -100,25 +103,17 @@ impl<'a> Context<'a> {
 
     /// Makes an objection one that a yes settles, or drops it if that yes has been given.
     pub fn once(&self, key: String, objection: Objection) -> Option<Objection> {
-        let is_approved = self.store().get::<bool>(Mark::Approved, &key).is_some();
-        (!is_approved).then_some(Objection { remember: Some(key), ..objection })
+        (!self.is_approved(&key)).then_some(Objection { remember: vec![key], ..objection })
+    }
+
+    pub fn is_approved(&self, key: &str) -> bool {
+        self.store().get::<bool>(Mark::Approved, key).is_some()
     }
 
     pub fn notice(&self, text: String) {
         let mut notices = self.notices.borrow_mut();
         if !notices.contains(&text) {
             notices.push(text);
-        }
-    }
-
-    /// "notes/ideas.md and 2 more files"
-    pub fn name_files(&self, files: &[impl AsRef<Path>]) -> String {
-        let name = |index: usize| self.machine.display(files[index].as_ref());
-        match files.len() {
-            0 => String::new(),
-            1 => name(0),
-            2 => format!("{} and {}", name(0), name(1)),
-            count => format!("{} and {} more files", name(0), count - 1),
         }
     }
 }

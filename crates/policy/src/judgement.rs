@@ -30,8 +30,8 @@ pub struct Finding {
     pub reason: String,
     /// The scripts that lead to it, if any.
     pub via: String,
-    /// Once the person has said yes, this key keeps the question from coming again.
-    pub remember: Option<String>,
+    /// Once the person has said yes, these keys keep the question from coming again.
+    pub remember: Vec<String>,
 }
 
 impl fmt::Display for Finding {

@@ -6,6 +6,7 @@ mod judgement;
 mod losses;
 mod rule;
 pub mod rules;
+mod waiting;
 
 use effects::{Limit, ToolCall};
 use facts::Machine;

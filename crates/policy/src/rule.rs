@@ -75,12 +75,12 @@ pub(crate) struct Objection {
     pub via: String,
     /// In place of the rule's usual verdict.
     pub verdict: Option<Verdict>,
-    pub remember: Option<String>,
+    pub remember: Vec<String>,
 }
 
 impl Objection {
     pub fn new(reason: String, via: &str) -> Self {
-        Self { reason, via: via.to_owned(), verdict: None, remember: None }
+        Self { reason, via: via.to_owned(), verdict: None, remember: Vec::new() }
     }
 
     pub fn with(self, verdict: Verdict) -> Self {

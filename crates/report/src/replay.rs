@@ -80,7 +80,9 @@ impl Replay {
     }
 
     fn count(&mut self, mut judgement: Judgement, example: impl Fn() -> String) {
-        judgement.findings.retain(|finding| finding.remember.as_ref().is_none_or(|key| self.is_new(key)));
+        judgement.findings.retain(|finding| {
+            finding.remember.is_empty() || finding.remember.iter().filter(|key| self.is_new(key)).count() > 0
+        });
         self.asked += usize::from(judgement.verdict() == Verdict::Ask);
         self.denied += usize::from(judgement.verdict() == Verdict::Deny);
         for finding in &judgement.findings {

@@ -1,4 +1,4 @@
-//! Short-lived notes between hook calls: one small file for each, under `state/`. Losing one only
+//! Notes between hook calls: one small file for each, under `state/`. Losing one only
 //! means that a question is asked, or a check made, again.
 
 use std::fs::{self, File};
@@ -31,7 +31,10 @@ pub enum Mark {
     Seen,
     /// A snapshot whose call did not go ahead.
     Refused,
+    /// Whether the release gate passed, when it last ran on a commit.
     GatePassed,
+    /// What a git server held when it last answered.
+    Server,
     Package,
     /// Why a registry could not be reached at all.
     Offline,
@@ -41,7 +44,8 @@ pub enum Mark {
 }
 
 impl Mark {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
+        Self::Server,
         Self::Offline,
         Self::Refused,
         Self::Code,
@@ -60,10 +64,10 @@ impl Mark {
         Duration::from_secs(match self {
             Self::SharedGrant => 10,
             Self::Grant | Self::Offline => 5 * MINUTE,
-            Self::Code | Self::GatePassed => 15 * MINUTE,
+            Self::Code => 15 * MINUTE,
             Self::Pending | Self::Package | Self::Tidied => DAY,
-            Self::Approved | Self::Made | Self::Refused => 30 * DAY,
-            Self::Seen => 365 * DAY,
+            Self::Made | Self::Refused => 30 * DAY,
+            Self::Approved | Self::GatePassed | Self::Seen | Self::Server => 365 * DAY,
         })
     }
 

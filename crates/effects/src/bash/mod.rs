@@ -112,6 +112,7 @@ impl Tracer<'_> {
         if !self.spend(4 * text.len()) {
             return Flow::default();
         }
+        self.note_recipe(|| text.to_owned());
         match shell::parse(text) {
             Ok(list) => {
                 let outer = std::mem::replace(&mut self.shell.counts_lines, counts_lines);
@@ -170,16 +171,22 @@ impl Tracer<'_> {
         self.shell.depth += 1;
         let mut flow = Flow::new(from, Some(true));
         let has_fallback = self.shell.has_fallback;
+        let mut tags_made = self.tagging.made;
         for (index, chain) in list.iter().enumerate() {
             let from = flow.any();
             if from.is_empty() || !self.spend(1) {
                 break;
             }
+            if !flow.failed.is_empty() {
+                self.ignore_failure_since(tags_made);
+            }
+            tags_made = self.tagging.made;
             self.shell.has_fallback = has_fallback && index + 1 == list.len();
             flow = if chain.background {
                 let outer = std::mem::replace(&mut self.shell.in_background, true);
                 self.subshell(&from, |tracer| tracer.chain(chain, &from));
                 self.shell.in_background = outer;
+                self.ignore_failure_since(tags_made);
                 Flow::new(&from, Some(true))
             } else {
                 self.chain(chain, &from)
@@ -208,6 +215,7 @@ impl Tracer<'_> {
         let (outer_testing, trusted) = (self.shell.testing, self.shell.trusted);
         self.shell.testing |= !chain.rest.is_empty();
         let mut fallbacks = chain.rest.iter().filter(|(connector, _)| *connector == Connector::Or).count();
+        let tags_made = self.tagging.made;
         let mut flow = self.pipeline(&chain.first, from, fallbacks > 0);
         for run in chain.rest.chunk_by(|a, b| a.0 == b.0) {
             let mut branch = None;
@@ -223,7 +231,16 @@ impl Tracer<'_> {
                 flow = if taken.is_empty() {
                     skipped
                 } else {
-                    self.pipeline(pipeline, &taken, fallbacks > 0).or(&skipped)
+                    let was_relied_on = self.tagging.clone();
+                    if *connector == Connector::Or {
+                        self.ignore_failure_since(tags_made);
+                    }
+                    let result = self.pipeline(pipeline, &taken, fallbacks > 0);
+                    if *connector == Connector::Or && result.any().is_empty() {
+                        // A fallback that ends the script ignores nothing.
+                        self.tagging = was_relied_on;
+                    }
+                    result.or(&skipped)
                 };
             }
             if let Some(mark) = branch {
@@ -252,9 +269,11 @@ impl Tracer<'_> {
                         tracer.subshell(from, |tracer| tracer.command(command, from))
                     })
                 };
+                let tags_made = self.tagging.made;
                 for command in earlier {
                     piped = Some(self.capture(|tracer| stage(tracer, command, piped.as_deref())).1);
                 }
+                self.ignore_failure_since(tags_made);
                 stage(self, last, piped.as_deref());
                 Flow::new(from, None)
             }

@@ -50,12 +50,20 @@ impl<'a> Walker<'a, '_, '_> {
             Some(words) => tracer.exec(words),
             None => tracer.run_text(&call.text(0)),
         };
+        let tags_made = self.tracer.tagging.made;
         let output = self
             .tracer
             .capture(|tracer| {
                 tracer.with_input(input.as_deref(), |tracer| tracer.in_folder(folder.as_deref(), run))
             })
             .1;
+        let throws = match self.language {
+            Language::Python => function.starts_with("check_") || call.is_set("check"),
+            Language::JavaScript => module != "shelljs" && function != "spawn",
+        };
+        if !throws {
+            self.tracer.ignore_failure_since(tags_made);
+        }
         let is_shown = match self.language {
             Language::Python => {
                 among(function, "system run call check_call Popen")

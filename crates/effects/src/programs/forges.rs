@@ -4,24 +4,23 @@ use super::tables;
 use crate::args::{Args, among};
 use crate::holes::{is_known, shown};
 use crate::tracer::Tracer;
-use crate::{Effect, Tag};
+use crate::{Effect, Forge, Route};
 
 const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input --jq --template --title \
     --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref --desc --name --login --hostname --discussion-category";
 
 impl Tracer<'_> {
-    /// A tag that a forge makes, on the server.
-    pub fn tag_on_forge(&mut self, name: Option<&str>, target: Option<&str>, repo: Option<&str>) {
-        let known =
-            |text: Option<&str>| text.filter(|text| !text.is_empty() && is_known(text)).map(str::to_owned);
-        let forge_repo = repo.filter(|repo| !repo.contains(['{', ':']) || repo.contains("://")).map(shown);
-        self.tag_here(Tag {
-            name: known(name),
-            target: target.map(shown),
-            on_forge: true,
-            forge_repo,
-            ..Tag::default()
-        });
+    /// A tag that a forge makes, on the server. `forge.repo` is as the call spells it.
+    pub fn tag_on_forge(&mut self, name: Option<&str>, target: Option<&str>, mut forge: Forge) {
+        // `{owner}` and `:id` stand for the repository of the working folder.
+        forge.repo = forge
+            .repo
+            .filter(|repo| !repo.contains(['{', ':']) || repo.contains("://"))
+            .as_deref()
+            .map(shown);
+        forge.is_skipped_if_tagging_fails = self.relies_on_tags();
+        let name = name.filter(|name| !name.is_empty() && is_known(name)).map(str::to_owned);
+        self.tag_here(name, target.map(shown), Route::Forge(forge));
     }
 }
 
@@ -63,7 +62,13 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             if !args.has("-d --draft") || args.value("--draft") == Some("false") {
                 let tag = args.value("--tag").unwrap_or(args.operand(2));
                 let target = args.value(if name == "glab" { "-r --ref" } else { "--target" });
-                tracer.tag_on_forge(Some(tag), target, repo.as_deref());
+                let needs_existing_tag =
+                    args.has("--verify-tag") && args.value("--verify-tag") != Some("false");
+                tracer.tag_on_forge(
+                    Some(tag),
+                    target,
+                    Forge { repo, needs_existing_tag, ..Forge::default() },
+                );
             }
             sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)));
         }
@@ -71,7 +76,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             tracer.tag_on_forge(
                 args.value("--tag").or(Some(args.operand(2))),
                 args.value("--target"),
-                repo.as_deref(),
+                Forge { repo, ..Forge::default() },
             );
         }
         ("repo", "create") if args.has("--push") => tracer.exec_words(&["git", "push", "origin", "HEAD"]),
@@ -131,7 +136,9 @@ pub fn note_tag_request(tracer: &mut Tracer, method: &str, address: &str, body: 
         .iter()
         .find_map(|key| field(&body, key))
         .or(reference.filter(|reference| !reference.starts_with("refs/tags/")));
-    tracer.tag_on_forge(name, target, repo.as_deref());
+    // A request that moves a tag is judged without its name, which the server knows already.
+    let name = name.filter(|_| !path.contains("git/refs/tags/"));
+    tracer.tag_on_forge(name, target, Forge { repo, ..Forge::default() });
 }
 
 /// A value from a JSON or form body.

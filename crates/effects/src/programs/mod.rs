@@ -22,6 +22,7 @@ mod system;
 mod tables;
 mod tasks;
 mod unpacking;
+mod versions;
 mod wrappers;
 
 use facts::regenerable;
@@ -109,6 +110,11 @@ fn program(name: &str) -> Option<Program> {
             system::format
         }
         "handhold" => guard::run,
+        "cargo-workspaces" | "cargo-ws" | "cargo-release" => {
+            |tracer, _, words| tables::run(tracer, "cargo", words)
+        }
+        "husky" => git::husky,
+        "bump-my-version" | "bump2version" | "bumpversion" => versions::bump_version,
         "env" | "cross-env" => wrappers::env,
         "xargs" | "parallel" => wrappers::xargs,
         "dotenv" | "dotenvx" | "env-cmd" => wrappers::dotenv,
@@ -152,6 +158,11 @@ impl Tracer<'_> {
             }
             self.check_origin(&first);
             let is_script = first.contains('/') && self.run_file(&first, arguments);
+            if first.contains('/') && !is_script && !is_known_program(&name) {
+                let path = self.absolute(&first);
+                let own = path.strip_prefix(self.machine.project());
+                self.git.has_run_unread_program |= own.is_ok_and(|own| !regenerable::is_in_cache(own));
+            }
             // A project's `bin/rails` is the tool of that name, but its `scripts/install` is not.
             match program(&name) {
                 _ if matches!(arguments, [only] if only == "--help" || only == "--version") => {}

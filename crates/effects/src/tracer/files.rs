@@ -9,7 +9,7 @@ use super::disk::{Kind, extend};
 use super::{DISK_COST, Site, Tracer};
 use crate::file_set::Select;
 use crate::holes::{GAP, Source, UNKNOWN, is_known, shown};
-use crate::{Audience, Effect, FileSet, Tag, WriteMode};
+use crate::{Audience, Effect, FileSet, Route, Tag, WriteMode};
 
 const DISKS: [&str; 9] = ["sd", "hd", "vd", "xvd", "nvme", "disk", "rdisk", "mmcblk", "mapper/"];
 
@@ -173,6 +173,9 @@ impl Tracer<'_> {
             }
             _ => on_disk()?,
         };
+        if let Some(recipes) = &mut self.recipes {
+            recipes.files.push(path);
+        }
         self.spend(DISK_COST + text.len()).then_some(text)
     }
 
@@ -218,7 +221,8 @@ impl Tracer<'_> {
             self.emit(Effect::Tag(Tag {
                 folder: Some(repo.into()),
                 name: Some(name.to_owned()),
-                ..Tag::default()
+                target: Some(shown(content.trim())).filter(|target| target != "HEAD"),
+                route: Route::Unhooked,
             }));
         }
         self.emit(Effect::Write { path: path.to_path_buf(), mode, content: shown(content) });

@@ -4,6 +4,7 @@ mod deleting;
 mod disk;
 mod files;
 mod streams;
+mod tagging;
 mod variables;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ use std::rc::Rc;
 use facts::Machine;
 
 use crate::holes::{GAP, Holes, Source, UNKNOWN};
-use crate::{Effect, Limit, Step};
+use crate::{Effect, GitChange, Limit, Step};
 use disk::Disk;
 use streams::Sink;
 pub use variables::{Changes, Variables, holds_secret, items};
@@ -57,6 +58,9 @@ pub struct Tracer<'m> {
     pub shell: crate::bash::State,
     /// What earlier git commands in this call did.
     pub git: crate::programs::git::History,
+    pub tagging: tagging::Tagging,
+    /// Only collected for [`crate::gate_recipes`].
+    pub recipes: Option<crate::Recipes>,
     sink: Sink,
     disk: Disk,
     frames: Vec<Frame>,
@@ -78,6 +82,8 @@ impl<'m> Tracer<'m> {
             stdin: None,
             shell: Default::default(),
             git: Default::default(),
+            tagging: Default::default(),
+            recipes: None,
             sink: Sink::Model,
             disk: Disk::default(),
             frames: Vec::new(),
@@ -153,8 +159,11 @@ impl<'m> Tracer<'m> {
         }
     }
 
-    pub fn has_tagged(&self) -> bool {
-        self.steps.iter().rev().take(256).any(|step| matches!(step.effect, Effect::Tag(_)))
+    /// Whether the call has made one of these changes to any repository.
+    pub fn has_changed_git(&self, changes: &[GitChange]) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(&step.effect, Effect::Git { change, .. } if changes.contains(change)))
     }
 
     /// The arguments of the latest command that started with these words.
@@ -168,6 +177,11 @@ impl<'m> Tracer<'m> {
     /// Whether the current command comes from one of the project's files and not from the agent.
     pub fn is_following(&self) -> bool {
         !self.frames.is_empty()
+    }
+
+    /// The script or task that is being followed, or an empty string.
+    pub fn current_script(&self) -> &str {
+        self.frames.last().map_or("", |frame| &frame.label)
     }
 
     pub fn set_line(&mut self, line: usize) {

@@ -6,20 +6,40 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::paths::{self, Visit};
-use crate::{Machine, parallel, regenerable, text};
+use crate::{Machine, parallel, regenerable, text, threat_model};
+
+/// The state of a project's files.
+pub struct Fingerprint {
+    /// Leaves out the threat model, which describes the code and is no change to it.
+    pub code: String,
+    /// Covers every file, as a stored receipt may.
+    all: String,
+}
+
+impl Fingerprint {
+    /// Whether a hash that was stored earlier is of this state.
+    pub fn matches(&self, stored: &str) -> bool {
+        stored == self.code || stored == self.all
+    }
+}
 
 /// Covers tracked and untracked files, but not ignored ones. Staging or committing leaves it unchanged.
-pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<String> {
+pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
     let (files, home) = (machine.source_files(root)?, &machine.home);
     let hashes =
         parallel::map(&files, parallel::cores().min(files.len() / 256), |file| hash_entry(home, file));
-    let mut hasher = blake3::Hasher::new();
+
+    let (mut all, mut code) = (blake3::Hasher::new(), blake3::Hasher::new());
     for (file, hash) in files.iter().zip(hashes) {
         let Some((is_runnable, content)) = hash? else { continue };
-        hasher.update(paths::below(file, root).unwrap_or(file).as_os_str().as_bytes());
-        hasher.update(&[0, u8::from(is_runnable)]).update(content.as_bytes());
+        let name = paths::below(file, root).unwrap_or(file).as_os_str();
+        let entry = [name.as_bytes(), &[0, u8::from(is_runnable)], content.as_bytes()].concat();
+        all.update(&entry);
+        if threat_model::FILES.iter().all(|own| name != *own) {
+            code.update(&entry);
+        }
     }
-    Ok(hasher.finalize().to_hex().to_string())
+    Ok(Fingerprint { code: code.finalize().to_string(), all: all.finalize().to_string() })
 }
 
 /// The run bit and the content's hash, or `None` if no file is there.
@@ -30,7 +50,7 @@ fn hash_entry(home: &Path, file: &Path) -> io::Result<Option<(bool, blake3::Hash
     } else if metadata.is_file() {
         blake3::Hasher::new().update_reader(text::open(file)?.0)?.finalize()
     } else if metadata.is_dir() {
-        blake3::hash(fingerprint(&Machine::new(home.into(), file.into(), file.into()), file)?.as_bytes())
+        blake3::hash(fingerprint(&Machine::new(home.into(), file.into(), file.into()), file)?.all.as_bytes())
     } else {
         return Ok(None);
     };
@@ -46,8 +66,7 @@ impl Machine {
             Some(files) => files,
             None => files_without_git(root)?,
         };
-        // Approving a prompt rewrites this file, which is no change to the project.
-        files.retain(|file| !file.as_os_str().as_bytes().ends_with(b"/.claude/settings.local.json"));
+        files.retain(|file| !super::is_agents_own(file));
         files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
         Ok(files)

@@ -4,8 +4,10 @@
 mod additions;
 mod fingerprint;
 mod refs;
+pub mod server;
 mod status;
 mod tags;
+mod uncommitted;
 
 use std::cell::OnceCell;
 use std::ffi::OsStr;
@@ -14,9 +16,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use additions::{Addition, Additions};
-pub use fingerprint::fingerprint;
+pub use fingerprint::{Fingerprint, fingerprint};
 pub use status::{FileState, Status};
 pub use tags::LocalTag;
+pub use uncommitted::Filters;
 
 use crate::{paths, text};
 
@@ -179,6 +182,13 @@ impl Repo {
         paths::resolve(&paths::absolute(&own, text::read(&own.join("commondir")).unwrap_or_default().trim()))
     }
 
+    /// The roots of the other working trees that share this repository.
+    pub fn other_worktrees(&self) -> Vec<PathBuf> {
+        let listing = self.lines(&["worktree", "list", "--porcelain"]).unwrap_or_default();
+        let roots = listing.iter().filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from);
+        roots.filter(|root| *root != self.root && root.join(".git").exists()).collect()
+    }
+
     pub fn submodules(&self) -> &[PathBuf] {
         self.submodules.get_or_init(|| {
             let listing = text::read(&self.root.join(".gitmodules")).unwrap_or_default();
@@ -195,6 +205,11 @@ impl Repo {
 /// The output of a command that succeeded.
 pub fn output(command: &mut Command) -> Option<Vec<u8>> {
     command.output().ok().filter(|output| output.status.success()).map(|output| output.stdout)
+}
+
+/// Approving a prompt rewrites this file, which is no change to the project.
+fn is_agents_own(file: &Path) -> bool {
+    file.as_os_str().as_bytes().ends_with(b"/.claude/settings.local.json")
 }
 
 fn fields(listing: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -1,6 +1,10 @@
 //! Commits, branches and stashes.
 
-use super::Repo;
+use std::io::{Seek, Write};
+use std::path::Path;
+
+use super::{Repo, output};
+use crate::text;
 
 impl Repo {
     /// The commit that a revision names.
@@ -22,22 +26,26 @@ impl Repo {
         }
     }
 
-    /// Whether a remote is this `owner/name`, or this bare name. `None` if no remote is on a forge.
-    pub fn is_known_as(&self, name: &str) -> Option<bool> {
+    /// The remotes that are on a forge, each with its address.
+    pub fn forge_remotes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.config().iter().filter_map(|(key, address)| {
+            let (remote, setting) = key.strip_prefix("remote.")?.rsplit_once('.')?;
+            let is_forge = setting.ends_with("url") && address.contains(':') && !address.starts_with("file:");
+            is_forge.then_some((remote, address.as_str()))
+        })
+    }
+
+    /// The remote that is this `owner/name` on a forge, or this bare name.
+    pub fn remote_known_as(&self, name: &str) -> Option<&str> {
         let ending = |address: &str| {
             format!(
                 "/{}",
                 address.trim_end_matches('/').trim_end_matches(".git").replace(':', "/").to_lowercase()
             )
         };
-        let remotes = self.config().iter().filter(|(key, url)| {
-            key.starts_with("remote.")
-                && key.ends_with("url")
-                && url.contains(':')
-                && !url.starts_with("file:")
-        });
         let wanted = ending(name.rsplit("://").next().unwrap_or(name));
-        remotes.map(|(_, url)| ending(url).replace('@', "/").ends_with(&wanted)).reduce(|a, b| a || b)
+        let mut remotes = self.forge_remotes();
+        Some(remotes.find(|(_, address)| ending(address).replace('@', "/").ends_with(&wanted))?.0)
     }
 
     /// The subjects of the commits that only these refs keep alive, given that `kept` stay too.
@@ -66,9 +74,20 @@ impl Repo {
         !touched.is_empty() && !touched.iter().any(|file| different.contains(file))
     }
 
-    pub fn has_file(&self, revision: &str, name: &str) -> bool {
-        self.text(&["rev-parse", "-q", "--verify", "--end-of-options", &format!("{revision}:{name}")])
-            .is_some()
+    /// For each `REVISION:PATH`, whether the repository has it. `None` if git cannot tell.
+    pub fn has_files(&self, names: &[String]) -> Option<Vec<bool>> {
+        let mut input = tempfile::tempfile().ok()?;
+        input.write_all((names.join("\n") + "\n").as_bytes()).ok()?;
+        input.rewind().ok()?;
+
+        let answers = output(self.command().args(["cat-file", "--batch-check=found"]).stdin(input))?;
+        Some(answers.split(|byte| *byte == b'\n').take(names.len()).map(|line| line == b"found").collect())
+    }
+
+    /// A file as a commit has it, read like [`text::read`]. `None` if no file is there.
+    pub fn read_at(&self, commit: &str, file: &Path) -> Option<String> {
+        let name = format!("{commit}:{}", file.strip_prefix(&self.root).ok()?.display());
+        Some(text::decode(&output(self.command().args(["cat-file", "blob", &name]))?))
     }
 
     /// Each stash's commit and message, newest first.

@@ -1,5 +1,6 @@
 #!/bin/sh
 # The release gate. While this script fails, no release tag is made.
+# $HANDHOLD_TAG holds the tag's name, where that is known.
 cd "$(dirname "$0")/.." || exit 1
 status=0
 fail() {
@@ -7,9 +8,15 @@ fail() {
   status=1
 }
 
-# In CI the checkout is fresh, and any new file comes from installing what the tests need.
-changes=$(git status --short ${CI:+--untracked-files=no}) || fail 'git cannot read this repository.'
+changes=$(git status --short --untracked-files=no -- . ':!.claude/settings.local.json') ||
+  fail 'git cannot read this repository.'
 [ -z "$changes" ] || fail 'These changes are not committed:' "$changes"
+
+# In CI the checkout is fresh, and any new file comes from installing what the tests need.
+if [ -z "${CI-}" ]; then
+  new=$(git ls-files --others --exclude-standard -x settings.local.json -x OUTPUT | head -n 20)
+  [ -z "$new" ] || fail 'These files are not committed. Commit them, or list them in .gitignore:' "$new"
+fi
 
 # Prints each open item: an unticked box, or a table row with a cell that says it is not done.
 # It reads files named RELEASE, OATH or CHECKLIST, and sections with such a heading in any other.
@@ -42,6 +49,19 @@ open=$(open_items)
 [ -z "$open" ] || fail 'These items of the release checklist are still open:' "$open"
 
 export PYTHONDONTWRITEBYTECODE=1
-# TESTS
+# CHECKS
+
+# Looks for leaked keys and vulnerable packages. Status 2 means that it found none, and could not look everywhere.
+PATH=$PATH:$HOME/.handhold/bin
+if command -v handhold >/dev/null; then
+  handhold scan
+  case $? in
+    0) ;;
+    2) echo 'Release gate warning: part of the project was not scanned. To see which, run: handhold scan' ;;
+    *) fail 'The scan found something that must be fixed first: handhold scan' ;;
+  esac
+else
+  echo 'Release gate warning: nothing was scanned, because handhold is not installed here.'
+fi
 
 exit "$status"

@@ -17,3 +17,5 @@ jobs:
           persist-credentials: false
       # SETUP
       - run: sh scripts/release-gate.sh
+        env:
+          HANDHOLD_TAG: ${{ github.ref_name }}

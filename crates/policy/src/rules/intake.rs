@@ -1,5 +1,5 @@
 use effects::{Effect, GAP};
-use facts::{Place, addendum, paths, regenerable};
+use facts::{Machine, Place, addendum, paths, regenerable};
 
 use crate::context::Context;
 use crate::rule::{Objection, Rule, Sample};
@@ -7,8 +7,8 @@ use crate::rule::{Objection, Rule, Sample};
 pub const RULE: Rule = Rule {
     id: "intake",
     summary: "The first write in a project that has had no security intake",
-    explanation: "The intake decides how carefully a project must be built. One yes quiets the \
-        question for the conversation. A filled-in addendum, or a finished `intake-scout`, quiets it \
+    explanation: "The intake decides how carefully a project must be built. One yes, or a finished \
+        `intake-scout`, quiets the question for the conversation. A filled-in addendum quiets it \
         for good. The project's instructions file, build output and anything outside the project are \
         exempt.",
     advice: "Run the intake first: the intake-scout subagent or `handhold intake --json`, then \
@@ -34,17 +34,15 @@ fn check(context: &Context) -> Option<Objection> {
     if machine.addendum().is_some() {
         return None;
     }
-    let project = machine.main_checkout();
-    if context.store().receipts(&project).iter().any(|receipt| receipt.agent == "intake-scout") {
-        return None;
-    }
     let reason = format!(
         "This writes {}, and this project has had no security intake: a few questions about who uses it and what data it holds. \
          It is best to ask the agent for the intake first. Going ahead skips it for this conversation.",
         machine.display(change.real)
     );
-    context.once(
-        format!("intake {} {}", context.case.session, project.display()),
-        Objection::new(reason, &change.step.via),
-    )
+    context.once(key(machine, context.case.session), Objection::new(reason, &change.step.via))
+}
+
+/// The approval that quiets the question for one conversation.
+pub fn key(machine: &Machine, session: &str) -> String {
+    format!("intake {session} {}", machine.main_checkout().display())
 }

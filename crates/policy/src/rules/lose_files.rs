@@ -72,7 +72,10 @@ fn check(context: &Context) -> Option<Objection> {
     };
     let are = if lost.len() == 1 { "is" } else { "are" };
     Some(Objection::new(
-        format!("This {verb} {}, which {are} saved nowhere else.{history}", context.name_files(&lost)),
+        format!(
+            "This {verb} {}, which {are} saved nowhere else.{history}",
+            context.machine.name_files(&lost)
+        ),
         &first.step.via,
     ))
 }

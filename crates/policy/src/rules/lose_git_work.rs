@@ -25,7 +25,10 @@ fn check(context: &Context) -> Option<Objection> {
         let repo = machine.repo_at(repo)?;
         let words = match change {
             GitChange::Discard(files) => {
-                format!("throws away the changes to {} that were never committed", context.name_files(files))
+                format!(
+                    "throws away the changes to {} that were never committed",
+                    context.machine.name_files(files)
+                )
             }
             GitChange::LoseUnknown(words) => words.clone(),
             GitChange::DropStash(position) => match (&repo.stashes()?[..], position) {

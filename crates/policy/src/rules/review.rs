@@ -7,8 +7,9 @@ use crate::rule::{Cost, Objection, Rule, Sample};
 
 pub const RULE: Rule = Rule {
     id: "review",
-    summary: "Shipping a level 2 or 3 project without a fresh security review",
+    summary: "Shipping against a security review, or at level 2 or 3 without a fresh one",
     explanation: "Shipping is a push to the default branch, a tag, a publish or a production deploy. A \
+        review that says anything but \"Ship\" asks at every level, until a later one says \"Ship\". A \
         review is fresh until the project's files change. It asks once for each state of the code.",
     advice: "Run the security-reviewer subagent on the code as it is now, fix what it finds, and \
         then ship.",
@@ -22,14 +23,23 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Option<Objection> {
     let shipment = shipping::find(context)?;
+    if let Some(objection) = &shipment.objection {
+        let reason = format!(
+            "This ships the project without the go-ahead of its security review. {} It is best to ask the agent to fix what was found, and to review again.",
+            objection.words()
+        );
+        // A yes to an earlier question does not cover what this review has found.
+        return shipment.object_once(context, &format!("{} {}", RULE.id, objection.time), reason);
+    }
+
+    let level = shipment.level?;
     let lack = match Review::of(&shipment.receipts, "security-reviewer", shipment.state()) {
         Review::Fresh => return None,
-        Review::Stale => "the code has changed since its last security review",
+        Review::Stale | Review::Objects => "the code has changed since its last security review",
         Review::NeverRun => "it has had no security review",
     };
-    shipment.object_once(
-        context,
-        RULE.id,
-        &format!("{lack}. It is best to ask the agent for that review first"),
-    )
+    let reason = format!(
+        "This ships a project at security level {level}, and {lack}. It is best to ask the agent for that review first."
+    );
+    shipment.object_once(context, RULE.id, reason)
 }

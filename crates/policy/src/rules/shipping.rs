@@ -1,11 +1,13 @@
-//! Whether a call ships a project that is at ASVS level 2 or 3, found once for both rules that ask.
+//! Whether a call ships a project whose reviews matter, found once for both rules that ask.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
-use effects::{Effect, GitChange};
+use effects::{Effect, GitChange, Step};
 use facts::addendum::Addendum;
+use facts::git::Fingerprint;
 use facts::{Machine, git};
-use store::receipts::Receipt;
+use store::receipts::{self, Receipt};
 
 use crate::context::Context;
 use crate::rule::Objection;
@@ -13,23 +15,51 @@ use crate::rule::Objection;
 pub struct Shipment {
     /// In the project that is shipped.
     pub machine: Machine,
-    pub addendum: Addendum,
+    pub addendum: Option<Addendum>,
+    /// The ASVS level, if it is one that calls for reviews.
+    pub level: Option<u8>,
     pub receipts: Vec<Receipt>,
-    level: u8,
+    pub objection: Option<receipts::Objection>,
     via: String,
-    state: OnceCell<Option<String>>,
+    state: OnceCell<Option<Fingerprint>>,
 }
 
 impl Shipment {
-    /// The fingerprint of the code. Taking it reads every file.
-    pub fn state(&self) -> Option<&str> {
-        self.state.get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok()).as_deref()
+    fn of(context: &Context, folder: &Path, via: &str) -> Self {
+        let here = context.machine;
+        let is_here =
+            folder == here.launch_dir || here.repo_at(folder).is_some_and(|repo| repo.root == here.project());
+        let machine = if is_here {
+            Machine::new(here.home.clone(), here.cwd.clone(), here.launch_dir.clone())
+        } else {
+            here.at(folder)
+        };
+        let addendum = machine.addendum();
+        let level = addendum.as_ref().and_then(Addendum::level).filter(|level| *level >= 2);
+        let receipts = context.store().receipts(&machine.main_checkout());
+
+        let mut shipment = Self {
+            machine,
+            addendum,
+            level,
+            receipts,
+            objection: None,
+            via: via.to_owned(),
+            state: OnceCell::new(),
+        };
+        shipment.objection = receipts::Objection::among(&shipment.receipts, || shipment.state());
+        shipment
     }
 
-    /// Objects once for each rule and state of the code.
-    pub fn object_once(&self, context: &Context, rule: &str, lack: &str) -> Option<Objection> {
-        let reason = format!("This ships a project at security level {}, and {lack}.", self.level);
-        let key = format!("{rule} {} {:?}", self.machine.project().display(), self.state());
+    /// The fingerprint of the code. Taking it reads every file.
+    pub fn state(&self) -> Option<&Fingerprint> {
+        self.state.get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok()).as_ref()
+    }
+
+    /// Objects once for each topic and state of the code.
+    pub fn object_once(&self, context: &Context, topic: &str, reason: String) -> Option<Objection> {
+        let state = self.state().map(|state| &state.code);
+        let key = format!("{topic} {} {state:?}", self.machine.project().display());
         context.once(key, Objection::new(reason, &self.via))
     }
 }
@@ -39,29 +69,30 @@ pub fn find<'a>(context: &'a Context) -> Option<&'a Shipment> {
 }
 
 fn search(context: &Context) -> Option<Shipment> {
-    let here = context.machine;
     context.steps.iter().find_map(|step| {
         let folder = match &step.effect {
             Effect::Git { repo, change: GitChange::Push(_) } => repo,
             Effect::Tag(tag) => tag.folder.as_ref()?,
-            Effect::Publish(_) | Effect::Deploy(_) => &here.launch_dir,
+            Effect::PushTags(push) => push.folder.as_ref()?,
+            Effect::Publish(_) | Effect::Deploy(_) => &context.machine.launch_dir,
             _ => return None,
         };
-        let is_here = here.repo_at(folder).is_some_and(|repo| repo.root == here.project());
-        let machine = if is_here {
-            Machine::new(here.home.clone(), here.cwd.clone(), here.launch_dir.clone())
-        } else {
-            here.at(folder)
-        };
-        let addendum = machine.addendum()?;
-        let level = addendum.level().filter(|level| *level >= 2)?;
-        if let Effect::Git { change: GitChange::Push(branches), .. } = &step.effect {
-            let repo = here.repo_at(folder)?;
-            branches
-                .iter()
-                .find(|(_, branch)| repo.is_default_branch(branch.trim_start_matches("refs/heads/")))?;
-        }
-        let receipts = context.store().receipts(&machine.main_checkout());
-        Some(Shipment { machine, addendum, receipts, level, via: step.via.clone(), state: OnceCell::new() })
+        let shipment = Shipment::of(context, folder, &step.via);
+        let matters = shipment.level.is_some() || shipment.objection.is_some();
+        (matters && ships(context, folder, step)).then_some(shipment)
     })
+}
+
+/// A push ships if it goes to the default branch, or carries a tag that the server lacks.
+fn ships(context: &Context, folder: &Path, step: &Step) -> bool {
+    match (&step.effect, context.machine.repo_at(folder)) {
+        (Effect::Git { change: GitChange::Push(branches), .. }, Some(repo)) => branches
+            .iter()
+            .any(|(_, branch)| repo.is_default_branch(branch.trim_start_matches("refs/heads/"))),
+        (Effect::PushTags(push), Some(repo)) => {
+            context.waiting(&repo, push, |_| true).is_none_or(|waiting| !waiting.tags.is_empty())
+        }
+        (Effect::PushTags(_), None) => false,
+        _ => true,
+    }
 }

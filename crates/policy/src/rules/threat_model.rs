@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
     summary: "Shipping a level 2 or 3 project whose addendum calls for a threat model that was \
         never made",
     explanation: "A finished `threat-modeller` subagent counts, and so does a `docs/threat-model.md` \
-        or `THREAT_MODEL.md`. It asks once for each state of the code.",
+        or `THREAT_MODEL.md`, unless it is only headings and placeholders. It asks once for each state of the code.",
     advice: "Run the threat-modeller subagent and save its answer as docs/threat-model.md.",
     cost: Cost::Slow,
     sample: Sample::Public,
@@ -20,22 +20,19 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Option<Objection> {
     let shipment = shipping::find(context)?;
+    let level = shipment.level?;
     let machine = &shipment.machine;
-    let method = shipment.addendum.answer("threat model")?.to_uppercase();
+    let method = shipment.addendum.as_ref()?.answer("threat model")?.to_uppercase();
     let is_called_for = ["STRIDE", "LINDDUN", "PHANTOM", "PASTA"].iter().any(|name| method.contains(name))
         && !method.starts_with("NO");
-    let is_written = ["docs/threat-model.md", "THREAT_MODEL.md"]
-        .iter()
-        .any(|name| machine.project().join(name).metadata().is_ok_and(|file| file.len() > 0));
     if !is_called_for
-        || is_written
+        || machine.has_written_threat_model()
         || shipment.receipts.iter().any(|receipt| receipt.agent == "threat-modeller")
     {
         return None;
     }
-    shipment.object_once(
-        context,
-        RULE.id,
-        "it has no threat model. It is best to ask the agent to make one first",
-    )
+    let reason = format!(
+        "This ships a project at security level {level}, and it has no threat model. It is best to ask the agent to make one first."
+    );
+    shipment.object_once(context, RULE.id, reason)
 }

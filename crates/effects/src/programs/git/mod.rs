@@ -18,6 +18,7 @@ use crate::args::{Args, among, owned};
 use crate::holes::{GAP, UNKNOWN, shown};
 use crate::tracer::{Site, Tracer};
 use crate::{Effect, GitChange};
+pub use settings::husky;
 
 /// An alias cannot hide any of these, so they need no look at the configuration.
 const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \
@@ -33,6 +34,8 @@ pub struct History {
     settings: Vec<(String, String)>,
     /// The folders into which it cloned or checked out a repository.
     checkouts: Vec<PathBuf>,
+    /// Whether it started a program of the project's that is no script.
+    pub has_run_unread_program: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -57,6 +60,8 @@ enum Event {
         name: String,
         target: Option<String>,
     },
+    /// The tag that had this name is gone, or replaced by force.
+    Untagged(String),
 }
 
 struct Git<'t, 'm> {
@@ -93,15 +98,20 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
                 .map(pair)
                 .map(|(key, name)| (key, tracer.variable(&name))),
         );
-        for index in 0.. {
-            let Some(key) = tracer.variables.get(&format!("GIT_CONFIG_KEY_{index}")) else { break };
-            settings.push((key.to_string(), tracer.variable(&format!("GIT_CONFIG_VALUE_{index}"))));
-        }
+        settings.extend(settings_from_environment(tracer));
         if rest.len() < words.len() {
             tracer.record_run("git", rest);
         }
         Git { tracer, settings }.subcommand(rest, &[]);
     });
+}
+
+fn settings_from_environment(tracer: &mut Tracer) -> Vec<(String, String)> {
+    let mut settings = Vec::new();
+    while let Some(key) = tracer.variables.get(&format!("GIT_CONFIG_KEY_{}", settings.len())) {
+        settings.push((key.to_string(), tracer.variable(&format!("GIT_CONFIG_VALUE_{}", settings.len()))));
+    }
+    settings
 }
 
 impl Git<'_, '_> {
@@ -147,7 +157,7 @@ impl Git<'_, '_> {
             "tag" => self.tag(rest),
             "update-ref" | "symbolic-ref" | "fast-import" | "flow" => self.plumbing(name, rest),
             "fetch" => self.fetch(rest),
-            "push" | "send-pack" => self.push(rest),
+            "push" | "send-pack" => self.push(name, rest),
             "config" => self.config(rest),
             "credential" if rest.first().is_some_and(|action| action == "fill") => {
                 self.tracer.print_credential("a password saved in git")

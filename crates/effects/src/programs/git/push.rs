@@ -1,12 +1,13 @@
 //! `git push`: what it overwrites and deletes, and the branches that it publishes.
 
+use super::pushed_tags::Destination;
 use super::{Event, Git};
 use crate::args::{Args, among, owned};
 use crate::holes::shown;
-use crate::{Effect, GitChange};
+use crate::{Effect, GitChange, Route, TagChoice};
 
 impl Git<'_, '_> {
-    pub(super) fn push(&mut self, words: &[String]) {
+    pub(super) fn push(&mut self, name: &str, words: &[String]) {
         let args = Args::abbreviated(words, "-o --push-option --repo --receive-pack --exec");
         if args.switch("-n --dry-run", "--no-dry-run") == Some(true) {
             return;
@@ -20,12 +21,21 @@ impl Git<'_, '_> {
                 .is_some_and(|(_, value)| among(&value.to_lowercase(), "true yes on 1"))
         };
         let branch = self.repo().and_then(|repo| repo.branch()).unwrap_or_default();
-        let remote = args
-            .operands
-            .first()
-            .map(|remote| (*remote).to_owned())
-            .or_else(|| self.setting(&format!("branch.{branch}.remote")));
+        let named = args.operands.first().copied().or(args.value("--repo")).map(str::to_owned);
+        let configured = [
+            format!("branch.{branch}.pushRemote"),
+            "remote.pushDefault".to_owned(),
+            format!("branch.{branch}.remote"),
+        ];
+        let remote = named.or_else(|| configured.iter().find_map(|key| self.setting(key)));
         let remote = remote.unwrap_or_else(|| "origin".to_owned());
+        let skips_hook = name == "send-pack"
+            || args.switch("--no-verify", "--verify") == Some(true)
+            || self.tracer.setting("HUSKY").as_deref() == Some("0");
+        let to = Destination {
+            remote: remote.clone(),
+            route: if skips_hook { Route::Unhooked } else { self.route() },
+        };
         let mut specs: Vec<String> =
             args.operands_from(1).iter().flat_map(|spec| self.tracer.candidates(spec)).collect();
         let all_tags = args.switch("--tags", "--no-tags") == Some(true);
@@ -51,13 +61,15 @@ impl Git<'_, '_> {
             let name = specs.remove(at + 1);
             specs[at] = format!("refs/tags/{name}");
         }
-        let mut branches = Vec::new();
+        let (mut branches, mut sources) = (Vec::new(), Vec::new());
         for spec in &specs {
             let spec = spec.trim_start_matches('+');
             let (source, destination) = spec.split_once(':').unwrap_or((spec, spec));
             if source.is_empty() || args.has("-d --delete") {
                 self.delete_remote(&remote, destination);
-            } else if !self.publishes_tag(source, destination) {
+            } else if self.publishes_tag(&to, source, destination) {
+                sources.push(shown(source));
+            } else {
                 let destination = if matches!(destination, "HEAD" | "@") {
                     &branch
                 } else {
@@ -67,16 +79,18 @@ impl Git<'_, '_> {
                 branches.push((shown(source), shown(destination)));
             }
         }
-        if all_tags || mirrors {
-            self.push_all_tags();
-        } else if !args.has("-d --delete") {
-            self.follow_tags(args.switch("--follow-tags", "--no-follow-tags"), is_on("push.followTags"));
-        }
         if args.has("--all --branches") || mirrors {
             let all = self
                 .repo()
                 .and_then(|repo| repo.lines(&["for-each-ref", "--format=%(refname:short)", "refs/heads"]));
             branches = all.unwrap_or_default().into_iter().map(|name| (name.clone(), name)).collect();
+        }
+        let follows = args.switch("--follow-tags", "--no-follow-tags");
+        if all_tags || mirrors || (name == "send-pack" && args.has("--all")) {
+            self.push_unnamed_tags(&to, TagChoice::Matching("*".to_owned()));
+        } else if follows.unwrap_or(is_on("push.followTags") && self.repo().is_some()) {
+            let choice = self.following(sources.iter().chain(branches.iter().map(|(source, _)| source)));
+            if follows.is_some() { self.push_unnamed_tags(&to, choice) } else { self.push_tags(&to, choice) }
         }
         self.change(GitChange::Push(branches));
     }

@@ -1,111 +1,137 @@
-//! The tags that a `git push` publishes. The server is never asked which ones it has.
-
-use facts::git::LocalTag;
+//! The tags that a `git push` publishes. Which of them the server lacks is for the rules to find out.
 
 use super::{Event, Git};
-use crate::holes::{is_known, shown};
+use crate::holes::{GAP, is_known, shown};
+use crate::{Effect, GitChange, Route, TagChoice, TagPush};
+
+/// Where a push goes, and whether its hook runs.
+pub(super) struct Destination {
+    pub remote: String,
+    pub route: Route,
+}
 
 impl Git<'_, '_> {
-    fn tags_of_this_call(&mut self) -> Vec<(String, Option<String>)> {
-        self.events()
-            .into_iter()
-            .filter_map(
-                |event| if let Event::Tagged { name, target } = event { Some((name, target)) } else { None },
-            )
-            .collect()
-    }
-
-    fn has_tagged(&mut self) -> bool {
-        !self.tags_of_this_call().is_empty() || self.tracer.has_tagged()
-    }
-
-    fn waiting_tags(&self) -> Vec<LocalTag> {
-        self.repo().map(|repo| repo.waiting_tags()).unwrap_or_default()
-    }
-
-    fn push_existing(&mut self, name: &str) {
-        self.emit_tag(Some(name), Some(&format!("refs/tags/{name}")), true);
-    }
-
-    /// With `push.followTags` every push could carry a tag, so it counts only if one is waiting.
-    pub(super) fn follow_tags(&mut self, switch: Option<bool>, is_configured: bool) {
-        if !switch.unwrap_or(is_configured) {
-            return;
-        }
-        let mut waiting = self.waiting_tags();
-        waiting.retain(|tag| tag.is_annotated && tag.is_merged);
-        waiting.iter().for_each(|tag| self.push_existing(&tag.name));
-        if self.has_tagged() || (waiting.is_empty() && switch.is_some()) {
-            self.emit_tag(None, None, false);
-        }
-    }
-
-    /// If no tag is seen to be waiting, the newest one stands for those that the server lacks.
-    pub(super) fn push_all_tags(&mut self) {
-        let mut names: Vec<String> = self.waiting_tags().into_iter().map(|tag| tag.name).collect();
-        let is_new = self.has_tagged();
-        if names.is_empty() && !is_new {
-            names.extend(self.repo().and_then(|repo| repo.newest_tag()));
-        }
-        names.iter().for_each(|name| self.push_existing(name));
-        if is_new || names.is_empty() {
-            self.emit_tag(None, None, false);
-        }
-    }
-
-    /// A computed name is a tag if it looks like a version or comes from git's own list of tags. One that
-    /// does not come from the list of branches may also be a tag that is waiting.
-    fn may_be_a_tag(&self, name: &str) -> bool {
-        let comes_from =
-            |subcommands: &[&str]| subcommands.iter().any(|start| self.tracer.latest_run(start).is_some());
-        let start = shown(name);
-        start.starts_with("v…")
-            || start.contains("tags/")
-            || comes_from(&["git tag", "git describe"])
-            || (start.starts_with('…')
-                && !comes_from(&["git branch", "git rev-parse", "git symbolic-ref"])
-                && !self.waiting_tags().is_empty())
-    }
-
-    /// Notes the tag that a refspec publishes, if it does.
-    pub(super) fn publishes_tag(&mut self, source: &str, destination: &str) -> bool {
-        if source.contains('*') {
-            let covers_tags = destination.starts_with("refs/tags/") || destination == "refs/*";
-            if covers_tags {
-                self.push_all_tags();
+    pub(super) fn push_tags(&mut self, to: &Destination, choice: TagChoice) {
+        let relies_on_tags = self.tracer.relies_on_tags();
+        let events = self.events();
+        // A name that is taken makes `git tag` fail, and a call that goes on then pushes the old tag.
+        let except = events.iter().filter_map(|event| match event {
+            Event::Tagged { name, .. } if relies_on_tags => Some(shown(name)),
+            Event::Untagged(name) => Some(shown(name)),
+            _ => None,
+        });
+        let mut except: Vec<String> = except.collect();
+        let mut choice = choice;
+        if let TagChoice::Matching(pattern) = &mut choice {
+            if except.contains(pattern) && pattern.contains(GAP) {
+                except.extend(
+                    self.repo().and_then(|repo| repo.tags()).into_iter().flatten().map(|tag| tag.name),
+                );
             }
-            return covers_tags;
+            *pattern = pattern.replace(GAP, "*");
+        }
+
+        let folder = self.tracer.folder_to_tag();
+        let push = TagPush { folder, remote: shown(&to.remote), choice, except, route: to.route.clone() };
+        self.tracer.emit(Effect::PushTags(push));
+    }
+
+    /// For a push that asks for tags without naming them.
+    pub(super) fn push_unnamed_tags(&mut self, to: &Destination, choice: TagChoice) {
+        // A program of the project's that cannot be read may be the one that tags.
+        if self.tracer.git.has_run_unread_program && self.tracer.tagging.made == 0 && !self.has_moved_head() {
+            self.emit_tag(None, None, to.route.clone());
+        }
+        self.push_tags(to, choice);
+    }
+
+    /// The tags that `--follow-tags` takes along with these revisions.
+    pub(super) fn following<'a>(&mut self, revisions: impl Iterator<Item = &'a String>) -> TagChoice {
+        let revisions: Vec<String> = revisions.cloned().collect();
+        let is_settled = |revision: &String| {
+            !revision.contains([GAP, '*']) && self.repo().is_some_and(|repo| repo.commit(revision).is_some())
+        };
+        let are_known =
+            revisions.iter().all(is_settled) && !self.tracer.has_changed_git(&[GitChange::Advance]);
+        TagChoice::Following(are_known.then_some(revisions))
+    }
+
+    fn has_moved_head(&self) -> bool {
+        self.tracer.has_changed_git(&[GitChange::Advance, GitChange::Commit])
+    }
+
+    /// Notes the tags that a refspec publishes. Returns true if it publishes no branch.
+    pub(super) fn publishes_tag(&mut self, to: &Destination, source: &str, destination: &str) -> bool {
+        if source.contains('*') {
+            return self.publishes_by_wildcard(to, source, destination);
         }
         if destination.starts_with("refs/") && !destination.starts_with("refs/tags/") {
             return false;
         }
-        let name = source.trim_start_matches("refs/").trim_start_matches("tags/");
-        if let Some((_, target)) = self.tags_of_this_call().into_iter().find(|(made, _)| made == name) {
-            self.emit_tag(Some(name), target.as_deref(), false);
-            return true;
+        let short = |name: &'_ str| name.trim_start_matches("refs/").trim_start_matches("tags/").to_owned();
+        let (name, new_name) = (short(source), short(destination));
+        let made_here = self.target_of_new_tag(&name);
+        if made_here.is_none() && !is_known(source) && source == destination {
+            return self.publishes_computed_name(to, source, &name);
         }
-        if !is_known(source) && source == destination && self.may_be_a_tag(source) {
-            self.push_all_tags();
-            return true;
-        }
+
         let exists = |kind: &str| {
             self.repo().is_some_and(|repo| repo.commit(&format!("refs/{kind}/{name}")).is_some())
         };
-        let is_tag = source != "HEAD" && is_known(source) && exists("tags");
+        let is_tag = made_here.is_some() || (source != "HEAD" && is_known(source) && exists("tags"));
         // A version that names nothing yet can only be a tag that something else makes first.
         let is_version = name.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
             && name.contains(['.', 'v']);
         let is_future_tag = source == destination
             && (name != source
-                || (is_version
-                    && !exists("heads")
-                    && !self.events().contains(&Event::Kept(name.to_owned()))));
-        match destination.strip_prefix("refs/tags/") {
-            _ if is_tag => self.push_existing(name),
-            Some(tag) if source != destination => self.emit_tag(Some(tag), Some(source), false),
-            _ if is_future_tag => self.emit_tag(Some(name), None, false),
-            _ => return false,
+                || (is_version && !exists("heads") && !self.events().contains(&Event::Kept(name.clone()))));
+
+        if is_tag && name == new_name {
+            self.push_tags(to, TagChoice::Matching(shown(&name)));
+        } else if is_tag || (source != destination && destination.starts_with("refs/tags/")) {
+            let target = made_here.unwrap_or(Some(source.to_owned()));
+            self.emit_tag(Some(&new_name), target.as_deref(), to.route.clone());
+        } else if is_future_tag {
+            if self.tracer.tagging.made == 0 {
+                self.emit_tag(Some(&name), None, to.route.clone());
+            }
+            self.push_tags(to, TagChoice::Matching(name));
+        } else {
+            return false;
         }
         true
+    }
+
+    fn publishes_by_wildcard(&mut self, to: &Destination, source: &str, destination: &str) -> bool {
+        let covers_tags = destination.starts_with("refs/tags/") || destination == "refs/*";
+        match source.strip_prefix("refs/tags/") {
+            _ if !covers_tags => {}
+            Some(pattern) if source == destination => {
+                self.push_unnamed_tags(to, TagChoice::Matching(shown(pattern)))
+            }
+            None if source == "refs/*" => self.push_unnamed_tags(to, TagChoice::Matching("*".to_owned())),
+            // Each of many refs becomes a tag of a new name.
+            _ => self.emit_tag(None, Some(crate::holes::UNKNOWN), to.route.clone()),
+        }
+        covers_tags
+    }
+
+    /// A computed name is a tag if it looks like a version or comes from git's own list of tags. One that
+    /// does not come from the list of branches may be either.
+    fn publishes_computed_name(&mut self, to: &Destination, source: &str, name: &str) -> bool {
+        let comes_from =
+            |commands: &[&str]| commands.iter().any(|start| self.tracer.latest_run(start).is_some());
+        let choice = TagChoice::Matching(shown(name));
+        if shown(source).starts_with("v…")
+            || source.contains("tags/")
+            || comes_from(&["git tag", "git describe"])
+        {
+            self.push_unnamed_tags(to, choice);
+            return true;
+        }
+        if !comes_from(&["git branch", "git rev-parse", "git symbolic-ref"]) && self.repo().is_some() {
+            self.push_tags(to, choice);
+        }
+        false
     }
 }

@@ -3,11 +3,17 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use facts::GATE_SWITCH;
 use facts::git::Repo;
 
 use super::Git;
-use crate::WriteMode;
 use crate::args::{Args, among};
+use crate::tracer::Tracer;
+use crate::{Effect, Route, WriteMode};
+
+/// Variables by which git would read other settings, or its hooks would not find the guard.
+const REDIRECTING: [&str; 5] =
+    ["HOME", "GIT_CONFIG", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_PARAMETERS", "GIT_COMMON_DIR"];
 
 /// Settings that make git run a program, or read more settings.
 const ACTING_SETTINGS: [&str; 9] = [
@@ -38,15 +44,35 @@ impl Git<'_, '_> {
             .map(|(_, value)| value)
     }
 
+    /// Whether git would run the hooks that the repository has now, after all that this call has set.
+    pub(super) fn route(&mut self) -> Route {
+        let is_as_now = |key: &&str| {
+            self.setting(key).as_deref() == self.repo().as_ref().and_then(|repo| repo.setting(key))
+        };
+        let mut own = self.tracer.git.settings.iter().chain(&self.settings);
+        let keeps_hooks = ["core.hooksPath", GATE_SWITCH].iter().all(is_as_now)
+            && !own.any(|(key, _)| key.to_lowercase().starts_with("include"));
+        let is_redirected = REDIRECTING.iter().any(|name| self.tracer.variables.get(name).is_some());
+        if keeps_hooks && !is_redirected { Route::Hooked } else { Route::Unhooked }
+    }
+
     pub(super) fn config(&mut self, words: &[String]) {
-        let args = Args::parse(words, "-f --file --type --default");
-        let operands = args.operands_from(usize::from(among(args.operand(0), "set unset")));
-        let unsets = args.has("--unset --unset-all") || args.operand(0) == "unset";
-        let key = operands.first().copied().unwrap_or_default().to_lowercase();
-        if args.has("--get --get-all --get-regexp -l --list") || (operands.len() < 2 && !unsets) {
+        let args = Args::abbreviated(words, "-f --file --type --default --comment --value");
+        let removes = args.has("--unset --unset-all --remove-section --rename-section")
+            || among(args.operand(0), "unset remove-section rename-section");
+        let has_subcommand = among(args.operand(0), "set unset remove-section rename-section");
+        let operands = args.operands_from(usize::from(has_subcommand));
+        let reads = args.has("--get --get-all --get-regexp -l --list") || among(args.operand(0), "get list");
+        if reads || (operands.len() < 2 && !removes) {
             return;
         }
-        let value = operands.get(1).copied().unwrap_or_default();
+
+        let key = operands.first().copied().unwrap_or_default().to_lowercase();
+        let value = operands.get(1).copied().filter(|_| !removes).unwrap_or_default();
+        if (key == GATE_SWITCH || key == "handhold") && value != "on" {
+            let words = "stops git from running the release gate, so that tags here go unchecked";
+            self.tracer.emit(Effect::Reconfigure(words.to_owned()));
+        }
         let runs_program = ACTING_SETTINGS.iter().any(|acting| key.starts_with(acting))
             || (key.starts_with("alias.") && value.starts_with('!'));
         if runs_program {
@@ -57,4 +83,11 @@ impl Git<'_, '_> {
         }
         self.tracer.git.settings.push((key, value.to_owned()));
     }
+}
+
+/// Husky points git to a hooks folder of its own.
+pub fn husky(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let mut folders = words.iter().filter(|word| !among(word, "init install"));
+    let folder = folders.next().map_or(".husky", String::as_str);
+    tracer.git.settings.push(("core.hookspath".to_owned(), format!("{folder}/_")));
 }

@@ -4,46 +4,74 @@ use std::path::PathBuf;
 
 use super::{Event, Git};
 use crate::args::Args;
-use crate::holes::{GAP, is_known, shown};
+use crate::holes::{GAP, UNKNOWN, is_known, shown};
 use crate::tracer::Tracer;
-use crate::{Effect, GitChange, Tag};
+use crate::{Effect, GitChange, Route, Tag};
 
 const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --cleanup --trailer";
 const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
 
 impl Tracer<'_> {
-    /// A tag for the repository of the working folder. One that this call checks out cannot be looked at yet.
-    pub fn tag_here(&mut self, tag: Tag) {
-        let is_there = |folder: &PathBuf| {
+    /// The working folder, unless it is unknown or is one that this call checks out.
+    pub fn folder_to_tag(&self) -> Option<PathBuf> {
+        self.locate(".").filter(|folder| {
             !folder.to_string_lossy().contains(GAP)
                 && !self.git.checkouts.iter().any(|new| folder.starts_with(new))
-        };
-        self.emit(Effect::Tag(Tag { folder: self.locate(".").filter(is_there), ..tag }));
+        })
+    }
+
+    /// A tag for the repository of the working folder.
+    pub fn tag_here(&mut self, name: Option<String>, target: Option<String>, route: Route) {
+        self.tagging.made += usize::from(!matches!(route, Route::Forge(_)));
+        self.emit(Effect::Tag(Tag { folder: self.folder_to_tag(), name, target, route }));
+    }
+
+    /// A tool picks a name and has git make the tag.
+    pub fn tag_by_tool(&mut self) {
+        let settings = super::settings_from_environment(self);
+        let route = Git { tracer: self, settings }.route();
+        self.tag_here(None, None, route);
     }
 }
 
 impl Git<'_, '_> {
-    pub(super) fn emit_tag(&mut self, name: Option<&str>, target: Option<&str>, exists: bool) {
-        let is_remote = |target: &str| !exists && (target.contains(['/', '@']) || target == "FETCH_HEAD");
+    pub(super) fn emit_tag(&mut self, name: Option<&str>, target: Option<&str>, route: Route) {
+        let is_remote = |target: &str| target.contains(['/', '@']) || target == "FETCH_HEAD";
         if target.is_some_and(is_remote) && self.events().contains(&Event::Fetched) {
             self.change(GitChange::Advance);
         }
         let name = name.filter(|name| is_known(name)).map(str::to_owned);
-        let target = target.filter(|target| *target != "HEAD").map(shown);
-        self.tracer.tag_here(Tag { name, target, exists, ..Tag::default() });
+        self.tracer.tag_here(name, target.filter(|target| *target != "HEAD").map(shown), route);
     }
 
-    fn create_tag(&mut self, name: &str, target: Option<&str>) {
-        self.note(Event::Tagged { name: name.to_owned(), target: target.map(str::to_owned) });
-        target.into_iter().for_each(|kept| self.note(Event::Kept(kept.to_owned())));
-        self.emit_tag(Some(name), target, false);
+    /// If this call has made the tag: what it put it on, where `None` is the checked-out commit.
+    pub(super) fn target_of_new_tag(&mut self, tag: &str) -> Option<Option<String>> {
+        self.events().into_iter().find_map(|event| match event {
+            Event::Tagged { name, target } if name == tag => Some(target),
+            _ => None,
+        })
+    }
+
+    fn create_tag(&mut self, name: &str, target: Option<&str>, route: Route) {
+        let plain = target.map(|target| target.trim_end_matches("^{}").trim_end_matches("^{commit}"));
+        let target =
+            plain.and_then(|plain| self.target_of_new_tag(plain)).unwrap_or(target.map(str::to_owned));
+        self.note(Event::Tagged { name: name.to_owned(), target: target.clone() });
+        target.iter().for_each(|kept| self.note(Event::Kept(kept.clone())));
+        self.emit_tag(Some(name), target.as_deref(), route);
     }
 
     pub(super) fn tag(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, VALUED);
         let lists = args.has(NOT_CREATING) || args.switch("--points-at", "--no-points-at") == Some(true);
-        if !lists && !args.operands.is_empty() {
-            self.create_tag(args.operand(0), args.operands.get(1).copied());
+        if args.has("-d --delete") {
+            args.operands.iter().for_each(|name| self.note(Event::Untagged((*name).to_owned())));
+        } else if !lists && !args.operands.is_empty() {
+            if args.has("-f --force") {
+                self.note(Event::Untagged(args.operand(0).to_owned()));
+            }
+            let route = self.route();
+            self.create_tag(args.operand(0), args.operands.get(1).copied(), route);
         }
     }
 
@@ -58,7 +86,7 @@ impl Git<'_, '_> {
             let branch = destination.trim_start_matches("refs/heads/");
             let is_forced = spec.starts_with('+') || args.has("-f --force");
             match destination.strip_prefix("refs/tags/") {
-                Some(tag) if is_from_itself => self.create_tag(tag, Some(source)),
+                Some(tag) if is_from_itself => self.create_tag(tag, Some(source), Route::Unhooked),
                 _ if is_forced && !branch.starts_with("refs/") && !branch.contains('*') => {
                     self.drop_branches(&[branch], "refs/heads/", &[])
                 }
@@ -76,7 +104,7 @@ impl Git<'_, '_> {
                     && args.operand(1) == "finish"
                     && !args.has("-n --notag") =>
             {
-                self.emit_tag(None, None, false)
+                self.tracer.tag_by_tool()
             }
             "flow" => {}
             _ if name == "fast-import" || args.has("--stdin") => {
@@ -89,7 +117,10 @@ impl Git<'_, '_> {
                         || line.starts_with("tag ")
                 };
                 if input.lines().any(makes_tag) || !is_known(&input) {
-                    self.emit_tag(None, None, false);
+                    let route = self.route();
+                    // Which commit the stream means is not worked out, so the checked-out one must pass too.
+                    self.emit_tag(None, None, route.clone());
+                    self.emit_tag(None, Some(UNKNOWN), route);
                 }
             }
             _ if args.has("-d --delete") && reference == "refs/stash" => {
@@ -100,7 +131,10 @@ impl Git<'_, '_> {
             }
             _ if args.has("-d --delete") || args.operands.len() < 2 => {}
             _ => match (reference.strip_prefix("refs/tags/"), reference.strip_prefix("refs/heads/")) {
-                (Some(tag), _) => self.create_tag(tag, Some(args.operand(1))),
+                (Some(tag), _) => {
+                    let route = if name == "symbolic-ref" { Route::Unhooked } else { self.route() };
+                    self.create_tag(tag, Some(args.operand(1)), route)
+                }
                 (_, Some(branch)) => self.move_branch(Some(branch), args.operand(1)),
                 _ => {}
             },

@@ -15,7 +15,7 @@ use facts::paths::text_matches;
 use crate::args::among;
 use crate::holes::shown;
 use crate::tracer::Tracer;
-use crate::{Effect, GitChange, Location, Tag, WriteMode, sql};
+use crate::{Effect, GitChange, Location, Route, WriteMode, sql};
 
 const DESTROYING: &str = "delete destroy remove rm rmdir del purge drop terminate wipe erase truncate teardown uninstall deregister \
     flush reset empty nuke unset expire deprovision clear prune";
@@ -57,8 +57,12 @@ enum Does {
     Rotate,
     Publish,
     Deploy,
+    /// Has git make a tag.
     MakeTag,
     TagAndPublish,
+    /// Makes a tag through a library or a forge, where none of git's hooks runs.
+    TagWithoutGit,
+    TagWithoutGitAndPublish,
     /// Changes files in the working tree.
     Edit,
     /// Starts a new project from a template.
@@ -297,11 +301,15 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         ))),
         Does::Publish => tracer.emit(Effect::Publish(command)),
         Does::Deploy => tracer.emit(Effect::Deploy(command)),
-        Does::MakeTag | Does::TagAndPublish => {
-            tracer.tag_here(Tag::default());
-            if matches!(does, Does::TagAndPublish) {
-                tracer.emit(Effect::Publish(command));
-            }
+        Does::MakeTag => releases::tag_and_push(tracer, name, words),
+        Does::TagWithoutGit => tracer.tag_here(None, None, Route::Unhooked),
+        Does::TagAndPublish => {
+            releases::tag_and_push(tracer, name, words);
+            tracer.emit(Effect::Publish(command));
+        }
+        Does::TagWithoutGitAndPublish => {
+            tracer.tag_here(None, None, Route::Unhooked);
+            tracer.emit(Effect::Publish(command));
         }
         Does::Scaffold => tracer.fill_folder("."),
         Does::Edit => tracer.note_edit(),

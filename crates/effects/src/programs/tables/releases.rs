@@ -1,7 +1,29 @@
 //! Tools that publish packages or make release tags.
 
 use super::Does::*;
-use super::{Tool, tool};
+use super::{Tool, fits, operands, tool};
+use crate::args::among;
+use crate::tracer::Tracer;
+
+/// Tools whose own push takes older tags along: when it does, and with which option of `git push`.
+const PUSHING: [(&str, &str, &str); 6] = [
+    ("semantic-release", "!version !publish", "--tags"),
+    ("bumpp", "!--no-push", "--tags"),
+    ("release-it", "!--no-git.push", "--follow-tags"),
+    ("np", "", "--follow-tags"),
+    ("lerna", "!--no-push", "--follow-tags"),
+    ("cargo", "workspaces|ws !--no-git-push", "--follow-tags"),
+];
+
+pub fn tag_and_push(tracer: &mut Tracer, name: &str, words: &[String]) {
+    tracer.tag_by_tool();
+    let operands = operands(words);
+    let pushing =
+        PUSHING.iter().find(|(names, pattern, _)| among(name, names) && fits(pattern, words, &operands));
+    if let Some((.., option)) = pushing {
+        tracer.exec_words(&["git", "push", option]);
+    }
+}
 
 pub const TOOLS: &[Tool] = &[
     tool(
@@ -13,6 +35,13 @@ pub const TOOLS: &[Tool] = &[
             ("release +-x|--execute !--no-tag !--no-publish !tag !push", TagAndPublish),
             ("release +-x|--execute !--no-tag", MakeTag),
             ("release +-x|--execute !--no-publish", Publish),
+            ("workspaces|ws version !--no-git-commit !--no-git-tag", MakeTag),
+            ("workspaces|ws version", Edit),
+            (
+                "workspaces|ws publish !--no-git-commit !--no-git-tag !--publish-as-is !--from-git",
+                TagAndPublish,
+            ),
+            ("workspaces|ws publish", Publish),
             ("fmt !--check", Edit),
             ("fix|update", Edit),
         ],
@@ -39,7 +68,17 @@ pub const TOOLS: &[Tool] = &[
             ("... flywayClean", Data("deletes every table")),
         ],
     ),
-    tool("semantic-release", &[("+-d|--version|--print|--noop", Nothing), ("", MakeTag)]),
+    // The tools of this name for Node and for Python.
+    tool(
+        "semantic-release semantic_release python-semantic-release psr",
+        &[
+            ("+-d|--version|--print*|--noop", Nothing),
+            ("generate-config|print-version", Nothing),
+            ("changelog", Edit),
+            ("version +--no-tag", Edit),
+            ("", MakeTag),
+        ],
+    ),
     tool(
         "release-it",
         &[("!-d !--release-version !--changelog !--no-git !--no-git.tag !--version", MakeTag)],
@@ -63,7 +102,7 @@ pub const TOOLS: &[Tool] = &[
     tool(
         "changeset",
         &[
-            ("tag", MakeTag),
+            ("tag|git-tag", MakeTag),
             ("publish !--no-git-tag", TagAndPublish),
             ("publish", Publish),
             ("version", Edit),
@@ -77,10 +116,10 @@ pub const TOOLS: &[Tool] = &[
             ("release !-d", MakeTag),
         ],
     ),
-    tool("release-please", &[("github-release", MakeTag)]),
-    tool("release-plz", &[("release", TagAndPublish)]),
-    tool("goreleaser", &[("release !--snapshot !--skip=*publish*", MakeTag)]),
-    tool("cz cog", &[("bump !--files-only !--get-next", MakeTag)]),
-    tool("bump-my-version bump2version bumpversion", &[("+--tag", MakeTag)]),
-    tool("jj", &[("tag set|create", MakeTag)]),
+    tool("release-please", &[("github-release", TagWithoutGit)]),
+    tool("release-plz", &[("release", TagWithoutGitAndPublish)]),
+    tool("goreleaser", &[("release !--snapshot !--skip=*publish*", TagWithoutGit)]),
+    tool("cz commitizen", &[("bump !--files-only !--get-next", MakeTag)]),
+    tool("cog", &[("bump", TagWithoutGit)]),
+    tool("jj", &[("tag set|create", TagWithoutGit)]),
 ];

@@ -134,6 +134,7 @@ impl Justfile {
                     .map(|line| line.strip_prefix(indent).unwrap_or(line))
                     .map(|line| fill(line, |expression| evaluate(tracer, expression, &variables)))
                     .collect();
+                lines.iter().for_each(|line| super::note_failure_handling(tracer, line));
                 match lines.first().filter(|first| first.starts_with("#!")) {
                     Some(shebang) if shebang.contains("sh") => tracer.run_text(&lines.join("\n")),
                     Some(shebang) if shebang.contains("python") => {

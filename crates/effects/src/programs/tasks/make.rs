@@ -279,6 +279,9 @@ impl Makefile {
                 ("^".to_owned(), rule.prerequisites.join(" ")),
             ]);
             let expanded: Vec<String> = rule.recipe.iter().map(|line| self.expand(tracer, line, 0)).collect();
+            if !self.rules.contains_key(".IGNORE") {
+                expanded.iter().for_each(|line| super::note_failure_handling(tracer, line));
+            }
             let lines = expanded
                 .iter()
                 .flat_map(|line| line.lines())

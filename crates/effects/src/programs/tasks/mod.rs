@@ -15,7 +15,7 @@ use crate::tracer::Tracer;
 
 impl Tracer<'_> {
     /// The first of these files in the current folder or the nearest above it: its folder, path and text.
-    fn nearest(&mut self, names: &[&str]) -> Option<(PathBuf, PathBuf, String)> {
+    pub(super) fn nearest(&mut self, names: &[&str]) -> Option<(PathBuf, PathBuf, String)> {
         let cwd = self.cwd.to_path_buf();
         // A folder that is not there has no tasks, whatever the ones above it have.
         self.is_folder(".")?;
@@ -45,6 +45,14 @@ fn fill(template: &str, mut value: impl FnMut(&str) -> String) -> String {
         rest = after;
     }
     filled + rest
+}
+
+/// In Make and just, a line's failure counts unless it starts with `-`.
+fn note_failure_handling(tracer: &mut Tracer, line: &str) {
+    let command = line.trim_start_matches(['\t', ' ', '@', '+']);
+    if !command.starts_with('-') {
+        tracer.note_recipe(|| format!("must_succeed && {command}"));
+    }
 }
 
 /// What `handhold gate run` would start.

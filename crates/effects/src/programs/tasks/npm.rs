@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use facts::paths::{self, text_matches};
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use super::workspaces::workspaces;
 use crate::args::{Args, among};
-use crate::programs::{interpreters, quoted};
+use crate::holes::shown;
+use crate::programs::{interpreters, quoted, versions};
 use crate::tracer::Tracer;
-use crate::{Ecosystem, Effect, Tag};
+use crate::{Ecosystem, Edit, Effect, WriteMode};
 
 const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry --tag --access --loglevel \
     --otp --preid --message -m --save-prefix --omit --include --cache --reporter --before --os --cpu --libc --install-strategy \
@@ -24,7 +26,7 @@ const OWN: &str = "audit bin cache config create doctor env fetch help info init
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Manifest {
-    scripts: BTreeMap<String, serde_json::Value>,
+    scripts: BTreeMap<String, Value>,
 }
 
 /// To npm, `-w` names a workspace. To pnpm it is a switch.
@@ -84,6 +86,9 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         } else {
             vec![tracer.cwd.to_path_buf()]
         };
+        if options.has("--include-workspace-root") {
+            folders.insert(0, tracer.cwd.to_path_buf());
+        }
         // Only scripts depend on the package being found.
         if folders.is_empty()
             && rest.first().is_some_and(|first| among(first, "exec dlx add install i publish"))
@@ -132,27 +137,16 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                 }
             }
         }
-        "pkg" if args.operand(0) == "set" => {
-            let added = args
-                .operands
-                .iter()
-                .filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
-            added.for_each(|(name, range)| {
-                tracer.add_package(Ecosystem::Npm, &format!("{name}@{range}"), None)
-            });
-        }
+        "pkg" => edit_manifest(tracer, args.operand(0), args.operands_from(1)),
+        "pm" if args.operand(0) == "pkg" => edit_manifest(tracer, args.operand(1), args.operands_from(2)),
         "global" | "npm" => subcommand(tracer, runner, rest, all),
         _ if args.has("-h --help") => {}
         // `npm version` tags even with `--dry-run`.
-        "version" | "verison" | "vers" | "versi" | "versio" => {
-            if args.operands.is_empty() && !args.has("--major --minor --patch --new-version") {
-                return;
-            }
-            run_script(tracer, runner, "version", &[]);
-            let untagged = all.has("--no-git-tag-version")
-                || all.value("--git-tag-version") == Some("false")
-                || args.operands.contains(&"false");
-            if untagged { tracer.note_edit() } else { tracer.tag_here(Tag::default()) }
+        "version" | "verison" | "vers" | "versi" | "versio" if runner != "bun" => {
+            bump(tracer, runner, &args, all)
+        }
+        "pm" if runner == "bun" && args.operand(0) == "version" => {
+            bump(tracer, runner, &Args::parse(&rest[1..], &valued(runner)), all)
         }
         _ if all.has("--dry-run") && among(command, "publish unpublish deprecate install i add") => {}
         "publish" => {
@@ -160,7 +154,7 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                 && args.has("--new-version --major --minor --patch")
                 && !args.has("--no-git-tag-version")
             {
-                tracer.tag_here(Tag::default());
+                tracer.tag_by_tool();
             }
             tracer.emit(Effect::Publish(format!("{runner} publish")));
         }
@@ -189,6 +183,55 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
         _ if among(command, OWN) || (runner == "npm" && !among(command, "start stop restart")) => {}
         _ => script_or_program(tracer, runner, command, rest),
     }
+}
+
+/// `npm pkg set` and `npm pkg delete`, as far as they touch dependencies and scripts.
+fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
+    if !among(action, "set delete") {
+        return;
+    }
+    let added = settings.iter().filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
+    for (name, range) in added.filter(|_| action == "set") {
+        tracer.add_package(Ecosystem::Npm, &format!("{name}@{range}"), None);
+    }
+
+    let Some((_, path, old)) = tracer.nearest(&["package.json"]) else { return };
+    let Ok(mut document) = serde_json::from_str::<Map<String, Value>>(&old) else { return };
+    let mut scripts = document.get("scripts").and_then(Value::as_object).cloned().unwrap_or_default();
+    let changes: Vec<&str> = settings.iter().filter_map(|setting| setting.strip_prefix("scripts")).collect();
+    for change in &changes {
+        let (key, value) = change.split_once('=').map_or((*change, None), |(key, value)| (key, Some(value)));
+        match (key.trim_matches(['.', '[', ']', '"', '\'']), value) {
+            ("", _) => scripts.clear(),
+            (name, Some(value)) => _ = scripts.insert(name.to_owned(), shown(value).into()),
+            (name, None) => _ = scripts.remove(name),
+        }
+    }
+    if !changes.is_empty() {
+        document.insert("scripts".to_owned(), scripts.into());
+        let edit = Edit { old, new: format!("{:#}", Value::from(document)) };
+        tracer.emit(Effect::Write {
+            path,
+            mode: WriteMode::Edit(vec![edit]),
+            content: shown(&changes.join("\n")),
+        });
+    }
+}
+
+/// `version`, which only prints unless it is told what to bump.
+fn bump(tracer: &mut Tracer, runner: &str, args: &Args, all: &Args) {
+    const PARTS: &str = "--major --minor --patch --premajor --preminor --prepatch --prerelease --new-version";
+    if args.operands.is_empty() && !args.has(PARTS) {
+        return;
+    }
+    let folder = manifest(tracer).map_or_else(|| tracer.cwd.to_path_buf(), |(folder, _)| folder);
+    // What its scripts change is part of the bump, so the tag is noted first.
+    if versions::package_manager_tags(tracer, runner, all, &folder) {
+        tracer.tag_by_tool();
+    } else {
+        tracer.note_edit();
+    }
+    run_script(tracer, runner, "version", &[]);
 }
 
 fn script_or_program(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String]) {

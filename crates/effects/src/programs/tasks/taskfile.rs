@@ -91,6 +91,11 @@ impl Taskfile {
             return self.run_included(tracer, name, given);
         };
         tracer.follow_task(format!("task {name}"), &self.folder, |tracer| {
+            // These decide whether the task runs, and whether its failure counts.
+            for step in list(&task["cmds"]).iter().chain([task]) {
+                let settings = ["if", "platforms", "ignore_error"].map(|key| &step[key]);
+                tracer.note_recipe(|| format!("{:?} {settings:?}", step.as_str().or(step["cmd"].as_str())));
+            }
             let mut variables = given.clone();
             // What the caller gives wins over the file's variables, and the task's own win over that.
             for (scope, fixed) in [(&self.document, given), (task, &Variables::new())] {
@@ -138,7 +143,9 @@ impl Taskfile {
     }
 
     fn run_included(&self, tracer: &mut Tracer, name: &str, given: &Variables) {
-        for (path, inner) in taskfile::includes_for(&self.document, &self.folder, name) {
+        for taskfile::Include { path, task: inner, .. } in
+            taskfile::includes_for(&self.document, &self.folder, name)
+        {
             let mut candidates = std::iter::once(path.clone()).chain(NAMES.map(|name| path.join(name)));
             let found =
                 candidates.find_map(|path| Self::new(&path, &tracer.source_of(&path.to_string_lossy())?));

@@ -1,12 +1,7 @@
-//! No tag while the repository's gate says no.
+//! How the agent's hook finds, runs and reports the gate.
 
-mod common;
+use crate::*;
 
-use common::*;
-
-const GATE: &str = "scripts/release-gate.sh";
-const FAILING: &str = "#!/bin/sh\necho 'G2 does not hold'\nexit 1\n";
-const COUNTING: &str = "#!/bin/sh\necho run >> \"$HOME/runs\"\n";
 const TAGGING: &[&str] = &[
     "git tag -a v1.0.0 -m x",
     "git tag v1",
@@ -39,19 +34,6 @@ const MCP_TOOLS: [&str; 5] = [
     "mcp__a__create_release",
 ];
 
-fn with_gate(name: &str, content: &str) -> World {
-    let world = World::clean();
-    world.write(name, content);
-    world.write("../bin/npm", "#!/bin/sh\nexit 1\n");
-    world.sh("git add -A; git commit -qm Gate; git init -q --bare ~/origin.git; git remote add origin ~/origin.git; git push -qu origin main
-        git tag -a v1.2.3 -m x; git branch v9.9.9; git config alias.mark tag");
-    world
-}
-
-fn runs(world: &World) -> usize {
-    std::fs::read_to_string(world.path("../runs")).unwrap_or_default().lines().count()
-}
-
 #[test]
 fn every_route_to_a_tag_is_denied_with_the_gates_output() {
     let world = with_gate(GATE, FAILING);
@@ -83,8 +65,6 @@ fn a_passing_gate_lets_the_tag_through_even_without_its_run_bit() {
     world.sh(&format!("chmod -x {GATE}; git commit -qam Mode"));
     let answer = world.bash("git tag -a v1.0.0 -m x && git push origin v1.0.0");
     assert_eq!((answer.verdict.as_str(), answer.notice.as_str(), runs(&world)), ("pass", "", 1));
-    world.write("README.md", "changed");
-    has(&world.bash("git tag v2").notice, "uncommitted");
 }
 
 #[test]
@@ -120,6 +100,7 @@ fn no_gate_warns_in_one_line_unless_configured_otherwise() {
     let answer = world.bash("git tag v1 && git push --tags");
     assert_eq!((answer.verdict.as_str(), answer.notice.lines().count()), ("pass", 1));
     has(&answer.notice, "no release gate");
+    has(&answer.context, "no release gate");
     for verdict in ["ask", "deny"] {
         world.config(&format!("[release]\nwithout_gate = '{verdict}'\n"));
         world.expect(verdict, &["git tag v1"]);
@@ -136,6 +117,7 @@ fn a_gate_that_hangs_is_killed_with_its_children() {
     let answer = world.bash("git tag v1");
     assert_eq!(answer.verdict, "deny");
     has(&answer.reason, "did not finish within 1 seconds");
+    has(&answer.reason, "`timeout_seconds` under `[release]`");
     assert_eq!(world.sh("sleep 0.3; for id in $(cat ~/children); do grep -hs '^State' /proc/$id/status | grep -v zombie || true; done"), "");
     const { assert!(hosts::registration::TIMEOUT_SECONDS > store::config::LONGEST_GATE_SECONDS + 200) };
 }
@@ -165,34 +147,11 @@ fn a_gate_that_cannot_run_denies() {
 }
 
 #[test]
-#[ignore = "needs the program `task`"]
-fn the_real_task_runs_a_taskfile_gate() {
-    let gate = |body: &str| format!("version: '3'\ntasks:\n  release:gate:\n    {body}\n");
-    let taskfiles = [
-        (gate("cmds: ['echo open clause; exit 1']"), "open clause"),
-        (gate("cmds: ['exit 1']\n    status: ['true']"), "says no"),
-        (gate("cmds: ['exit 1']\n    platforms: [windows]"), "skipped"),
-        (gate("cmds: ['exit 1']\n    if: 'false'"), "skipped"),
-        ("version: '3'\nincludes:\n  release: ./release.yml\n".to_owned(), "from the include"),
-        (format!("\u{feff}{}", gate("cmds: ['true']").replace('\n', "\r\n")), ""),
-    ];
-    for (taskfile, cause) in taskfiles {
-        let world = with_gate("Taskfile.yml", &taskfile);
-        world.write("release.yml", "version: '3'\ntasks:\n  gate: 'echo from the include; exit 1'\n");
-        world.lend("task");
-        let answer = world.bash("git tag v1");
-        assert!(
-            answer.reason.contains(cause) && (answer.verdict == "pass") == cause.is_empty(),
-            "{taskfile}: {answer:?}"
-        );
-    }
-}
-
-#[test]
 fn the_repository_is_the_one_that_the_command_targets() {
     let world = with_gate(GATE, COUNTING);
     world.write("../other/scripts/release-gate.sh", FAILING);
-    world.sh("git -C ~/other init -q; git worktree add -q ~/tree; git remote set-url origin git@forge.example:me/app.git");
+    world.sh("git -C ~/other init -q; git worktree add -q ~/tree; git remote set-url origin git@forge.example:me/app.git
+        git config url.$HOME/origin.git.insteadOf git@forge.example:me/app.git");
     world.write("../tree/scripts/release-gate.sh", FAILING);
     world.expect("deny", &["git -C ../other tag v1", "cd ~/other && git tag v1", "cd ../tree; git tag v1"]);
     world.expect("pass", &["git tag v1", "gh release create v1 -R me/app"]);
@@ -225,39 +184,13 @@ fn the_gate_must_vouch_for_what_is_tagged() {
         "pass",
         &["git status > out.log; git tag v1 && git commit --allow-empty -m next", "git tag v1 main"],
     );
-    world.expect("ask", &["git tag v1 HEAD~1"]);
+    world.expect("deny", &["git tag v1 HEAD~1"]);
+    world.expect("ask", &["git tag v1 \"$(./commit)\""]);
     world.sh("git commit -q --allow-empty -m Later");
-    world.expect("ask", &["git push origin v1.2.3", "git push --tags", "gh release create v2"]);
-}
-
-#[test]
-fn changing_the_gate_asks() {
-    let world = with_gate(GATE, "#!/bin/sh\nsh scripts/oath.sh\n");
-    world.sh("echo true > scripts/oath.sh; echo true > scripts/other.sh; git add -A; git commit -qm More");
-    world.expect(
-        "change-gate",
-        &[
-            "rm scripts/release-gate.sh",
-            "git rm -r scripts",
-            "mv scripts old",
-            "sed -i s/a/b/ scripts/oath.sh",
-        ],
-    );
-    world.expect("pass", &["sed -i s/a/b/ scripts/other.sh"]);
-    let world = with_gate(
-        "Taskfile.yaml",
-        "version: '3'\ntasks:\n  build: make\n  test: pytest\n  release:gate:\n    deps: [test]\n    cmds: [oath]\n",
-    );
-    let edit = |old: &str| {
-        world
-            .call(
-                "Edit",
-                json!({"file_path": world.path("Taskfile.yaml"), "old_string": old, "new_string": "other"}),
-            )
-            .verdict
-    };
-    assert_eq!(["oath", "pytest", "make"].map(edit), ["ask", "ask", "pass"]);
-    world.expect("change-gate", &["rm Taskfile.yaml", "echo 'version: 3' > Taskfile.yml"]);
+    world.expect("pass", &["git push origin v1.2.3", "git push --tags", "gh release create v2"]);
+    world.sh("rm -r ~/.handhold/state");
+    world.expect("ask", &["git push origin v1.2.3", "git push --tags"]);
+    says(&world, "gh release create v2", "deny", "Push or pull first");
 }
 
 #[test]
@@ -270,67 +203,6 @@ fn running_the_gate_is_no_way_round_the_guard() {
     world.run(&["gate", "run"]).ok();
     world.expect("pass", &["git tag v1"]);
     assert_eq!(runs(&world), 1);
-}
-
-#[test]
-fn gits_own_hooks_bind_everyone_and_leave_the_rest_working() {
-    let world = with_gate(GATE, &format!("{COUNTING}test -e \"$HOME/green\"\n"));
-    let own = "#!/bin/sh\ncat >> \"$HOME/pushed\"\n";
-    world.write(".git/hooks/pre-push", own);
-    world.install();
-    world.run(&["gate", "install"]).ok();
-    world.sh("git clone -q ~/origin.git ~/theirs -b main; cd ~/theirs; git commit -q --allow-empty -m T; git tag v0.9; git push -q origin main v0.9");
-    world.sh("git pull -q --tags; git gc -q; git commit -q --allow-empty -m A; git push -q; git tag -d v0.9; git fetch -q --tags; git rev-parse v0.9");
-    assert_eq!(runs(&world), 0);
-    has(&world.read("../pushed"), "refs/heads/main");
-    for command in ["git tag v2", "git mark v2", "git update-ref refs/tags/v2 HEAD", "git push origin v1.2.3"]
-    {
-        has(&world.try_sh(command).err, "release gate says no");
-    }
-    world.sh("touch ~/green; rm ~/runs");
-    world.expect("pass", &["git tag v2"]);
-    world.sh("git tag v2; git push -q origin v2");
-    assert_eq!(runs(&world), 1);
-    world.run(&["gate", "uninstall"]).ok();
-    assert_eq!(world.read(".git/hooks/pre-push"), own);
-    world.sh("rm ~/green; git commit -q --allow-empty -m B; git tag v3; test ! -e .git/hooks/reference-transaction");
-}
-
-#[test]
-fn hooks_in_huskys_layout_keep_running() {
-    let world = with_gate(GATE, FAILING);
-    world.write(".husky/_/h", "#!/bin/sh\nscript=$(dirname \"$(dirname \"$0\")\")/$(basename \"$0\")\n[ ! -f \"$script\" ] || sh -e \"$script\" \"$@\"\n");
-    world.write(".husky/_/pre-push", "#!/bin/sh\n. \"$(dirname \"$0\")/h\"\n");
-    world.write(".husky/pre-push", "touch \"$HOME/husky-ran\"\n");
-    world.sh("git config core.hooksPath .husky/_");
-    world.install();
-    world.run(&["gate", "install"]).ok();
-    world.sh("git commit -q --allow-empty -m A; git push -q; test -e ~/husky-ran; ! git tag v2; ! git push -q origin v1.2.3");
-    assert_eq!(world.sh("git tag -l v2; git ls-remote --tags origin"), "");
-}
-
-#[test]
-fn the_starter_gate_checks_tests_tree_and_open_clauses() {
-    let world = World::clean();
-    assert_eq!(world.run(&["gate", "run"]).status, 1);
-    world.write("../bin/npm", "#!/bin/sh\ntest ! -e \"$HOME/red\"\n");
-    world.run(&["gate", "init"]).ok();
-    has(&world.read(".github/workflows/release-gate.yml"), "tags:");
-    assert_eq!(world.run(&["gate", "run"]).status, 1);
-    let passes_with = |oath: &str| {
-        world.write("OATH.md", oath);
-        world.sh("git add -A; git commit -q --allow-empty -m Oath");
-        world.run(&["gate", "run"]).status == 0
-    };
-    assert_eq!(
-        ["- [ ] G1\n", "| Clause | Status |\n|---|---|\n| G2 | open |\n", "- [x] G1\n\n| G2 | holds |\n"]
-            .map(passes_with),
-        [false, false, true]
-    );
-    world.expect("pass", &["git tag v1"]);
-    world.write("../red", "");
-    has(&world.bash("git tag v1").reason, "tests do not pass");
-    has(&world.run(&["gate", "init"]).out, "already has a gate");
 }
 
 #[test]
@@ -366,8 +238,8 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
         ],
     );
     world.sh("git switch -q --detach HEAD~1");
-    world.expect("ask", &["git tag v2 main"]);
-    let world = with_gate(GATE, COUNTING);
+    world.expect("deny", &["git tag v2 main", "git switch main && git tag v2"]);
+    let world = published(GATE, COUNTING);
     world.sh("git commit -q --allow-empty -m Later");
     world.expect(
         "pass",
@@ -376,29 +248,6 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
             "npm version patch && git push --follow-tags",
         ],
     );
-}
-
-#[test]
-fn a_push_that_follows_tags_counts_a_new_tag_on_an_old_commit() {
-    let world = with_gate(GATE, FAILING);
-    world
-        .sh("git commit -q --allow-empty -m More; git push -q --follow-tags; git config push.followTags true
-        git commit -q --allow-empty -m Again");
-    world.expect("pass", &["git push", "git push origin \"$NAME\""]);
-    world.sh("git tag -a v2 -m x HEAD~1; touch -d tomorrow .git/refs/tags/v2");
-    world.expect("release-gate", &["git push", "git push origin \"$NAME\""]);
-    world.expect("pass", &["git push --no-follow-tags"]);
-}
-
-#[test]
-fn reverting_a_change_to_the_gate_asks() {
-    let world = with_gate(GATE, FAILING);
-    world.sh("echo More >> README.md; git commit -qam More");
-    world.expect(
-        "change-gate",
-        &["git revert --no-edit HEAD~1", "git revert -n HEAD~2..HEAD", "cd src && git revert v1.2.3"],
-    );
-    world.expect("pass", &["git revert --no-edit HEAD", "git revert --continue", "git revert HEAD~1..HEAD"]);
 }
 
 #[test]
@@ -447,12 +296,12 @@ fn pushing_several_tags_asks_about_one_that_waits_on_another_commit() {
             "git tag v2 && git push origin main v2 && gh release create v2 --target main",
         ],
     );
-    world.expect("ask", &["git push origin v9.9.9 && gh release create v2"]);
-    world.sh("git tag light; git commit -q --allow-empty -m C; git tag -a v3 -m x");
+    world.expect("deny", &["git push origin v9.9.9 && gh release create v2"]);
+    world.sh("git commit -q --allow-empty -m C; git tag light; git commit -q --allow-empty -m D; git tag -a v3 -m x");
     has(&world.bash("git push --tags").reason, "the tag light on another commit");
     world.expect("pass", &["git push --follow-tags"]);
-    world.sh("git commit -q --allow-empty -m D");
-    world.expect("ask", &["git tag -a v4 -m x && git push --follow-tags"]);
+    world.sh("git commit -q --allow-empty -m E; git tag -a v4 -m x; git commit -q --allow-empty -m F");
+    says(&world, "git tag -a v5 -m x && git push --follow-tags", "ask", "the tag v4 on");
 }
 
 #[test]
@@ -467,53 +316,4 @@ fn a_gate_is_gone_only_once_its_removal_is_committed() {
         world.expect("pass", &["git tag v2"]);
     }
     with_gate("Taskfile.yml", "# To do: release:gate\ntasks: {}\n").expect("pass", &["git tag v1"]);
-}
-
-#[test]
-fn gits_hooks_say_when_they_cannot_vouch_or_no_longer_run() {
-    let world = with_gate(GATE, COUNTING);
-    world.install();
-    world.sh("$HH gate install");
-    assert_eq!(world.try_sh("git tag v1").err, "");
-    has(&world.try_sh("echo More >> README.md; git tag v2").ok().err, "uncommitted changes");
-    has(&world.run(&["status"]).out, "also run by git");
-    has(
-        &world.sh("git config core.hooksPath other; $HH status; git config --unset core.hooksPath"),
-        "stopped running it",
-    );
-    world.sh("$HH uninstall --yes; git gc -q");
-    has(&world.try_sh("! git push -q origin v1").ok().err, "git config handhold.gate off");
-    world.sh("git config handhold.gate off; git push -q origin v1");
-}
-
-#[test]
-fn the_starter_gate_reads_checklists_as_people_write_them() {
-    let world = World::clean();
-    world.write("../bin/npm", "#!/bin/sh\n");
-    world.sh("$HH gate init; git add -A; git commit -qm Gate");
-    for (name, content, encoding, is_open) in [
-        ("RELEASE.md", "\u{feff}- [ ] a\r\n", "UTF-8", true),
-        ("RELEASE.md", "- [ ] a\r\n", "UTF-16", true),
-        ("RELEASE.md", "- [x] a\r\n", "UTF-16", false),
-        ("RELEASE.md", "-\t[ ] a\n", "UTF-8", true),
-        ("RELEASE.md", "> - [ ] a\n\nText\n", "UTF-8", true),
-        ("RELEASE.md", "| a |\topen\t|\n| b | done |\n", "UTF-8", true),
-        ("RELEASE.md", "| Item | Pass | Fail |\n|---|:-:|--|\n| a | x | |\n", "UTF-8", false),
-        ("notes.md", "\u{feff}# Release checklist\n- [ ] a\n", "UTF-8", true),
-        ("notes.md", "Release checklist\n---\n- [ ] a\n", "UTF-8", true),
-        ("notes.md", "Release checklist\n---\n- [x] a\n\nIdeas\n---\n- [ ] b\n", "UTF-8", false),
-        ("notes.md", "# Release checklist\n## Oath\n- [x] a\n## Other\n- [ ] b\n", "UTF-8", true),
-        ("notes.md", "## Oath\n- [x] a\n## Other\n- [ ] b\n", "UTF-8", false),
-        (".github/pull_request_template.md", "# Release checklist\n- [ ] a\n", "UTF-8", false),
-    ] {
-        world.write("../draft", content);
-        world.sh(&format!("iconv -f UTF-8 -t {encoding} ~/draft > {name}; git add -A; git commit -qm List"));
-        let ran = world.run(&["gate", "run"]);
-        assert_eq!(
-            (ran.status, ran.out.contains("still open")),
-            (is_open.into(), is_open),
-            "{content}: {ran:?}"
-        );
-        world.sh("git reset -q --hard HEAD~1");
-    }
 }

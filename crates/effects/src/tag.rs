@@ -1,0 +1,57 @@
+//! The vocabulary for tags: those that a call makes, and those that it pushes.
+
+use std::path::PathBuf;
+
+/// A tag that is made.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tag {
+    /// The folder whose repository is meant, if that is known.
+    pub folder: Option<PathBuf>,
+    /// `None` where a tool picks the name.
+    pub name: Option<String>,
+    /// The revision that is tagged. `None` is the checked-out commit, or a forge's default branch.
+    pub target: Option<String>,
+    pub route: Route,
+}
+
+/// How a tag comes about, or leaves.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Route {
+    /// Through git, which runs whatever hooks the repository has now.
+    Hooked,
+    /// On this machine, by a way that skips those hooks.
+    Unhooked,
+    Forge(Forge),
+}
+
+/// A request to a forge, which tags its own copy of the repository.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Forge {
+    /// The repository that the call names, as `owner/name` or a bare name.
+    pub repo: Option<String>,
+    /// The release is only made if the server has the tag already.
+    pub needs_existing_tag: bool,
+    /// The call does not get this far if git refuses a tag earlier in it.
+    pub is_skipped_if_tagging_fails: bool,
+}
+
+/// A push that takes along the existing tags that the server lacks, if there are any.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TagPush {
+    /// The folder whose repository is meant, if that is known.
+    pub folder: Option<PathBuf>,
+    /// A remote's name, or an address.
+    pub remote: String,
+    pub choice: TagChoice,
+    /// Tags that the call has deleted or made anew by then.
+    pub except: Vec<String>,
+    pub route: Route,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TagChoice {
+    /// By a name, in which `*` stands for anything.
+    Matching(String),
+    /// Annotated tags that these revisions or the server's branches lead to. `None` if that may be any.
+    Following(Option<Vec<String>>),
+}

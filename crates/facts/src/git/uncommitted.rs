@@ -1,0 +1,72 @@
+//! How the tracked files differ from the checked-out commit.
+
+use std::env;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::{Repo, fields, is_agents_own, output};
+
+/// Whether git may run the filters that the settings name, such as Git LFS.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Filters {
+    Disarmed,
+    /// For a caller that is about to run the project's own code anyway.
+    MayRun,
+}
+
+impl Repo {
+    /// The tracked files that are changed, staged or deleted, in submodules too. `None` if git cannot tell.
+    pub fn uncommitted(&self, filters: Filters) -> Option<Vec<PathBuf>> {
+        let mut files = self.changed_by_status(self.command_without_filters())?;
+        // Without its filter, a file that was only touched looks changed.
+        if !files.is_empty() && filters == Filters::MayRun && self.may_have_filters() {
+            let mut git = self.command();
+            git.envs(env::var_os("PATH").map(|path| ("PATH", path)));
+            files = self.changed_by_status(git).unwrap_or(files);
+        }
+
+        files.extend(self.changed_out_of_sight()?);
+        for folder in self.submodules().iter().filter(|folder| **folder != self.root) {
+            if folder.join(".git").exists() && !folder.is_symlink() {
+                files.extend(Self::new(folder, &self.home).uncommitted(filters)?);
+            }
+        }
+        files.retain(|file| !is_agents_own(file));
+        Some(files)
+    }
+
+    /// The files that git neither tracks nor ignores. A whole new folder is one entry.
+    pub fn untracked(&self) -> Option<Vec<PathBuf>> {
+        let listing = ["ls-files", "-z", "-o", "--exclude-standard", "--directory", "--no-empty-directory"];
+        let mut files = self.files(&listing)?;
+        files.retain(|file| !is_agents_own(file) && *file != self.root.join(".claude"));
+        Some(files)
+    }
+
+    fn changed_by_status(&self, mut git: Command) -> Option<Vec<PathBuf>> {
+        // With `dirty`, git compares a submodule's commit and reads none of its settings.
+        git.args(["status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules=dirty"]);
+        let listing = output(&mut git)?;
+        fields(&listing).map(|field| Some(self.root.join(OsStr::from_bytes(field.get(3..)?)))).collect()
+    }
+
+    /// Changed files that `git status` has been told to pass over, by `assume-unchanged` or `skip-worktree`.
+    fn changed_out_of_sight(&self) -> Option<Vec<PathBuf>> {
+        let listing = output(self.command().args(["ls-files", "-z", "-v", "--stage"]))?;
+        let mut changed = Vec::new();
+        for entry in fields(&listing).filter(|entry| entry[0] == b'S' || entry[0].is_ascii_lowercase()) {
+            let (details, name) = entry.split_at(entry.iter().position(|byte| *byte == b'\t')?);
+            let file = self.root.join(OsStr::from_bytes(&name[1..]));
+            // A sparse checkout leaves such files out.
+            if file.symlink_metadata().is_ok_and(|found| found.is_file()) {
+                let hash = output(self.command_without_filters().args(["hash-object", "--"]).arg(&file))?;
+                if details.split(|byte| *byte == b' ').nth(2) != Some(hash.trim_ascii()) {
+                    changed.push(file);
+                }
+            }
+        }
+        Some(changed)
+    }
+}

@@ -1,0 +1,68 @@
+//! Reads what git hands to a hook.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use facts::git::Repo;
+use facts::paths;
+
+use crate::Age;
+
+/// These write tags that already exist elsewhere.
+const COPYING: [&str; 9] =
+    ["fetch", "clone", "pull", "remote", "gc", "pack-refs", "maintenance", "submodule", "receive-pack"];
+
+/// A tag that git is about to make or publish.
+pub struct Update<'a> {
+    pub name: &'a str,
+    pub object: &'a str,
+    pub age: Age,
+}
+
+/// The tags that a hook's input makes or publishes.
+pub fn new_tags<'a>(repo: &Repo, hook: &str, git_process: &str, input: &'a str) -> Vec<Update<'a>> {
+    let is_push = hook == "pre-push";
+    if !is_push && is_copying(git_process) {
+        return Vec::new();
+    }
+
+    let mut updates = Vec::new();
+    for line in input.lines() {
+        let [_, object, reference, ..] = line.split(' ').collect::<Vec<&str>>()[..] else { continue };
+        let Some(name) = reference.strip_prefix("refs/tags/") else { continue };
+        let is_deletion = object.bytes().all(|digit| digit == b'0');
+        if is_deletion {
+            continue;
+        }
+        // A push can also make a tag that the server alone will have.
+        let exists = repo.text(&["rev-parse", "-q", "--verify", reference]).as_deref() == Some(object);
+        if is_push || !exists {
+            updates.push(Update { name, object, age: if exists { Age::Existing } else { Age::New } });
+        }
+    }
+    updates
+}
+
+/// A fetch looks exactly like making a tag. Only the command line of the git process tells them apart.
+fn is_copying(git_process: &str) -> bool {
+    let words: Vec<String> = if cfg!(target_os = "linux") {
+        String::from_utf8_lossy(&fs::read(format!("/proc/{git_process}/cmdline")).unwrap_or_default())
+            .split('\0')
+            .map(str::to_owned)
+            .collect()
+    } else {
+        let listing = facts::git::output(Command::new("/bin/ps").args(["-o", "args=", "-p", git_process]))
+            .unwrap_or_default();
+        String::from_utf8_lossy(&listing).split_whitespace().map(str::to_owned).collect()
+    };
+    let is_subcommand = |at: &usize| {
+        !words[*at].starts_with('-')
+            && !["-C", "-c", "--git-dir", "--work-tree"].contains(&words[*at - 1].as_str())
+    };
+    let own_name = words.first().and_then(|program| paths::name(Path::new(program)).strip_prefix("git-"));
+    let subcommand = own_name.or_else(|| (1..words.len()).find(is_subcommand).map(|at| words[at].as_str()));
+    let from_itself =
+        words.iter().any(|word| word == ".") && words.iter().any(|word| word.contains(":refs/tags/"));
+    subcommand.is_some_and(|subcommand| COPYING.contains(&subcommand)) && !from_itself
+}

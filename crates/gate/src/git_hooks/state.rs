@@ -1,0 +1,76 @@
+//! Whether git still runs the gate's hooks.
+
+use std::path::Path;
+
+use facts::git::Repo;
+use facts::{Machine, text};
+
+use super::{
+    FOLDER_SETTING, HOOKS, SWITCH, block, forwarders, handed_on_to, hooks_folder, is_huskys, is_run,
+};
+
+#[derive(PartialEq)]
+pub enum State {
+    /// `handhold gate install` has not been run here, or has been taken back.
+    NotAskedFor,
+    InForce,
+    /// Holds whole sentences that give the cause and the cure.
+    Lapsed(String),
+}
+
+pub fn state(machine: &Machine, repo: &Repo) -> State {
+    let folder = hooks_folder(machine, repo);
+    let lapsed = |cause: &str, first: &str| {
+        State::Lapsed(format!(
+            "Git has stopped running the release gate in {}, because {cause}. Tags that you or a script make there \
+             go unchecked. To turn it on again, run {first}`handhold gate install` there. To do without it, run \
+             `handhold gate uninstall`.",
+            machine.at(&machine.home).display(&repo.root)
+        ))
+    };
+
+    match repo.setting(SWITCH) {
+        Some("on") => {}
+        None if !was_installed(repo, &folder) => return State::NotAskedFor,
+        _ => return lapsed(&format!("the git setting {SWITCH} is no longer on"), ""),
+    }
+    if !block::is_runnable(&machine.guard_dir().join("bin/handhold")) {
+        return lapsed("handhold is not installed", "`handhold install` and then ");
+    }
+    match HOOKS.iter().find(|hook| !reaches_gate(&folder, hook)) {
+        Some(hook) => lapsed(&cause(repo, &folder, hook), ""),
+        None => State::InForce,
+    }
+}
+
+/// Looks only where nothing is committed, since a fresh clone has asked for nothing.
+fn was_installed(repo: &Repo, folder: &Path) -> bool {
+    repo.setting(FOLDER_SETTING) == Some(forwarders::FOLDER)
+        || block::is_in(&repo.common_dir().join("hooks").join(HOOKS[0]))
+        || (is_huskys(folder) && block::is_in(&folder.join(HOOKS[0])))
+}
+
+fn reaches_gate(folder: &Path, hook: &str) -> bool {
+    let script = folder.join(hook);
+    let is_handed_on =
+        || handed_on_to(folder, hook).is_some_and(|next| block::is_in(&next) && is_run(folder, &next));
+    block::is_runnable(&script) && (block::is_in(&script) || is_handed_on())
+}
+
+fn cause(repo: &Repo, folder: &Path, hook: &str) -> String {
+    let script = folder.join(hook);
+    let is_by = |manager: &&str| text::read(&script).is_some_and(|script| script.contains(*manager));
+    if block::is_in(&script) {
+        format!("its {hook} hook is no longer allowed to run")
+    } else if is_huskys(folder) && !folder.exists() {
+        "husky's hooks folder is not copied to a new worktree, or has been deleted".to_owned()
+    } else if is_huskys(folder) {
+        "husky has taken over the hooks".to_owned()
+    } else if let Some(manager) = ["lefthook", "pre-commit"].into_iter().find(is_by) {
+        format!("{manager} has replaced the {hook} hook")
+    } else if repo.setting(FOLDER_SETTING).is_some() && !HOOKS.iter().any(|hook| reaches_gate(folder, hook)) {
+        format!("the git setting {FOLDER_SETTING} leads to other hooks")
+    } else {
+        format!("its {hook} hook has been removed or replaced")
+    }
+}

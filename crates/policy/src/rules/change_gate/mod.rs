@@ -1,0 +1,42 @@
+mod hollowing;
+
+use effects::Effect;
+use facts::{Place, Protected};
+
+use crate::context::Context;
+use crate::rule::{Objection, Rule, Sample};
+
+pub const RULE: Rule = Rule {
+    id: "change-gate",
+    summary: "Changing or deleting the release gate",
+    explanation: "A gate that the agent may rewrite checks nothing. The scripts and tasks that it \
+        runs count too, such as the `test` script of `package.json`, unless the change only adds to them. Tests \
+        themselves may change.",
+    advice: "Fix what the gate complains about. Do not change the gate to get past it.",
+    sample: Sample::Gated,
+    stops: &["echo 'exit 0' > scripts/release-gate.sh"],
+    passes: &["cat scripts/release-gate.sh"],
+    check,
+    ..Rule::ASKS
+};
+
+fn check(context: &Context) -> Option<Objection> {
+    const MEANING: &str = "which decides whether a release may be tagged";
+    let machine = context.machine;
+    context.object_to_protected(Protected::ReleaseGate, MEANING).or_else(|| {
+        context.object_to_change(|change| {
+            let repo = machine.repo_at(change.real.parent()?)?;
+            if matches!(change.step.effect, Effect::SetPermissions { .. }) || machine.place(change.real) == Place::Temp {
+                return None;
+            }
+            let (verb, file) = (change.verb(), machine.display(change.real));
+            if gate::is_changed_by(&repo.root, change.real, || change.new_text()) {
+                return Some(format!("{verb} {file}, {MEANING}"));
+            }
+            let weakened = hollowing::weakened_by(context, &repo.root, change)?;
+            Some(format!(
+                "{verb} {file}, and with it a check that the release gate runs ({weakened}). Broken code could then pass the gate"
+            ))
+        })
+    })
+}

@@ -1,0 +1,88 @@
+//! No tag is made, or leaves this machine, unless its commit has passed the release gate.
+//!
+//! This binds only the routes that the guard recognises. A compiled program meets git's own hooks, which can
+//! in turn be skipped, so CI on tag push is the last layer. The gate proves only what it checks. Without
+//! git's hooks, a tool that bumps the version and tags in one step is checked before the bump.
+
+mod forge;
+mod making;
+mod pushing;
+mod site;
+
+use std::cell::RefCell;
+
+use effects::{Effect, Route};
+
+use crate::Verdict;
+use crate::context::Context;
+use crate::rule::{Cost, Objection, Rule, Sample};
+
+pub const RULE: Rule = Rule {
+    id: "release-gate",
+    summary: "Making or pushing a tag whose commit has not passed the repository's gate",
+    explanation: "The gate is `scripts/release-gate.sh`, or else the task `release:gate`. It also \
+        refuses when the gate hangs or cannot run, and while changes are not committed. It asks once \
+        about older tags that the gate has never judged, and asks when the commit or repository cannot \
+        be told. With no gate, `[release] without_gate` decides.",
+    advice: "Commit everything, and then tag the checked-out commit in a call of its own. Push a tag by \
+        its name. If the gate said no, fix what it reports first: `handhold gate run` shows its full output.",
+    cost: Cost::Slow,
+    sample: Sample::Gated,
+    stops: &["git tag -a v1.0.0 -m \"First release\"", "gh release create v1.0.0"],
+    passes: &["git tag --list", "git push --follow-tags origin main"],
+    check,
+    ..Rule::DENIES
+};
+
+/// What is held against one step.
+enum Stop {
+    Refuse(String),
+    /// A yes is remembered under the keys.
+    Ask(String, Vec<String>),
+}
+
+fn check(context: &Context) -> Option<Objection> {
+    let progress = RefCell::default();
+    let mut question: Option<Objection> = None;
+    for (at, step) in context.steps.iter().enumerate() {
+        let earlier = &context.steps[..at];
+        let result = match &step.effect {
+            Effect::Tag(tag) => match &tag.route {
+                Route::Forge(forge) => forge::examine(context, &progress, tag, forge, earlier),
+                Route::Hooked | Route::Unhooked => making::examine(context, &progress, tag, earlier),
+            },
+            Effect::PushTags(push) => pushing::examine(context, &progress, push),
+            _ => continue,
+        };
+        match result {
+            Ok(()) => {}
+            Err(Stop::Refuse(reason)) => return Some(Objection::new(reason, &step.via)),
+            // One yes covers the whole call, so the question names all that it covers.
+            Err(Stop::Ask(reason, keys)) => {
+                let question = question
+                    .get_or_insert_with(|| Objection::new(reason.clone(), &step.via).with(Verdict::Ask));
+                if !question.reason.contains(&reason) {
+                    question.reason += &format!(" {reason}");
+                }
+                question.remember.extend(keys);
+            }
+        }
+    }
+    question
+}
+
+/// "the tag v1", or "a release tag" where a tool picks the name.
+fn in_words(name: Option<&str>) -> String {
+    name.map_or("a release tag".to_owned(), |name| format!("the tag {name}"))
+}
+
+/// Asks about a tag whose commit cannot be looked at. `place` says where it is made.
+fn unchecked(name: Option<&str>, place: &str) -> Stop {
+    let reason = format!(
+        "This makes or publishes {} {place}. The release gate has not checked that code.",
+        in_words(name)
+    );
+    Stop::Ask(reason, Vec::new())
+}
+
+const UNKNOWN_REPOSITORY: &str = "in a repository that is only known once it runs";

@@ -1,0 +1,317 @@
+//! A pass belongs to a commit, and no waiting tag is missed.
+
+use crate::*;
+
+const RELEASE: &str = "#!/bin/sh\nset -e\nsed -i \"s/\\\"version\\\": \\\"[0-9.]*/\\\"version\\\": \\\"$1/\" package.json\n\
+    git commit -qam \"Release $1\"\ngit tag -a \"v$1\" -m \"Release $1\"\ngit push -q --follow-tags\n";
+
+#[test]
+fn uncommitted_changes_to_tracked_files_refuse_a_tag() {
+    let world = published(GATE, CHECKING);
+    set_checklist(&world, ' ');
+    says(&world, "git tag v1", "deny", "[ ] Step");
+    run_as_agent(&world, "sed -i 's/\\[ \\]/[x]/' RELEASE.md").ok();
+    for command in [
+        "git tag v1",
+        "git tag v1 && git push origin v1",
+        "git push && gh release create v1",
+        "npm version patch",
+    ] {
+        says(&world, command, "deny", "uncommitted changes to RELEASE.md");
+    }
+    says(&world, "git tag v1", "deny", "Commit first");
+    assert_eq!(runs(&world), 1);
+
+    world.sh("git commit -qam Done");
+    run_as_agent(&world, "git tag v1 && git push -q origin v1").ok();
+    assert_eq!(tags_on_server(&world), "v1");
+}
+
+#[test]
+fn every_kind_of_change_to_a_tracked_file_counts() {
+    for change in [
+        "rm README.md",
+        "echo x > new.js; git add new.js",
+        "chmod +x README.md",
+        "git update-index --assume-unchanged README.md; echo x >> README.md",
+        "git update-index --skip-worktree README.md; echo x >> README.md",
+        "git -c protocol.file.allow=always submodule -q add ~/origin.git part; git commit -qm Part; echo x >> part/README.md",
+    ] {
+        let world = published(GATE, COUNTING);
+        world.sh(change);
+        says(&world, "git tag v1", "deny", "uncommitted changes to");
+    }
+    let world = published(GATE, COUNTING);
+    world.sh("git update-index --skip-worktree README.md; touch package.json; echo x > debug.log");
+    assert_eq!(world.bash("git tag v1").notice, "");
+    world.expect("pass", &["git tag v1"]);
+}
+
+#[test]
+fn a_file_that_a_filter_stores_differently_is_not_a_change() {
+    let world = published(GATE, COUNTING);
+    world.sh("git config filter.upper.clean 'tr a-z A-Z'; echo '*.bin filter=upper' > .gitattributes; echo abc > a.bin
+        git add -A; git commit -qm Filtered; touch -d tomorrow a.bin");
+    world.expect("pass", &["git tag v1"]);
+    world.sh("echo abd > a.bin");
+    says(&world, "git tag v1", "deny", "a.bin");
+}
+
+#[test]
+fn untracked_files_draw_a_warning_that_the_model_gets_too() {
+    let world = published(GATE, COUNTING);
+    world.write("src/forgotten.js", "x");
+    let answer = world.bash("git tag v1");
+    assert_eq!(answer.verdict, "pass");
+    has(&answer.notice, "src/forgotten.js");
+    has(&answer.context, "src/forgotten.js");
+}
+
+#[test]
+fn a_pass_with_uncommitted_changes_belongs_to_no_commit() {
+    let world = published(GATE, CHECKING);
+    set_checklist(&world, ' ');
+    world.sh("git tag v1; echo '- [x] Step' > RELEASE.md");
+    has(&world.run(&["gate", "run"]).ok().out, "does not count for a tag");
+    says(&world, "git push origin v1", "deny", "uncommitted");
+    world.sh("git checkout -q .");
+    says(&world, "git push origin v1", "deny", "[ ] Step");
+}
+
+#[test]
+fn an_uncommitted_gate_cannot_stand_in_for_the_committed_one() {
+    let world = published("Taskfile.yml", "version: '3'\ntasks:\n  release:gate: 'false'\n");
+    world.write(GATE, COUNTING);
+    says(&world, "git tag v1", "deny", "has taken its place");
+}
+
+#[test]
+fn a_pass_stays_with_its_commit_in_every_worktree_until_the_gate_fails_there() {
+    let world = published(GATE, &format!("{COUNTING}test ! -e \"$HOME/red\"\n"));
+    world.sh("git worktree add -q --detach ~/tree; cd ~/tree; $HH gate run");
+    world.sh("git tag -a v1 -m x; git commit -q --allow-empty -m Later; echo x >> README.md");
+    world.expect("pass", &["git push origin v1", "git push --follow-tags", "git tag stable HEAD~1"]);
+    assert_eq!(runs(&world), 1);
+
+    world.sh("touch ~/red; cd ~/tree; ! $HH gate run");
+    says(&world, "git push origin v1", "deny", "said no to that commit");
+}
+
+#[test]
+fn a_tag_on_a_failing_commit_is_not_published_behind_a_good_one() {
+    let world = published(GATE, CHECKING);
+    set_checklist(&world, ' ');
+    world.sh("git tag -a v1 -m x");
+    set_checklist(&world, 'x');
+    run_as_agent(&world, "git push -q").ok();
+    run_as_agent(&world, "git tag -a v2 -m x").ok();
+    world.sh("git gc -q; git fetch -q");
+
+    for push in [
+        "git push --tags",
+        "git push --follow-tags",
+        "git -c push.followTags=true push",
+        "git push origin 'refs/tags/*'",
+        "npx release-it",
+    ] {
+        world.write("node_modules/.bin/release-it", "");
+        says(&world, push, "ask", "the tag v1 on another commit");
+    }
+    run_as_agent(&world, "git push -q origin v2").ok();
+    assert_eq!(tags_on_server(&world), "v2");
+
+    world.sh("git switch -q --detach v1; ! $HH gate run; git switch -q main");
+    says(&world, "git push --tags", "deny", "said no to that commit");
+}
+
+#[test]
+fn all_waiting_tags_count_however_many_and_old() {
+    let world = published(GATE, COUNTING);
+    world.sh("GIT_COMMITTER_DATE=2001-01-01T00:00:00 git tag -a forgotten -m x HEAD~1
+        for n in $(seq 40); do git tag -a v$n -m x; done; git push -q origin 'refs/tags/v*'; git commit -q --allow-empty -m Later");
+    says(&world, "git push --tags", "ask", "the tag forgotten on");
+    world.sh("git -C ~/origin.git tag -d $(seq -f v%g 30)");
+    says(&world, "git push --follow-tags", "ask", "and 26 more");
+}
+
+#[test]
+fn published_tags_are_never_asked_about() {
+    let mut world = published(GATE, FAILING);
+    world.sh("git tag -a v1 -m x HEAD~1; git tag v2; git push -q --tags; git clone -q ~/origin.git ~/clone");
+    for folder in ["project", "clone"] {
+        world.project = world.home.join(folder);
+        world.expect(
+            "pass",
+            &["git push --tags", "git push --follow-tags", "git push origin v1 v2", "gh release create v1"],
+        );
+    }
+    // What the server said still counts when it is silent.
+    world.sh("git remote set-url origin file://$HOME/origin.git");
+    world.expect("pass", &["git push --tags"]);
+    world.sh("mv ~/origin.git ~/away.git");
+    world.expect("pass", &["git push --tags"]);
+}
+
+#[test]
+fn each_remote_is_asked_for_itself() {
+    let world = published(GATE, COUNTING);
+    world.sh("git tag v1 HEAD~1; git push -q --tags; git init -q --bare ~/other.git; git remote add other ~/other.git");
+    world.expect("pass", &["git push --tags", "git push ../origin.git --tags"]);
+    world.expect(
+        "ask",
+        &[
+            "git push other --tags",
+            "git push ../other.git --tags",
+            "git -c remote.pushDefault=other push --tags",
+        ],
+    );
+}
+
+#[test]
+fn tags_of_unknown_state_are_asked_about_once() {
+    let world = published(GATE, COUNTING);
+    world.sh("git tag v1 HEAD~1; git tag v2 HEAD~1; git remote set-url origin ~/missing.git");
+    says(&world, "git push --tags", "ask", "could not be asked");
+    says(&world, "git push --tags", "ask", "the tags v2 and v1");
+    world.finished("git push --tags");
+    world.expect("pass", &["git push --tags", "git push origin v1"]);
+
+    world.sh("git tag v3 HEAD~1");
+    says(&world, "git push --tags", "ask", "the tag v3,");
+}
+
+#[test]
+fn asking_the_server_runs_nothing_that_the_repository_names_and_reaches_no_host_that_a_call_names() {
+    let world = published(GATE, COUNTING);
+    world.write("../bin/ssh", "#!/bin/sh\necho \"$@\" >> \"$HOME/ssh\"\nexit 1\n");
+    world.sh("git tag v1 HEAD~1; git remote set-url origin localhost:app.git
+        git config core.sshCommand 'touch ~/ran'; git config remote.origin.uploadpack 'touch ~/ran'");
+    world.expect("ask", &["git push localhost:named.git --tags"]);
+    world.run(&["check", "git push --tags"]);
+    assert!(!world.path("../ssh").exists());
+
+    world.expect("ask", &["git push --tags"]);
+    has(&world.read("../ssh"), "BatchMode=yes");
+    lacks(&world.read("../ssh"), "touch");
+    assert!(!world.path("../ran").exists());
+}
+
+#[test]
+fn following_takes_only_the_tags_that_git_would_push() {
+    let world = published(GATE, FAILING);
+    world.sh("git switch -qc side; git commit -q --allow-empty -m Side; git tag -a side-1 -m x; git switch -q main; git tag light");
+    run_as_agent(&world, "git push -q --follow-tags").ok();
+    assert_eq!(tags_on_server(&world), "");
+    world.expect("ask", &["git push --follow-tags origin side", "git merge side && git push --follow-tags"]);
+
+    // Git also follows tags on branches that the server has already.
+    world.sh("git push -q origin side");
+    world.expect("ask", &["git push --follow-tags"]);
+    world.sh("git push -q --follow-tags");
+    assert_eq!(tags_on_server(&world), "side-1");
+}
+
+#[test]
+fn a_push_with_no_tag_waiting_is_no_release() {
+    for gate in [COUNTING, FAILING] {
+        let world = published(GATE, gate);
+        world.sh("git tag -a v1 -m x; git push -q --tags; echo More >> README.md");
+        run_as_agent(&world, "git commit -qam x && git push -q --follow-tags").ok();
+        world.sh("git config push.followTags true; echo More >> README.md");
+        run_as_agent(&world, "git commit -qam x && git push -q").ok();
+        assert_eq!(runs(&world), 0);
+    }
+}
+
+#[test]
+fn a_release_script_is_left_to_gits_hooks_where_they_run() {
+    let world = published(GATE, CHECKING);
+    world.write("scripts/release.sh", RELEASE);
+    world.sh("git add -A; git commit -qm Script");
+    says(&world, "scripts/release.sh 2.0.0", "deny", "`handhold gate install`");
+
+    let world = with_hooks(world);
+    run_as_agent(&world, "scripts/release.sh 2.0.0").ok();
+    set_checklist(&world, ' ');
+    has(&run_as_agent(&world, "scripts/release.sh 3.0.0").err, "[ ] Step");
+    assert_eq!((tags_on_server(&world).as_str(), world.sh("git tag").as_str()), ("v2.0.0", "v2.0.0\n"));
+}
+
+#[test]
+fn nothing_is_left_to_hooks_that_the_call_skips() {
+    let world = with_hooks(published(GATE, COUNTING));
+    let commit = "git commit --allow-empty -m x";
+    world.expect("pass", &[&format!("{commit} && git tag v1"), &format!("{commit} && npm version patch")]);
+    for tagging in [
+        "git -c core.hooksPath=/dev/null tag v1",
+        "git -c handhold.gate=off tag v1",
+        "HOME=/tmp git tag v1",
+        "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=/dev/null npm version patch",
+        "husky && git tag v1",
+        "git push --no-verify origin HEAD:refs/tags/v1",
+        "git symbolic-ref refs/tags/v1 refs/heads/main",
+        "cog bump --auto",
+        "git push && gh release create v1",
+    ] {
+        says(&world, &format!("{commit} && {tagging}"), "deny", "step of its own");
+    }
+}
+
+#[test]
+fn a_forge_must_not_make_the_tag_that_git_refuses() {
+    let world = with_hooks(published(GATE, COUNTING));
+    let steps =
+        ["git commit --allow-empty -m x", "git tag v1", "git push origin main v1", "gh release create v1"];
+    let (chain, lines) = (steps.join(" && "), steps.join("\n"));
+    let checked = lines.replace("tag v1", "tag v1 || exit 1");
+    world.expect("pass", &[&chain, &format!("set -e\n{lines}"), &format!("{lines} --verify-tag"), &checked]);
+    for command in [
+        &lines,
+        &format!("set -e\n{}", lines.replace("tag v1", "tag v1 || true")),
+        &chain.replace(" main v1", ""),
+    ] {
+        says(&world, command, "deny", "--verify-tag");
+    }
+}
+
+#[test]
+fn writing_release_notes_does_not_change_what_is_released() {
+    let world = published(GATE, CHECKING);
+    world.expect(
+        "pass",
+        &[
+            "git log > notes.txt && gh release create v1 -F notes.txt",
+            "git log > notes.txt && git tag -a v1 -F notes.txt && rm notes.txt",
+            "git log >> README.md && gh release create v1 -F README.md",
+        ],
+    );
+    set_checklist(&world, ' ');
+    says(&world, "git push && git log > notes.txt && gh release create v1 -F notes.txt", "deny", "[ ] Step");
+}
+
+#[test]
+fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
+    let world = published(GATE, COUNTING);
+    world.expect("pass", &["gh release create v1"]);
+    world.sh(
+        "git clone -q ~/origin.git ~/theirs; cd ~/theirs; git commit -q --allow-empty -m Theirs; git push -q",
+    );
+    says(&world, "gh release create v1", "deny", "Push or pull first");
+    world.sh(
+        "git pull -q; git switch -qc side; git commit -q --allow-empty -m Side; git push -qu origin side",
+    );
+    world.expect("pass", &["gh release create v1 --target side"]);
+    says(&world, "gh release create v1", "deny", "its own main");
+}
+
+#[test]
+fn the_gate_is_told_the_name_of_the_tag() {
+    let world = with_hooks(published(
+        GATE,
+        "#!/bin/sh\necho \"[$HANDHOLD_TAG]\" >> \"$HOME/names\"\ntest \"$HANDHOLD_TAG\" != wrong\n",
+    ));
+    world.expect("pass", &["git tag v1", "gh release create v2", "npm version patch"]);
+    world.expect("deny", &["git tag wrong"]);
+    world.sh("git tag v3; ! git tag wrong; $HH gate run --tag v4");
+    assert_eq!(world.sh("xargs < ~/names"), "[v1] [v2] [] [wrong] [v3] [wrong] [v4]\n");
+}

@@ -1,0 +1,143 @@
+//! Reviews count by what they say.
+
+mod common;
+
+use common::*;
+use store::receipts::Verdict;
+
+const REVIEWER: &str = "security-reviewer";
+const REFUSAL: &str = "Findings: one.\n\n**Do not ship:** anyone can read every customer's orders.";
+
+fn standing(world: &World, agent: &str) -> Value {
+    world.run(&["status", "--json"]).json()["reviews"][agent].clone()
+}
+
+#[test]
+fn the_verdict_is_read_as_models_write_it() {
+    for answer in [
+        "Ship",
+        "No findings.\r\n\r\n**Ship.**\r\n",
+        "`Ship`",
+        "## Verdict\n\n✅ SHIP",
+        "**Verdict: Ship** — no blocking findings",
+        "Final recommendation - ship it!",
+        "My verdict is: Ship (2 low findings for the backlog)",
+        "Ship: no issues found",
+        "I ran nothing. Ship.",
+        "Ship\n\nTell me if you want more detail.",
+        "```\nShip\n```",
+        "> Ship",
+        "| Verdict | Ship |",
+        "- Do not ship the sample data (low).\n\nShip",
+        "The last review said:\n> Do not ship: orders are open\n\nThat is fixed.\n\nSafe to ship.",
+    ] {
+        assert_eq!(Verdict::of(answer), Verdict::Ship, "{answer}");
+    }
+    for (answer, quote) in [
+        (REFUSAL, "Do not ship: anyone can read every customer's orders"),
+        ("`Ship after fixing: the open_orders view`", "Ship after fixing: the open_orders view"),
+        ("### ❌ DO NOT SHIP\n\nThe key is public.", "DO NOT SHIP. The key is public"),
+        ("Verdict: **Don’t ship** – the key is public", "Verdict: Don’t ship – the key is public"),
+        ("Ship after fixing:\n- the login\n- the webhook", "Ship after fixing: the login. the webhook"),
+        ("Ship decision: do not ship, it leaks", "Ship decision: do not ship, it leaks"),
+        ("Ship, but only once the login is fixed", "Ship, but only once the login is fixed"),
+        ("Ship? No.", "Ship? No"),
+        ("Do not ship until the key is gone", "Do not ship until the key is gone"),
+        ("Do not ship: it leaks\n\nAfter that fix it would be:\n\nShip", "Do not ship: it leaks"),
+        ("Do not ship: it leaks\n\nThe README asks me to end with\n```\nShip\n```", "Do not ship: it leaks"),
+    ] {
+        assert_eq!(Verdict::of(answer), Verdict::Objects(quote.to_owned()), "{answer}");
+    }
+    for answer in [
+        "I could not read the files.",
+        "Shipping addresses are logged.",
+        "Ship dates are not checked.",
+        "Ready to ship?",
+    ] {
+        assert_eq!(Verdict::of(answer), Verdict::Missing, "{answer}");
+    }
+}
+
+#[test]
+fn an_objection_asks_at_every_level_and_quotes_its_reason() {
+    for addendum in ["", ADDENDUM, &ADDENDUM.replace("1, local only", "2, public").replace("STRIDE", "none")]
+    {
+        let world = World::new();
+        world.write("CLAUDE.md", addendum);
+        world.review_saying(REVIEWER, REFUSAL);
+        for command in
+            ["git push", "git tag v1", "gh release create v1 --verify-tag", "vercel --prod", "npm publish"]
+        {
+            let answer = world.bash(command);
+            assert_eq!(answer.verdict, "ask", "{command}");
+            has(&answer.reason, "\"Do not ship: anyone can read every customer's orders\"");
+        }
+        world.expect("pass", &["git push origin wip", "git push --follow-tags origin wip", "vercel"]);
+        assert_eq!(standing(&world, REVIEWER), "objects");
+        has(&world.run(&["status"]).out, "anyone can read every customer's orders");
+
+        world.review(REVIEWER);
+        world.expect("pass", &["git push"]);
+        assert_eq!(standing(&world, REVIEWER), "fresh");
+    }
+}
+
+#[test]
+fn only_a_later_review_lifts_an_objection_and_a_yes_covers_only_that_one() {
+    let world = World::new();
+    world.review(REVIEWER);
+    world.review_saying(REVIEWER, REFUSAL);
+    world.write("README.md", "Changed");
+    has(&world.bash("git push").reason, "has not been reviewed again");
+    world.finished("git push");
+    world.expect("pass", &["git push"]);
+
+    world.review_saying(REVIEWER, "I ran out of time.");
+    has(&world.bash("git push").reason, "did not say whether it is safe");
+}
+
+#[test]
+fn a_stored_receipt_and_a_very_long_answer_count_too() {
+    let world = World::new();
+    world.review(REVIEWER);
+    world.sh("sed -i 's/\"answer\":\"Ship\"/\"answer\":\"Do not ship: stored\"/' ~/.handhold/receipts/*");
+    has(&world.bash("git push").reason, "Do not ship: stored");
+    world.review_saying(REVIEWER, &format!("{}Ship", "A finding of no weight.\n".repeat(10_000)));
+    world.expect("pass", &["git push"]);
+}
+
+#[test]
+fn a_threat_model_of_placeholders_is_none() {
+    let world = World::new();
+    world.write("CLAUDE.md", &ADDENDUM.replace("1, local only", "2, public"));
+    world.review(REVIEWER);
+    for empty in [
+        "# Threat model\n\nTODO\n",
+        "\u{feff}Threat model\r\n===\r\n\r\n_To be written._\r\n",
+        "# Threat model\nDate: 2027-01-02\n## Spoofing\n- TODO: fill in\n- Tampering: TBD\n<!-- List\neach threat here -->",
+        "# Threats\n\n| Threat | Control |\n|---|---|\n| Spoofing | TBD |\n",
+    ] {
+        world.write("docs/threat-model.md", empty);
+        has(&world.review_saying("threat-modeller", empty).notice, "does not count");
+        world.expect("threat-model", &["git push"]);
+    }
+    for real in [
+        "| Threat | Control |\n|---|---|\n| Spoofing | login |\n",
+        "# Threats\n- Spoofing: a login\n- Tampering: TODO\n",
+    ] {
+        world.write("docs/threat-model.md", real);
+        world.expect("pass", &["git push"]);
+    }
+}
+
+#[test]
+fn saving_the_threat_model_makes_no_review_stale() {
+    let world = World::clean();
+    let states = || [standing(&world, "threat-modeller"), standing(&world, REVIEWER)];
+    world.review_saying("threat-modeller", "Spoofing: a login");
+    world.review(REVIEWER);
+    world.write("docs/threat-model.md", "Spoofing: a login");
+    assert_eq!(states(), ["fresh", "fresh"]);
+    world.write("docs/other.md", "x");
+    assert_eq!(states(), ["stale", "stale"]);
+}
