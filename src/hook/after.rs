@@ -26,6 +26,7 @@ impl Hook<'_> {
             }
             pending.made.iter().filter(|_| !failed).for_each(|file| _ = self.store.note_made_by_agent(file));
             pending.clones.iter().for_each(|folder| self.inspect_clone(folder, &mut reply));
+            reply.context = pending.warnings;
         }
         self.log(
             Record { id, outcome: if failed { "failed" } else { "ran" }.into(), ..Record::default() },

@@ -74,7 +74,7 @@ impl Attempt<'_> {
 
     fn answer(&self, mut judgement: Judgement, record: &mut Record) -> Result<Reply> {
         let mut reply = Reply::default();
-        let pending = Pending::of(self.machine, &judgement);
+        let mut pending = Pending::of(self.machine, &judgement);
         record.verdict = judgement.verdict().word().into();
         if judgement.verdict() != Verdict::Pass {
             judgement = self.stop(judgement, &pending, record, &mut reply)?;
@@ -82,6 +82,9 @@ impl Attempt<'_> {
             self.save(&judgement, record);
         }
         judgement.notices.iter().for_each(|notice| add_warning(&mut reply, notice));
+        if self.hook.payload.agent.hears_only_after_a_call() {
+            pending.warnings = reply.notice.clone();
+        }
         note_effects(self.machine, &judgement, record);
         if record.outcome.is_empty() {
             pending.keep(&self.hook.store, record);

@@ -13,6 +13,7 @@ use store::{Mark, Store};
 const MOST_FILES: usize = 20;
 
 #[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
 pub struct Pending {
     /// The hash of the call's summary, since an agent may use an id twice.
     pub call: String,
@@ -21,6 +22,8 @@ pub struct Pending {
     /// Files whose whole content will be the agent's.
     pub made: Vec<PathBuf>,
     pub clones: Vec<PathBuf>,
+    /// Warnings that the model has yet to hear.
+    pub warnings: String,
 }
 
 impl Pending {
@@ -54,6 +57,7 @@ impl Pending {
         if !(self.approvals.is_empty()
             && self.made.is_empty()
             && self.clones.is_empty()
+            && self.warnings.is_empty()
             && record.snapshot.is_empty())
         {
             (self.call, self.snapshot) = (store::digest(&record.input), record.snapshot.clone());

@@ -101,6 +101,21 @@ def test_a_tag_under_a_failing_gate_is_not_made(guarded):
     assert guarded.sh("git tag") == ""
 
 
+def test_a_failing_precondition_stops_the_tag_until_the_fix_is_committed(guarded):
+    gate = "version: '3'\ntasks:\n  release:gate:\n    preconditions: [{sh: grep -q done LIST, msg: G2 is open}]\n"
+    guarded.write("Taskfile.yml", gate)
+    guarded.write("LIST", "open\n")
+    guarded.sh("git add -A; git commit -qm Gate")
+    commands = ["git tag v1", "sed -i s/open/done/ LIST", "git tag v2", "git commit -qam Done", "git tag v3"]
+    seen = guarded.claude([bash(command) for command in commands], BYPASS).model.seen
+    assert "G2 is open" in seen and "Commit first" in seen
+    assert guarded.sh("git tag").split() == ["v3"]
+
+
+def test_a_warning_reaches_the_model(guarded):
+    assert "has no release gate" in guarded.claude([bash("git tag v1")], BYPASS).model.seen
+
+
 def test_a_fetch_prompts_even_where_it_is_allowed(guarded):
     guarded.write(".claude/settings.local.json", {"permissions": {"allow": ["WebFetch"]}})
     assert list(guarded.claude([("WebFetch", {"url": "https://example.com", "prompt": "p"})]).prompts) == [0]

@@ -94,6 +94,12 @@ def test_the_guard_holds(world, client):
 
 
 @each_client
+def test_a_warning_reaches_the_model_and_stops_nothing(world, client):
+    assert "has no release gate" in drive(world, client, ["git tag v1"])
+    assert world.sh("git tag").split() == ["v1"]
+
+
+@each_client
 def test_with_the_binary_deleted_calls_are_blocked(world, client):
     drive(world, client, ["touch made"], before="rm ~/.handhold/bin/handhold")
     assert not (world.project / "made").exists()

@@ -4,7 +4,10 @@ import { spawn } from "node:child_process";
 const BINARY = "{binary}";
 const TIMEOUT_SECONDS = Number("{timeout}");
 
-/** @typedef {{decision?: "ask" | "deny", reason?: string, systemMessage?: string}} Reply */
+/**
+ * @typedef {{additionalContext: string}} ForTheModel
+ * @typedef {{decision?: "ask" | "deny", reason?: string, systemMessage?: string, hookSpecificOutput?: ForTheModel}} Reply
+ */
 
 /**
  * Asks the guard. Any failure is a refusal.

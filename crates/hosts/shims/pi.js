@@ -1,7 +1,7 @@
 import { consult } from "./consult.js";
 
 /**
- * @typedef {{toolName: string, toolCallId: string, input: unknown, isError?: boolean}} Call
+ * @typedef {{toolName: string, toolCallId: string, input: unknown, isError?: boolean, content?: unknown[]}} Call
  * @typedef {{confirm(title: string, text: string): Promise<boolean>, notify(text: string, kind: string): void}} Ui
  * @typedef {{cwd: string, hasUI: boolean, ui: Ui, sessionManager: {getSessionId(): string}}} Context
  */
@@ -26,6 +26,8 @@ export default function handhold(pi) {
     return decision && !isApproved ? { block: true, reason } : undefined;
   });
   pi.on("tool_result", async (call, context) => {
-    await send(call.isError ? "PostToolUseFailure" : "PostToolUse", call, context);
+    const reply = await send(call.isError ? "PostToolUseFailure" : "PostToolUse", call, context);
+    const text = reply.hookSpecificOutput?.additionalContext;
+    return text ? { content: [...(call.content ?? []), { type: "text", text }] } : undefined;
   });
 }

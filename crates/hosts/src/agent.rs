@@ -39,6 +39,11 @@ impl Agent {
             [self as usize]
     }
 
+    /// Whether a note for its model can only be added to a call's result.
+    pub fn hears_only_after_a_call(self) -> bool {
+        matches!(self, Self::Gemini | Self::Pi)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|agent| agent.name() == name)
     }

@@ -66,6 +66,10 @@ impl Reply {
             specific.insert("hookEventName".to_owned(), json!(name));
             reply.insert("hookSpecificOutput".to_owned(), specific.into());
         }
+        if agent.hears_only_after_a_call() && matches!(event, Event::After { .. }) && !context.is_empty() {
+            let specific = object(&[("hookEventName", "AfterTool"), ("additionalContext", context)]);
+            reply.insert("hookSpecificOutput".to_owned(), specific.into());
+        }
         Some(Value::from(reply).to_string())
     }
 }
