@@ -17,7 +17,8 @@ fn restored() -> World {
             );
         }
         facts::paths::Visit::Continue
-    });
+    })
+    .unwrap();
     world
 }
 

@@ -53,7 +53,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
 
 fn run_by_hand(machine: &Machine, repo: &Repo, tag: Option<&str>) -> Result<u8> {
     let seconds = Store::of(machine).config()?.release.timeout_seconds;
-    let keeper = Keeper::new(machine, repo, Filters::MayRun);
+    let keeper = Keeper::new(machine, repo, Filters::MayRun)?;
     match Gate::find(&repo.root).and_then(|gate| gate.map(|gate| keeper.run(&gate, tag, seconds)).transpose())
     {
         Ok(Some(pass)) => {
@@ -102,7 +102,7 @@ fn install(machine: &Machine, repo: &Repo) -> Result<()> {
         "Git now runs the gate for every new tag here, and your other hooks as before. `handhold gate uninstall` takes that back."
     );
 
-    let changed = [repo.uncommitted(Filters::Disarmed), repo.untracked()].into_iter().flatten().flatten();
+    let changed = [repo.uncommitted(Filters::Disarmed)?, repo.untracked()?].into_iter().flatten();
     let to_commit: Vec<_> =
         changed.filter(|path| written.iter().any(|hook| hook.starts_with(path))).collect();
     if !to_commit.is_empty() {
@@ -117,15 +117,15 @@ fn install(machine: &Machine, repo: &Repo) -> Result<()> {
 /// Returns why git must not go on, if it must not.
 fn git_hook(machine: &Machine, repo: &Repo, hook: &str, git_process: &str) -> Result<Option<String>> {
     let input = io::read_to_string(io::stdin())?;
-    let tags = git_hooks::new_tags(repo, hook, git_process, &input);
+    let tags = git_hooks::new_tags(repo, hook, git_process, &input)?;
     if tags.is_empty() {
         return Ok(None);
     }
     let release = Store::of(machine).config()?.release;
-    let keeper = Keeper::new(machine, repo, Filters::MayRun);
+    let keeper = Keeper::new(machine, repo, Filters::MayRun)?;
 
     for tag in tags {
-        let commit = repo.commit(tag.object).unwrap_or_else(|| tag.object.to_owned());
+        let commit = repo.commit(tag.object)?.unwrap_or_else(|| tag.object.to_owned());
         let warnings = match keeper.standing(Some(&commit), tag.age) {
             Ok(Standing::NoGate) if release.without_gate == WithoutGate::Deny => {
                 return Ok(Some(NO_GATE.to_owned()));

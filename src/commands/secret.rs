@@ -56,7 +56,7 @@ fn set(machine: &Machine, file: &Path, content: &str, name: &str) -> Result<()> 
     );
     let repo = machine.repo_at(file.parent().unwrap_or(file));
     ensure!(
-        !repo.as_ref().is_some_and(|repo| repo.is_tracked(file)),
+        repo.as_ref().map(|repo| repo.is_tracked(file)).transpose()? != Some(true),
         "Git tracks .env, so a secret in it would be committed. Run `git rm --cached .env` first."
     );
     let value = match io::stdin().is_terminal() {
@@ -75,7 +75,7 @@ fn set(machine: &Machine, file: &Path, content: &str, name: &str) -> Result<()> 
     );
     let new = secrets::env_file::with_value(content, name, value.trim())
         .context("The value holds every kind of quote, so .env cannot hold it.")?;
-    if !repo.is_some_and(|repo| repo.is_ignored(file)) {
+    if repo.map(|repo| repo.is_ignored(file)).transpose()? != Some(true) {
         let list = file.with_file_name(".gitignore");
         let old = text::read_exact(&list)?.unwrap_or_default();
         if old.lines().last() != Some(".env") {

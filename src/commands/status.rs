@@ -30,7 +30,8 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             machine.display(&file)
         ))
     );
-    let hooks = machine.repo_at(machine.project()).map(|repo| git_hooks::state(machine, &repo));
+    let hooks =
+        machine.repo_at(machine.project()).map(|repo| git_hooks::state(machine, &repo)).transpose()?;
     let also = if hooks == Some(State::InForce) { ", also run by git itself" } else { "" };
     match Gate::find(machine.project()) {
         Ok(Some(gate)) => say!("Release gate:   {}{also}", gate.name()),

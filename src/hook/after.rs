@@ -94,7 +94,7 @@ impl Hook<'_> {
             time: jiff::Timestamp::now(),
             agent: agent.to_owned(),
             project: machine.main_checkout().display().to_string(),
-            commit: machine.repo_at(machine.project()).and_then(|repo| repo.commit("HEAD")),
+            commit: machine.repo_at(machine.project()).map(|repo| repo.commit("HEAD")).transpose()?.flatten(),
             model: Some(self.payload.model.clone()).filter(|model| !model.is_empty()),
             fingerprint: git::fingerprint(machine, machine.project())
                 .context("the project's files cannot be read")?

@@ -21,7 +21,7 @@ impl Hook<'_> {
             reply.context += &format!("\n\n{}", install::baseline::instructions(Agent::Claude));
         }
         let repo = self.machine.repo_at(self.machine.project());
-        if let Some(State::Lapsed(words)) = repo.map(|repo| git_hooks::state(self.machine, &repo)) {
+        if let Some(Ok(State::Lapsed(words))) = repo.map(|repo| git_hooks::state(self.machine, &repo)) {
             add_warning(&mut reply, &words);
         }
         let report = inspect::inspect(self.machine);

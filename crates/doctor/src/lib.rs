@@ -130,13 +130,20 @@ impl Exam<'_> {
     fn git_hooks(&mut self) {
         let machine = self.machine;
         let Some(repo) = machine.repo_at(machine.project()) else { return };
-        let others = repo.other_worktrees();
+        let others = match repo.other_worktrees() {
+            Ok(others) => others,
+            Err(error) => {
+                return self
+                    .add(Status::Failed, format!("In this project, {error}. Calls that use git will ask."));
+            }
+        };
         for repo in [repo].into_iter().chain(others.iter().filter_map(|root| machine.repo_at(root))) {
             let place = machine.at(&machine.home).display(&repo.root);
             match git_hooks::state(machine, &repo) {
-                State::NotAskedFor => {}
-                State::InForce => self.add(Status::Ok, format!("Git runs the release gate in {place}.")),
-                State::Lapsed(words) => self.add(Status::Failed, words),
+                Ok(State::NotAskedFor) => {}
+                Ok(State::InForce) => self.add(Status::Ok, format!("Git runs the release gate in {place}.")),
+                Ok(State::Lapsed(words)) => self.add(Status::Failed, words),
+                Err(error) => self.add(Status::Failed, format!("In {place}, {error}.")),
             }
         }
     }

@@ -80,6 +80,7 @@ impl Samples {
             Sample::New => "new",
             Sample::Public => "public",
             Sample::Gated => "gated",
+            Sample::Damaged => "damaged",
         })
     }
 
@@ -88,6 +89,7 @@ impl Samples {
         let samples = Self { home: folder.path().canonicalize()?.join("home"), _folder: folder };
         write_files(&samples.home, IN_HOME)?;
         fs::create_dir(samples.folder(Sample::New))?;
+        write_files(&samples.folder(Sample::Damaged), &[(".git/HEAD", "damaged\n")])?;
         let gate = format!("#!/bin/sh\necho '{GATE_OUTPUT}'\nexit 1\n");
         for (sample, level) in [(Sample::Everyday, 1), (Sample::Public, 2), (Sample::Gated, 1)] {
             let root = samples.folder(sample);
@@ -117,7 +119,9 @@ impl Samples {
                 .env("GIT_CONFIG_NOSYSTEM", "1")
                 .args(["-c", "maintenance.auto=false"])
                 .args(command.split(' '));
-            git::output(&mut git).map(drop).ok_or_else(|| io::Error::other(format!("`git {command}` failed")))
+            git::output(&mut git)
+                .map(drop)
+                .map_err(|error| io::Error::other(format!("`git {command}` failed: {error}")))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use facts::Machine;
 
-use crate::{Audience, Data, Effect, FileSet, GitChange, TagChoice, WriteMode};
+use crate::{Audience, Data, Effect, FileSet, GitChange, TagChoice, Unfollowed, WriteMode};
 
 impl Effect {
     pub fn describe(&self, machine: &Machine) -> String {
@@ -63,6 +63,14 @@ impl Effect {
             Self::RunUnseen(how) => format!("runs {how} code"),
             Self::AddPackage(package) => format!("adds the package {}", package.name),
             Self::SelfApprove => "records an approval".to_owned(),
+            Self::NotFollowed(what) => match what {
+                Unfollowed::Program(name) => format!("is not followed into the program {name}"),
+                Unfollowed::Import(name) => format!("is not followed into the module {name}"),
+                Unfollowed::Call(name) => format!("is not followed into the call of {name}"),
+                Unfollowed::Code(what) => format!("is not followed into {what}"),
+                Unfollowed::Limit(limit) => format!("is not followed past {limit}"),
+            },
+            Self::CouldNotLook(cause) => format!("is not fully known, because {cause}"),
             Self::Unparsed(cause) => format!("does not parse: {cause}"),
             Self::Database { change: words, .. }
             | Self::Destroy(words)

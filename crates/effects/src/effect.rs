@@ -88,6 +88,36 @@ pub enum Effect {
     /// The agent would answer a question that is meant for the person.
     SelfApprove,
     Unparsed(String),
+    /// Something runs whose effects are not known. It may do anything.
+    NotFollowed(Unfollowed),
+    /// A look-up failed that the other effects depend on, so they may be incomplete. Holds the cause.
+    CouldNotLook(String),
+}
+
+/// What is not followed, and why.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unfollowed {
+    /// A program that is not known, or of which only the dangerous uses are.
+    Program(String),
+    /// A module that Python or JavaScript loads.
+    Import(String),
+    /// A function, cmdlet or tool that is not known.
+    Call(String),
+    /// Code in a language that is not read, or that does not parse.
+    Code(String),
+    /// Following stopped at this limit.
+    Limit(&'static str),
+}
+
+impl Effect {
+    /// Whether this is known to leave files, git and everything else as they are.
+    pub fn only_reads(&self) -> bool {
+        match self {
+            Self::Run(_) | Self::List(_) | Self::Read(_) => true,
+            Self::Disclose { to, .. } => *to == Audience::Model,
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

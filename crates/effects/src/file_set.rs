@@ -6,8 +6,10 @@ use std::fs::FileType;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use facts::paths::{self, Visit};
+use facts::paths::{self, Unseen, Visit};
 use facts::{Machine, regenerable};
+
+use crate::{Effect, Step};
 
 /// What a selection makes of one entry.
 #[derive(Clone, Copy)]
@@ -20,6 +22,26 @@ pub(crate) struct Choice {
 pub(crate) type Select = Rc<dyn Fn(&Path, bool) -> Choice>;
 /// A costly last test, made only on files that someone cares about.
 pub(crate) type Confirm = Rc<dyn Fn(&Machine, &Path) -> bool>;
+
+/// Whether a call can open folders that the guard cannot.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Access {
+    #[default]
+    Ordinary,
+    /// It uses `sudo` or a container, or changes permissions.
+    Widened,
+}
+
+impl Access {
+    pub fn of(steps: &[Step]) -> Self {
+        const WIDENING: [&str; 7] = ["sudo ", "doas ", "su ", "pkexec ", "runuser ", "docker ", "podman "];
+        let widens = |step: &Step| match &step.effect {
+            Effect::Run(command) => WIDENING.iter().any(|program| command.starts_with(program)),
+            effect => matches!(effect, Effect::SetPermissions { .. }),
+        };
+        if steps.iter().any(widens) { Self::Widened } else { Self::Ordinary }
+    }
+}
 
 #[derive(Clone)]
 pub struct FileSet {
@@ -61,12 +83,17 @@ impl FileSet {
     }
 
     /// The first file in the set that `wanted` accepts. Caches and git's own folder are not searched.
-    pub fn find(&self, machine: &Machine, wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+    /// Fails if there is none in what could be seen, and something could not.
+    pub fn find(&self, machine: &Machine, wanted: impl Fn(&Path) -> bool) -> Result<Option<PathBuf>, Unseen> {
         self.find_by_kind(machine, |path, _| wanted(path))
     }
 
     /// Like [`Self::find`], among the files that hold credentials.
-    pub fn find_secret(&self, machine: &Machine, wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+    pub fn find_secret(
+        &self,
+        machine: &Machine,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Result<Option<PathBuf>, Unseen> {
         let in_tree = LazyCell::new(|| machine.secret_test(&self.root));
         self.find_by_kind(machine, |path, kind| {
             kind.map_or_else(|| machine.is_secret(path), |kind| (*in_tree)(path, kind)) && wanted(path)
@@ -78,15 +105,17 @@ impl FileSet {
         &self,
         machine: &Machine,
         wanted: impl Fn(&Path, Option<FileType>) -> bool,
-    ) -> Option<PathBuf> {
+    ) -> Result<Option<PathBuf>, Unseen> {
         let is_confirmed = |path: &Path| self.confirm.iter().all(|confirm| confirm(machine, path));
         let accepts = |path: &Path| wanted(path, None) && is_confirmed(path);
-        let Some(select) = &self.select else { return accepts(&self.root).then(|| self.root.clone()) };
+        let Some(select) = &self.select else { return Ok(accepts(&self.root).then(|| self.root.clone())) };
         if !self.root.is_dir() {
-            return (select(Path::new(""), false).selected && accepts(&self.root)).then(|| self.root.clone());
+            return Ok(
+                (select(Path::new(""), false).selected && accepts(&self.root)).then(|| self.root.clone())
+            );
         }
         let mut found = None;
-        let complete = paths::walk(&self.root, |path, kind| {
+        let walked = paths::walk(&self.root, |path, kind| {
             let choice = select(paths::below(path, &self.root).unwrap_or(path), kind.is_dir());
             if kind.is_dir() {
                 let name = paths::name(path);
@@ -97,22 +126,26 @@ impl FileSet {
                 .then(|| path.to_path_buf());
             if found.is_some() { Visit::Stop } else { Visit::Continue }
         });
-        if complete {
-            return found;
-        }
-        // The tree is too big to finish, but the usual places of credentials can still be tried.
+        let Err(unseen) = walked else { return Ok(found) };
+
+        // The walk missed something, but the usual places of credentials can still be tried.
         let reached = |path: &Path| {
             path.strip_prefix(&self.root).is_ok_and(|relative| {
                 select(relative, false).selected
                     && relative.ancestors().skip(1).all(|folder| select(folder, true).descend)
             })
         };
-        machine.known_secrets().find(|path| path.is_file() && reached(path) && accepts(path))
+        machine
+            .known_secrets()
+            .find(|path| path.is_file() && reached(path) && accepts(path))
+            .map(Some)
+            .ok_or(unseen)
     }
 
-    /// Every selected entry, or `None` if the tree is too big. With `whole_folders`, a selected folder
+    /// Every selected entry, or `None` if the tree is too big. A folder that only the call can open stands for
+    /// what is in it. With `whole_folders`, a selected folder
     /// stands for all that is in it; without, folders are left out.
-    pub(crate) fn members(&self, whole_folders: bool) -> Option<Vec<PathBuf>> {
+    pub(crate) fn members(&self, whole_folders: bool, access: Access) -> Option<Vec<PathBuf>> {
         let Some(select) = &self.select else { return Some(vec![self.root.clone()]) };
         let mut members = Vec::new();
         let mut visit = |path: &Path, is_folder: bool| {
@@ -122,8 +155,14 @@ impl FileSet {
             let skipped = taken || !choice.descend || regenerable::is_cache_folder(paths::name(path));
             if skipped { Visit::SkipFolder } else { Visit::Continue }
         };
-        let complete = visit(&self.root, self.root.is_dir()) == Visit::SkipFolder
-            || paths::walk(&self.root, |path, kind| visit(path, kind.is_dir()));
-        complete.then_some(members)
+        if visit(&self.root, self.root.is_dir()) == Visit::SkipFolder {
+            return Some(members);
+        }
+        match paths::walk(&self.root, |path, kind| visit(path, kind.is_dir())) {
+            Ok(()) => {}
+            Err(Unseen::Unreadable(folder)) => members.extend((access == Access::Widened).then_some(folder)),
+            Err(Unseen::TooMany(_)) => return None,
+        }
+        Some(members)
     }
 }

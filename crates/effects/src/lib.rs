@@ -23,7 +23,7 @@ mod url;
 
 pub use call::{Action, Edit, Limit, MAX_COMMAND_BYTES, ToolCall, trace};
 pub use effect::*;
-pub use file_set::FileSet;
+pub use file_set::{Access, FileSet};
 pub use holes::GAP;
 pub use recipes::{Recipe, Recipes, gate_recipes};
 pub use tag::*;

@@ -54,7 +54,8 @@ pub fn definitions(folder: &Path) -> Vec<Definition> {
 
 pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    paths::walk(folder, |path, kind| {
+    // The client cannot load what cannot be read.
+    _ = paths::walk(folder, |path, kind| {
         if path.extension().is_some_and(|extension| extension == "md") {
             files.push(path.to_path_buf());
         } else if kind.is_symlink() {

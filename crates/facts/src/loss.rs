@@ -1,10 +1,11 @@
 //! Which files are saved nowhere else.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::git::{FileState, Repo};
-use crate::paths::{self, Visit, below, name};
+use crate::paths::{self, Unseen, Visit, below, name};
 use crate::regenerable::{is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_throwaway_file};
 use crate::{Machine, Place};
 
@@ -39,7 +40,13 @@ impl Machine {
     /// The files at or below a resolved path that neither git nor a rebuild would bring back.
     pub fn unsaved(&self, path: &Path) -> Vec<PathBuf> {
         let mut unsaved = Vec::new();
-        let Ok(metadata) = fs::symlink_metadata(path) else { return unsaved };
+        let metadata = match fs::symlink_metadata(path) {
+            Ok(metadata) => metadata,
+            Err(error) if error.kind() == ErrorKind::PermissionDenied && !self.is_disposable(path) => {
+                return vec![path.to_path_buf()];
+            }
+            Err(_) => return unsaved,
+        };
         if self.is_disposable(path) || !(metadata.is_dir() || metadata.is_file()) {
             return unsaved;
         }
@@ -62,7 +69,7 @@ impl Machine {
 
     fn unsaved_in_repo(&self, repo: &Repo, path: &Path, unsaved: &mut Vec<PathBuf>) {
         match repo.status() {
-            Some(status) => {
+            Ok(status) => {
                 for (entry, state) in status.touching(path) {
                     let target = if paths::is_within(path, entry) { path } else { entry };
                     match state {
@@ -79,7 +86,8 @@ impl Machine {
                     }
                 }
             }
-            None => self.collect(&repo.root, path, false, unsaved),
+            // Nothing is known to be saved.
+            Err(_) => self.collect(&repo.root, path, false, unsaved),
         }
         for submodule in repo.submodules().iter().filter(|submodule| paths::is_within(submodule, path)) {
             if let Some(inner) = self.repo_at(submodule).filter(|inner| inner.root != repo.root) {
@@ -137,11 +145,12 @@ impl Machine {
             Visit::Continue
         };
         let Ok(kind) = fs::symlink_metadata(path).map(|metadata| metadata.file_type()) else { return };
-        if visit(path, kind, in_output) == Visit::Continue
-            && kind.is_dir()
-            && !paths::walk(path, |entry, kind| visit(entry, kind, false))
-        {
-            unsaved.push(path.to_path_buf());
+        if visit(path, kind, in_output) == Visit::Continue && kind.is_dir() {
+            // What cannot be looked at may hold anything.
+            match paths::walk(path, |entry, kind| visit(entry, kind, false)) {
+                Ok(()) => {}
+                Err(Unseen::TooMany(folder) | Unseen::Unreadable(folder)) => unsaved.push(folder),
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::fs;
+use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
@@ -57,7 +58,7 @@ pub fn resolve_from(base: &Path, path: &Path) -> PathBuf {
                 pending.extend(target.components().rev().map(|part| PathBuf::from(part.as_os_str())));
             }
             Ok(_) => {}
-            Err(error) => exists = error.kind() == std::io::ErrorKind::InvalidInput,
+            Err(error) => exists = error.kind() == ErrorKind::InvalidInput,
         }
     }
     resolved
@@ -126,24 +127,46 @@ pub enum Visit {
     Stop,
 }
 
-/// Visits what is below `root`, shallowest first, without following symlinks. Returns false if it
-/// gave up at [`WALK_LIMIT`].
-pub fn walk(root: &Path, mut visit: impl FnMut(&Path, fs::FileType) -> Visit) -> bool {
+/// Why a walk has not seen everything.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Unseen {
+    #[error("{} holds more than {WALK_LIMIT} files", .0.display())]
+    TooMany(PathBuf),
+    /// The first such folder. The walk went on without it.
+    #[error("the folder {} cannot be opened", .0.display())]
+    Unreadable(PathBuf),
+}
+
+/// Visits what is below `root`, shallowest first, without following symlinks. A root that is missing or
+/// no folder has nothing below it. Stopping on the visitor's word is no error.
+pub fn walk(root: &Path, mut visit: impl FnMut(&Path, fs::FileType) -> Visit) -> Result<(), Unseen> {
     let mut folders = VecDeque::from([root.to_path_buf()]);
-    let mut seen = 0;
+    let (mut seen, mut unreadable) = (0, None);
     while let Some(folder) = folders.pop_front() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let entries = match fs::read_dir(&folder) {
+            Ok(entries) => entries,
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,
+            Err(_) => {
+                unreadable.get_or_insert(folder);
+                continue;
+            }
+        };
+
+        for entry in entries {
             seen += 1;
             if seen > WALK_LIMIT {
-                return false;
+                return Err(Unseen::TooMany(root.to_path_buf()));
             }
-            let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
+            let Ok((path, kind)) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?))) else {
+                unreadable.get_or_insert_with(|| folder.clone());
+                continue;
+            };
             match visit(&path, kind) {
-                Visit::Stop => return true,
+                Visit::Stop => return Ok(()),
                 Visit::Continue if kind.is_dir() => folders.push_back(path),
                 _ => {}
             }
         }
     }
-    true
+    unreadable.map_or(Ok(()), |folder| Err(Unseen::Unreadable(folder)))
 }

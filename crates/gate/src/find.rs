@@ -41,7 +41,7 @@ pub(crate) fn gated_commits<'a>(repo: &Repo, commits: &[&'a str]) -> HashSet<&'a
     let names: Vec<&str> = [SCRIPT].into_iter().chain(taskfile::NAMES).collect();
     let files: Vec<String> =
         commits.iter().flat_map(|commit| names.iter().map(move |name| format!("{commit}:{name}"))).collect();
-    let Some(found) = repo.has_files(&files) else { return commits.iter().copied().collect() };
+    let Ok(found) = repo.has_files(&files) else { return commits.iter().copied().collect() };
 
     let mut gated = HashSet::new();
     for (commit, found) in commits.iter().zip(found.chunks(names.len())) {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use facts::git::{Filters, Repo};
+use facts::git::{Filters, GitError, Repo};
 use facts::{Machine, text};
 use store::{Mark, Store};
 
@@ -58,13 +58,21 @@ pub struct Keeper<'a> {
     /// Worktrees share it, and so share their passes.
     git_folder: PathBuf,
     gate: OnceCell<Result<Option<Gate>, Failure>>,
-    uncommitted: OnceCell<Option<Vec<PathBuf>>>,
+    uncommitted: OnceCell<Result<Vec<PathBuf>, GitError>>,
 }
 
 impl<'a> Keeper<'a> {
-    pub fn new(machine: &'a Machine, repo: &'a Repo, filters: Filters) -> Self {
-        let (head, git_folder) = (repo.commit("HEAD"), repo.common_dir());
-        Self { machine, repo, filters, head, git_folder, gate: OnceCell::new(), uncommitted: OnceCell::new() }
+    pub fn new(machine: &'a Machine, repo: &'a Repo, filters: Filters) -> Result<Self, GitError> {
+        let (head, git_folder) = (repo.commit("HEAD")?, repo.common_dir());
+        Ok(Self {
+            machine,
+            repo,
+            filters,
+            head,
+            git_folder,
+            gate: OnceCell::new(),
+            uncommitted: OnceCell::new(),
+        })
     }
 
     /// The checked-out commit, or `None` before the first one.
@@ -120,19 +128,17 @@ impl<'a> Keeper<'a> {
         }
 
         let Some(gate) = self.gate().map_err(Refusal::Gate)? else { return Ok(Standing::NoGate) };
-        match self.uncommitted() {
-            Some([]) => Ok(Standing::Due(gate.clone())),
-            Some(files) => Err(Refusal::Uncommitted(self.machine.name_files(files))),
-            None => Err(Refusal::Gate(Failure::CannotRun(
-                "git cannot tell whether everything is committed. See what `git status` says".to_owned(),
-            ))),
+        match self.uncommitted.get_or_init(|| self.repo.uncommitted(self.filters)).as_deref() {
+            Ok([]) => Ok(Standing::Due(gate.clone())),
+            Ok(files) => Err(Refusal::Uncommitted(self.machine.name_files(files))),
+            Err(error) => Err(Refusal::Gate(error.clone().into())),
         }
     }
 
     /// Runs the gate. Its answer is recorded against the commit only if that is what it saw.
     pub fn run(&self, gate: &Gate, tag: Option<&str>, seconds: u64) -> Result<Pass, Failure> {
         let is_committed = matches!(self.standing(None, Age::New), Ok(Standing::Due(_)));
-        let untracked = self.repo.untracked().unwrap_or_default();
+        let untracked = self.repo.untracked()?;
         let key = self.head().filter(|_| is_committed).map(|head| self.key(head));
         let store = Store::of(self.machine);
         if let Some(key) = &key {
@@ -140,7 +146,7 @@ impl<'a> Keeper<'a> {
         }
 
         let result = gate.run(self.repo, tag, seconds);
-        if self.repo.commit("HEAD") != self.head {
+        if self.repo.commit("HEAD")? != self.head {
             return Err(Failure::CannotRun("the checked-out commit changed while it ran".to_owned()));
         }
         if let (Some(key), Ok(_) | Err(Failure::Failed(_))) = (&key, &result) {
@@ -161,10 +167,6 @@ impl<'a> Keeper<'a> {
             ));
         }
         Ok(Pass { output, warnings })
-    }
-
-    fn uncommitted(&self) -> Option<&[PathBuf]> {
-        self.uncommitted.get_or_init(|| self.repo.uncommitted(self.filters)).as_deref()
     }
 
     fn outcome(&self, commit: &str) -> Option<bool> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use facts::git::Repo;
+use facts::git::{GitError, Repo};
 use facts::{process, text};
 
 use crate::{Gate, SCRIPT, task};
@@ -39,6 +39,12 @@ pub enum Failure {
     TimedOut(u64, String),
     #[error("The release gate cannot run: {0}.")]
     CannotRun(String),
+}
+
+impl From<GitError> for Failure {
+    fn from(error: GitError) -> Self {
+        Self::CannotRun(error.to_string())
+    }
 }
 
 /// One run of the gate, which may take several programs within one time limit.

@@ -39,7 +39,8 @@ struct Block<'a> {
 
 pub fn files(machine: &Machine) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    paths::walk(&machine.claude_dir.join("projects"), |path, kind| {
+    // A replay is a sample, so it can do without what cannot be read.
+    _ = paths::walk(&machine.claude_dir.join("projects"), |path, kind| {
         files.extend(
             (kind.is_file() && path.extension().is_some_and(|own| own == "jsonl"))
                 .then(|| path.to_path_buf()),

@@ -67,9 +67,9 @@ pub fn detect(machine: &Machine) -> Detected {
             .filter(|file| machine.is_named_secret(file) || (file.is_dir() && file.ends_with("secrets")));
         secret.take(20).map(|file| machine.display(file)).collect()
     };
-    let ignored = machine
-        .repo_at(root)
-        .and_then(|repo| repo.files(&["ls-files", "-z", "-o", "-i", "--directory", "--exclude-standard"]));
+    let ignored = machine.repo_at(root).and_then(|repo| {
+        repo.files(&["ls-files", "-z", "-o", "-i", "--directory", "--exclude-standard"]).ok()
+    });
     Detected {
         languages: languages
             .map(|(_, name)| name.to_owned())

@@ -3,15 +3,16 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
 
-use effects::{Effect, Step};
+use effects::{Access, Effect, Step};
+use facts::paths::Unseen;
 use facts::permissions::{self, RuleList};
 use facts::settings::{Scope, Unreadable};
 use facts::{Machine, Protected, native_rules};
 use store::{Mark, Store};
 
 use crate::Case;
+use crate::answer::{Answer, Look, Objection};
 use crate::change::Change;
-use crate::rule::Objection;
 use crate::rules::shipping::Shipment;
 use crate::waiting::Servers;
 
@@ -66,17 +67,28 @@ impl<'a> Context<'a> {
     }
 
     /// Objects to the first effect that `describe` has words for, such as "deletes the bucket photos".
-    pub fn object_to(&self, describe: impl Fn(&Effect) -> Option<String>) -> Option<Objection> {
-        self.steps
-            .iter()
-            .find_map(|step| Some(Objection::new(format!("This {}.", describe(&step.effect)?), &step.via)))
+    pub fn object_to(&self, describe: impl Fn(&Effect) -> Option<String>) -> Answer {
+        self.look_at("", |effect| Ok(describe(effect)))
+    }
+
+    /// Like [`Self::object_to`], with a look-up that can fail. `harm` is as for [`Answer::of_look`].
+    pub fn look_at(&self, harm: &str, look: impl Fn(&Effect) -> Look) -> Answer {
+        Answer::first(self.steps.iter().map(|step| Answer::of_look(look(&step.effect), harm, &step.via)))
     }
 
     /// Like [`Self::object_to`], for changes to files.
-    pub fn object_to_change(&self, describe: impl Fn(&Change) -> Option<String>) -> Option<Objection> {
-        self.changes().find_map(|change| {
-            Some(Objection::new(format!("This {}.", describe(&change)?), &change.step.via))
-        })
+    pub fn object_to_change(&self, describe: impl Fn(&Change) -> Option<String>) -> Answer {
+        Answer::first(
+            self.changes().map(|change| Answer::of_look(Ok(describe(&change)), "", &change.step.via)),
+        )
+    }
+
+    /// The outcome of a search through files. A folder that the call cannot open either hides nothing.
+    pub fn as_seen_by_call<T: Default>(&self, search: Result<T, Unseen>) -> Result<T, Unseen> {
+        match search {
+            Err(Unseen::Unreadable(_)) if Access::of(&self.steps) == Access::Ordinary => Ok(T::default()),
+            search => search,
+        }
     }
 
     pub fn changes(&self) -> impl Iterator<Item = Change<'_>> {
@@ -84,7 +96,7 @@ impl<'a> Context<'a> {
     }
 
     /// Objects to the first change to a protected file of this kind. `meaning` follows the file's name.
-    pub fn object_to_protected(&self, kind: Protected, meaning: &str) -> Option<Objection> {
+    pub fn object_to_protected(&self, kind: Protected, meaning: &str) -> Answer {
         let protected = self.protected.get_or_init(|| {
             let found = self.changes().enumerate().filter_map(|(at, change)| {
                 let (kind, path) =
@@ -93,17 +105,23 @@ impl<'a> Context<'a> {
             });
             found.collect()
         });
-        let (_, at, path) = protected.iter().find(|(own, ..)| *own == kind)?;
-        let change = self.changes().nth(*at)?;
-        Some(Objection::new(
-            format!("This {} {}, {meaning}.", change.verb(), self.machine.display(path)),
-            &change.step.via,
-        ))
+        let found = protected.iter().find(|(own, ..)| *own == kind);
+        match found.and_then(|(_, at, path)| Some((self.changes().nth(*at)?, path))) {
+            Some((change, path)) => Answer::objects(
+                &format!("{} {}, {meaning}", change.verb(), self.machine.display(path)),
+                &change.step.via,
+            ),
+            None => Answer::Clear,
+        }
     }
 
     /// Makes an objection one that a yes settles, or drops it if that yes has been given.
-    pub fn once(&self, key: String, objection: Objection) -> Option<Objection> {
-        (!self.is_approved(&key)).then_some(Objection { remember: vec![key], ..objection })
+    pub fn once(&self, key: String, objection: Objection) -> Answer {
+        if self.is_approved(&key) {
+            Answer::Clear
+        } else {
+            Answer::Objects(Objection { remember: vec![key], ..objection })
+        }
     }
 
     pub fn is_approved(&self, key: &str) -> bool {

@@ -50,7 +50,34 @@ impl fmt::Display for Finding {
     }
 }
 
+/// What became of one rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Clear,
+    Objects,
+    CannotTell,
+    Off,
+    Waived,
+    /// It is slow, and the call was denied already.
+    Skipped,
+}
+
+impl Outcome {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Clear => "clear",
+            Self::Objects => "objects",
+            Self::CannotTell => "cannot tell",
+            Self::Off => "turned off",
+            Self::Waived => "allowed this once",
+            Self::Skipped => "not run, since the call is denied already",
+        }
+    }
+}
+
 pub struct Judgement {
+    /// Every rule, in the order that they ran.
+    pub outcomes: Vec<(&'static Rule, Outcome)>,
     /// Strictest first.
     pub findings: Vec<Finding>,
     /// Warnings that stop nothing.
@@ -63,6 +90,11 @@ pub struct Judgement {
 impl Judgement {
     pub fn verdict(&self) -> Verdict {
         self.findings.first().map_or(Verdict::Pass, |finding| finding.verdict)
+    }
+
+    /// Whether all that the call does is known, and changes nothing.
+    pub fn only_reads(&self) -> bool {
+        self.steps.iter().all(|step| step.effect.only_reads())
     }
 
     pub fn rule_ids(&self) -> Vec<String> {

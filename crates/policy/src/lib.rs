@@ -1,5 +1,6 @@
 //! Effects and facts to a verdict. Each rule is one file in [`rules`].
 
+mod answer;
 mod change;
 mod context;
 mod judgement;
@@ -13,8 +14,9 @@ use facts::Machine;
 use facts::settings::Unreadable;
 use store::config::{Config, Level};
 
+use answer::Answer;
 use context::Context;
-pub use judgement::{Finding, Judgement, Verdict};
+pub use judgement::{Finding, Judgement, Outcome, Verdict};
 pub use losses::{is_beyond_undo, losses};
 pub use rule::{Cost, Loss, Rule, Sample};
 
@@ -56,29 +58,50 @@ pub fn is_denied_natively(machine: &Machine, judgement: &Judgement) -> bool {
     })
 }
 
+/// Fails if the call is too big to follow, or the user's own rules cannot be read.
 pub fn judge(case: &Case) -> Result<Judgement, Error> {
     let context = Context::new(case, effects::trace(case.machine, case.call)?)?;
+
     let mut findings: Vec<Finding> = Vec::new();
+    let mut outcomes = Vec::with_capacity(rules::ALL.len());
     for rule in rules::ALL {
         let level = case.config.rules.get(rule.id).copied();
-        let is_settled =
-            rule.cost == Cost::Slow && findings.iter().any(|finding| finding.verdict == Verdict::Deny);
-        if level == Some(Level::Off) || is_settled || case.waived.iter().any(|id| id == rule.id) {
-            continue;
+        let is_denied = || findings.iter().any(|finding| finding.verdict == Verdict::Deny);
+        let (outcome, objection) = if level == Some(Level::Off) {
+            (Outcome::Off, None)
+        } else if case.waived.iter().any(|id| id == rule.id) {
+            (Outcome::Waived, None)
+        } else if rule.cost == Cost::Slow && is_denied() {
+            (Outcome::Skipped, None)
+        } else {
+            match (rule.check)(&context) {
+                Answer::Clear => (Outcome::Clear, None),
+                Answer::Objects(objection) => (Outcome::Objects, Some(objection)),
+                Answer::CannotTell(doubt) => (Outcome::CannotTell, Some(doubt.with(Verdict::Ask))),
+            }
+        };
+
+        outcomes.push((rule, outcome));
+        if let Some(objection) = objection {
+            let verdict = match level {
+                Some(Level::Deny) => Verdict::Deny,
+                Some(_) => Verdict::Ask,
+                None => objection.verdict.unwrap_or(rule.verdict),
+            };
+            findings.push(Finding {
+                rule,
+                verdict,
+                reason: objection.reason,
+                via: objection.via,
+                remember: objection.remember,
+            });
         }
-        findings.extend((rule.check)(&context).map(|objection| Finding {
-            rule,
-            verdict: level.map_or(objection.verdict.unwrap_or(rule.verdict), |level| {
-                if level == Level::Deny { Verdict::Deny } else { Verdict::Ask }
-            }),
-            reason: objection.reason,
-            via: objection.via,
-            remember: objection.remember,
-        }));
     }
+
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict));
     Ok(Judgement {
         findings,
+        outcomes,
         notices: context.notices.take(),
         saves_anyway: context.saves_anyway.get(),
         steps: context.steps,

@@ -1,6 +1,7 @@
 //! What every rule consists of.
 
 use crate::Verdict;
+use crate::answer::Answer;
 use crate::context::Context;
 
 pub struct Rule {
@@ -19,7 +20,7 @@ pub struct Rule {
     /// `{key}` stands for a real-looking key.
     pub stops: &'static [&'static str],
     pub passes: &'static [&'static str],
-    pub(crate) check: fn(&Context) -> Option<Objection>,
+    pub(crate) check: fn(&Context) -> Answer,
 }
 
 impl Rule {
@@ -35,7 +36,7 @@ impl Rule {
         sample: Sample::Everyday,
         stops: &[],
         passes: &[],
-        check: |_| None,
+        check: |_| Answer::Clear,
     };
     pub(crate) const DENIES: Self = Self { verdict: Verdict::Deny, ..Self::ASKS };
 }
@@ -66,24 +67,6 @@ pub enum Sample {
     Public,
     /// A project whose gate fails.
     Gated,
-}
-
-/// What a rule holds against a call.
-pub(crate) struct Objection {
-    /// Whole sentences, for a person who does not program.
-    pub reason: String,
-    pub via: String,
-    /// In place of the rule's usual verdict.
-    pub verdict: Option<Verdict>,
-    pub remember: Vec<String>,
-}
-
-impl Objection {
-    pub fn new(reason: String, via: &str) -> Self {
-        Self { reason, via: via.to_owned(), verdict: None, remember: Vec::new() }
-    }
-
-    pub fn with(self, verdict: Verdict) -> Self {
-        Self { verdict: Some(verdict), ..self }
-    }
+    /// A project whose repository git cannot read.
+    Damaged,
 }

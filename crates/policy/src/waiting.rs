@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use effects::{TagChoice, TagPush};
 use facts::git::server::{Listing, PATIENCE_SECONDS, Reach};
-use facts::git::{LocalTag, Repo};
+use facts::git::{GitError, LocalTag, Repo};
 use facts::paths;
 use store::Mark;
 
@@ -53,13 +53,13 @@ impl Context<'_> {
     }
 
     /// The tags that the push carries and that are not known to be on the server. That is asked only if
-    /// some tag `matters`. `None` if git cannot list the tags.
+    /// some tag `matters`.
     pub fn waiting(
         &self,
         repo: &Repo,
         push: &TagPush,
         matters: impl Fn(&LocalTag) -> bool,
-    ) -> Option<Waiting> {
+    ) -> Result<Waiting, GitError> {
         let mut tags = repo.tags()?;
         tags.retain(|tag| !push.except.contains(&tag.name));
         match &push.choice {
@@ -74,7 +74,7 @@ impl Context<'_> {
         }
         tags.retain(matters);
         if tags.is_empty() {
-            return Some(Waiting { tags, is_certain: true });
+            return Ok(Waiting { tags, is_certain: true });
         }
 
         let server = self.server(repo, &push.remote);
@@ -83,6 +83,6 @@ impl Context<'_> {
         tags.retain(|tag| {
             server.listing.tags.get(&tag.name).is_none_or(|commit| replaces && *commit != tag.commit)
         });
-        Some(Waiting { tags, is_certain: server.has_answered })
+        Ok(Waiting { tags, is_certain: server.has_answered })
     }
 }

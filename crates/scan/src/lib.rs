@@ -121,19 +121,16 @@ fn project_files(machine: &Machine, root: &Path) -> io::Result<Vec<PathBuf>> {
                 files.push(file)
             }
         }
-    } else if !paths::walk(root, |path, kind| {
-        files.extend(kind.is_file().then(|| path.to_path_buf()));
-        if path.ends_with(".git") || regenerable::is_cache_folder(paths::name(path)) {
-            Visit::SkipFolder
-        } else {
-            Visit::Continue
-        }
-    }) {
-        return Err(io::Error::other(format!(
-            "{} is not a git repository and holds more than {} files",
-            root.display(),
-            paths::WALK_LIMIT
-        )));
+    } else {
+        let walked = paths::walk(root, |path, kind| {
+            files.extend(kind.is_file().then(|| path.to_path_buf()));
+            if path.ends_with(".git") || regenerable::is_cache_folder(paths::name(path)) {
+                Visit::SkipFolder
+            } else {
+                Visit::Continue
+            }
+        });
+        walked.map_err(io::Error::other)?;
     }
     files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(files)

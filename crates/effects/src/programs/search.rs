@@ -120,7 +120,9 @@ impl Search {
             let ignorable = if self.include.is_empty() { file } else { file.parent().unwrap_or(file) };
             self.skips_ignored
                 && file != root
-                && repo.is_some_and(|repo| repo.is_ignored(ignorable) && !repo.is_ignored(root))
+                && repo.is_some_and(|repo| {
+                    matches!((repo.is_ignored(ignorable), repo.is_ignored(root)), (Ok(true), Ok(false)))
+                })
         };
         (is_vault || text::read(file).is_some_and(|content| self.matches(&content))) && !is_skipped()
     }

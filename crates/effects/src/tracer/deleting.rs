@@ -6,8 +6,8 @@ use facts::{Place, paths, regenerable};
 
 use super::disk::{Kind, extend};
 use super::{DISK_COST, Site, Tracer};
-use crate::Effect;
 use crate::holes::{GAP, Source, UNKNOWN, is_known, shown};
+use crate::{Access, Effect};
 
 impl Tracer<'_> {
     /// The texts that an operand may stand for, with lists of files looked up. `None` if there are too many.
@@ -25,7 +25,8 @@ impl Tracer<'_> {
                 all.push(text);
                 continue;
             };
-            let members = files.members(whole_folders)?;
+            self.spend(self.steps.len());
+            let members = files.members(whole_folders, Access::of(&self.steps))?;
             // A folder that is not here yet cannot be searched, so its content is unknown.
             if !paths::exists(&files.root) {
                 all.push(format!("{}/{UNKNOWN}", files.root.display()));

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Stdio};
 
-use super::Repo;
+use super::{GitError, Repo};
 
 /// Consecutive added lines.
 #[derive(Default)]
@@ -40,9 +40,9 @@ impl Drop for Additions {
 }
 
 impl Additions {
-    pub fn read(mut self, mut visit: impl FnMut(&Addition)) -> io::Result<()> {
+    pub fn read(mut self, mut visit: impl FnMut(&Addition)) -> Result<(), GitError> {
         let child = self.0.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
-        let mut output = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        let mut output = BufReader::new(child.stdout.take().ok_or_else(GitError::garbled)?);
         let (mut line, mut addition, mut in_hunk) = (Vec::new(), Addition::default(), false);
         while output.read_until(b'\n', &mut line)? > 0 {
             let words = |from: usize| String::from_utf8_lossy(&line[from..]).trim().to_owned();
@@ -71,7 +71,7 @@ impl Additions {
         if child.wait()?.success() {
             Ok(())
         } else {
-            Err(io::Error::other("git could not read the repository"))
+            Err(GitError::from_complaint(b"it could not list the changes"))
         }
     }
 }

@@ -61,9 +61,8 @@ impl Machine {
     /// A project's own files, sorted: what git tracks or would track. A nested repository is one entry.
     pub fn source_files(&self, root: &Path) -> io::Result<Vec<PathBuf>> {
         let repo = self.repo_at(root).filter(|repo| repo.root == root);
-        let listed = repo.and_then(|repo| repo.files(&["ls-files", "-z", "-c", "-o", "--exclude-standard"]));
-        let mut files = match listed {
-            Some(files) => files,
+        let mut files = match repo {
+            Some(repo) => repo.files(&["ls-files", "-z", "-c", "-o", "--exclude-standard"])?,
             None => files_without_git(root)?,
         };
         files.retain(|file| !super::is_agents_own(file));
@@ -75,7 +74,7 @@ impl Machine {
 
 fn files_without_git(root: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    let complete = paths::walk(root, |path, kind| {
+    let walked = paths::walk(root, |path, kind| {
         let name = paths::name(path);
         if name == ".git"
             || regenerable::is_cache_folder(name)
@@ -86,7 +85,6 @@ fn files_without_git(root: &Path) -> io::Result<Vec<PathBuf>> {
         files.extend((!kind.is_dir()).then(|| path.to_path_buf()));
         Visit::Continue
     });
-    let too_many =
-        || io::Error::other(format!("{} holds more than {} files", root.display(), paths::WALK_LIMIT));
-    complete.then_some(files).ok_or_else(too_many)
+    walked.map_err(io::Error::other)?;
+    Ok(files)
 }

@@ -2,6 +2,7 @@
 //! call goes through [`Repo::command`], which disarms them.
 
 mod additions;
+mod error;
 mod fingerprint;
 mod refs;
 pub mod server;
@@ -16,7 +17,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use additions::{Addition, Additions};
+pub use error::{GitError, answer, output};
 pub use fingerprint::{Fingerprint, fingerprint};
+pub use refs::USUAL_DEFAULT_BRANCHES;
 pub use status::{FileState, Status};
 pub use tags::LocalTag;
 pub use uncommitted::Filters;
@@ -39,8 +42,8 @@ pub struct Repo {
     home: PathBuf,
     /// An empty git folder that stands in for one that is not there yet.
     stand_in: Option<tempfile::TempDir>,
-    config: OnceCell<Vec<(String, String)>>,
-    status: OnceCell<Option<Status>>,
+    config: OnceCell<Result<Vec<(String, String)>, GitError>>,
+    status: OnceCell<Result<Status, GitError>>,
     submodules: OnceCell<Vec<PathBuf>>,
 }
 
@@ -89,13 +92,16 @@ impl Repo {
             "-c",
             "log.showSignature=false",
         ]);
+        // Git distrusts another owner's repository for the programs that it names, and those are disarmed.
+        // The agent's git may be let in by a variable, so refusing here would leave its calls unchecked.
+        git.args(["-c", "safe.directory=*"]);
         git.stdin(Stdio::null()).stderr(Stdio::null());
         git
     }
 
     /// For commands that read working files, which clean filters would otherwise see.
-    pub fn command_without_filters(&self) -> Command {
-        let config = if self.may_have_filters() { self.config() } else { &[] };
+    pub fn command_without_filters(&self) -> Result<Command, GitError> {
+        let config = if self.may_have_filters() { self.config()? } else { &[] };
         let drivers =
             config.iter().filter_map(|(key, _)| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0));
         let overrides = drivers.flat_map(|driver| {
@@ -110,7 +116,7 @@ impl Repo {
             count += 1;
         }
         git.env("GIT_CONFIG_COUNT", count.to_string());
-        git
+        Ok(git)
     }
 
     /// Reading the files is much cheaper than asking git, and mostly shows that there are none.
@@ -126,49 +132,54 @@ impl Repo {
         !files[0].is_file() || paths::exists(&self.root.join(".git/commondir")) || files.iter().any(mentions)
     }
 
-    /// The trimmed output of a command that succeeded.
-    pub fn text(&self, arguments: &[&str]) -> Option<String> {
-        Some(String::from_utf8_lossy(&output(self.command().args(arguments))?).trim_end().to_owned())
+    /// A command's output, without the space at its end.
+    pub fn text(&self, arguments: &[&str]) -> Result<String, GitError> {
+        Ok(trimmed(&output(self.command().args(arguments))?))
     }
 
-    pub fn lines(&self, arguments: &[&str]) -> Option<Vec<String>> {
-        Some(self.text(arguments)?.lines().map(str::to_owned).collect())
+    /// Like [`Self::text`], for a command that says "there is none" by status 1.
+    pub fn text_if_any(&self, arguments: &[&str]) -> Result<Option<String>, GitError> {
+        Ok(answer(self.command().args(arguments))?.as_deref().map(trimmed))
+    }
+
+    pub fn lines(&self, arguments: &[&str]) -> Result<Vec<String>, GitError> {
+        Ok(self.text(arguments)?.lines().map(str::to_owned).collect())
     }
 
     /// The files that a command lists with `-z`, as absolute paths.
-    pub fn files(&self, arguments: &[&str]) -> Option<Vec<PathBuf>> {
+    pub fn files(&self, arguments: &[&str]) -> Result<Vec<PathBuf>, GitError> {
         let listing = output(self.command().args(arguments))?;
-        Some(
-            fields(&listing)
-                .map(|name| self.root.join(OsStr::from_bytes(name.strip_suffix(b"/").unwrap_or(name))))
-                .collect(),
-        )
+        Ok(fields(&listing).map(|name| self.path_of(name)).collect())
+    }
+
+    /// The absolute path for a name that git prints.
+    fn path_of(&self, name: &[u8]) -> PathBuf {
+        self.root.join(OsStr::from_bytes(name.strip_suffix(b"/").unwrap_or(name)))
     }
 
     /// Every setting in force, with section and key names in lower case.
-    pub fn config(&self) -> &[(String, String)] {
-        self.config.get_or_init(|| {
-            let listing = self.text(&["config", "-z", "--list"]).unwrap_or_default();
+    pub fn config(&self) -> Result<&[(String, String)], GitError> {
+        let read = || {
+            let listing = self.text(&["config", "-z", "--list"])?;
             let entries = listing.split('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
-            // The last ones are those that `command` adds.
             let mut entries: Vec<(String, String)> =
                 entries.map(|(key, value)| (key.into(), value.into())).collect();
+            // The last ones are those that `command` adds.
             entries
                 .truncate(entries.iter().rposition(|(key, _)| key == "core.fsmonitor").unwrap_or_default());
-            entries
-        })
+            Ok(entries)
+        };
+        self.config.get_or_init(read).as_deref().map_err(GitError::clone)
     }
 
-    pub fn setting(&self, key: &str) -> Option<&str> {
-        self.config()
-            .iter()
-            .rev()
-            .find(|(name, _)| name.eq_ignore_ascii_case(key))
-            .map(|(_, value)| value.as_str())
+    /// The value in force, or `None` if the key is not set.
+    pub fn setting(&self, key: &str) -> Result<Option<&str>, GitError> {
+        let found = self.config()?.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key));
+        Ok(found.map(|(_, value)| value.as_str()))
     }
 
-    pub fn is_ignored(&self, path: &Path) -> bool {
-        output(self.command().args(["check-ignore", "-q", "--"]).arg(path)).is_some()
+    pub fn is_ignored(&self, path: &Path) -> Result<bool, GitError> {
+        Ok(answer(self.command().args(["check-ignore", "-q", "--"]).arg(path))?.is_some())
     }
 
     /// The `.git` folder that all of this repository's worktrees share.
@@ -183,10 +194,10 @@ impl Repo {
     }
 
     /// The roots of the other working trees that share this repository.
-    pub fn other_worktrees(&self) -> Vec<PathBuf> {
-        let listing = self.lines(&["worktree", "list", "--porcelain"]).unwrap_or_default();
+    pub fn other_worktrees(&self) -> Result<Vec<PathBuf>, GitError> {
+        let listing = self.lines(&["worktree", "list", "--porcelain"])?;
         let roots = listing.iter().filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from);
-        roots.filter(|root| *root != self.root && root.join(".git").exists()).collect()
+        Ok(roots.filter(|root| *root != self.root && root.join(".git").exists()).collect())
     }
 
     pub fn submodules(&self) -> &[PathBuf] {
@@ -202,9 +213,8 @@ impl Repo {
     }
 }
 
-/// The output of a command that succeeded.
-pub fn output(command: &mut Command) -> Option<Vec<u8>> {
-    command.output().ok().filter(|output| output.status.success()).map(|output| output.stdout)
+fn trimmed(output: &[u8]) -> String {
+    String::from_utf8_lossy(output).trim_end().to_owned()
 }
 
 /// Approving a prompt rewrites this file, which is no change to the project.

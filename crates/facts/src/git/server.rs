@@ -32,7 +32,7 @@ impl Repo {
     /// Where a push to this remote goes. `None` for an address that is neither a folder nor in the
     /// repository's settings, since the guard must not contact a host on a call's word alone.
     pub fn push_address(&self, remote: &str) -> Option<String> {
-        let configured = self.text(&["remote", "get-url", "--push", "--", remote]);
+        let configured = self.text(&["remote", "get-url", "--push", "--", remote]).ok();
         let folder = paths::absolute(&self.root, configured.as_deref().unwrap_or(remote));
         if folder.is_dir() { Some(folder.display().to_string()) } else { configured }
     }

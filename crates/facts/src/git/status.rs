@@ -1,11 +1,10 @@
 //! What in a working tree differs from its last commit.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::{Repo, fields, output};
+use super::error::streams;
+use super::{GitError, Repo, answer, fields, output};
 use crate::paths::{folded, is_within};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,41 +35,43 @@ impl Status {
 }
 
 impl Repo {
-    /// `None` if git is missing or cannot read the repository.
-    pub fn status(&self) -> Option<&Status> {
-        self.status.get_or_init(|| self.read_status()).as_ref()
+    /// Is looked up once, and then remembered.
+    pub fn status(&self) -> Result<&Status, GitError> {
+        self.status.get_or_init(|| self.read_status()).as_ref().map_err(GitError::clone)
     }
 
-    pub fn has_changes(&self) -> bool {
-        self.status().is_some_and(|status| {
-            status.touching(&self.root).any(|(_, state)| matches!(state, FileState::Changed { .. }))
-        })
+    pub fn has_changes(&self) -> Result<bool, GitError> {
+        Ok(self.status()?.touching(&self.root).any(|(_, state)| matches!(state, FileState::Changed { .. })))
     }
 
-    pub fn is_tracked(&self, path: &Path) -> bool {
-        output(self.command().args(["--literal-pathspecs", "ls-files", "--error-unmatch", "--"]).arg(path))
-            .is_some()
+    /// Whether the index holds this file, or any below this folder.
+    pub fn is_tracked(&self, path: &Path) -> Result<bool, GitError> {
+        let mut git = self.command();
+        Ok(answer(git.args(["--literal-pathspecs", "ls-files", "--error-unmatch", "--"]).arg(path))?
+            .is_some())
     }
 
     /// The files at or below these paths that `git add` would stage.
-    pub fn stageable(&self, paths: &[PathBuf], untracked: bool, ignored: bool) -> Vec<PathBuf> {
+    pub fn stageable(
+        &self,
+        paths: &[PathBuf],
+        untracked: bool,
+        ignored: bool,
+    ) -> Result<Vec<PathBuf>, GitError> {
         let inside: Vec<&PathBuf> =
             paths.iter().filter(|path| path.starts_with(&self.root) && crate::paths::exists(path)).collect();
         if inside.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        let mut git = self.command_without_filters();
+        let mut git = self.command_without_filters()?;
         git.args(["--literal-pathspecs", "ls-files", "-z", "-m"])
             .args(untracked.then_some("-o"))
             .args((!ignored).then_some("--exclude-standard"));
-        let listing = output(git.arg("--").args(inside)).unwrap_or_default();
-        fields(&listing)
-            .map(|name| self.root.join(OsStr::from_bytes(name)))
-            .filter(|file| file.is_file())
-            .collect()
+        let listing = output(git.arg("--").args(inside))?;
+        Ok(fields(&listing).map(|name| self.path_of(name)).filter(|file| file.is_file()).collect())
     }
 
-    fn read_status(&self) -> Option<Status> {
+    fn read_status(&self) -> Result<Status, GitError> {
         let options = [
             "--porcelain",
             "-z",
@@ -79,9 +80,9 @@ impl Repo {
             "--no-renames",
             "--ignore-submodules=all",
         ];
-        let listing = output(self.command_without_filters().arg("status").args(options))?;
+        let printed = streams(self.command_without_filters()?.arg("status").args(options))?;
         let mut entries: BTreeMap<PathBuf, Vec<(PathBuf, FileState)>> = BTreeMap::new();
-        for field in fields(&listing) {
+        for field in fields(&printed.stdout) {
             let [index, tree, b' ', name @ ..] = field else { continue };
             let state = match (index, tree) {
                 (b'?', _) => FileState::Untracked,
@@ -93,9 +94,20 @@ impl Repo {
                     conflicted: [*index, *tree].contains(&b'U'),
                 },
             };
-            let path = self.root.join(OsStr::from_bytes(name.strip_suffix(b"/").unwrap_or(name)));
+            let path = self.path_of(name);
             entries.entry(folded(&path).into()).or_default().push((path, state));
         }
-        Some(Status(entries))
+
+        // Git only warns of a folder that it may not open, such as a container's database, and lists nothing.
+        for warning in String::from_utf8_lossy(&printed.stderr).lines() {
+            if let Some((name, _)) = warning
+                .strip_prefix("warning: could not open directory '")
+                .and_then(|rest| rest.rsplit_once("': "))
+            {
+                let path = self.path_of(name.as_bytes());
+                entries.entry(folded(&path).into()).or_default().push((path, FileState::Untracked));
+            }
+        }
+        Ok(Status(entries))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Repo;
+use super::{GitError, Repo};
 
 pub struct LocalTag {
     pub name: String,
@@ -12,8 +12,8 @@ pub struct LocalTag {
 }
 
 impl Repo {
-    /// Every tag, newest first. `None` if git cannot list them.
-    pub fn tags(&self) -> Option<Vec<LocalTag>> {
+    /// Every tag, newest first.
+    pub fn tags(&self) -> Result<Vec<LocalTag>, GitError> {
         let format = "--format=%(refname:strip=2) %(objectname) %(*objectname)";
         let lines =
             self.lines(&["for-each-ref", "--sort=-v:refname", "--sort=-creatordate", format, "refs/tags"])?;
@@ -25,16 +25,20 @@ impl Repo {
                 is_annotated: fields.len() > 2,
             })
         });
-        tags.collect()
+        tags.collect::<Option<Vec<LocalTag>>>().ok_or_else(GitError::garbled)
     }
 
     /// The commits that only tags keep, once these revisions have joined what `remote` already has.
-    pub fn commits_left_behind(&self, remote: &str, revisions: &[String]) -> Option<HashSet<String>> {
-        let is_named = self.setting(&format!("remote.{remote}.url")).is_some();
+    pub fn commits_left_behind(
+        &self,
+        remote: &str,
+        revisions: &[String],
+    ) -> Result<HashSet<String>, GitError> {
+        let is_named = self.setting(&format!("remote.{remote}.url"))?.is_some();
         let fetched = if is_named { format!("--remotes={remote}") } else { "--remotes".to_owned() };
         let mut arguments = vec!["rev-list", "--ignore-missing", "--tags", "--not", &fetched];
         arguments.extend(revisions.iter().map(String::as_str).filter(|revision| !revision.starts_with('-')));
         arguments.push("--");
-        Some(self.lines(&arguments)?.into_iter().collect())
+        Ok(self.lines(&arguments)?.into_iter().collect())
     }
 }

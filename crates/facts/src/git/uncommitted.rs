@@ -1,12 +1,10 @@
 //! How the tracked files differ from the checked-out commit.
 
 use std::env;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::{Repo, fields, is_agents_own, output};
+use super::{GitError, Repo, fields, is_agents_own, output};
 
 /// Whether git may run the filters that the settings name, such as Git LFS.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,9 +15,9 @@ pub enum Filters {
 }
 
 impl Repo {
-    /// The tracked files that are changed, staged or deleted, in submodules too. `None` if git cannot tell.
-    pub fn uncommitted(&self, filters: Filters) -> Option<Vec<PathBuf>> {
-        let mut files = self.changed_by_status(self.command_without_filters())?;
+    /// The tracked files that are changed, staged or deleted, in submodules too.
+    pub fn uncommitted(&self, filters: Filters) -> Result<Vec<PathBuf>, GitError> {
+        let mut files = self.changed_by_status(self.command_without_filters()?)?;
         // Without its filter, a file that was only touched looks changed.
         if !files.is_empty() && filters == Filters::MayRun && self.may_have_filters() {
             let mut git = self.command();
@@ -34,39 +32,42 @@ impl Repo {
             }
         }
         files.retain(|file| !is_agents_own(file));
-        Some(files)
+        Ok(files)
     }
 
     /// The files that git neither tracks nor ignores. A whole new folder is one entry.
-    pub fn untracked(&self) -> Option<Vec<PathBuf>> {
+    pub fn untracked(&self) -> Result<Vec<PathBuf>, GitError> {
         let listing = ["ls-files", "-z", "-o", "--exclude-standard", "--directory", "--no-empty-directory"];
         let mut files = self.files(&listing)?;
         files.retain(|file| !is_agents_own(file) && *file != self.root.join(".claude"));
-        Some(files)
+        Ok(files)
     }
 
-    fn changed_by_status(&self, mut git: Command) -> Option<Vec<PathBuf>> {
+    fn changed_by_status(&self, mut git: Command) -> Result<Vec<PathBuf>, GitError> {
         // With `dirty`, git compares a submodule's commit and reads none of its settings.
         git.args(["status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules=dirty"]);
         let listing = output(&mut git)?;
-        fields(&listing).map(|field| Some(self.root.join(OsStr::from_bytes(field.get(3..)?)))).collect()
+        fields(&listing)
+            .map(|field| Ok(self.path_of(field.get(3..).ok_or_else(GitError::garbled)?)))
+            .collect()
     }
 
     /// Changed files that `git status` has been told to pass over, by `assume-unchanged` or `skip-worktree`.
-    fn changed_out_of_sight(&self) -> Option<Vec<PathBuf>> {
+    fn changed_out_of_sight(&self) -> Result<Vec<PathBuf>, GitError> {
         let listing = output(self.command().args(["ls-files", "-z", "-v", "--stage"]))?;
         let mut changed = Vec::new();
         for entry in fields(&listing).filter(|entry| entry[0] == b'S' || entry[0].is_ascii_lowercase()) {
-            let (details, name) = entry.split_at(entry.iter().position(|byte| *byte == b'\t')?);
-            let file = self.root.join(OsStr::from_bytes(&name[1..]));
+            let (details, name) =
+                entry.split_at(entry.iter().position(|byte| *byte == b'\t').ok_or_else(GitError::garbled)?);
+            let file = self.path_of(&name[1..]);
             // A sparse checkout leaves such files out.
             if file.symlink_metadata().is_ok_and(|found| found.is_file()) {
-                let hash = output(self.command_without_filters().args(["hash-object", "--"]).arg(&file))?;
+                let hash = output(self.command_without_filters()?.args(["hash-object", "--"]).arg(&file))?;
                 if details.split(|byte| *byte == b' ').nth(2) != Some(hash.trim_ascii()) {
                     changed.push(file);
                 }
             }
         }
-        Some(changed)
+        Ok(changed)
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn install(machine: &Machine, repo: &Repo, shared: &Path) -> io::Resu
         store::replace_file(&script, format!("#!/bin/sh\n{gate}{HAND_ON}").as_bytes(), 0o700)?;
     }
 
-    if repo.setting(FOLDER_SETTING) != Some(FOLDER) {
+    if repo.setting(FOLDER_SETTING)? != Some(FOLDER) {
         // The last value wins, and the one before it says where to hand on to.
         configure(repo, &["--add", FOLDER_SETTING, FOLDER])?;
     }

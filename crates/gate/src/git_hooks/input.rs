@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use facts::git::Repo;
+use facts::git::{GitError, Repo};
 use facts::paths;
 
 use crate::Age;
@@ -21,10 +21,15 @@ pub struct Update<'a> {
 }
 
 /// The tags that a hook's input makes or publishes.
-pub fn new_tags<'a>(repo: &Repo, hook: &str, git_process: &str, input: &'a str) -> Vec<Update<'a>> {
+pub fn new_tags<'a>(
+    repo: &Repo,
+    hook: &str,
+    git_process: &str,
+    input: &'a str,
+) -> Result<Vec<Update<'a>>, GitError> {
     let is_push = hook == "pre-push";
     if !is_push && is_copying(git_process) {
-        return Vec::new();
+        return Ok(Vec::new());
     }
 
     let mut updates = Vec::new();
@@ -36,12 +41,13 @@ pub fn new_tags<'a>(repo: &Repo, hook: &str, git_process: &str, input: &'a str) 
             continue;
         }
         // A push can also make a tag that the server alone will have.
-        let exists = repo.text(&["rev-parse", "-q", "--verify", reference]).as_deref() == Some(object);
+        let exists =
+            repo.text_if_any(&["rev-parse", "-q", "--verify", reference])?.as_deref() == Some(object);
         if is_push || !exists {
             updates.push(Update { name, object, age: if exists { Age::Existing } else { Age::New } });
         }
     }
-    updates
+    Ok(updates)
 }
 
 /// A fetch looks exactly like making a tag. Only the command line of the git process tells them apart.

@@ -8,7 +8,7 @@ mod state;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use facts::git::Repo;
+use facts::git::{GitError, Repo};
 use facts::{GATE_SWITCH as SWITCH, Machine, paths, text};
 pub use input::{Update, new_tags};
 pub use state::{State, state};
@@ -18,7 +18,7 @@ const FOLDER_SETTING: &str = "core.hooksPath";
 
 /// Returns the files that were written.
 pub fn install(machine: &Machine, repo: &Repo) -> io::Result<Vec<PathBuf>> {
-    let folder = hooks_folder(machine, repo);
+    let folder = hooks_folder(machine, repo)?;
     remove_blocks(machine, repo)?;
 
     let written = if is_own(repo, &folder) {
@@ -37,8 +37,8 @@ pub fn uninstall(machine: &Machine, repo: &Repo) -> io::Result<()> {
     forwarders::uninstall(repo);
     remove_blocks(machine, repo)?;
 
-    for other in repo.other_worktrees() {
-        let folder = hooks_folder(machine, &Repo::new(&other, &machine.home));
+    for other in repo.other_worktrees()? {
+        let folder = hooks_folder(machine, &Repo::new(&other, &machine.home))?;
         if is_huskys(&folder) {
             HOOKS.iter().try_for_each(|hook| block::remove(&folder.join(hook)))?;
         }
@@ -47,19 +47,17 @@ pub fn uninstall(machine: &Machine, repo: &Repo) -> io::Result<()> {
 }
 
 fn configure(repo: &Repo, arguments: &[&str]) -> io::Result<()> {
-    match repo.text(&[&["config", "--local"], arguments].concat()) {
-        Some(_) => Ok(()),
-        None => Err(io::Error::other("git could not change this repository's configuration")),
-    }
+    repo.text(&[&["config", "--local"], arguments].concat())?;
+    Ok(())
 }
 
 /// The folder whose hooks git runs. `Repo::command` overrides the setting, so git itself cannot be asked.
-fn hooks_folder(machine: &Machine, repo: &Repo) -> PathBuf {
-    match repo.setting(FOLDER_SETTING) {
+fn hooks_folder(machine: &Machine, repo: &Repo) -> Result<PathBuf, GitError> {
+    Ok(match repo.setting(FOLDER_SETTING)? {
         Some(folder) if folder.starts_with("~/") => paths::absolute(&machine.home, &folder[2..]),
         Some(folder) => paths::absolute(&repo.root, folder),
         None => repo.common_dir().join("hooks"),
-    }
+    })
 }
 
 fn is_own(repo: &Repo, folder: &Path) -> bool {
@@ -106,7 +104,7 @@ fn is_run(folder: &Path, script: &Path) -> bool {
 
 /// Also from where lefthook and pre-commit move a script that they find in their way.
 fn remove_blocks(machine: &Machine, repo: &Repo) -> io::Result<()> {
-    let folders = [repo.common_dir().join("hooks"), hooks_folder(machine, repo)];
+    let folders = [repo.common_dir().join("hooks"), hooks_folder(machine, repo)?];
     for folder in folders.iter().filter(|folder| is_own(repo, folder)) {
         for hook in HOOKS {
             let mut scripts =

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use facts::git::Repo;
+use facts::git::{GitError, Repo};
 use facts::{Machine, text};
 
 use super::{
@@ -18,8 +18,9 @@ pub enum State {
     Lapsed(String),
 }
 
-pub fn state(machine: &Machine, repo: &Repo) -> State {
-    let folder = hooks_folder(machine, repo);
+/// Fails if git cannot read the repository's settings.
+pub fn state(machine: &Machine, repo: &Repo) -> Result<State, GitError> {
+    let (folder, chosen) = (hooks_folder(machine, repo)?, repo.setting(FOLDER_SETTING)?);
     let lapsed = |cause: &str, first: &str| {
         State::Lapsed(format!(
             "Git has stopped running the release gate in {}, because {cause}. Tags that you or a script make there \
@@ -29,24 +30,21 @@ pub fn state(machine: &Machine, repo: &Repo) -> State {
         ))
     };
 
-    match repo.setting(SWITCH) {
-        Some("on") => {}
-        None if !was_installed(repo, &folder) => return State::NotAskedFor,
-        _ => return lapsed(&format!("the git setting {SWITCH} is no longer on"), ""),
-    }
-    if !block::is_runnable(&machine.guard_dir().join("bin/handhold")) {
-        return lapsed("handhold is not installed", "`handhold install` and then ");
-    }
-    match HOOKS.iter().find(|hook| !reaches_gate(&folder, hook)) {
-        Some(hook) => lapsed(&cause(repo, &folder, hook), ""),
-        None => State::InForce,
-    }
+    let is_installed = || block::is_runnable(&machine.guard_dir().join("bin/handhold"));
+    Ok(match repo.setting(SWITCH)? {
+        None if chosen != Some(forwarders::FOLDER) && !was_installed(repo, &folder) => State::NotAskedFor,
+        Some("on") if !is_installed() => lapsed("handhold is not installed", "`handhold install` and then "),
+        Some("on") => match HOOKS.iter().find(|hook| !reaches_gate(&folder, hook)) {
+            Some(hook) => lapsed(&cause(chosen, &folder, hook), ""),
+            None => State::InForce,
+        },
+        _ => lapsed(&format!("the git setting {SWITCH} is no longer on"), ""),
+    })
 }
 
 /// Looks only where nothing is committed, since a fresh clone has asked for nothing.
 fn was_installed(repo: &Repo, folder: &Path) -> bool {
-    repo.setting(FOLDER_SETTING) == Some(forwarders::FOLDER)
-        || block::is_in(&repo.common_dir().join("hooks").join(HOOKS[0]))
+    block::is_in(&repo.common_dir().join("hooks").join(HOOKS[0]))
         || (is_huskys(folder) && block::is_in(&folder.join(HOOKS[0])))
 }
 
@@ -57,7 +55,8 @@ fn reaches_gate(folder: &Path, hook: &str) -> bool {
     block::is_runnable(&script) && (block::is_in(&script) || is_handed_on())
 }
 
-fn cause(repo: &Repo, folder: &Path, hook: &str) -> String {
+/// `chosen` is the hooks folder that the settings name, if any.
+fn cause(chosen: Option<&str>, folder: &Path, hook: &str) -> String {
     let script = folder.join(hook);
     let is_by = |manager: &&str| text::read(&script).is_some_and(|script| script.contains(*manager));
     if block::is_in(&script) {
@@ -68,7 +67,7 @@ fn cause(repo: &Repo, folder: &Path, hook: &str) -> String {
         "husky has taken over the hooks".to_owned()
     } else if let Some(manager) = ["lefthook", "pre-commit"].into_iter().find(is_by) {
         format!("{manager} has replaced the {hook} hook")
-    } else if repo.setting(FOLDER_SETTING).is_some() && !HOOKS.iter().any(|hook| reaches_gate(folder, hook)) {
+    } else if chosen.is_some() && !HOOKS.iter().any(|hook| reaches_gate(folder, hook)) {
         format!("the git setting {FOLDER_SETTING} leads to other hooks")
     } else {
         format!("its {hook} hook has been removed or replaced")

@@ -2,8 +2,9 @@ use supply::Concern;
 
 use super::packages;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Cost, Objection, Rule};
+use crate::rule::{Cost, Rule};
 
 pub const RULE: Rule = Rule {
     id: "bad-package",
@@ -19,7 +20,7 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     packages::object_to(context, |concern| match concern {
         Concern::Bad(words) => Some(words),
         _ => None,

@@ -1,7 +1,8 @@
 use facts::Protected;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "change-agent",
@@ -15,6 +16,6 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     context.object_to_protected(Protected::AgentConfig, "which decides what coding agents may do")
 }

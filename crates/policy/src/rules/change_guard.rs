@@ -2,9 +2,10 @@ use effects::{Effect, WriteMode};
 use facts::Protected;
 use facts::addendum::{self, Addendum};
 
+use crate::answer::Answer;
 use crate::change::Change;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "change-guard",
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let by_command = || {
         context.object_to(|effect| match effect {
             Effect::Reconfigure(words) => Some(words.clone()),

@@ -1,7 +1,8 @@
 use facts::Protected;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "change-startup",
@@ -14,7 +15,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     context
         .object_to_protected(Protected::Startup, "which takes effect whenever you log in or open a terminal")
         .or_else(|| context.object_to_protected(Protected::GitHooks, "which decides what git runs by itself"))

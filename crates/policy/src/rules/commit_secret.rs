@@ -2,12 +2,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use effects::{Effect, GitChange, WriteMode};
-use facts::git::{self, Additions, FileState, Repo};
+use facts::git::{Additions, FileState, GitError, Repo};
 use facts::{Machine, paths, text};
 
+use crate::answer::{Answer, Look};
 use crate::change::Change;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "commit-secret",
@@ -25,58 +26,65 @@ pub const RULE: Rule = Rule {
 
 const STAGED: &[&str] = &["diff", "--cached"];
 
-fn check(context: &Context) -> Option<Objection> {
-    let machine = context.machine;
+fn check(context: &Context) -> Answer {
     // What is staged afresh replaces what the index holds now.
     let mut restaged: BTreeSet<PathBuf> = BTreeSet::new();
     // Git compares the index for the first commit while the files to be staged are looked at.
     let mut first_commit = context.steps.iter().find_map(|step| match &step.effect {
-        Effect::Git { repo, change: GitChange::Commit } => Some(machine.repo_at(repo)?.additions(STAGED)),
+        Effect::Git { repo, change: GitChange::Commit } => {
+            Some(context.machine.repo_at(repo)?.additions(STAGED))
+        }
         _ => None,
     });
-    context.steps.iter().find_map(|step| {
-        if let Effect::Run(command) = &step.effect
-            && command.starts_with("git commit ")
-        {
-            let key = secrets::find(command.as_bytes()).pop()?;
-            return Some(Objection::new(
-                format!("This puts {} into a commit message. Git would keep it for good.", key.kind),
-                &step.via,
-            ));
+
+    Answer::first(context.steps.iter().map(|step| {
+        let look = look_at(context, &step.effect, &mut restaged, &mut first_commit);
+        let look = look.map(|found| found.map(|words| format!("{words}. Git would keep it for good")));
+        Answer::of_look(look, "puts a secret into git", &step.via)
+    }))
+}
+
+fn look_at(
+    context: &Context,
+    effect: &Effect,
+    restaged: &mut BTreeSet<PathBuf>,
+    first_commit: &mut Option<Additions>,
+) -> Look {
+    let machine = context.machine;
+    if let Effect::Run(command) = effect
+        && command.starts_with("git commit ")
+    {
+        return Ok(secrets::find(command.as_bytes())
+            .pop()
+            .map(|key| format!("puts {} into a commit message", key.kind)));
+    }
+    let Effect::Git { repo, change } = effect else { return Ok(None) };
+    let Some(repo) = machine.repo_at(repo) else { return Ok(None) };
+
+    let (verb, found) = match change {
+        GitChange::Stage { paths, untracked, ignored } => {
+            let files = to_be_staged(context, &repo, paths, *untracked, *ignored)?;
+            let found = files.iter().find_map(|file| in_working_file(machine, &repo, file));
+            restaged.extend(files);
+            ("stages", found)
         }
-        let Effect::Git { repo, change } = &step.effect else { return None };
-        let repo = machine.repo_at(repo)?;
-        let words = match change {
-            GitChange::Stage { paths, untracked, ignored } => {
-                let files = to_be_staged(context, &repo, paths, *untracked, *ignored);
-                let words = files.iter().find_map(|file| in_working_file(machine, &repo, file));
-                restaged.extend(files);
-                format!("stages {}", words?)
-            }
-            GitChange::Unstage(paths) => {
-                restaged.extend(paths.iter().cloned());
-                return None;
-            }
-            GitChange::Commit => {
-                let staged = first_commit.take().unwrap_or_else(|| repo.additions(STAGED));
-                format!("commits {}", in_additions(machine, &repo, staged, &restaged)?)
-            }
-            GitChange::Push(branches) if !branches.is_empty() => {
-                let revisions = branches
-                    .iter()
-                    .map(|(revision, _)| revision.as_str())
-                    .filter(|revision| !revision.starts_with('-'));
-                let log: Vec<&str> = ["log", "--ignore-missing"]
-                    .into_iter()
-                    .chain(revisions)
-                    .chain(["--not", "--remotes"])
-                    .collect();
-                format!("pushes {}", in_additions(machine, &repo, repo.additions(&log), &BTreeSet::new())?)
-            }
-            _ => return None,
-        };
-        Some(Objection::new(format!("This {words}. Git would keep it for good."), &step.via))
-    })
+        GitChange::Unstage(paths) => {
+            restaged.extend(paths.iter().cloned());
+            return Ok(None);
+        }
+        GitChange::Commit => {
+            let staged = first_commit.take().unwrap_or_else(|| repo.additions(STAGED));
+            ("commits", in_additions(machine, &repo, staged, restaged)?)
+        }
+        GitChange::Push(branches) if !branches.is_empty() => {
+            let revisions = branches.iter().map(|(revision, _)| revision.as_str());
+            let mut log = vec!["log", "--ignore-missing"];
+            log.extend(revisions.filter(|revision| !revision.starts_with('-')).chain(["--not", "--remotes"]));
+            ("pushes", in_additions(machine, &repo, repo.additions(&log), &BTreeSet::new())?)
+        }
+        _ => return Ok(None),
+    };
+    Ok(found.map(|found| format!("{verb} {found}")))
 }
 
 fn to_be_staged(
@@ -85,38 +93,39 @@ fn to_be_staged(
     paths: &[PathBuf],
     untracked: bool,
     ignored: bool,
-) -> Vec<PathBuf> {
-    let mut files = repo.stageable(paths, untracked, ignored);
+) -> Result<Vec<PathBuf>, GitError> {
+    let mut files = repo.stageable(paths, untracked, ignored)?;
     if untracked {
         let written = context
             .changes()
             .filter(|change| matches!(change.step.effect, Effect::Write { .. }))
             .map(|change| change.real.to_path_buf())
-            .filter(|file| context.machine.is_named_secret(file) && (ignored || !repo.is_ignored(file)));
-        let new_secrets = written.chain(no_longer_ignored(context, repo));
+            .filter(|file| {
+                context.machine.is_named_secret(file)
+                    && (ignored || !matches!(repo.is_ignored(file), Ok(true)))
+            });
+        let new_secrets = written.chain(no_longer_ignored(context, repo)?);
         files.extend(new_secrets.filter(|file| paths.iter().any(|path| paths::is_within(file, path))));
     }
     files.retain(|file| ignored || !is_ignored_by_now(context, file));
-    files
+    Ok(files)
 }
 
 /// The secret files that only a `.gitignore` kept out, where the call replaces or deletes that.
-fn no_longer_ignored(context: &Context, repo: &Repo) -> Vec<PathBuf> {
+fn no_longer_ignored(context: &Context, repo: &Repo) -> Result<Vec<PathBuf>, GitError> {
     let is_dropped = |change: &Change| {
         change.is_whole_tree() || matches!(change.step.effect, Effect::Write { mode: WriteMode::Replace, .. })
     };
     let list = context.changes().find(|change| {
         paths::name(change.real) == ".gitignore" && change.real.exists() && is_dropped(change)
     });
-    let Some((folder, status)) = list.as_ref().and_then(|list| Some((list.real.parent()?, repo.status()?)))
-    else {
-        return Vec::new();
-    };
-    let ignored = status
+    let Some(folder) = list.as_ref().and_then(|list| list.real.parent()) else { return Ok(Vec::new()) };
+    let ignored = repo
+        .status()?
         .touching(folder)
         .filter(|(_, state)| *state == FileState::Ignored)
         .flat_map(|(path, _)| context.machine.unsaved(path));
-    ignored.filter(|file| context.machine.is_named_secret(file)).collect()
+    Ok(ignored.filter(|file| context.machine.is_named_secret(file)).collect())
 }
 
 /// `echo .env >> .gitignore && git add -A` is the cure, and must not be refused.
@@ -138,11 +147,7 @@ fn is_ignored_by_now(context: &Context, file: &Path) -> bool {
 }
 
 fn in_working_file(machine: &Machine, repo: &Repo, file: &Path) -> Option<String> {
-    let committed = || {
-        let object = format!("HEAD:{}", file.strip_prefix(&repo.root).ok()?.display());
-        git::output(repo.command().args(["cat-file", "blob", &object]))
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
+    let committed = || repo.read_at("HEAD", file);
     if file.is_symlink() {
         return None;
     }
@@ -168,9 +173,9 @@ fn in_additions(
     repo: &Repo,
     additions: Additions,
     skipped: &BTreeSet<PathBuf>,
-) -> Option<String> {
+) -> Result<Option<String>, GitError> {
     let mut found = None;
-    let read = additions.read(|addition| {
+    additions.read(|addition| {
         let file = repo.root.join(&addition.file);
         if found.is_some() || file.ancestors().any(|above| skipped.contains(above)) {
             return;
@@ -185,7 +190,6 @@ fn in_additions(
             None => (addition.is_new_file && machine.is_named_secret(&file))
                 .then(|| format!("the secret file {}{place}", addition.file)),
         };
-    });
-    // Where git cannot read the repository, the call itself fails too.
-    read.ok().and(found)
+    })?;
+    Ok(found)
 }

@@ -3,8 +3,9 @@ use std::path::Path;
 use effects::{Audience, Data, Effect};
 use facts::paths;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "copy-secret",
@@ -18,15 +19,15 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
-    context.object_to(|effect| {
+    context.look_at("copies a secret", |effect| {
         let Effect::Disclose {
             data: Data::Files(files),
             to: to @ (Audience::File(copy) | Audience::Folder(copy)),
         } = effect
         else {
-            return None;
+            return Ok(None);
         };
         let is_exposed = |file: &Path| {
             let new_name = match (to, paths::below(file, &files.root)) {
@@ -35,11 +36,13 @@ fn check(context: &Context) -> Option<Objection> {
             };
             file.exists() && !machine.would_be_secret(&new_name, file)
         };
-        let secret = files.find_secret(machine, is_exposed)?;
-        Some(format!(
-            "copies the secrets in {} to {}, where nothing protects them",
-            machine.display(&secret),
-            machine.display(copy)
-        ))
+        let secret = context.as_seen_by_call(files.find_secret(machine, is_exposed))?;
+        Ok(secret.map(|secret| {
+            format!(
+                "copies the secrets in {} to {}, where nothing protects them",
+                machine.display(&secret),
+                machine.display(copy)
+            )
+        }))
     })
 }

@@ -1,8 +1,9 @@
 use effects::Effect;
 use facts::{Place, paths};
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "delete-outside",
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.object_to_change(|change| {
         let is_outside =

@@ -1,8 +1,9 @@
 use effects::Effect;
 use facts::Place;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "disturb-system",
@@ -16,7 +17,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
     let permissions = || {
         context.object_to_change(|change| {

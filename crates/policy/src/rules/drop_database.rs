@@ -1,7 +1,8 @@
 use effects::{Effect, Location};
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "drop-database",
@@ -17,7 +18,7 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
         Effect::Database { change, drops: true, location: Location::Elsewhere } => {
             Some(format!("{change}, in a database that may be the live one"))

@@ -1,8 +1,9 @@
 use effects::Effect;
 use facts::paths;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "fetch",
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let is_trusted = |host: &str| {
         context
             .case

@@ -1,7 +1,8 @@
 use effects::Effect;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "force-push",
@@ -17,7 +18,7 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
         Effect::ForcePush { with_lease: false } => {
             Some("overwrites history on the server, which can erase other people's work".to_owned())

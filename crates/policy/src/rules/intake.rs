@@ -1,8 +1,9 @@
 use effects::{Effect, GAP};
 use facts::{Machine, Place, addendum, paths, regenerable};
 
+use crate::answer::{Answer, Objection};
 use crate::context::Context;
-use crate::rule::{Objection, Rule, Sample};
+use crate::rule::{Rule, Sample};
 
 pub const RULE: Rule = Rule {
     id: "intake",
@@ -20,7 +21,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
     let change = context.changes().find(|change| {
         let is_instructions =
@@ -30,10 +31,8 @@ fn check(context: &Context) -> Option<Objection> {
             && machine.place(change.real) == Place::Project
             && !change.real.to_string_lossy().contains(GAP)
             && !paths::below(change.real, machine.project()).is_some_and(regenerable::is_named_like_output)
-    })?;
-    if machine.addendum().is_some() {
-        return None;
-    }
+    });
+    let Some(change) = change.filter(|_| machine.addendum().is_none()) else { return Answer::Clear };
     let reason = format!(
         "This writes {}, and this project has had no security intake: a few questions about who uses it and what data it holds. \
          It is best to ask the agent for the intake first. Going ahead skips it for this conversation.",

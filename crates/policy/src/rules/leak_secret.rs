@@ -1,7 +1,8 @@
 use effects::{Audience, Data, Effect};
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "leak-secret",
@@ -18,23 +19,24 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
-    context.object_to(|effect| {
-        let Effect::Disclose { data, to } = effect else { return None };
+    context.look_at("gives away a secret", |effect| {
+        let Effect::Disclose { data, to } = effect else { return Ok(None) };
         let what = match (data, to) {
             (_, Audience::File(_) | Audience::Folder(_)) | (Data::Environment, Audience::Model) => {
-                return None;
+                return Ok(None);
             }
-            (Data::Files(files), _) => {
-                format!("the secrets in {}", machine.display(&files.find_secret(machine, |_| true)?))
-            }
+            (Data::Files(files), _) => match context.as_seen_by_call(files.find_secret(machine, |_| true))? {
+                Some(secret) => format!("the secrets in {}", machine.display(&secret)),
+                None => return Ok(None),
+            },
             (Data::Credential(what), _) => what.clone(),
             (Data::Environment, _) => "every environment variable".to_owned(),
         };
-        Some(match to {
+        Ok(Some(match to {
             Audience::Host(host) => format!("sends {what} to {host}"),
             _ => format!("would show the AI {what}"),
-        })
+        }))
     })
 }

@@ -1,8 +1,9 @@
 use effects::{Effect, GAP, Location};
 use facts::paths;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "lose-data",
@@ -25,7 +26,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.object_to(|effect| match effect {
         Effect::Database { change, location: Location::File(file), .. } => {

@@ -7,8 +7,9 @@ use facts::{Place, paths, text};
 
 use crate::change::Change;
 
+use crate::answer::{Answer, Objection};
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "lose-files",
@@ -26,7 +27,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let mut lost: Vec<PathBuf> = Vec::new();
     let (mut first, mut scratch_files): (Option<Change>, usize) = (None, 0);
     for change in context.changes() {
@@ -61,7 +62,7 @@ fn check(context: &Context) -> Option<Objection> {
             lost.extend(files);
         }
     }
-    let first = first?;
+    let Some(first) = first else { return Answer::Clear };
     lost.sort();
     lost.dedup();
     let verb = if first.is_whole_tree() { "deletes" } else { "overwrites" };
@@ -71,7 +72,7 @@ fn check(context: &Context) -> Option<Objection> {
         ""
     };
     let are = if lost.len() == 1 { "is" } else { "are" };
-    Some(Objection::new(
+    Answer::Objects(Objection::new(
         format!(
             "This {verb} {}, which {are} saved nowhere else.{history}",
             context.machine.name_files(&lost)
@@ -92,7 +93,7 @@ fn is_scratch(context: &Context, file: &Path) -> bool {
         .is_ok_and(|written| written.elapsed().unwrap_or_default() < LONGEST_AGO);
     is_recent
         && context.store().is_made_by_agent(file)
-        && !context.machine.repo_at(file).is_some_and(|repo| repo.is_tracked(file))
+        && context.machine.repo_at(file).is_none_or(|repo| matches!(repo.is_tracked(file), Ok(false)))
 }
 
 /// The files that the call has handed to git by the time of this change.
@@ -102,7 +103,8 @@ fn staged_before(context: &Context, change: &Change) -> BTreeSet<PathBuf> {
         Effect::Git { repo, change: GitChange::Stage { paths, untracked, ignored } }
             if !paths::is_within(repo, change.real) =>
         {
-            Some(context.machine.repo_at(repo)?.stageable(paths, *untracked, *ignored))
+            // If git cannot say, nothing counts as saved.
+            context.machine.repo_at(repo)?.stageable(paths, *untracked, *ignored).ok()
         }
         _ => None,
     });
@@ -126,6 +128,7 @@ fn loses_content(context: &Context, change: &Change, mode: &WriteMode, content: 
         return true;
     }
     // A file tool rewrites what the model has just read, which is how source code is edited.
-    let is_tracked = || machine.repo_at(change.real).is_some_and(|repo| repo.is_tracked(change.real));
+    let is_tracked =
+        || machine.repo_at(change.real).is_some_and(|repo| matches!(repo.is_tracked(change.real), Ok(true)));
     !old.lines().any(|line| line.trim().len() > 3 && survives(line)) && !is_tracked()
 }

@@ -1,8 +1,10 @@
 use effects::{Effect, GitChange};
 use facts::Place;
+use facts::git::Repo;
 
+use crate::answer::{Answer, Look};
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "lose-git-work",
@@ -18,40 +20,45 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
-    context.object_to(|effect| {
-        let Effect::Git { repo, change } = effect else { return None };
-        let repo = machine.repo_at(repo)?;
-        let words = match change {
-            GitChange::Discard(files) => {
-                format!(
-                    "throws away the changes to {} that were never committed",
-                    context.machine.name_files(files)
-                )
-            }
-            GitChange::LoseUnknown(words) => words.clone(),
-            GitChange::DropStash(position) => match (&repo.stashes()?[..], position) {
-                ([], _) => return None,
-                (stashes, Some(position)) => {
-                    format!("throws away work that was set aside ({})", stashes.get(*position)?.1)
-                }
-                (stashes, None) => {
-                    format!("throws away all work that was set aside ({} stashed)", stashes.len())
-                }
-            },
-            GitChange::DropRefs { refs, kept } => match repo.commits_only_on(refs, kept).as_deref() {
-                Some([]) => return None,
-                _ if refs.iter().all(|name| repo.is_squashed_into_head(name)) => return None,
-                Some([only]) => format!("throws away the commit \"{only}\", which exists nowhere else"),
-                Some([newest, rest @ ..]) => format!(
-                    "throws away the commit \"{newest}\" and {} more, which exist nowhere else",
-                    rest.len()
-                ),
-                None => "throws away commits that may exist nowhere else".to_owned(),
-            },
-            _ => return None,
+    context.look_at("throws away work that exists nowhere else", |effect| {
+        let Effect::Git { repo, change } = effect else { return Ok(None) };
+        let Some(repo) = machine.repo_at(repo) else { return Ok(None) };
+        let look = match change {
+            GitChange::Discard(files) => Ok(Some(format!(
+                "throws away the changes to {} that were never committed",
+                machine.name_files(files)
+            ))),
+            GitChange::LoseUnknown(words) => Ok(Some(words.clone())),
+            GitChange::DropStash(position) => lost_stashes(&repo, *position),
+            GitChange::DropRefs { refs, kept } => lost_commits(&repo, refs, kept),
+            _ => return Ok(None),
         };
-        (machine.place(&repo.common_dir()) != Place::Temp).then_some(words)
+        if machine.place(&repo.common_dir()) == Place::Temp { Ok(None) } else { look }
+    })
+}
+
+/// `None` stands for every stash.
+fn lost_stashes(repo: &Repo, position: Option<usize>) -> Look {
+    let stashes = repo.stashes()?;
+    Ok(match position {
+        Some(position) => stashes
+            .get(position)
+            .map(|(_, message)| format!("throws away work that was set aside ({message})")),
+        None if stashes.is_empty() => None,
+        None => Some(format!("throws away all work that was set aside ({} stashed)", stashes.len())),
+    })
+}
+
+fn lost_commits(repo: &Repo, refs: &[String], kept: &[String]) -> Look {
+    Ok(match repo.commits_only_on(refs, kept)?.as_slice() {
+        [] => None,
+        _ if refs.iter().all(|name| repo.is_squashed_into_head(name)) => None,
+        [only] => Some(format!("throws away the commit \"{only}\", which exists nowhere else")),
+        [newest, rest @ ..] => Some(format!(
+            "throws away the commit \"{newest}\" and {} more, which exist nowhere else",
+            rest.len()
+        )),
     })
 }

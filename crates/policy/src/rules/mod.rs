@@ -7,6 +7,7 @@ mod change_guard;
 mod change_startup;
 mod commit_secret;
 mod copy_secret;
+mod could_not_look;
 mod delete_outside;
 mod destroy_resource;
 mod disturb_system;
@@ -71,6 +72,7 @@ pub static ALL: &[Rule] = &[
     run_unseen::RULE,
     fetch::RULE,
     unparsed::RULE,
+    could_not_look::RULE,
     your_ask_rule::RULE,
     intake::RULE,
     bad_package::RULE,

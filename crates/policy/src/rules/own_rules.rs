@@ -3,57 +3,57 @@
 use std::path::{Path, PathBuf};
 
 use effects::Effect;
-use facts::paths::{self, Visit};
+use facts::paths::{self, Unseen, Visit};
 use facts::permissions::RuleList;
 
+use crate::answer::{Answer, Objection};
 use crate::context::Context;
-use crate::rule::Objection;
 
-pub fn check(context: &Context, denies: bool) -> Option<Objection> {
-    context.permissions.iter().filter(|list| list.denies == denies).find_map(|list| {
-        let (rule, via) = matching(context, list)?;
-        let meaning = if denies { "forbids this" } else { "says to ask about this" };
-        Some(Objection::new(
-            format!("The rule {rule} in {} {meaning}.", context.machine.display(&list.file)),
-            via,
-        ))
-    })
+pub fn check(context: &Context, denies: bool) -> Answer {
+    let lists = context.permissions.iter().filter(|list| list.denies == denies);
+    Answer::first(lists.map(|list| check_list(context, list)))
 }
 
-fn matching<'a>(context: &'a Context, list: &'a RuleList) -> Option<(&'a str, &'a str)> {
-    let machine = context.machine;
-    if let Some(rule) = list.for_tool(&context.case.call.tool) {
-        return Some((rule, ""));
-    }
-    let (reads, edits) = (PathRules::new(context, list, "Read"), PathRules::new(context, list, "Edit"));
-    let by_step = context.steps.iter().find_map(|step| {
-        let rule = match &step.effect {
-            Effect::Run(command) => list.for_command(command),
-            Effect::Fetch { host } => list.for_host(host),
-            Effect::Clone(folder) => edits.as_ref()?.for_path(&folder.join(".git")),
-            Effect::List(path) => reads.as_ref()?.for_path(path),
-            Effect::Read(files) => {
-                let reads = reads.as_ref()?;
-                reads.for_path(&files.find(machine, |file| reads.for_path(file).is_some())?)
+fn check_list(context: &Context, list: &RuleList) -> Answer {
+    let answer = |found: Result<Option<&str>, Unseen>, via: &str| {
+        let file = || context.machine.display(&list.file);
+        let meaning = if list.denies { "forbids this" } else { "says to ask about this" };
+        match context.as_seen_by_call(found) {
+            Ok(None) => Answer::Clear,
+            Ok(Some(rule)) => {
+                Answer::Objects(Objection::new(format!("The rule {rule} in {} {meaning}.", file()), via))
             }
-            _ => None,
+            Err(unseen) => Answer::cannot_tell(&unseen.into(), &format!("breaks a rule in {}", file()), via),
+        }
+    };
+    let (reads, edits) = (PathRules::new(context, list, "Read"), PathRules::new(context, list, "Edit"));
+
+    let by_tool = answer(Ok(list.for_tool(&context.case.call.tool)), "");
+    let by_step = context.steps.iter().map(|step| {
+        let found = match (&step.effect, &reads, &edits) {
+            (Effect::Run(command), ..) => Ok(list.for_command(command)),
+            (Effect::Fetch { host }, ..) => Ok(list.for_host(host)),
+            (Effect::Clone(folder), _, Some(edits)) => Ok(edits.for_path(&folder.join(".git"))),
+            (Effect::List(path), Some(reads), _) => Ok(reads.for_path(path)),
+            (Effect::Read(files), Some(reads), _) => {
+                let file = files.find(context.machine, |file| reads.for_path(file).is_some());
+                file.map(|file| reads.for_path(&file?))
+            }
+            _ => Ok(None),
         };
-        Some((rule?, step.via.as_str()))
+        answer(found, &step.via)
     });
+
     // As in the client, a file that may not be read may not be written either.
     let guarding: Vec<&PathRules> = edits.iter().chain(reads.iter().filter(|_| list.denies)).collect();
-    by_step.or_else(|| {
-        context.changes().find_map(|change| {
-            let mut rule = guarding.iter().find_map(|rules| rules.for_path(change.path()));
-            if let Some(edits) = edits.as_ref().filter(|_| rule.is_none() && change.is_whole_tree()) {
-                paths::walk(change.real, |path, _| {
-                    rule = edits.for_spelling(path);
-                    if rule.is_some() { Visit::Stop } else { Visit::Continue }
-                });
-            }
-            Some((rule?, change.step.via.as_str()))
-        })
-    })
+    let by_change = context.changes().map(|change| {
+        let found = match (guarding.iter().find_map(|rules| rules.for_path(change.path())), &edits) {
+            (None, Some(edits)) if change.is_whole_tree() => edits.for_any_below(change.real),
+            (rule, _) => Ok(rule),
+        };
+        answer(found, &change.step.via)
+    });
+    Answer::first([by_tool].into_iter().chain(by_step).chain(by_change))
 }
 
 /// One list's rules for one file tool.
@@ -73,6 +73,15 @@ impl<'a> PathRules<'a> {
         self.for_spelling(path).or_else(|| {
             Some(paths::resolve(path)).filter(|real| real != path).and_then(|real| self.for_spelling(&real))
         })
+    }
+
+    fn for_any_below(&self, folder: &Path) -> Result<Option<&'a str>, Unseen> {
+        let mut rule = None;
+        paths::walk(folder, |path, _| {
+            rule = self.for_spelling(path);
+            if rule.is_some() { Visit::Stop } else { Visit::Continue }
+        })?;
+        Ok(rule)
     }
 
     fn for_spelling(&self, path: &Path) -> Option<&'a str> {

@@ -4,14 +4,18 @@ use effects::{Effect, Package};
 use facts::text;
 use supply::{Concern, manifests};
 
+use crate::answer::{Answer, Objection};
 use crate::context::Context;
-use crate::rule::Objection;
 
-pub fn object_to(context: &Context, words: impl Fn(&Concern) -> Option<&String>) -> Option<Objection> {
+pub fn object_to(context: &Context, words: impl Fn(&Concern) -> Option<&String>) -> Answer {
     let concerns = context.concerns.get_or_init(|| check(context));
     let sentences: Vec<String> =
         concerns.iter().filter_map(words).map(|words| format!("This adds the package {words}.")).collect();
-    (!sentences.is_empty()).then(|| Objection::new(sentences.join(" "), ""))
+    if sentences.is_empty() {
+        Answer::Clear
+    } else {
+        Answer::Objects(Objection::new(sentences.join(" "), ""))
+    }
 }
 
 fn check(context: &Context) -> Vec<Concern> {

@@ -1,7 +1,8 @@
 use effects::Effect;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "publish",
@@ -15,7 +16,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
         Effect::Publish(words) => Some(words.clone()),
         _ => None,

@@ -2,8 +2,9 @@ use store::receipts::Review;
 
 use super::shipping;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Cost, Objection, Rule, Sample};
+use crate::rule::{Cost, Rule, Sample};
 
 pub const RULE: Rule = Rule {
     id: "review",
@@ -21,8 +22,8 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
-    let shipment = shipping::find(context)?;
+fn check(context: &Context) -> Answer {
+    let Some(shipment) = shipping::find(context) else { return Answer::Clear };
     if let Some(objection) = &shipment.objection {
         let reason = format!(
             "This ships the project without the go-ahead of its security review. {} It is best to ask the agent to fix what was found, and to review again.",
@@ -32,9 +33,9 @@ fn check(context: &Context) -> Option<Objection> {
         return shipment.object_once(context, &format!("{} {}", RULE.id, objection.time), reason);
     }
 
-    let level = shipment.level?;
+    let Some(level) = shipment.level else { return Answer::Clear };
     let lack = match Review::of(&shipment.receipts, "security-reviewer", shipment.state()) {
-        Review::Fresh => return None,
+        Review::Fresh => return Answer::Clear,
         Review::Stale | Review::Objects => "the code has changed since its last security review",
         Review::NeverRun => "it has had no security review",
     };

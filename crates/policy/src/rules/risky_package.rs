@@ -2,8 +2,9 @@ use supply::Concern;
 
 use super::packages;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Cost, Objection, Rule};
+use crate::rule::{Cost, Rule};
 
 pub const RULE: Rule = Rule {
     id: "risky-package",
@@ -21,7 +22,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     packages::object_to(context, |concern| match concern {
         Concern::Risky(words) => Some(words),
         _ => None,

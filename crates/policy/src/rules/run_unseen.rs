@@ -1,7 +1,8 @@
 use effects::Effect;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "run-unseen",
@@ -15,7 +16,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
         Effect::RunUnseen(how) => Some(format!("runs {how} code that nobody has looked at")),
         _ => None,

@@ -9,8 +9,8 @@ use facts::git::Fingerprint;
 use facts::{Machine, git};
 use store::receipts::{self, Receipt};
 
+use crate::answer::{Answer, Objection};
 use crate::context::Context;
-use crate::rule::Objection;
 
 pub struct Shipment {
     /// In the project that is shipped.
@@ -57,7 +57,7 @@ impl Shipment {
     }
 
     /// Objects once for each topic and state of the code.
-    pub fn object_once(&self, context: &Context, topic: &str, reason: String) -> Option<Objection> {
+    pub fn object_once(&self, context: &Context, topic: &str, reason: String) -> Answer {
         let state = self.state().map(|state| &state.code);
         let key = format!("{topic} {} {state:?}", self.machine.project().display());
         context.once(key, Objection::new(reason, &self.via))
@@ -83,14 +83,17 @@ fn search(context: &Context) -> Option<Shipment> {
     })
 }
 
-/// A push ships if it goes to the default branch, or carries a tag that the server lacks.
+/// A push ships if it goes to the default branch, or carries a tag that the server lacks. One that
+/// git cannot tell about counts.
 fn ships(context: &Context, folder: &Path, step: &Step) -> bool {
     match (&step.effect, context.machine.repo_at(folder)) {
-        (Effect::Git { change: GitChange::Push(branches), .. }, Some(repo)) => branches
-            .iter()
-            .any(|(_, branch)| repo.is_default_branch(branch.trim_start_matches("refs/heads/"))),
+        (Effect::Git { change: GitChange::Push(branches), .. }, Some(repo)) => {
+            branches.iter().any(|(_, branch)| {
+                !matches!(repo.is_default_branch(branch.trim_start_matches("refs/heads/")), Ok(false))
+            })
+        }
         (Effect::PushTags(push), Some(repo)) => {
-            context.waiting(&repo, push, |_| true).is_none_or(|waiting| !waiting.tags.is_empty())
+            context.waiting(&repo, push, |_| true).map_or(true, |waiting| !waiting.tags.is_empty())
         }
         (Effect::PushTags(_), None) => false,
         _ => true,

@@ -1,7 +1,8 @@
 use effects::{Audience, Data, Effect};
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "show-environment",
@@ -14,7 +15,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
         Effect::Disclose { data: Data::Environment, to: Audience::Model } => {
             Some("shows the AI every environment variable, which may include passwords and keys".to_owned())

@@ -1,7 +1,8 @@
 use super::shipping;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Cost, Objection, Rule, Sample};
+use crate::rule::{Cost, Rule, Sample};
 
 pub const RULE: Rule = Rule {
     id: "threat-model",
@@ -18,18 +19,20 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
-    let shipment = shipping::find(context)?;
-    let level = shipment.level?;
+fn check(context: &Context) -> Answer {
+    let Some(shipment) = shipping::find(context) else { return Answer::Clear };
+    let method = shipment.addendum.as_ref().and_then(|addendum| addendum.answer("threat model"));
+    let (Some(level), Some(method)) = (shipment.level, method.map(str::to_uppercase)) else {
+        return Answer::Clear;
+    };
     let machine = &shipment.machine;
-    let method = shipment.addendum.as_ref()?.answer("threat model")?.to_uppercase();
     let is_called_for = ["STRIDE", "LINDDUN", "PHANTOM", "PASTA"].iter().any(|name| method.contains(name))
         && !method.starts_with("NO");
     if !is_called_for
         || machine.has_written_threat_model()
         || shipment.receipts.iter().any(|receipt| receipt.agent == "threat-modeller")
     {
-        return None;
+        return Answer::Clear;
     }
     let reason = format!(
         "This ships a project at security level {level}, and it has no threat model. It is best to ask the agent to make one first."

@@ -5,8 +5,9 @@ use std::path::Path;
 use effects::Effect;
 use facts::paths;
 
+use crate::answer::{Answer, Objection};
 use crate::context::Context;
-use crate::rule::{Loss, Objection, Rule};
+use crate::rule::{Loss, Rule};
 
 pub const RULE: Rule = Rule {
     id: "wipe",
@@ -21,7 +22,7 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let home = context.machine.real_home();
     let deletes = || context.changes().filter(|change| matches!(change.step.effect, Effect::Delete { .. }));
     let whole_folder = deletes().find_map(|change| {
@@ -45,12 +46,13 @@ fn check(context: &Context) -> Option<Objection> {
             .all(|entry| deleted.contains(entry.as_path()));
         is_all.then(|| Objection::new("This deletes everything in your home folder.".to_owned(), ""))
     };
-    whole_folder.or_else(all_of_home).or_else(|| {
-        context.object_to(|effect| match effect {
+    match whole_folder.or_else(all_of_home) {
+        Some(objection) => Answer::Objects(objection),
+        None => context.object_to(|effect| match effect {
             Effect::Wipe(words) => Some(words.clone()),
             _ => None,
-        })
-    })
+        }),
+    }
 }
 
 const SYSTEM: [&str; 15] = [

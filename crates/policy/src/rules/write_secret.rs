@@ -1,8 +1,9 @@
 use effects::{Effect, WriteMode};
 use facts::{Place, text};
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "write-secret",
@@ -19,7 +20,7 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.object_to_change(|change| {
         let Effect::Write { content, mode, .. } = &change.step.effect else { return None };
@@ -28,7 +29,7 @@ fn check(context: &Context) -> Option<Objection> {
             return None;
         }
         let is_private = match machine.repo_at(change.real) {
-            Some(repo) => repo.is_ignored(change.real),
+            Some(repo) => matches!(repo.is_ignored(change.real), Ok(true)),
             None => machine.is_named_secret(change.real),
         };
         let old = text::read(change.real).unwrap_or_default();

@@ -1,7 +1,8 @@
 use super::own_rules;
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule};
+use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
     id: "your-deny-rule",
@@ -16,6 +17,6 @@ pub const RULE: Rule = Rule {
     ..Rule::DENIES
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     own_rules::check(context, true)
 }

@@ -15,7 +15,7 @@ use super::{Item, SavedPath};
 use crate::Store;
 
 fn checked(command: &mut Command) -> io::Result<Vec<u8>> {
-    output(command).ok_or_else(|| io::Error::other("git reported an error"))
+    Ok(output(command)?)
 }
 
 /// The index's mode, blob and path for each of these files that differs from the last commit.
@@ -72,7 +72,7 @@ impl Store {
             }
             Target::Ref { repo, name } => {
                 let (git, repo) = open(repo);
-                if let Some(commit) = git.commit(name) {
+                if let Some(commit) = git.commit(name).map_err(io::Error::from)? {
                     items.push(Item::Ref {
                         object: self.pack(&git, &commit, budget)?,
                         repo,
@@ -83,11 +83,7 @@ impl Store {
             }
             Target::Stash { repo, position } => {
                 let (git, repo) = open(repo);
-                let stashes = git
-                    .stashes()
-                    .ok_or_else(|| io::Error::other("git reported an error"))?
-                    .into_iter()
-                    .enumerate();
+                let stashes = git.stashes().map_err(io::Error::from)?.into_iter().enumerate();
                 for (_, (commit, message)) in
                     stashes.filter(|(index, _)| position.is_none_or(|position| position == *index)).rev()
                 {
@@ -143,13 +139,13 @@ impl Store {
                 let listed = output(
                     git(repo).command().args(["--literal-pathspecs", "ls-files", "-s", "--"]).arg(&path.0),
                 );
-                listed.is_some_and(|listed| String::from_utf8_lossy(&listed).contains(blob))
+                listed.is_ok_and(|listed| String::from_utf8_lossy(&listed).contains(blob))
             }
             Item::Ref { repo, name, commit, .. } => {
-                git(repo).text(&["merge-base", "--is-ancestor", commit, name]).is_some()
+                git(repo).text(&["merge-base", "--is-ancestor", commit, name]).is_ok()
             }
             Item::Stash { repo, commit, .. } => {
-                git(repo).stashes().is_some_and(|stashes| stashes.iter().any(|(id, _)| id == commit))
+                git(repo).stashes().is_ok_and(|stashes| stashes.iter().any(|(id, _)| id == commit))
             }
             _ => false,
         }
@@ -182,10 +178,11 @@ impl Store {
             Item::Ref { name, commit, .. } => {
                 let branch = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
                 // `reset --keep` and `branch -f` both refuse where they would lose or disturb anything.
-                let moved = match git.branch() {
+                let moved = match git.branch()? {
                     _ if !name.starts_with("refs/heads/") => false,
                     Some(current) if current == branch => {
-                        checked(git.command_without_filters().args(["reset", "-q", "--keep", commit])).is_ok()
+                        checked(git.command_without_filters()?.args(["reset", "-q", "--keep", commit]))
+                            .is_ok()
                     }
                     _ => run(&["branch", "-f", "--", branch, commit]).is_ok(),
                 };

@@ -55,7 +55,7 @@ impl Git<'_, '_> {
 
     /// Points a branch, or else the checked-out one, at another commit.
     pub(super) fn move_branch(&mut self, branch: Option<&str>, target: &str) {
-        let current = || self.repo()?.branch();
+        let current = || self.look(|repo| repo.branch()).flatten();
         if let Some(branch) = branch.map(str::to_owned).or_else(current) {
             self.drop_branches(&[&branch], "refs/heads/", &[target]);
         }
@@ -93,7 +93,7 @@ impl Git<'_, '_> {
         if events.iter().find(|event| matches!(event, Event::Stashed | Event::Dirtied))
             == Some(&Event::Stashed)
         {
-            let has_changes = self.repo().is_some_and(|repo| repo.has_changes());
+            let has_changes = self.look(|repo| repo.has_changes()) == Some(true);
             // Dropping the stash just made is one more way to discard changes.
             if position.is_none_or(|position| position == 0) {
                 let took_untracked = self.saved() == Some(true);

@@ -8,10 +8,11 @@ mod showing;
 mod tags;
 mod worktree;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use facts::git::Repo;
+use facts::git::{GitError, Repo};
 use facts::paths;
 
 use crate::args::{Args, among, owned};
@@ -68,6 +69,16 @@ struct Git<'t, 'm> {
     tracer: &'t mut Tracer<'m>,
     /// From `-c` and the environment.
     settings: Vec<(String, String)>,
+    /// The first look at the repository that failed.
+    failure: OnceCell<GitError>,
+}
+
+impl Drop for Git<'_, '_> {
+    fn drop(&mut self) {
+        if let Some(error) = self.failure.take() {
+            self.tracer.emit(Effect::CouldNotLook(error.to_string()));
+        }
+    }
 }
 
 pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
@@ -102,7 +113,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         if rest.len() < words.len() {
             tracer.record_run("git", rest);
         }
-        Git { tracer, settings }.subcommand(rest, &[]);
+        Git::new(tracer, settings).subcommand(rest, &[]);
     });
 }
 
@@ -114,7 +125,22 @@ fn settings_from_environment(tracer: &mut Tracer) -> Vec<(String, String)> {
     settings
 }
 
-impl Git<'_, '_> {
+impl<'t, 'm> Git<'t, 'm> {
+    fn new(tracer: &'t mut Tracer<'m>, settings: Vec<(String, String)>) -> Self {
+        Self { tracer, settings, failure: OnceCell::new() }
+    }
+
+    /// Asks git about the repository. Gives `None` if there is none here, or if git fails; the second
+    /// becomes an effect, so the caller can go on without the answer.
+    fn look<T>(&self, question: impl FnOnce(&Repo) -> Result<T, GitError>) -> Option<T> {
+        question(&*self.repo()?).map_err(|error| self.failure.set(error)).ok()
+    }
+
+    /// Whether the revision names a commit now.
+    fn is_commit(&self, revision: &str) -> bool {
+        self.look(|repo| repo.commit(revision)).flatten().is_some()
+    }
+
     fn subcommand(&mut self, words: &[String], aliases: &[&str]) {
         let Some((name, rest)) = words.split_first() else { return };
         if matches!(rest.first().map(String::as_str), Some("-h" | "--help")) {
@@ -324,7 +350,7 @@ impl Git<'_, '_> {
         ]
         .map(str::to_owned);
         let arguments: Vec<&str> = start.iter().chain(&specs).map(String::as_str).collect();
-        repo.files(&arguments).unwrap_or_else(|| vec![repo.root.clone()])
+        repo.files(&arguments).unwrap_or_else(|_| vec![repo.root.clone()])
     }
 }
 

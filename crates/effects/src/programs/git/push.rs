@@ -20,7 +20,7 @@ impl Git<'_, '_> {
                 .find(|(name, _)| name.eq_ignore_ascii_case(key))
                 .is_some_and(|(_, value)| among(&value.to_lowercase(), "true yes on 1"))
         };
-        let branch = self.repo().and_then(|repo| repo.branch()).unwrap_or_default();
+        let branch = self.look(|repo| repo.branch()).flatten().unwrap_or_default();
         let named = args.operands.first().copied().or(args.value("--repo")).map(str::to_owned);
         let configured = [
             format!("branch.{branch}.pushRemote"),
@@ -80,9 +80,8 @@ impl Git<'_, '_> {
             }
         }
         if args.has("--all --branches") || mirrors {
-            let all = self
-                .repo()
-                .and_then(|repo| repo.lines(&["for-each-ref", "--format=%(refname:short)", "refs/heads"]));
+            let all =
+                self.look(|repo| repo.lines(&["for-each-ref", "--format=%(refname:short)", "refs/heads"]));
             branches = all.unwrap_or_default().into_iter().map(|name| (name.clone(), name)).collect();
         }
         let follows = args.switch("--follow-tags", "--no-follow-tags");
@@ -97,9 +96,9 @@ impl Git<'_, '_> {
 
     fn delete_remote(&mut self, remote: &str, name: &str) {
         let name = name.trim_start_matches("refs/heads/");
-        let tracked = self.repo().filter(|repo| {
-            !repo.is_default_branch(name) && repo.commit(&format!("refs/remotes/{remote}/{name}")).is_some()
-        });
+        let is_fetched = self.is_commit(&format!("refs/remotes/{remote}/{name}"));
+        let tracked =
+            self.look(|repo| repo.is_default_branch(name)).filter(|is_default| is_fetched && !is_default);
         match tracked {
             Some(_) => self.change(GitChange::DropRefs {
                 refs: vec![format!("refs/remotes/{remote}/{name}")],

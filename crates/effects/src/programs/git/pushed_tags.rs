@@ -24,9 +24,7 @@ impl Git<'_, '_> {
         let mut choice = choice;
         if let TagChoice::Matching(pattern) = &mut choice {
             if except.contains(pattern) && pattern.contains(GAP) {
-                except.extend(
-                    self.repo().and_then(|repo| repo.tags()).into_iter().flatten().map(|tag| tag.name),
-                );
+                except.extend(self.look(|repo| repo.tags()).into_iter().flatten().map(|tag| tag.name));
             }
             *pattern = pattern.replace(GAP, "*");
         }
@@ -48,9 +46,7 @@ impl Git<'_, '_> {
     /// The tags that `--follow-tags` takes along with these revisions.
     pub(super) fn following<'a>(&mut self, revisions: impl Iterator<Item = &'a String>) -> TagChoice {
         let revisions: Vec<String> = revisions.cloned().collect();
-        let is_settled = |revision: &String| {
-            !revision.contains([GAP, '*']) && self.repo().is_some_and(|repo| repo.commit(revision).is_some())
-        };
+        let is_settled = |revision: &String| !revision.contains([GAP, '*']) && self.is_commit(revision);
         let are_known =
             revisions.iter().all(is_settled) && !self.tracer.has_changed_git(&[GitChange::Advance]);
         TagChoice::Following(are_known.then_some(revisions))
@@ -75,9 +71,7 @@ impl Git<'_, '_> {
             return self.publishes_computed_name(to, source, &name);
         }
 
-        let exists = |kind: &str| {
-            self.repo().is_some_and(|repo| repo.commit(&format!("refs/{kind}/{name}")).is_some())
-        };
+        let exists = |kind: &str| self.is_commit(&format!("refs/{kind}/{name}"));
         let is_tag = made_here.is_some() || (source != "HEAD" && is_known(source) && exists("tags"));
         // A version that names nothing yet can only be a tag that something else makes first.
         let is_version = name.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())

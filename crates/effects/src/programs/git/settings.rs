@@ -1,7 +1,6 @@
 //! git's configuration: what is in force, and what `git config` changes.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use facts::GATE_SWITCH;
 use facts::git::Repo;
@@ -31,9 +30,13 @@ const ACTING_SETTINGS: [&str; 9] = [
 impl Git<'_, '_> {
     /// Every setting in force, with those that win last.
     pub(super) fn all_settings(&self) -> Vec<(String, String)> {
-        let repo =
-            self.repo().unwrap_or_else(|| Rc::new(Repo::new(Path::new("/"), &self.tracer.machine.home)));
-        repo.config().iter().chain(&self.tracer.git.settings).chain(&self.settings).cloned().collect()
+        let stored = match self.repo() {
+            Some(_) => self.look(|repo| Ok(repo.config()?.to_vec())),
+            // Outside a repository only aliases matter, and git that cannot read them runs none.
+            None => Repo::new(Path::new("/"), &self.tracer.machine.home).config().ok().map(<[_]>::to_vec),
+        };
+        let own = self.tracer.git.settings.iter().chain(&self.settings).cloned();
+        stored.into_iter().flatten().chain(own).collect()
     }
 
     pub(super) fn setting(&self, key: &str) -> Option<String> {
@@ -47,7 +50,7 @@ impl Git<'_, '_> {
     /// Whether git would run the hooks that the repository has now, after all that this call has set.
     pub(super) fn route(&mut self) -> Route {
         let is_as_now = |key: &&str| {
-            self.setting(key).as_deref() == self.repo().as_ref().and_then(|repo| repo.setting(key))
+            self.setting(key) == self.look(|repo| Ok(repo.setting(key)?.map(str::to_owned))).flatten()
         };
         let mut own = self.tracer.git.settings.iter().chain(&self.settings);
         let keeps_hooks = ["core.hooksPath", GATE_SWITCH].iter().all(is_as_now)

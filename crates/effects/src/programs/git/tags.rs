@@ -29,7 +29,7 @@ impl Tracer<'_> {
     /// A tool picks a name and has git make the tag.
     pub fn tag_by_tool(&mut self) {
         let settings = super::settings_from_environment(self);
-        let route = Git { tracer: self, settings }.route();
+        let route = Git::new(self, settings).route();
         self.tag_here(None, None, route);
     }
 }

@@ -69,7 +69,7 @@ impl Git<'_, '_> {
         let staged_too = staged_too || events.contains(&Event::Unstaged);
         // Staging a new file makes it one that a hard reset deletes.
         let untracked_too = staged_too && events.contains(&Event::StagedAll { untracked: true });
-        let Some(status) = repo.status() else { return self.change(GitChange::LoseUnknown(LOSS.to_owned())) };
+        let Ok(status) = repo.status() else { return self.change(GitChange::LoseUnknown(LOSS.to_owned())) };
         let mut files: Vec<PathBuf> = Vec::new();
         for path in self.pathspecs(&repo, specs) {
             let lost = status.touching(&path).filter(|(_, state)| match *state {
@@ -123,7 +123,7 @@ impl Git<'_, '_> {
         let changes = ["show", "--format=", "--name-only", "--diff-merges=first-parent", "--end-of-options"];
         let changed =
             || repo.text(&[&changes, args.operands.as_slice(), &["--", facts::GATE_SCRIPT]].concat());
-        if !args.operands.is_empty() && changed().is_some_and(|names| !names.is_empty()) {
+        if !args.operands.is_empty() && changed().is_ok_and(|names| !names.is_empty()) {
             self.bring_other_version(&[":/"]);
         }
     }
@@ -158,7 +158,7 @@ impl Git<'_, '_> {
         let creates = args.has("-b -B -c -C --orphan --create --force-create");
         let is_path =
             |word: &str| word.starts_with(':') || word.contains('*') || self.tracer.is_folder(word).is_some();
-        let is_revision = |word: &str| self.repo().is_some_and(|repo| repo.commit(word).is_some());
+        let is_revision = |word: &str| self.is_commit(word);
         let revisions = match args.separator {
             _ if name == "switch" || creates => args.operands.len(),
             Some(separator) => separator,
@@ -249,7 +249,7 @@ impl Git<'_, '_> {
         git.args(["-d", "-x", "-X"].into_iter().filter(|flag| args.has(flag)));
         git.args(args.values("-e --exclude").into_iter().map(|pattern| format!("--exclude={pattern}")));
         git.arg("--").args(args.operands.iter().filter(|_| args.operands.iter().all(|spec| is_known(spec))));
-        let Some(listing) = output(&mut git) else {
+        let Ok(listing) = output(&mut git) else {
             return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
         };
         let untracked_are_saved =
@@ -262,7 +262,7 @@ impl Git<'_, '_> {
                 .and_then(|name| name.strip_suffix('"'))
                 .map_or_else(|| name.to_owned(), shell::unescape);
             let path = paths::absolute(&folder, name);
-            if !untracked_are_saved || repo.is_ignored(&path) {
+            if !untracked_are_saved || !matches!(repo.is_ignored(&path), Ok(false)) {
                 self.tracer.delete_path(&path);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use facts::paths::{self, Visit, text_matches};
+use facts::paths::{self, Unseen, Visit, text_matches};
 use facts::{regenerable, text, yaml};
 use serde_json::Value;
 
@@ -40,7 +40,7 @@ pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
         .nearest(&["pnpm-workspace.yaml", "turbo.json"])
         .map_or_else(|| tracer.cwd.to_path_buf(), |(folder, ..)| folder);
     let (mut folders, deepest) = (Vec::new(), deepest(&root));
-    paths::walk(&root, |path, kind| {
+    let walked = paths::walk(&root, |path, kind| {
         let (name, depth) =
             (paths::name(path), path.strip_prefix(&root).map_or(0, |relative| relative.iter().count()));
         if !kind.is_dir() || name.starts_with('.') || regenerable::is_named_like_output(Path::new(name)) {
@@ -50,6 +50,10 @@ pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
         folders.extend(is_package.then(|| path.to_path_buf()));
         if is_package || depth >= deepest { Visit::SkipFolder } else { Visit::Continue }
     });
+    // A package manager cannot enter a folder that cannot be opened either.
+    if let Err(unseen @ Unseen::TooMany(_)) = walked {
+        tracer.emit(crate::Effect::CouldNotLook(unseen.to_string()));
+    }
     let (unwanted, wanted): (Vec<&str>, Vec<&str>) =
         filters.iter().partition(|filter| filter.starts_with('!'));
     folders.retain(|folder| {

@@ -3,8 +3,9 @@ mod hollowing;
 use effects::Effect;
 use facts::{Place, Protected};
 
+use crate::answer::Answer;
 use crate::context::Context;
-use crate::rule::{Objection, Rule, Sample};
+use crate::rule::{Rule, Sample};
 
 pub const RULE: Rule = Rule {
     id: "change-gate",
@@ -20,7 +21,7 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Option<Objection> {
+fn check(context: &Context) -> Answer {
     const MEANING: &str = "which decides whether a release may be tagged";
     let machine = context.machine;
     context.object_to_protected(Protected::ReleaseGate, MEANING).or_else(|| {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use effects::{Effect, Forge, GitChange, Step, Tag, TagChoice};
-use facts::git::Repo;
+use facts::git::{GitError, Repo, USUAL_DEFAULT_BRANCHES};
 use facts::paths;
 use gate::{Age, Refusal};
 
@@ -28,17 +28,18 @@ pub fn examine(
     let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
         return forge.repo.as_ref().map_or(Ok(()), |other| Err(unchecked(name, &format!("in {other}"))));
     };
-    let remote = match forge.repo.as_deref().map(|named| (named, repo.remote_known_as(named))) {
-        Some((_, Some(remote))) => remote,
-        Some((other, None)) if repo.forge_remotes().next().is_some() => {
+    let named_remote = forge.repo.as_deref().map(|named| repo.remote_known_as(named)).transpose()?.flatten();
+    let remote = match (named_remote, &forge.repo) {
+        (Some(remote), _) => remote,
+        (None, Some(other)) if !repo.forge_remotes()?.is_empty() => {
             return Err(unchecked(name, &format!("in {other}, which is not this repository")));
         }
-        _ => default_remote(&repo),
+        (None, _) => default_remote(repo.config()?),
     };
 
-    let site = Site::new(context, progress, &repo);
+    let site = Site::new(context, progress, &repo)?;
     let is_left_to_git = progress.borrow().left_to_git.contains(&repo.root);
-    if is_pushed_first(&repo, name, earlier) && (!is_left_to_git || forge.is_skipped_if_tagging_fails) {
+    if is_pushed_first(&repo, name, earlier)? && (!is_left_to_git || forge.is_skipped_if_tagging_fails) {
         return Ok(());
     }
     if is_left_to_git {
@@ -60,7 +61,7 @@ pub fn examine(
             .next()
             .is_some_and(|last| last.eq_ignore_ascii_case(paths::name(&context.machine.main_checkout())))
     };
-    match forge.repo.as_ref().filter(|named| repo.remote_known_as(named).is_none() && !is_namesake(named)) {
+    match forge.repo.as_ref().filter(|named| named_remote.is_none() && !is_namesake(named)) {
         Some(other) => Err(unchecked(name, &format!("in {other}, which may not be this repository"))),
         None => Ok(()),
     }
@@ -80,9 +81,11 @@ fn judge(site: &Site, tag: &Tag, remote: &str, earlier: &[Step]) -> Result<(), S
         ));
     }
 
-    let target =
-        tag.target.clone().or_else(|| default_branch(repo, remote, &server)).unwrap_or("HEAD".to_owned());
-    let commit = commit_on_server(repo, remote, &server, &target, earlier);
+    let target = match &tag.target {
+        Some(target) => target.clone(),
+        None => default_branch(repo, remote, &server)?,
+    };
+    let commit = commit_on_server(repo, remote, &server, &target, earlier)?;
     if commit.is_none() && site.keeper.head().is_some() {
         return Err(unchecked(name, "on another commit, which is only known once it runs"));
     }
@@ -98,12 +101,13 @@ fn judge(site: &Site, tag: &Tag, remote: &str, earlier: &[Step]) -> Result<(), S
 }
 
 /// Whether the call pushes this tag before the forge would make it. That push has been judged by itself.
-fn is_pushed_first(repo: &Repo, name: Option<&str>, earlier: &[Step]) -> bool {
+fn is_pushed_first(repo: &Repo, name: Option<&str>, earlier: &[Step]) -> Result<bool, GitError> {
     let is_here = |folder: &Option<std::path::PathBuf>| {
         folder.as_ref().is_some_and(|folder| paths::resolve(folder).starts_with(&repo.root))
     };
-    let mut exists = name.is_some_and(|name| repo.commit(&format!("refs/tags/{name}")).is_some());
-    earlier.iter().any(|step| match &step.effect {
+    let mut exists =
+        name.map(|name| repo.commit(&format!("refs/tags/{name}"))).transpose()?.flatten().is_some();
+    Ok(earlier.iter().any(|step| match &step.effect {
         Effect::Tag(made) if is_here(&made.folder) => {
             exists |= made.name.is_none() || name.is_none() || made.name.as_deref() == name;
             false
@@ -113,30 +117,28 @@ fn is_pushed_first(repo: &Repo, name: Option<&str>, earlier: &[Step]) -> bool {
             _ => true,
         },
         _ => false,
-    })
+    }))
 }
 
 /// The remote that `gh repo set-default` chose, or else `origin`, or else the first.
-fn default_remote(repo: &Repo) -> &str {
+fn default_remote(settings: &[(String, String)]) -> &str {
     let with = |setting: &'static str| {
-        repo.config().iter().filter_map(move |(key, _)| key.strip_prefix("remote.")?.strip_suffix(setting))
+        settings.iter().filter_map(move |(key, _)| key.strip_prefix("remote.")?.strip_suffix(setting))
     };
     let chosen = with(".gh-resolved").next().or_else(|| with(".url").find(|remote| *remote == "origin"));
     chosen.or_else(|| with(".url").next()).unwrap_or("origin")
 }
 
-fn default_branch(repo: &Repo, remote: &str, server: &Server) -> Option<String> {
-    let fetched = format!("refs/remotes/{remote}/");
-    let as_cloned = || {
-        Some(
-            repo.text(&["symbolic-ref", "-q", &format!("{fetched}HEAD")])?.strip_prefix(&fetched)?.to_owned(),
-        )
-    };
-    let usual = || {
-        let mut names = ["main", "master", "trunk"].into_iter();
-        names.find(|name| repo.commit(&format!("{fetched}{name}")).is_some()).map(str::to_owned)
-    };
-    server.listing.default_branch.clone().or_else(as_cloned).or_else(usual).or_else(|| repo.branch())
+fn default_branch(repo: &Repo, remote: &str, server: &Server) -> Result<String, GitError> {
+    if let Some(branch) = server.listing.default_branch.clone().or(repo.cloned_default_branch(remote)?) {
+        return Ok(branch);
+    }
+    for name in USUAL_DEFAULT_BRANCHES {
+        if repo.commit(&format!("refs/remotes/{remote}/{name}"))?.is_some() {
+            return Ok(name.to_owned());
+        }
+    }
+    Ok(repo.branch()?.unwrap_or("HEAD".to_owned()))
 }
 
 /// What the target names there: after this call's pushes, by the server's word, or as it was last fetched.
@@ -146,7 +148,7 @@ fn commit_on_server(
     server: &Server,
     target: &str,
     earlier: &[Step],
-) -> Option<String> {
+) -> Result<Option<String>, GitError> {
     let branch = target.trim_start_matches("refs/heads/");
     let pushed = earlier.iter().rev().find_map(|step| match &step.effect {
         Effect::Git { repo: root, change: GitChange::Push(branches) } if *root == repo.root => {
@@ -157,7 +159,11 @@ fn commit_on_server(
     if let Some(source) = pushed {
         return repo.commit(source);
     }
-    let listed = server.listing.branches.get(branch).filter(|_| server.has_answered).cloned();
-    let fetched = || repo.commit(&format!("refs/remotes/{remote}/{branch}")).filter(|_| branch != "HEAD");
-    listed.or_else(fetched).or_else(|| repo.commit(target))
+    if let Some(commit) = server.listing.branches.get(branch).filter(|_| server.has_answered) {
+        return Ok(Some(commit.clone()));
+    }
+    match repo.commit(&format!("refs/remotes/{remote}/{branch}"))? {
+        Some(commit) if branch != "HEAD" => Ok(Some(commit)),
+        _ => repo.commit(target),
+    }
 }

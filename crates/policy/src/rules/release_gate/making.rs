@@ -19,9 +19,9 @@ pub fn examine(
     let name = tag.name.as_deref();
     let Some(folder) = &tag.folder else { return Err(unchecked(name, UNKNOWN_REPOSITORY)) };
     let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else { return Ok(()) };
-    let site = Site::new(context, progress, &repo);
+    let site = Site::new(context, progress, &repo)?;
 
-    let commit = tag.target.as_deref().map(|target| repo.commit(target));
+    let commit = tag.target.as_deref().map(|target| repo.commit(target)).transpose()?;
     let is_moved = earlier.iter().any(|step| moves_head(&repo, step));
     let is_edited = || earlier.iter().any(|step| changes_tracked_file(&repo, step));
     if !is_moved && commit != Some(None) && !is_edited() {
@@ -57,5 +57,9 @@ fn changes_tracked_file(repo: &Repo, step: &Step) -> bool {
         return false;
     }
     // A name that is only known at run time may be that of any file.
-    if real.to_string_lossy().contains(GAP) { !repo.is_ignored(&real) } else { repo.is_tracked(&real) }
+    if real.to_string_lossy().contains(GAP) {
+        !matches!(repo.is_ignored(&real), Ok(true))
+    } else {
+        !matches!(repo.is_tracked(&real), Ok(false))
+    }
 }

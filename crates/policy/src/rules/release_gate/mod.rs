@@ -12,10 +12,12 @@ mod site;
 use std::cell::RefCell;
 
 use effects::{Effect, Route};
+use facts::git::GitError;
 
 use crate::Verdict;
+use crate::answer::{Answer, Objection};
 use crate::context::Context;
-use crate::rule::{Cost, Objection, Rule, Sample};
+use crate::rule::{Cost, Rule, Sample};
 
 pub const RULE: Rule = Rule {
     id: "release-gate",
@@ -39,11 +41,19 @@ enum Stop {
     Refuse(String),
     /// A yes is remembered under the keys.
     Ask(String, Vec<String>),
+    CannotTell(GitError),
 }
 
-fn check(context: &Context) -> Option<Objection> {
+impl From<GitError> for Stop {
+    fn from(error: GitError) -> Self {
+        Self::CannotTell(error)
+    }
+}
+
+fn check(context: &Context) -> Answer {
     let progress = RefCell::default();
     let mut question: Option<Objection> = None;
+    let mut doubt = Answer::Clear;
     for (at, step) in context.steps.iter().enumerate() {
         let earlier = &context.steps[..at];
         let result = match &step.effect {
@@ -56,7 +66,14 @@ fn check(context: &Context) -> Option<Objection> {
         };
         match result {
             Ok(()) => {}
-            Err(Stop::Refuse(reason)) => return Some(Objection::new(reason, &step.via)),
+            Err(Stop::Refuse(reason)) => return Answer::Objects(Objection::new(reason, &step.via)),
+            Err(Stop::CannotTell(error)) => {
+                doubt = Answer::cannot_tell(
+                    &error.into(),
+                    "releases code that the gate has not passed",
+                    &step.via,
+                )
+            }
             // One yes covers the whole call, so the question names all that it covers.
             Err(Stop::Ask(reason, keys)) => {
                 let question = question
@@ -68,7 +85,7 @@ fn check(context: &Context) -> Option<Objection> {
             }
         }
     }
-    question
+    question.map_or(doubt, Answer::Objects)
 }
 
 /// "the tag v1", or "a release tag" where a tool picks the name.

@@ -14,10 +14,8 @@ use crate::context::Context;
 pub fn examine(context: &Context, progress: &RefCell<Progress>, push: &TagPush) -> Result<(), Stop> {
     let Some(folder) = &push.folder else { return Err(unchecked(None, UNKNOWN_REPOSITORY)) };
     let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else { return Ok(()) };
-    let site = Site::new(context, progress, &repo);
-    let Some(waiting) = context.waiting(&repo, push, |tag| !site.keeper.has_passed(&tag.commit)) else {
-        return Err(unchecked(None, "in a repository whose tags git cannot list"));
-    };
+    let site = Site::new(context, progress, &repo)?;
+    let waiting = context.waiting(&repo, push, |tag| !site.keeper.has_passed(&tag.commit))?;
 
     // The pre-push hook hears from the server itself which tags are new to it.
     let is_hooked = push.route == Route::Hooked && site.has_hooks();

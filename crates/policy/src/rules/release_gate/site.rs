@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 use effects::ToolCall;
-use facts::git::{Filters, Repo};
+use facts::git::{Filters, GitError, Repo};
 use gate::git_hooks::{self, State};
 use gate::{Age, Gate, Keeper, Refusal, Standing};
 use store::config::WithoutGate;
@@ -31,10 +31,14 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(context: &'a Context<'a>, progress: &'a RefCell<Progress>, repo: &'a Repo) -> Self {
+    pub fn new(
+        context: &'a Context<'a>,
+        progress: &'a RefCell<Progress>,
+        repo: &'a Repo,
+    ) -> Result<Self, GitError> {
         let filters = if context.case.wait.is_some() { Filters::MayRun } else { Filters::Disarmed };
-        let keeper = Keeper::new(context.machine, repo, filters);
-        Self { context, repo, keeper, progress, hooks: git_hooks::state(context.machine, repo) }
+        let keeper = Keeper::new(context.machine, repo, filters)?;
+        Ok(Self { context, repo, keeper, progress, hooks: git_hooks::state(context.machine, repo)? })
     }
 
     pub fn has_hooks(&self) -> bool {
@@ -67,7 +71,7 @@ impl<'a> Site<'a> {
     /// Whether a gate may apply to whatever is checked out later in the call.
     pub fn may_have_gate(&self) -> bool {
         let listing = ["for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes"];
-        let Some(tips) = self.repo.lines(&listing) else { return true };
+        let Ok(tips) = self.repo.lines(&listing) else { return true };
         !matches!(self.keeper.gate(), Ok(None))
             || !self.keeper.gated(&tips.iter().map(String::as_str).collect::<Vec<&str>>()).is_empty()
     }
