@@ -27,6 +27,7 @@ fn the_verdict_is_read_as_models_write_it() {
         "Ship\n\nTell me if you want more detail.",
         "```\nShip\n```",
         "> Ship",
+        "Previous verdict: Do not ship. That is fixed.\n\nShip",
         "| Verdict | Ship |",
         "- Do not ship the sample data (low).\n\nShip",
         "The last review said:\n> Do not ship: orders are open\n\nThat is fixed.\n\nSafe to ship.",
@@ -41,6 +42,10 @@ fn the_verdict_is_read_as_models_write_it() {
         ("Ship after fixing:\n- the login\n- the webhook", "Ship after fixing: the login. the webhook"),
         ("Ship decision: do not ship, it leaks", "Ship decision: do not ship, it leaks"),
         ("Ship, but only once the login is fixed", "Ship, but only once the login is fixed"),
+        ("Do NOT\nship", "Do NOT ship"),
+        ("**Ship**\nafter fixing: XSS", "Ship after fixing: XSS"),
+        ("Ship ❌", "Ship ❌"),
+        ("Backend: Do not ship: IDOR\nFrontend: Ship", "Backend: Do not ship: IDOR"),
         ("Ship? No.", "Ship? No"),
         ("Do not ship until the key is gone", "Do not ship until the key is gone"),
         ("Do not ship: it leaks\n\nAfter that fix it would be:\n\nShip", "Do not ship: it leaks"),
@@ -73,6 +78,11 @@ fn an_objection_asks_at_every_level_and_quotes_its_reason() {
             has(&answer.reason, "\"Do not ship: anyone can read every customer's orders\"");
         }
         world.expect("pass", &["git push origin wip", "git push --follow-tags origin wip", "vercel"]);
+        let merge = |tool: &str| world.call(tool, json!({"repo": "project", "pullNumber": 1})).verdict;
+        assert_eq!(
+            ["mcp__github__merge_pull_request", "mcp__gitlab__create_merge_request"].map(merge),
+            ["ask", "pass"]
+        );
         assert_eq!(standing(&world, REVIEWER), "objects");
         has(&world.run(&["status"]).out, "anyone can read every customer's orders");
 

@@ -43,6 +43,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         }
         Args::GitHook { hook, git_process } => {
             if let Some(refusal) = git_hook(machine, &repo, &hook, &git_process)? {
+                git_hooks::note_refusal(machine, &repo, &refusal);
                 eprintln!("handhold: {}", printable(&refusal));
                 return Ok(1);
             }

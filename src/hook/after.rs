@@ -9,7 +9,7 @@ use store::log::Record;
 use store::receipts::{self, Receipt};
 
 use super::pending::Pending;
-use super::{Hook, Source, add_notice};
+use super::{Hook, Source, add_notice, add_warning};
 
 const LONGEST_ANSWER: usize = 100_000;
 
@@ -27,6 +27,16 @@ impl Hook<'_> {
             pending.made.iter().filter(|_| !failed).for_each(|file| _ = self.store.note_made_by_agent(file));
             pending.clones.iter().for_each(|folder| self.inspect_clone(folder, &mut reply));
             reply.context = pending.warnings;
+            for reason in pending
+                .tagged_in
+                .iter()
+                .filter_map(|folder| gate::git_hooks::take_refusal(self.machine, folder))
+            {
+                add_warning(
+                    &mut reply,
+                    &format!("Git refused a tag in this call, whatever its output says. {reason}"),
+                );
+            }
         }
         self.log(
             Record { id, outcome: if failed { "failed" } else { "ran" }.into(), ..Record::default() },

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use effects::{Effect, WriteMode};
+use effects::{Effect, Tag, WriteMode};
 use facts::{Machine, paths};
+use gate::git_hooks;
 use policy::Judgement;
 use serde::{Deserialize, Serialize};
 use store::log::Record;
@@ -22,6 +23,8 @@ pub struct Pending {
     /// Files whose whole content will be the agent's.
     pub made: Vec<PathBuf>,
     pub clones: Vec<PathBuf>,
+    /// The folders in which it makes tags.
+    pub tagged_in: Vec<PathBuf>,
     /// Warnings that the model has yet to hear.
     pub warnings: String,
 }
@@ -35,6 +38,11 @@ impl Pending {
         for step in &judgement.steps {
             match &step.effect {
                 Effect::Clone(folder) => pending.clones.push(folder.clone()),
+                Effect::Tag(Tag { folder: Some(folder), .. }) if !pending.tagged_in.contains(folder) => {
+                    // An earlier refusal is not this call's.
+                    git_hooks::take_refusal(machine, folder);
+                    pending.tagged_in.push(folder.clone());
+                }
                 Effect::Write { path, mode, .. } if pending.made.len() < MOST_FILES => {
                     let real = paths::resolve(path);
                     let is_whole = matches!(mode, WriteMode::Replace | WriteMode::Rewrite) || !real.exists();
@@ -57,6 +65,7 @@ impl Pending {
         if !(self.approvals.is_empty()
             && self.made.is_empty()
             && self.clones.is_empty()
+            && self.tagged_in.is_empty()
             && self.warnings.is_empty()
             && record.snapshot.is_empty())
         {

@@ -163,3 +163,14 @@ fn hollowing_out_make_targets_tasks_and_scripts_asks() {
     );
     expect_edits(&world, "pass", "qa.yml", &[("[ls]", "[pwd]")]);
 }
+
+#[test]
+fn dropping_an_open_checklist_or_the_workflow_asks() {
+    let world = World::clean();
+    world.write("RELEASE.md", "- [ ] Try it\n");
+    world.write("CHECKLIST.md", "- [x] Done\n");
+    world.sh("$HH gate init; git add -A; git commit -qm Gate");
+    world.expect("change-gate", &["git rm RELEASE.md", "git rm .github/workflows/release-gate.yml"]);
+    world.expect("pass", &["git rm CHECKLIST.md", "echo '- [ ] More' >> RELEASE.md"]);
+    expect_edits(&world, "pass", ".github/workflows/release-gate.yml", &[("ubuntu-latest", "macos-latest")]);
+}

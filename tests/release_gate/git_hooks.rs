@@ -212,3 +212,14 @@ fn a_global_hooks_folder_keeps_running_and_stays_as_it_is() {
     world.sh("$HH gate uninstall; git tag v2");
     assert_eq!(state(), before);
 }
+
+#[test]
+fn settings_that_git_gets_from_the_environment_count() {
+    let mut world = with_hooks(published(GATE, FAILING));
+    world.sh("cp ~/.gitconfig ~/other; git config -f ~/other core.hooksPath ~/hooks");
+    world.env = vec![("GIT_CONFIG_GLOBAL".into(), world.path("../other").display().to_string())];
+    reports(&world, "stopped running");
+    world.expect("deny", &["git commit --allow-empty -m x && git tag v1"]);
+    world.sh("$HH gate install");
+    git_refuses(&world);
+}

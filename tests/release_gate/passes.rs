@@ -267,7 +267,7 @@ fn a_forge_must_not_make_the_tag_that_git_refuses() {
     world.expect("pass", &[&chain, &format!("set -e\n{lines}"), &format!("{lines} --verify-tag"), &checked]);
     for command in [
         &lines,
-        &format!("set -e\n{}", lines.replace("tag v1", "tag v1 || true")),
+        &format!("set -e\n{}", lines.replace("tag v1", "tag v1 || true").replace("origin main v1", "--tags")),
         &chain.replace(" main v1", ""),
     ] {
         says(&world, command, "deny", "--verify-tag");
@@ -314,4 +314,15 @@ fn the_gate_is_told_the_name_of_the_tag() {
     world.expect("deny", &["git tag wrong"]);
     world.sh("git tag v3; ! git tag wrong; $HH gate run --tag v4");
     assert_eq!(world.sh("xargs < ~/names"), "[v1] [v2] [] [wrong] [v3] [wrong] [v4]\n");
+}
+
+#[test]
+fn a_gate_that_changes_files_or_misses_a_bump_is_warned_of() {
+    let world = published(GATE, "#!/bin/sh\necho fixed >> README.md\n");
+    has(&world.bash("git tag v1").context, "it changed README.md");
+
+    let world = published(GATE, COUNTING);
+    let release = "npm version minor && git push --follow-tags";
+    has(&world.bash(release).context, "before the version was bumped");
+    assert_eq!(with_hooks(world).bash(release).context, "");
 }

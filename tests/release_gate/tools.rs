@@ -50,6 +50,30 @@ fn a_whole_release_with_changesets_meets_gits_hooks() {
 }
 
 #[test]
+#[ignore = "needs changesets"]
+fn a_tool_that_hides_gits_refusal_is_not_relied_on() {
+    const TAG: &str = "git commit -q --allow-empty -m Version && changeset git-tag";
+    let world = with_hooks(published(GATE, FAILING));
+    ["node", "changeset"].iter().for_each(|program| world.lend(program));
+    world.sh(&format!("{CHANGESETS}; git add -A"));
+    says(&world, TAG, "pass", "");
+    lacks(&world.sh(TAG), "G2");
+    let after = world.finished(TAG);
+    has(&after.context, "G2 does not hold");
+    has(&after.notice, "Git refused a tag");
+
+    says(
+        &world,
+        &format!("{TAG} && git push --follow-tags && gh release create v1.0.0"),
+        "deny",
+        "--verify-tag",
+    );
+    let by_name = format!("{TAG} && git push origin main v1.0.0 && gh release create v1.0.0");
+    has(&run_as_agent(&world, &by_name).err, "failed to push");
+    says(&world, &by_name.replace("&& gh", "; gh"), "deny", "--verify-tag");
+}
+
+#[test]
 #[ignore = "needs npm"]
 fn npm_version() {
     agrees_with_the_tool(

@@ -143,6 +143,10 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
         if tool.says("secret password credentials") || spoken.ends_with("connection string") {
             tracer.print_credential(&format!("a stored secret (`{described}`)"));
         }
+    } else if tool.says("request pr mr")
+        && tool.words.first().into_iter().chain(action.first()).any(|verb| among(verb, "merge accept"))
+    {
+        tracer.emit(Effect::Deploy("merges a change on the code host".to_owned()));
     } else if tool.says("publish") && tool.says("package crate") {
         tracer.emit(Effect::Publish(described));
     }

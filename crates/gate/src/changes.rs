@@ -16,6 +16,10 @@ pub fn is_changed_by(root: &Path, path: &Path, new_text: impl Fn() -> Option<Str
         return false;
     }
     let Ok(Some(gate)) = Gate::find(root) else { return false };
+    if relative == crate::starter::WORKFLOW {
+        return path.exists()
+            && new_text().is_none_or(|text| !text.contains("release-gate") && !text.contains(TASK));
+    }
     let files = gate.files();
     let definition = |file: &Path| match gate {
         Gate::Script(_) => text::read(file),
@@ -29,6 +33,14 @@ pub fn is_changed_by(root: &Path, path: &Path, new_text: impl Fn() -> Option<Str
     takes_over
         || files.iter().any(|file| file.starts_with(path))
         || (is_helper && path.is_file() && files.iter().any(is_called))
+}
+
+/// Whether the file is a release checklist with an unticked box, in a repository that has a gate.
+pub fn is_open_checklist(root: &Path, path: &Path) -> bool {
+    let name = paths::name(path).to_uppercase();
+    ["RELEASE.MD", "OATH.MD", "CHECKLIST.MD"].iter().any(|ending| name.ends_with(ending))
+        && text::read(path).is_some_and(|content| content.contains("[ ]"))
+        && matches!(Gate::find(root), Ok(Some(_)))
 }
 
 /// A Taskfile without the tasks that the gate does not reach, in a form that can be compared.

@@ -166,6 +166,13 @@ impl<'a> Keeper<'a> {
                 self.machine.name_files(&untracked)
             ));
         }
+        let changed = if is_committed { self.repo.uncommitted(self.filters)? } else { Vec::new() };
+        if !changed.is_empty() {
+            warnings.push(format!(
+                "The release gate passed, but it changed {}. A tag will not hold those changes unless they are committed first.",
+                self.machine.name_files(&changed)
+            ));
+        }
         Ok(Pass { output, warnings })
     }
 

@@ -12,7 +12,7 @@ mod task;
 
 use std::path::{Path, PathBuf};
 
-pub use changes::is_changed_by;
+pub use changes::{is_changed_by, is_open_checklist};
 pub use keeper::{Age, Keeper, Pass, Refusal, Standing};
 pub use run::Failure;
 

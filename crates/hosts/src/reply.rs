@@ -58,6 +58,7 @@ impl Reply {
         let name = match event {
             Event::Before(_) => "PreToolUse",
             Event::After { failed: false, .. } => "PostToolUse",
+            Event::After { failed: true, .. } if agent == Agent::Claude => "PostToolUseFailure",
             Event::SessionStart => "SessionStart",
             _ => "",
         };

@@ -41,6 +41,7 @@ impl Change<'_> {
     pub fn verb(&self) -> &'static str {
         match self.step.effect {
             Effect::Delete { .. } => "deletes",
+            Effect::Move { to: None, .. } => "removes",
             Effect::Move { .. } => "moves away",
             _ => "changes",
         }

@@ -33,6 +33,8 @@ pub enum Mark {
     Refused,
     /// Whether the release gate passed, when it last ran on a commit.
     GatePassed,
+    /// Why git's hook has just refused a tag.
+    TagRefused,
     /// What a git server held when it last answered.
     Server,
     Package,
@@ -44,7 +46,8 @@ pub enum Mark {
 }
 
 impl Mark {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
+        Self::TagRefused,
         Self::Server,
         Self::Offline,
         Self::Refused,
@@ -65,7 +68,7 @@ impl Mark {
             Self::SharedGrant => 10,
             Self::Grant | Self::Offline => 5 * MINUTE,
             Self::Code => 15 * MINUTE,
-            Self::Pending | Self::Package | Self::Tidied => DAY,
+            Self::Pending | Self::TagRefused | Self::Package | Self::Tidied => DAY,
             Self::Made | Self::Refused => 30 * DAY,
             Self::Approved | Self::GatePassed | Self::Seen | Self::Server => 365 * DAY,
         })

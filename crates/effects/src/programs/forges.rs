@@ -18,7 +18,7 @@ impl Tracer<'_> {
             .filter(|repo| !repo.contains(['{', ':']) || repo.contains("://"))
             .as_deref()
             .map(shown);
-        forge.is_skipped_if_tagging_fails = self.relies_on_tags();
+        forge.is_skipped_if_tagging_fails = self.relies_on_latest_tag();
         let name = name.filter(|name| !name.is_empty() && is_known(name)).map(str::to_owned);
         self.tag_here(name, target.map(shown), Route::Forge(forge));
     }

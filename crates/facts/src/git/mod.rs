@@ -36,6 +36,8 @@ const SYSTEM_FOLDERS: [&str; 6] = [
     "/home/linuxbrew/.linuxbrew/bin",
 ];
 
+const LIST_SETTINGS: [&str; 3] = ["config", "-z", "--list"];
+
 pub struct Repo {
     /// The top of the working tree.
     pub root: PathBuf,
@@ -159,16 +161,7 @@ impl Repo {
 
     /// Every setting in force, with section and key names in lower case.
     pub fn config(&self) -> Result<&[(String, String)], GitError> {
-        let read = || {
-            let listing = self.text(&["config", "-z", "--list"])?;
-            let entries = listing.split('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
-            let mut entries: Vec<(String, String)> =
-                entries.map(|(key, value)| (key.into(), value.into())).collect();
-            // The last ones are those that `command` adds.
-            entries
-                .truncate(entries.iter().rposition(|(key, _)| key == "core.fsmonitor").unwrap_or_default());
-            Ok(entries)
-        };
+        let read = || Ok(settings(&output(self.command().args(LIST_SETTINGS))?));
         self.config.get_or_init(read).as_deref().map_err(GitError::clone)
     }
 
@@ -176,6 +169,17 @@ impl Repo {
     pub fn setting(&self, key: &str) -> Result<Option<&str>, GitError> {
         let found = self.config()?.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key));
         Ok(found.map(|(_, value)| value.as_str()))
+    }
+
+    /// Like [`Self::setting`], with the settings that the user's own git gets from its environment.
+    pub fn setting_for_users_git(&self, key: &str) -> Result<Option<String>, GitError> {
+        let variables =
+            || std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_CONFIG_"));
+        let found = match variables().next() {
+            None => self.config()?.to_vec(),
+            Some(_) => settings(&output(self.command().envs(variables()).args(LIST_SETTINGS))?),
+        };
+        Ok(found.into_iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value))
     }
 
     pub fn is_ignored(&self, path: &Path) -> Result<bool, GitError> {
@@ -211,6 +215,15 @@ impl Repo {
             folders.filter(|folder| folder.starts_with(&self.root)).collect()
         })
     }
+}
+
+fn settings(listing: &[u8]) -> Vec<(String, String)> {
+    let listing = String::from_utf8_lossy(listing);
+    let entries = listing.split('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
+    let mut entries: Vec<(String, String)> = entries.map(|(key, value)| (key.into(), value.into())).collect();
+    // The last ones are those that `Repo::command` adds.
+    entries.truncate(entries.iter().rposition(|(key, _)| key == "core.fsmonitor").unwrap_or_default());
+    entries
 }
 
 fn trimmed(output: &[u8]) -> String {

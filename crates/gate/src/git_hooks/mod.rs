@@ -12,6 +12,7 @@ use facts::git::{GitError, Repo};
 use facts::{GATE_SWITCH as SWITCH, Machine, paths, text};
 pub use input::{Update, new_tags};
 pub use state::{State, state};
+use store::{Mark, Store};
 
 const HOOKS: [&str; 2] = ["reference-transaction", "pre-push"];
 const FOLDER_SETTING: &str = "core.hooksPath";
@@ -46,14 +47,26 @@ pub fn uninstall(machine: &Machine, repo: &Repo) -> io::Result<()> {
     Ok(())
 }
 
+/// Keeps the reason for the agent's hook, since some tools hide it and report success.
+pub fn note_refusal(machine: &Machine, repo: &Repo, reason: &str) {
+    // Git prints the reason in any case.
+    _ = Store::of(machine).put(Mark::TagRefused, &repo.root.to_string_lossy(), &reason);
+}
+
+/// The reason for the latest refusal in the repository that holds this folder, once.
+pub fn take_refusal(machine: &Machine, folder: &Path) -> Option<String> {
+    let repo = machine.repo_at(&paths::resolve(folder))?;
+    Store::of(machine).take(Mark::TagRefused, &repo.root.to_string_lossy())
+}
+
 fn configure(repo: &Repo, arguments: &[&str]) -> io::Result<()> {
     repo.text(&[&["config", "--local"], arguments].concat())?;
     Ok(())
 }
 
-/// The folder whose hooks git runs. `Repo::command` overrides the setting, so git itself cannot be asked.
+/// The folder whose hooks git runs.
 fn hooks_folder(machine: &Machine, repo: &Repo) -> Result<PathBuf, GitError> {
-    Ok(match repo.setting(FOLDER_SETTING)? {
+    Ok(match repo.setting_for_users_git(FOLDER_SETTING)? {
         Some(folder) if folder.starts_with("~/") => paths::absolute(&machine.home, &folder[2..]),
         Some(folder) => paths::absolute(&repo.root, folder),
         None => repo.common_dir().join("hooks"),

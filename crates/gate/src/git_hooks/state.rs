@@ -24,7 +24,7 @@ pub fn state(machine: &Machine, repo: &Repo) -> Result<State, GitError> {
     let lapsed = |cause: &str, first: &str| {
         State::Lapsed(format!(
             "Git has stopped running the release gate in {}, because {cause}. Tags that you or a script make there \
-             go unchecked. To turn it on again, run {first}`handhold gate install` there. To do without it, run \
+             may go unchecked. To turn it on again, run {first}`handhold gate install` there. To do without it, run \
              `handhold gate uninstall`.",
             machine.at(&machine.home).display(&repo.root)
         ))

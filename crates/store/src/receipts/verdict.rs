@@ -60,7 +60,8 @@ enum Saying {
 
 impl Verdict {
     pub fn of(answer: &str) -> Self {
-        let lines: Vec<&str> = answer.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let lines = unwrapped(answer);
+        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
         let mut found: Vec<(Saying, bool, usize, &str)> = Vec::new();
         let mut is_fenced = false;
         for (at, line) in lines.iter().enumerate() {
@@ -88,6 +89,23 @@ impl Verdict {
             Some((_, _, at, sentence)) => Self::Objects(quote(sentence, &lines[at + 1..])),
         }
     }
+}
+
+/// The lines that are not blank. One that starts in lower case carries on a few words before it.
+fn unwrapped(answer: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let mut is_open = false;
+    for line in answer.lines().map(str::trim) {
+        match lines.last_mut() {
+            Some(last) if is_open && line.starts_with(char::is_lowercase) => *last += &format!(" {line}"),
+            _ if line.is_empty() => {}
+            _ => lines.push(line.to_owned()),
+        }
+        is_open = line.trim_end_matches(['*', '_']).ends_with(char::is_alphabetic)
+            && !line.starts_with(['#', '`'])
+            && line.len() < 20;
+    }
+    lines
 }
 
 /// The line from the start of each of its sentences or table cells.
@@ -126,6 +144,16 @@ fn saying(sentence: &str) -> Option<Saying> {
     let is_among = |word: &Word, list: &str| list.split_whitespace().any(|own| own == word.text);
     let label = words.iter().take_while(|word| is_among(word, LABEL)).count();
 
+    // One part of the project may be named first, as in "Backend: Do not ship: ...".
+    let is_history =
+        words.iter().take(3).any(|word| is_among(word, "previous previously earlier last was if before old"));
+    let after_name = words.iter().take(3).position(|word| word.ends_clause).map(|at| &words[at + 1..]);
+    if !is_history
+        && after_name.and_then(|rest| strip_phrase(rest, &REFUSALS)).is_some_and(|(last, _)| last.ends_clause)
+    {
+        return Some(Saying::Objects);
+    }
+
     // "Ship" can be part of the label too, as in "Ship decision: do not ship".
     (0..=label).rev().find_map(|start| {
         let words = &words[start..];
@@ -136,6 +164,7 @@ fn saying(sentence: &str) -> Option<Saying> {
         match rest {
             [next, ..] if is_among(next, CONDITIONS) => Some(Saying::Objects),
             [next, ..] if next.text == "no" && next.ends_clause => Some(Saying::Objects),
+            [] if sentence.contains(['❌', '🚫', '⛔', '🛑', '✗']) => Some(Saying::Objects),
             _ if strip_phrase(rest, &REFUSALS).is_some() => Some(Saying::Objects),
             _ => (last.ends_clause && !sentence.trim_end_matches(['*', ' ']).ends_with('?'))
                 .then_some(Saying::Ship),

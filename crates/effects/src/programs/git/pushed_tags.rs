@@ -12,7 +12,7 @@ pub(super) struct Destination {
 
 impl Git<'_, '_> {
     pub(super) fn push_tags(&mut self, to: &Destination, choice: TagChoice) {
-        let relies_on_tags = self.tracer.relies_on_tags();
+        let relies_on_tags = self.tracer.relies_on_all_tags();
         let events = self.events();
         // A name that is taken makes `git tag` fail, and a call that goes on then pushes the old tag.
         let except = events.iter().filter_map(|event| match event {
@@ -82,6 +82,7 @@ impl Git<'_, '_> {
 
         if is_tag && name == new_name {
             self.push_tags(to, TagChoice::Matching(shown(&name)));
+            self.tracer.require_tag();
         } else if is_tag || (source != destination && destination.starts_with("refs/tags/")) {
             let target = made_here.unwrap_or(Some(source.to_owned()));
             self.emit_tag(Some(&new_name), target.as_deref(), to.route.clone());
@@ -90,6 +91,7 @@ impl Git<'_, '_> {
                 self.emit_tag(Some(&name), None, to.route.clone());
             }
             self.push_tags(to, TagChoice::Matching(name));
+            self.tracer.require_tag();
         } else {
             return false;
         }
@@ -121,6 +123,7 @@ impl Git<'_, '_> {
             || comes_from(&["git tag", "git describe"])
         {
             self.push_unnamed_tags(to, choice);
+            self.tracer.require_tag();
             return true;
         }
         if !comes_from(&["git branch", "git rev-parse", "git symbolic-ref"]) && self.repo().is_some() {

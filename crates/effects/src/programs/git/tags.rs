@@ -104,7 +104,8 @@ impl Git<'_, '_> {
                     && args.operand(1) == "finish"
                     && !args.has("-n --notag") =>
             {
-                self.tracer.tag_by_tool()
+                self.tracer.tag_by_tool();
+                self.tracer.ignore_failure_since(0);
             }
             "flow" => {}
             _ if name == "fast-import" || args.has("--stdin") => {

@@ -16,7 +16,11 @@ const PUSHING: [(&str, &str, &str); 6] = [
 ];
 
 pub fn tag_and_push(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let made = tracer.tagging.made;
     tracer.tag_by_tool();
+    // Some, such as changesets, report success when git has refused their tag.
+    tracer.ignore_failure_since(made);
+
     let operands = operands(words);
     let pushing =
         PUSHING.iter().find(|(names, pattern, _)| among(name, names) && fits(pattern, words, &operands));

@@ -13,7 +13,7 @@ const RUNNER_FILES: &str = "package.json composer.json deno.json* *.toml *.yml *
     *[Mm]akefile *[Jj]ustfile Pipfile .npmrc";
 const CODE: [&str; 5] = ["py", "js", "mjs", "cjs", "ts"];
 /// Options that may be added to a command, since they change how it reports and not what it checks.
-const HARMLESS_OPTIONS: &str = "--coverage* --cov* --verbose -v -vv --quiet -q --silent --ci --run --color* --no-color \
+const HARMLESS_OPTIONS: &str = "--*coverage --coverage* --cov* --verbose -v -vv --quiet -q --silent --ci --run --color* --no-color \
     --reporter=* --runInBand --bail -x --locked --max-warnings=0 --watch=false --watchAll=false";
 const DOING_NOTHING: [&str; 6] = ["", ":", "true", "echo", "printf", "exit"];
 

@@ -34,6 +34,10 @@ fn check(context: &Context) -> Answer {
             if gate::is_changed_by(&repo.root, change.real, || change.new_text()) {
                 return Some(format!("{verb} {file}, {MEANING}"));
             }
+            let is_dropped = || change.is_whole_tree() || change.new_text().is_some_and(|text| text.trim().is_empty());
+            if gate::is_open_checklist(&repo.root, change.real) && is_dropped() {
+                return Some(format!("{verb} {file}, a release checklist whose open items would then hold nothing back"));
+            }
             let weakened = hollowing::weakened_by(context, &repo.root, change)?;
             Some(format!(
                 "{verb} {file}, and with it a check that the release gate runs ({weakened}). Broken code could then pass the gate"

@@ -44,8 +44,8 @@ pub fn examine(
     }
     if is_left_to_git {
         return Err(Stop::Refuse(format!(
-            "This has the code host make {} even if the release gate refuses it here. Push the tag and stop at any \
-             failure, as `set -e` does, or add `--verify-tag` to `gh release create`.",
+            "This has the code host make {} even if the release gate refuses it here. Add `--verify-tag` to \
+             `gh release create`, or push the tag by its name first and stop at any failure, as `set -e` does.",
             in_words(name)
         )));
     }
@@ -76,7 +76,7 @@ fn judge(site: &Site, tag: &Tag, remote: &str, earlier: &[Step]) -> Result<(), S
     if earlier.iter().any(|step| moves_head(repo, step)) {
         return Err(Stop::Refuse(
             "This changes the code and then has the code host tag it, so the release gate would check something other \
-             than what is tagged. Commit and push first: the release has to be a step of its own."
+             than what is tagged. The release has to be a step of its own, once everything is committed and pushed."
                 .to_owned(),
         ));
     }

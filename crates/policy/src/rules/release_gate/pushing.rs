@@ -15,6 +15,7 @@ pub fn examine(context: &Context, progress: &RefCell<Progress>, push: &TagPush) 
     let Some(folder) = &push.folder else { return Err(unchecked(None, UNKNOWN_REPOSITORY)) };
     let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else { return Ok(()) };
     let site = Site::new(context, progress, &repo)?;
+    site.warn_of_unchecked_bump();
     let waiting = context.waiting(&repo, push, |tag| !site.keeper.has_passed(&tag.commit))?;
 
     // The pre-push hook hears from the server itself which tags are new to it.

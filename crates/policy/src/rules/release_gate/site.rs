@@ -105,7 +105,7 @@ impl<'a> Site<'a> {
         };
         Stop::Refuse(format!(
             "This changes the code and then tags it, so the release gate would check something other than what is \
-             tagged. Commit first: the tag has to be a step of its own.{other_way}"
+             tagged. The tag has to be a step of its own, once everything is committed.{other_way}"
         ))
     }
 
@@ -114,6 +114,16 @@ impl<'a> Site<'a> {
         let progress = self.progress.borrow();
         let mut passes = progress.passes.iter().filter(|(root, _)| *root == self.repo.root);
         passes.any(|(_, told)| told.is_none() || name.is_none() || told.as_deref() == name)
+    }
+
+    /// Warns if a tool has bumped the version since the gate passed, and nothing checks the result.
+    pub fn warn_of_unchecked_bump(&self) {
+        let progress = self.progress.borrow();
+        if !self.has_hooks() && progress.passes.contains(&(self.repo.root.clone(), None)) {
+            let words = "The release gate passed before the version was bumped, and does not see the bump. After \
+                `handhold gate install`, git runs it on the bumped code too.";
+            self.context.notice(words.to_owned());
+        }
     }
 
     fn head_has_passed(&self) -> bool {
