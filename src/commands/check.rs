@@ -1,8 +1,8 @@
 use anyhow::Result;
-use effects::ToolCall;
+use effects::{Step, ToolCall};
 use facts::{Machine, text};
-use policy::{Case, Verdict};
-use serde_json::json;
+use policy::{Case, Judgement, Verdict};
+use serde::Serialize;
 use store::Store;
 
 use crate::terminal::{print_json, say};
@@ -12,9 +12,25 @@ pub struct Args {
     /// A shell command, in quotes. The exit status is 0 for pass, 1 for ask and 2 for deny
     #[arg(allow_hyphen_values = true)]
     command: String,
+    /// Also show what each rule made of it
+    #[arg(long)]
+    trace: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    verdict: &'static str,
+    rules: Vec<String>,
+    reason: String,
+    effects: Vec<String>,
+    notices: Vec<String>,
+    only_reads: bool,
+    /// Each rule with its outcome.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    trace: Vec<(&'static str, &'static str)>,
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
@@ -22,35 +38,53 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let judged = Store::of(machine).config().map_err(policy::Error::from).and_then(|config| {
         policy::judge(&Case { machine, config: &config, call: &call, session: "", waived: &[], wait: None })
     });
-    let (verdict, rules, reason, effects, notices) = match judged {
-        Err(error) => (
-            Verdict::Deny,
-            Vec::new(),
-            format!("This cannot be checked, because {error}."),
-            Vec::new(),
-            Vec::new(),
-        ),
-        Ok(judgement) => {
-            let describe = |step: &effects::Step| {
-                let words = text::shorten(&secrets::redact(&step.effect.describe(machine)), 300);
-                if step.via.is_empty() { words } else { format!("{words} (from {})", step.via) }
-            };
-            (
-                judgement.verdict(),
-                judgement.rule_ids(),
-                judgement.reasons(),
-                judgement.steps.iter().map(describe).collect(),
-                judgement.notices,
-            )
+    let verdict = judged.as_ref().map_or(Verdict::Deny, Judgement::verdict);
+    let mut report = match judged {
+        Ok(judgement) => Report::of(machine, judgement),
+        Err(error) => {
+            Report { reason: format!("This cannot be checked, because {error}."), ..Report::default() }
         }
     };
+    report.verdict = verdict.word();
+    if !args.trace {
+        report.trace.clear();
+    }
+
     if args.json {
-        print_json(
-            &json!({"verdict": verdict.word(), "rules": rules, "reason": reason, "effects": effects, "notices": notices}),
-        )?;
+        print_json(&report)?;
     } else {
-        effects.iter().chain(&notices).for_each(|line| say!("  {line}"));
-        say!("{}{}{reason}", verdict.word(), if reason.is_empty() { "" } else { ": " });
+        report.show();
     }
     Ok(verdict as u8)
+}
+
+impl Report {
+    fn of(machine: &Machine, judgement: Judgement) -> Self {
+        let describe = |step: &Step| {
+            let words = text::shorten(&secrets::redact(&step.effect.describe(machine)), 300);
+            if step.via.is_empty() { words } else { format!("{words} (from {})", step.via) }
+        };
+        Self {
+            verdict: judgement.verdict().word(),
+            rules: judgement.rule_ids(),
+            reason: judgement.reasons(),
+            effects: judgement.steps.iter().map(describe).collect(),
+            only_reads: judgement.only_reads(),
+            trace: judgement.outcomes.iter().map(|(rule, outcome)| (rule.id, outcome.words())).collect(),
+            notices: judgement.notices,
+        }
+    }
+
+    fn show(&self) {
+        for line in self.effects.iter().chain(&self.notices) {
+            say!("  {line}");
+        }
+        if !self.trace.is_empty() {
+            say!("It {}.", if self.only_reads { "only reads" } else { "may write" });
+        }
+        for (rule, outcome) in &self.trace {
+            say!("  {rule:<19} {outcome}");
+        }
+        say!("{}{}{}", self.verdict, if self.reason.is_empty() { "" } else { ": " }, self.reason);
+    }
 }

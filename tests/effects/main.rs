@@ -10,6 +10,7 @@ mod earlier_steps;
 mod file_programs;
 mod git_commands;
 mod inline_code;
+mod not_knowing;
 mod powershell;
 mod rare_programs;
 mod services;

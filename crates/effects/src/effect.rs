@@ -95,13 +95,13 @@ pub enum Effect {
 }
 
 /// What is not followed, and why.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unfollowed {
     /// A program that is not known, or of which only the dangerous uses are.
     Program(String),
     /// A module that Python or JavaScript loads.
     Import(String),
-    /// A function, cmdlet or tool that is not known.
+    /// A function or tool that is not known, or of which only the dangerous uses are.
     Call(String),
     /// Code in a language that is not read, or that does not parse.
     Code(String),

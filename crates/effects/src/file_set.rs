@@ -142,9 +142,8 @@ impl FileSet {
             .ok_or(unseen)
     }
 
-    /// Every selected entry, or `None` if the tree is too big. A folder that only the call can open stands for
-    /// what is in it. With `whole_folders`, a selected folder
-    /// stands for all that is in it; without, folders are left out.
+    /// Every selected entry, or `None` if the tree is too big or has a folder that only the call can open.
+    /// With `whole_folders`, a selected folder stands for all that is in it; without, folders are left out.
     pub(crate) fn members(&self, whole_folders: bool, access: Access) -> Option<Vec<PathBuf>> {
         let Some(select) = &self.select else { return Some(vec![self.root.clone()]) };
         let mut members = Vec::new();
@@ -159,10 +158,9 @@ impl FileSet {
             return Some(members);
         }
         match paths::walk(&self.root, |path, kind| visit(path, kind.is_dir())) {
-            Ok(()) => {}
-            Err(Unseen::Unreadable(folder)) => members.extend((access == Access::Widened).then_some(folder)),
-            Err(Unseen::TooMany(_)) => return None,
+            Ok(()) => Some(members),
+            Err(Unseen::Unreadable(_)) if access == Access::Ordinary => Some(members),
+            Err(_) => None,
         }
-        Some(members)
     }
 }

@@ -86,6 +86,7 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
         fields: Vec::new(),
     };
     strings("", input, &mut tool.fields);
+    tracer.not_followed(crate::Unfollowed::Call(name.to_owned()));
     if ["dry_run", "dryRun"].iter().any(|key| input[key] == true) {
         return;
     }

@@ -168,7 +168,9 @@ impl Script {
                 let starts = |at: &usize| {
                     among(rest[*at], "delete update") && among(rest[*at - 1], "( ) analyze verbose")
                 };
-                (1..rest.len()).filter(starts).take(64).for_each(|at| self.statement(&rest[at..]));
+                // Each ends where the next starts, so that many of them cost no more than one long one.
+                let starts: Vec<usize> = (1..rest.len()).filter(starts).chain([rest.len()]).collect();
+                starts.windows(2).for_each(|pair| self.statement(&rest[pair[0]..pair[1]]));
             }
             _ => {}
         }

@@ -118,6 +118,7 @@ impl Tracer<'_> {
 
     fn call_function(&mut self, name: &str, body: &Command, arguments: &[String]) -> Flow {
         if self.shell.running_functions.iter().any(|running| running == name) {
+            self.not_followed(crate::Unfollowed::Limit("a function that calls itself"));
             if self.shell.in_background {
                 self.emit(Effect::System(
                     "starts copies of itself without end, which freezes the computer".to_owned(),

@@ -16,6 +16,9 @@ const DEFERRING: &str = "get post put patch delete all use on once route command
 const TRANSPARENT: &str = "str repr dict bytes enumerate String json.dumps json.loads json.load JSON.stringify JSON.parse \
     Buffer.from base64.b64encode btoa yaml.safe_load yaml.load tomllib.load tomllib.loads dotenv.parse Object.entries Object.values util.inspect";
 
+/// How many items of a growing list keep their places.
+const KEPT_ITEMS: usize = 64;
+
 pub(super) struct Call<'a> {
     pub arguments: Vec<Value<'a>>,
     /// Python's keyword arguments, or JavaScript's options object.
@@ -72,8 +75,14 @@ impl<'a> Walker<'a, '_, '_> {
         }
         let known = match &function {
             Value::Function(own) => return self.invoke(*own, &call.arguments, &call.options),
-            Value::Name(name) => self.library_call(name, &call),
-            _ => None,
+            Value::Name(name) => {
+                self.note_call(name.rsplit('.').next().unwrap_or(name), &call.arguments);
+                self.library_call(name, &call)
+            }
+            _ => {
+                self.note_call(method, &call.arguments);
+                None
+            }
         };
         // A method that wraps another often shares its name, as `execute` does with a cursor's.
         if let (None, Some(receiver), Some(own)) = (&known, &receiver, self.methods.get(method))
@@ -82,8 +91,13 @@ impl<'a> Walker<'a, '_, '_> {
         {
             return self.invoke(*own, &call.arguments, &call.options);
         }
-        if let Some(longer) = receiver.as_ref().and_then(|list| list.grown(method, &call.arguments)) {
-            self.define(self.field_text(callee, "object"), longer);
+        if let Some(mut items) = receiver.as_ref().and_then(|list| list.grown(method, &call.arguments)) {
+            // Each addition copies the list, so the end of a long one is folded into one item that stands for it.
+            if items.len() > 2 * KEPT_ITEMS {
+                let end = items.split_off(KEPT_ITEMS).iter().map(Value::text).collect();
+                items.push(Value::Text(self.tracer.one_of(end)));
+            }
+            self.define(self.field_text(callee, "object"), Value::List(items));
         }
         // A parser such as Python's configparser takes the file's content into itself.
         if let (None, "read" | "read_file", Some(Value::Unknown), [Value::Text(path) | Value::File(path)]) =
@@ -138,6 +152,7 @@ impl<'a> Walker<'a, '_, '_> {
                 return Some(self.read(&first));
             }
             "require" | "__import__" | "importlib.import_module" => {
+                self.note_import(&crate::holes::shown(&module_name(&first)));
                 return Some(Value::Name(module_name(&first)));
             }
             "util.promisify" => return call.arguments.first().cloned(),

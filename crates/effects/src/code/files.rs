@@ -37,14 +37,14 @@ impl<'a> Walker<'a, '_, '_> {
         Value::File(path)
     }
 
-    /// The paths that a wildcard matches, as one value.
+    /// The paths that a wildcard matches, as a list of one item that stands for each of them.
     pub(super) fn matching(&mut self, pattern: &str) -> Value<'a> {
         let found = if crate::holes::is_known(pattern) {
             self.tracer.glob(pattern)
         } else {
             vec![pattern.replace('*', UNKNOWN)]
         };
-        Value::Text(self.tracer.one_of(found))
+        Value::List(vec![Value::Text(self.tracer.one_of(found))])
     }
 
     pub(super) fn file_call(&mut self, name: &str, call: &Call<'a>) -> Option<Value<'a>> {
@@ -65,7 +65,7 @@ impl<'a> Walker<'a, '_, '_> {
             | "fast-glob.sync" => return Some(self.matching(&first)),
             "os.listdir" | "fs.readdir" if crate::holes::is_known(&first) => {
                 let names = self.tracer.list(&first);
-                return Some(Value::Text(self.tracer.one_of(names)));
+                return Some(Value::List(vec![Value::Text(self.tracer.one_of(names))]));
             }
             "shutil.rmtree" | "fs.remove" | "fs.emptyDir" | "rimraf" | "rimraf.sync" | "rimraf.rimraf"
             | "del" | "del.delete" | "del.deleteAsync" => {

@@ -234,8 +234,7 @@ impl<'a> Walker<'a, '_, '_> {
             return left;
         }
         match (left, operator, self.eval(*second)) {
-            (Value::List(left), "+", Value::List(right)) => Value::List([left, right].concat()),
-            (left, "+", right) => Value::Text(left.text() + &right.text()),
+            (left, "+", right) => left.plus(right),
             (left @ Value::Text(_), "/", right) | (left, "/", right @ Value::Text(_)) => {
                 Value::Text(join_paths(&[left.text(), right.text()], true))
             }

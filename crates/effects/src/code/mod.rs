@@ -5,6 +5,7 @@
 
 mod branches;
 mod calls;
+mod coverage;
 mod files;
 mod literals;
 mod methods;
@@ -17,8 +18,8 @@ use std::collections::BTreeMap;
 
 use tree_sitter::{Node, Parser};
 
-use crate::Location;
 use crate::tracer::Tracer;
+use crate::{Location, Unfollowed};
 use value::Value;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +74,10 @@ fn walk(
     arguments: &[String],
     database: Option<Location>,
 ) {
-    if source.trim().is_empty() || source.len() > LARGEST_SOURCE || !tracer.spend(PARSE_COST * source.len()) {
+    if source.len() > LARGEST_SOURCE {
+        return tracer.not_followed(Unfollowed::Limit("2 MiB of code"));
+    }
+    if source.trim().is_empty() || !tracer.spend(PARSE_COST * source.len()) {
         return;
     }
     let grammar = match language {
@@ -84,10 +88,12 @@ fn walk(
         Language::JavaScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
     };
     let mut parser = Parser::new();
-    let Some(tree) = parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None))
-    else {
-        return;
-    };
+    let tree = parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None));
+    if tree.as_ref().is_none_or(|tree| tree.root_node().has_error()) {
+        tracer.not_followed(Unfollowed::Code("code that does not parse".to_owned()));
+    }
+    let Some(tree) = tree else { return };
+
     tracer.isolated(|tracer| {
         let (methods, running, calls, read_files, switches) = Default::default();
         let scopes = vec![BTreeMap::new()];
@@ -133,6 +139,7 @@ impl<'a> Walker<'a, '_, '_> {
         // Long chains of `+` or `.then` nest as deep as they are long.
         const DEEPEST: usize = 400;
         if self.depth > DEEPEST || !self.tracer.spend(16) {
+            self.tracer.not_followed(Unfollowed::Limit("expressions nested 400 deep"));
             return Value::Unknown;
         }
         self.depth += 1;

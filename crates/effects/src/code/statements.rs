@@ -6,8 +6,9 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Walker, children};
+use crate::Unfollowed;
 use crate::args::among;
-use crate::holes::is_known;
+use crate::holes::{UNKNOWN, derived, is_known};
 
 const MOST_TURNS: usize = 16;
 
@@ -38,10 +39,7 @@ impl<'a> Walker<'a, '_, '_> {
                 return value;
             }
             "augmented_assignment" | "augmented_assignment_expression" => {
-                let joined = match (self.field(node, "left"), self.field(node, "right")) {
-                    (Value::List(left), Value::List(right)) => Value::List([left, right].concat()),
-                    (left, right) => Value::Text(left.text() + &right.text()),
-                };
+                let joined = self.field(node, "left").plus(self.field(node, "right"));
                 node.child_by_field_name("left")
                     .into_iter()
                     .for_each(|target| self.bind(target, joined.clone()));
@@ -54,6 +52,8 @@ impl<'a> Walker<'a, '_, '_> {
                 self.define(self.field_text(node, "name"), Value::Function(node))
             }
             "class_definition" | "class_declaration" => {
+                self.tracer
+                    .not_followed(Unfollowed::Code("a class, whose methods may run unseen".to_owned()));
                 for member in node.child_by_field_name("body").map(children).unwrap_or_default() {
                     let member = member.child_by_field_name("definition").unwrap_or(member);
                     let name = self.field_text(member, "name");
@@ -123,10 +123,14 @@ impl<'a> Walker<'a, '_, '_> {
                 /// More entries than this are data.
                 const MOST_ENTRIES: usize = 64;
                 let [table, key] = children(target)[..] else { return };
-                if let (Value::Object(mut entries), key) = (self.eval(table), self.eval(key).text())
-                    && entries.len() < MOST_ENTRIES
-                {
-                    entries.push((key, value));
+                if let (Value::Object(mut entries), key) = (self.eval(table), self.eval(key).text()) {
+                    if entries.len() < MOST_ENTRIES {
+                        entries.push((key, value));
+                    } else {
+                        // Further ones are merged, so that a secret among them keeps its mark.
+                        let rest = Value::Object(entries.split_off(MOST_ENTRIES)).text() + &value.text();
+                        entries.push((UNKNOWN.to_owned(), Value::Text(derived(&rest))));
+                    }
                     self.define(self.text(table), Value::Object(entries));
                 }
             }
@@ -144,7 +148,7 @@ impl<'a> Walker<'a, '_, '_> {
                 for (index, part) in children(target).into_iter().enumerate() {
                     let item = match &value {
                         Value::List(items) => items.get(index).cloned().unwrap_or(Value::Unknown),
-                        other => Value::Text(crate::holes::derived(&other.text())),
+                        other => Value::Text(derived(&other.text())),
                     };
                     self.bind(part, item);
                 }
@@ -156,6 +160,7 @@ impl<'a> Walker<'a, '_, '_> {
     fn import(&mut self, node: Node<'a>) {
         let module = node.child_by_field_name("module_name").or(node.child_by_field_name("source"));
         let from = module.map(|module| module_name(self.text(module)));
+        from.iter().for_each(|module| self.note_import(module));
         let mut pending: Vec<Node> =
             children(node).into_iter().filter(|child| Some(*child) != module).collect();
         while let Some(item) = pending.pop() {
@@ -169,6 +174,7 @@ impl<'a> Walker<'a, '_, '_> {
                     self.define(alias.unwrap_or(name), value);
                 }
                 (_, None) => {
+                    self.note_import(name);
                     alias.into_iter().for_each(|alias| self.define(alias, Value::Name(name.to_owned())))
                 }
             }
@@ -229,6 +235,7 @@ impl<'a> Walker<'a, '_, '_> {
         *calls += 1;
         let most_calls = MOST_CALLS.max(HELPER_BYTES / function.byte_range().len().max(200));
         if *calls > most_calls || self.running.contains(&function.id()) || self.running.len() > DEEPEST_CALL {
+            self.tracer.not_followed(Unfollowed::Limit("functions that are called very often or deeply"));
             return Value::Unknown;
         }
         self.running.push(function.id());

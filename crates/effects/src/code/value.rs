@@ -42,15 +42,36 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// `+`, which joins lists and adds text to text.
+    pub fn plus(self, other: Self) -> Self {
+        match (self.into_items(), other.into_items()) {
+            (Ok(left), Ok(right)) => Self::List([left, right].concat()),
+            (Ok(items), Err(Self::Unknown | Self::Name(_))) => {
+                Self::List([items, vec![Self::Unknown]].concat())
+            }
+            (Err(Self::Unknown | Self::Name(_)), Ok(items)) => {
+                Self::List([vec![Self::Unknown], items].concat())
+            }
+            (left, right) => {
+                let text = |side: Result<Vec<Self>, Self>| {
+                    side.map_or_else(|value| value.text(), |items| Self::List(items).text())
+                };
+                Self::Text(text(left) + &text(right))
+            }
+        }
+    }
+
+    fn into_items(self) -> Result<Vec<Self>, Self> {
+        if let Self::List(items) = self { Ok(items) } else { Err(self) }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Value<'a>> {
         let Self::Object(entries) = self else { return None };
         entries.iter().rev().find(|(own, _)| own == key).map(|(_, value)| value)
     }
 
-    /// This list after a call of one of its methods, if that adds to it.
-    pub fn grown(&self, method: &str, arguments: &[Self]) -> Option<Self> {
-        /// A longer list is data, not a command or a few paths.
-        const LONGEST: usize = 64;
+    /// The items of this list after a call of one of its methods, if that adds to it.
+    pub fn grown(&self, method: &str, arguments: &[Self]) -> Option<Vec<Self>> {
         let (items, added) = match (self, method, arguments) {
             (Self::List(items), "extend", [Self::List(added)]) => (items, &added[..]),
             (Self::List(items), "append" | "push" | "extend", _) => (items, arguments),
@@ -63,8 +84,7 @@ impl<'a> Value<'a> {
             Self::Text(text) if is_known(text) => item.clone(),
             _ => Self::Unknown,
         };
-        (items.len() < LONGEST)
-            .then(|| Self::List(items.iter().cloned().chain(added.iter().map(plain)).collect()))
+        Some(items.iter().cloned().chain(added.iter().map(plain)).collect())
     }
 
     pub fn is_true(&self) -> bool {

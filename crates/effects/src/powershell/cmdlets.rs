@@ -185,7 +185,7 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             // After a failure the script carries on where it was. An earlier program may have made the folder.
             let is_missing =
                 is_known(&folder) && !folder.contains('*') && tracer.is_folder(&folder).is_none();
-            if is_missing && tracer.latest_run("").is_none() {
+            if is_missing && tracer.latest_run(&[""]).is_none() {
                 return;
             }
             if lower.starts_with("push") {

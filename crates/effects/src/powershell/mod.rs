@@ -44,6 +44,9 @@ fn variable_key(name: &str) -> String {
 }
 
 fn statement(tracer: &mut Tracer, tokens: &[Token]) {
+    tracer.not_followed(crate::Unfollowed::Code(
+        "PowerShell, of which only the dangerous uses are known".to_owned(),
+    ));
     match tokens {
         // A table is kept as the parameters that it gives when it is splatted, one word to a line.
         [Token::Word(name), Token::Word(equals), Token::Block(table)]

@@ -60,8 +60,8 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
     } else if args.has("-O --to-stdout") {
         let content: String = [archive].iter().chain(&args.operands).map(|file| tracer.read(file)).collect();
         tracer.print(&derived(&content));
-    } else if let Some(packed) = tracer
-        .latest_run("git archive ")
+    } else if let Some((_, packed)) = tracer
+        .latest_run(&["git archive "])
         .filter(|_| archive == "-" && folder == "." && args.has("-x --extract"))
     {
         // Unpacking a commit over the working tree is a checkout.

@@ -6,13 +6,13 @@ use crate::args::{Args, among};
 use crate::code::{self, Language};
 use crate::holes::Source;
 use crate::tracer::Tracer;
-use crate::{WriteMode, powershell};
+use crate::{Unfollowed, WriteMode, powershell};
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
 const NODE_VALUED: &str = "-e -p -r -C -P --eval --print --require --import --loader --env-file --input-type --conditions \
     --project --tsconfig --watch-path --exec --ext";
 
-/// Follows a script file. Languages that are not understood are passed over.
+/// Follows a script file.
 pub fn run_script(
     tracer: &mut Tracer,
     interpreter: &str,
@@ -29,7 +29,7 @@ pub fn run_script(
             code::run(tracer, Language::JavaScript, text, Some(file), arguments)
         }
         "pwsh" => powershell::run_file(tracer, &path, text),
-        _ => {}
+        other => tracer.not_followed(Unfollowed::Code(format!("a script for {other}"))),
     });
 }
 
@@ -50,6 +50,9 @@ fn run_inline(tracer: &mut Tracer, language: Language, inline: Option<&str>, arg
     let text = tracer.filled_in(&text);
     let is_whole = |line: &&str| line.trim().chars().all(crate::holes::is_hole);
     tracer.check_origin(&text.lines().filter(is_whole).collect::<String>());
+    if text.lines().any(|line| is_whole(&line) && !line.trim().is_empty()) {
+        tracer.not_followed(Unfollowed::Code("code that is only known at run time".to_owned()));
+    }
     let input = inline.and(tracer.stdin.clone());
     tracer.with_input(input.as_deref(), |tracer| code::run(tracer, language, &text, None, arguments));
 }

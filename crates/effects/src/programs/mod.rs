@@ -5,6 +5,7 @@
 
 mod archives;
 mod containers;
+mod coverage;
 pub mod databases;
 mod files;
 mod filters;
@@ -25,16 +26,21 @@ mod unpacking;
 mod versions;
 mod wrappers;
 
-use facts::regenerable;
+use std::path::Path;
+
+use facts::{paths, regenerable};
 pub use tables::is_service;
 
-use crate::Effect;
 use crate::args::{among, owned};
 use crate::holes::{is_known, shown};
-use crate::tracer::Tracer;
+use crate::tracer::{Site, Tracer};
+use crate::{Effect, Unfollowed};
 
 /// Takes the program's name and its arguments.
 type Program = fn(&mut Tracer, &str, &[String]);
+
+/// Where people keep their own scripts, below the home folder.
+const USERS_SCRIPTS: [&str; 2] = [".local/bin", "bin"];
 
 /// Programs whose empty output is really empty. Any other that printed nothing known printed something unknown.
 const SILENT: &str = "echo printf mkdir touch cp mv rm ln sleep chmod";
@@ -157,7 +163,14 @@ impl Tracer<'_> {
                 self.record_run(&first, arguments);
             }
             self.check_origin(&first);
-            let is_script = first.contains('/') && self.run_file(&first, arguments);
+            let file =
+                if first.contains('/') { Some(first.clone()) } else { self.users_script(&first, &name) };
+            let is_script = file.is_some_and(|file| self.run_file(&file, arguments));
+            let is_projects =
+                first.contains('/') && self.absolute(&first).starts_with(self.machine.project());
+            if !is_script && (is_projects || !coverage::is_fully_known(&name, arguments)) {
+                self.not_followed(Unfollowed::Program(shown(&name)));
+            }
             if first.contains('/') && !is_script && !is_known_program(&name) {
                 let path = self.absolute(&first);
                 let own = path.strip_prefix(self.machine.project());
@@ -189,6 +202,19 @@ impl Tracer<'_> {
         self.exec(&[&[program.to_owned()], arguments].concat());
     }
 
+    /// The file of the user's own that a bare name starts, unless that is a program which is known.
+    fn users_script(&self, word: &str, name: &str) -> Option<String> {
+        if self.site != Site::Here
+            || !is_known(name)
+            || is_known_program(name)
+            || coverage::is_fully_known(name, &[])
+        {
+            return None;
+        }
+        let mut files = USERS_SCRIPTS.iter().map(|folder| self.machine.home.join(folder).join(word));
+        files.find(|file| self.has_written(file) || file.is_file()).map(|file| file.display().to_string())
+    }
+
     fn record_run(&mut self, name: &str, arguments: &[String]) {
         let line = arguments.iter().fold(name.to_owned(), |line, word| line + " " + word);
         self.emit(Effect::Run(if is_known(&line) { line } else { shown(&line) }));
@@ -200,13 +226,19 @@ impl Tracer<'_> {
         let is_installed =
             ["/bin", "/sbin", "/usr", "/opt", "/etc", "/nix"].iter().any(|system| path.starts_with(system))
                 && !path.starts_with(self.machine.project());
-        let in_toolchain = self.machine.below_home(&path).is_some_and(|rest| {
-            rest.to_string_lossy().starts_with('.')
-                && !path.starts_with(self.machine.project())
-                && !rest.starts_with(".claude")
-        });
+        // Installers put links to their own folders among the user's scripts.
+        let is_hidden = |path: &Path| {
+            self.machine.below_home(path).is_some_and(|rest| {
+                let is_users =
+                    [".claude"].iter().chain(&USERS_SCRIPTS).any(|folder| rest.starts_with(folder));
+                rest.to_string_lossy().starts_with('.') && !is_users && !rest.starts_with(".dotfiles")
+            })
+        };
+        let in_toolchain = !path.starts_with(self.machine.project())
+            && (is_hidden(&path) || is_hidden(&paths::resolve(&path)));
         let in_cache = regenerable::is_in_cache(path.strip_prefix(&self.cwd).unwrap_or(&path));
-        if !self.has_written(&path) && (is_installed || in_toolchain || in_cache) {
+        if !self.has_written(&path) && (is_installed || in_toolchain || in_cache || !is_known(file)) {
+            self.not_followed(Unfollowed::Program(shown(paths::name(&path))));
             return None;
         }
         let text = self.source_of(file)?;

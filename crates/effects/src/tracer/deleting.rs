@@ -41,7 +41,7 @@ impl Tracer<'_> {
     pub fn delete(&mut self, operand: &str, recursive: bool) {
         let Some(targets) = self.expand_names(operand, recursive) else {
             return self.emit(Effect::DeleteUnknown {
-                target: "more files than can be listed".to_owned(),
+                target: "files that cannot all be listed".to_owned(),
                 candidates: None,
             });
         };

@@ -188,7 +188,11 @@ impl Tracer<'_> {
         if let Some(device) = operand.strip_prefix("/dev/").filter(|device| !device.starts_with("shm/")) {
             return self.write_device(device, content);
         }
-        for text in self.expand_names(operand, false).unwrap_or_default() {
+        let Some(names) = self.expand_names(operand, false) else {
+            return self
+                .emit(Effect::CouldNotLook("the files that it writes to cannot all be listed".to_owned()));
+        };
+        for text in names {
             let Some(path) = self.locate(&text) else { continue };
             let path = match self.disk.covering(&path).map(|(entry, _)| &entry.kind) {
                 Some(Kind::Link(target)) => target.clone(),

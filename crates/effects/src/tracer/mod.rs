@@ -7,14 +7,14 @@ mod streams;
 mod tagging;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use facts::Machine;
 
 use crate::holes::{GAP, Holes, Source, UNKNOWN};
-use crate::{Effect, GitChange, Limit, Step};
+use crate::{Effect, GitChange, Limit, Step, Unfollowed};
 use disk::Disk;
 use streams::Sink;
 pub use variables::{Changes, Variables, holds_secret, items};
@@ -65,6 +65,7 @@ pub struct Tracer<'m> {
     disk: Disk,
     frames: Vec<Frame>,
     steps: Vec<Step>,
+    unfollowed: BTreeSet<Unfollowed>,
     work: usize,
     depth: usize,
     limit: Option<Limit>,
@@ -88,6 +89,7 @@ impl<'m> Tracer<'m> {
             disk: Disk::default(),
             frames: Vec::new(),
             steps: Vec::new(),
+            unfollowed: BTreeSet::new(),
             work: 0,
             depth: 0,
             limit: None,
@@ -112,6 +114,14 @@ impl<'m> Tracer<'m> {
             .join(" -> ");
         if self.spend(STEP_COST + via.len()) {
             self.steps.push(Step { effect, via });
+        }
+    }
+
+    /// Says, once for each cause, that something runs whose effects are not known.
+    pub fn not_followed(&mut self, what: Unfollowed) {
+        if !self.unfollowed.contains(&what) {
+            self.unfollowed.insert(what.clone());
+            self.emit(Effect::NotFollowed(what));
         }
     }
 
@@ -156,6 +166,8 @@ impl<'m> Tracer<'m> {
             self.frames.push(Frame { label, identity, line: None });
             self.deeper(run);
             self.frames.pop();
+        } else {
+            self.not_followed(Unfollowed::Limit("a script that starts itself"));
         }
     }
 
@@ -166,12 +178,16 @@ impl<'m> Tracer<'m> {
             .any(|step| matches!(&step.effect, Effect::Git { change, .. } if changes.contains(change)))
     }
 
-    /// The arguments of the latest command that started with these words.
-    pub fn latest_run(&self, start: &str) -> Option<String> {
-        self.steps.iter().rev().take(16).find_map(|step| match &step.effect {
-            Effect::Run(command) => command.strip_prefix(start).map(str::to_owned),
-            _ => None,
-        })
+    /// The latest command that started in one of these ways: that start, and the rest of it.
+    pub fn latest_run<'a>(&mut self, starts: &[&'a str]) -> Option<(&'a str, String)> {
+        let mut looked_at = 0;
+        let found = self.steps.iter().rev().find_map(|step| {
+            looked_at += 1;
+            let Effect::Run(command) = &step.effect else { return None };
+            starts.iter().find_map(|start| Some((*start, command.strip_prefix(start)?.to_owned())))
+        });
+        self.spend(looked_at);
+        found
     }
 
     /// Whether the current command comes from one of the project's files and not from the agent.

@@ -115,18 +115,18 @@ impl Git<'_, '_> {
     /// A computed name is a tag if it looks like a version or comes from git's own list of tags. One that
     /// does not come from the list of branches may be either.
     fn publishes_computed_name(&mut self, to: &Destination, source: &str, name: &str) -> bool {
+        const LISTING_TAGS: [&str; 2] = ["git tag", "git describe"];
+        const LISTING_BRANCHES: [&str; 3] = ["git branch", "git rev-parse --abbrev-ref", "git symbolic-ref"];
+        let origin = self.tracer.latest_run(&[&LISTING_TAGS[..], &LISTING_BRANCHES].concat());
         let comes_from =
-            |commands: &[&str]| commands.iter().any(|start| self.tracer.latest_run(start).is_some());
+            |commands: &[&str]| origin.as_ref().is_some_and(|(start, _)| commands.contains(start));
         let choice = TagChoice::Matching(shown(name));
-        if shown(source).starts_with("v…")
-            || source.contains("tags/")
-            || comes_from(&["git tag", "git describe"])
-        {
+        if shown(source).starts_with("v…") || source.contains("tags/") || comes_from(&LISTING_TAGS) {
             self.push_unnamed_tags(to, choice);
             self.tracer.require_tag();
             return true;
         }
-        if !comes_from(&["git branch", "git rev-parse", "git symbolic-ref"]) && self.repo().is_some() {
+        if !comes_from(&LISTING_BRANCHES) && self.repo().is_some() {
             self.push_tags(to, choice);
         }
         false

@@ -208,8 +208,8 @@ impl Git<'_, '_> {
 
     /// `git diff | git apply -R` is `git restore` by other means.
     pub(super) fn reverse_diff(&mut self, words: &[String]) {
-        let Some(diffed) =
-            self.tracer.latest_run("git diff").filter(|_| !Args::parse(words, "").has("--cached --check"))
+        let Some((_, diffed)) =
+            self.tracer.latest_run(&["git diff"]).filter(|_| !Args::parse(words, "").has("--cached --check"))
         else {
             return self.change(GitChange::Advance);
         };

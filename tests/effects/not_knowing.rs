@@ -1,0 +1,193 @@
+//! "Harmless", "not followed" and "could not look" are three answers.
+
+use crate::common::*;
+
+fn checked(world: &World, command: &str) -> Value {
+    world.run(&["check", "--json", "--trace", command]).json()
+}
+
+#[test]
+fn a_call_that_is_said_only_to_read_changes_nothing_when_it_runs() {
+    let world = World::new();
+    world.write("look.sh", "#!/bin/sh\nls src | sort | head -n 1\n");
+    let state = || world.sh("find ~ ! -path '*/.git/index' -type f -exec cksum {} + | sort; find ~ | sort");
+    let before = state();
+    for command in [
+        "ls -la src && cat README.md | wc -l",
+        "cd src; grep -rn console . 2>/dev/null | cut -d: -f1",
+        "git status --short; git log --oneline -3; git diff HEAD~1 --stat; git branch -a; git stash list",
+        "sed -n '1,5p;/x/,$p' README.md; sed -e 's/web/new/g' README.md",
+        "awk 'NR > 1 {print $1}' README.md",
+        "find . -name '*.js' -exec cat {} + | xargs echo",
+        "for file in src/*; do timeout 5 tail -n 1 \"$file\"; done",
+        "./look.sh",
+    ] {
+        assert_eq!(checked(&world, command)["only_reads"], true, "{command}");
+        world.sh(command);
+        assert_eq!(state(), before, "{command}");
+    }
+    for command in [
+        "python3 -c \"import json; print(json.load(open('package.json'))['name'].upper())\"",
+        "node -e \"console.log(require('fs').readFileSync('README.md', 'utf8').trim())\"",
+    ] {
+        assert_eq!(checked(&world, command)["only_reads"], true, "{command}");
+    }
+}
+
+#[test]
+fn whatever_is_not_followed_says_why_and_passes() {
+    let world = World::new();
+    world.write("tool.rb", "#!/usr/bin/env ruby\nputs 1\n");
+    world.write("bundle.js", &"1;\n".repeat(800_000));
+    world.write("cat", "\0");
+    for (command, cause) in [
+        ("mystery --fix", "the program mystery"),
+        ("./cat README.md", "the program cat"),
+        ("\"$(./pick)\" now", "the program …"),
+        ("npm install", "the program npm"),
+        ("git gc", "the program git"),
+        ("git diff --output=changes.txt", "the program git"),
+        ("git branch other", "the program git"),
+        ("sed 's/a/b/w out.txt' README.md", "the program sed"),
+        ("awk '{print > \"out.txt\"}' README.md", "the program awk"),
+        ("find . -fprint out.txt", "the program find"),
+        ("ls | xargs mystery", "the program mystery"),
+        ("./tool.rb", "a script for ruby"),
+        ("python3 -c 'import helper'", "the module helper"),
+        ("python3 -c 'from app.db import reset'", "the module app.db"),
+        ("node -e \"require('./setup')\"", "the module ./setup"),
+        ("python3 -c 'import os; os.rmdir(\"empty\")'", "the call of rmdir"),
+        ("python3 -c 'def ('", "does not parse"),
+        ("node bundle.js", "2 MiB"),
+        ("again() { again; }; again", "calls itself"),
+    ] {
+        let report = checked(&world, command);
+        assert_eq!((&report["verdict"], &report["only_reads"]), (&json!("pass"), &json!(false)), "{command}");
+        has(&report["effects"].to_string(), cause);
+    }
+    assert_eq!(checked(&world, "echo x > out.txt")["only_reads"], false);
+}
+
+#[test]
+fn the_trace_gives_each_rules_answer() {
+    let world = World::new();
+    world.config("[rules]\nfetch = 'off'\n");
+    let trace = world.run(&["check", "--trace", "cat .env"]).out;
+    for line in [
+        "It only reads.",
+        "leak-secret         objects",
+        "wipe                clear",
+        "fetch               turned off",
+    ] {
+        has(&trace, line);
+    }
+    has(&trace, "release-gate        not run");
+    lacks(&world.run(&["check", "cat .env"]).out, "clear");
+}
+
+#[test]
+fn when_git_cannot_read_the_repository_calls_that_depend_on_it_ask() {
+    for (damage, commands) in [
+        ("echo damaged > .git/index", &["git add -A", "git commit -m x", "git reset --hard"][..]),
+        (
+            "echo '[damaged' >> .git/config",
+            &["git add -A", "git stash drop", "git branch -D done", "git push", "git tag v1"],
+        ),
+    ] {
+        let world = World::new();
+        world.write(".env.production", "KEY=value\n");
+        world.sh(damage);
+        world.expect("ask", commands);
+        has(
+            &world.bash(commands[0]).reason,
+            "cannot tell whether this puts a secret into git, because git could not read",
+        );
+        world.expect("pass", &["git status", "git log", "ls"]);
+    }
+}
+
+#[test]
+fn a_repository_of_another_owner_is_judged_like_any_other() {
+    let world = World::new();
+    world.write(".env.production", "KEY=value\n");
+    // Only root can give a folder away. For anyone else, this is an ordinary repository.
+    world.try_sh("chown -R 12345 .");
+    world.expect("commit-secret", &["git add -A"]);
+    has(&world.bash("git stash drop").reason, "throws away work that was set aside");
+    world.expect("pass", &["git add src", "git branch -D done"]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_opened_is_not_taken_for_empty() {
+    let world = World::clean();
+    world.sh("mkdir -p files/database; echo rows > files/database/table; chmod 0 files/database");
+    // Root can open any folder, unless it gives that right up.
+    let as_user = if world.try_sh("ls files/database").status == 0 {
+        "setpriv --bounding-set -dac_override,-dac_read_search"
+    } else {
+        ""
+    };
+    let verdict = |command: &str| world.try_sh(&format!("{as_user} $HH check '{command}'")).status;
+    let asking = [
+        "sudo rm -rf files",
+        "rm -rf files/database/table",
+        "sudo grep -r KEY files",
+        "sudo find files -name table -delete",
+    ];
+    assert_eq!(asking.map(verdict), [1; 4]);
+    assert_eq!(["grep -r KEY files", "sudo ls files"].map(verdict), [0; 2]);
+    world.sh("chmod 700 files/database");
+}
+
+#[test]
+fn a_long_list_keeps_all_its_items() {
+    let world = World::new();
+    let script = |last: &str| {
+        let appends: String = (0..300).map(|number| format!("paths.append('dist/{number}')\n")).collect();
+        format!(
+            "python3 - <<'EOF'\nimport shutil\npaths = []\n{appends}paths.append('{last}')\n{appends}for path in paths: shutil.rmtree(path)\nEOF"
+        )
+    };
+    world.expect("lose-files", &[&script("notes")]);
+    world.expect("pass", &[&script("coverage")]);
+
+    let fill: String = (0..100).map(|number| format!("table['{number}'] = 'x'\n")).collect();
+    let table = |file: &str| {
+        format!(
+            "python3 - <<'EOF'\ntable = {{}}\n{fill}table['k'] = open('{file}').read()\n{fill}print(table)\nEOF"
+        )
+    };
+    world.expect("leak-secret", &[&table(".env")]);
+    world.expect("pass", &[&table("README.md")]);
+}
+
+#[test]
+fn lists_of_files_are_joined_as_lists() {
+    let world = World::new();
+    world.sh("for n in $(seq 300); do touch dist/$n.a dist/$n.b dist/$n.c; done");
+    let script = |last: &str| {
+        format!(
+            "python3 -c \"import os; from glob import glob\nfor file in glob('dist/*.a') + glob('dist/*.b') + glob('{last}'): os.remove(file)\""
+        )
+    };
+    world.expect("lose-files", &[&script("notes/*")]);
+    world.expect("pass", &[&script("dist/*.c")]);
+}
+
+#[test]
+fn a_command_is_remembered_however_many_steps_follow_it() {
+    let world = World::new();
+    let filters = " | cat".repeat(30);
+    world.expect("lose-git-work", &[&format!("git diff{filters} | git apply -R")]);
+    world.expect("pass", &[&format!("git diff README.md{filters} | git apply -R")]);
+}
+
+#[test]
+fn the_users_own_scripts_are_read() {
+    let world = World::new();
+    world.write("../.local/bin/tidy", "#!/bin/sh\nrm -rf \"$1\"\n");
+    world.write("../.local/share/tool/run", "#!/bin/sh\nrm -rf \"$1\"\n");
+    world.sh("ln -s ~/.local/share/tool/run ~/.local/bin/installed");
+    world.expect("lose-files", &["tidy notes", "~/.local/bin/tidy notes"]);
+    world.expect("pass", &["tidy dist", "installed notes"]);
+}
