@@ -16,7 +16,7 @@ const LONGEST_ANSWER: usize = 100_000;
 impl Hook<'_> {
     pub fn after(&self, call: &RawCall, failed: bool) -> Reply {
         let (id, mut reply) = (self.id_of(call), Reply::default());
-        let pending = self.store.take::<Pending>(Mark::Pending, &id);
+        let pending = Pending::take(&self.store, &self.payload.session, &id);
         if let Some(pending) = pending.filter(|pending| pending.call == store::digest(self.summary_of(call)))
         {
             pending.approve(&self.store);
@@ -54,7 +54,7 @@ impl Hook<'_> {
             let record = match known.iter().find(|record| record.id == id) {
                 Some(record) if !record.outcome.is_empty() => continue,
                 Some(record) => {
-                    self.store.take::<Pending>(Mark::Pending, &id);
+                    Pending::take(&self.store, &self.payload.session, &id);
                     if !record.snapshot.is_empty() {
                         _ = self.store.put(Mark::Refused, &record.snapshot, &true);
                     }

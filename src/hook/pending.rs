@@ -59,6 +59,15 @@ impl Pending {
         pending
     }
 
+    /// Two conversations may use the same id.
+    fn key(session: &str, id: &str) -> String {
+        format!("{session} {id}")
+    }
+
+    pub fn take(store: &Store, session: &str, id: &str) -> Option<Self> {
+        store.take(Mark::Pending, &Self::key(session, id))
+    }
+
     // A note that cannot be saved only means that a question is asked again.
 
     pub fn keep(mut self, store: &Store, record: &Record) {
@@ -70,7 +79,7 @@ impl Pending {
             && record.snapshot.is_empty())
         {
             (self.call, self.snapshot) = (store::digest(&record.input), record.snapshot.clone());
-            _ = store.put(Mark::Pending, &record.id, &self);
+            _ = store.put(Mark::Pending, &Self::key(&record.session, &record.id), &self);
         }
     }
 

@@ -190,7 +190,7 @@ fn the_gate_must_vouch_for_what_is_tagged() {
     world.expect("pass", &["git push origin v1.2.3", "git push --tags", "gh release create v2"]);
     world.sh("rm -r ~/.handhold/state");
     world.expect("ask", &["git push origin v1.2.3", "git push --tags"]);
-    says(&world, "gh release create v2", "deny", "Push or pull first");
+    says(&world, "gh release create v2", "deny", "merge or pull first");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn changing_the_gate_asks() {
             "sed -i s/a/b/ scripts/oath.sh",
         ],
     );
-    world.expect("pass", &["sed -i s/a/b/ scripts/other.sh"]);
+    world.expect("pass", &["sed -i s/a/b/ scripts/other.sh", "chmod +x scripts/release-gate.sh"]);
     let world = with_gate(
         "Taskfile.yaml",
         "version: '3'\ntasks:\n  build: make\n  test: pytest\n  release:gate:\n    deps: [test]\n    cmds: [oath]\n",

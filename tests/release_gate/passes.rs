@@ -263,7 +263,7 @@ fn a_forge_must_not_make_the_tag_that_git_refuses() {
     let steps =
         ["git commit --allow-empty -m x", "git tag v1", "git push origin main v1", "gh release create v1"];
     let (chain, lines) = (steps.join(" && "), steps.join("\n"));
-    let checked = lines.replace("tag v1", "tag v1 || exit 1");
+    let checked = lines.replace("main v1", "main v1 || exit 1");
     world.expect("pass", &[&chain, &format!("set -e\n{lines}"), &format!("{lines} --verify-tag"), &checked]);
     for command in [
         &lines,
@@ -296,7 +296,7 @@ fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
     world.sh(
         "git clone -q ~/origin.git ~/theirs; cd ~/theirs; git commit -q --allow-empty -m Theirs; git push -q",
     );
-    says(&world, "gh release create v1", "deny", "Push or pull first");
+    says(&world, "gh release create v1", "deny", "merge or pull first");
     world.sh(
         "git pull -q; git switch -qc side; git commit -q --allow-empty -m Side; git push -qu origin side",
     );
@@ -324,5 +324,68 @@ fn a_gate_that_changes_files_or_misses_a_bump_is_warned_of() {
     let world = published(GATE, COUNTING);
     let release = "npm version minor && git push --follow-tags";
     has(&world.bash(release).context, "before the version was bumped");
+    assert_eq!(world.bash("git tag \"v$(cat version)\" && git push --tags").context, "");
     assert_eq!(with_hooks(world).bash(release).context, "");
+}
+
+#[test]
+fn a_release_after_a_bump_relies_on_the_tool_having_tagged() {
+    let world = with_hooks(published(GATE, COUNTING));
+    let rest = "git push --follow-tags && gh release create v1.0.1";
+    world.expect(
+        "pass",
+        &[
+            &format!("npm version patch && {rest}"),
+            &format!("set -o pipefail; npm version patch | tail && {rest}"),
+        ],
+    );
+    for bump in ["npm version patch 2>&1 | tail -5 &&", "npm version patch;", "! npm version patch &&"] {
+        says(&world, &format!("{bump} {rest}"), "deny", "--verify-tag");
+    }
+}
+
+#[test]
+fn a_release_counts_on_a_push_only_if_that_takes_its_tag_along() {
+    let world = published(GATE, CHECKING);
+    world.sh("git switch -qc fix; git commit -q --allow-empty -m Fix; git push -qu origin fix");
+    for (tagging, verdict) in [
+        ("git tag v1 && git push --follow-tags", "deny"),
+        ("git tag -a v1 -m x && git push --follow-tags", "pass"),
+        ("git tag v1 && git push --tags", "pass"),
+        ("git tag v1 && git push origin v1", "pass"),
+        ("git tag v1 && git push origin v1 | tail", "deny"),
+        ("git tag v0 && git push origin v0", "deny"),
+        ("git tag -a v1 -m x && git push --follow-tags origin main", "deny"),
+    ] {
+        world.sh("rm -rf ~/.handhold");
+        world.expect(verdict, &[&format!("{tagging} && gh release create v1")]);
+    }
+    world.sh("git tag light; git tag -a heavy -m x");
+    each(&world, "git push --follow-tags && gh release create", "deny", "@@ light", "@@ heavy");
+}
+
+#[test]
+fn a_release_does_not_count_on_a_push_that_may_have_failed() {
+    let world = published(GATE, CHECKING);
+    world.write("release.js", "const {execSync} = require('child_process')\ntry { execSync('git push') } catch {}\nexecSync('gh release create v1')");
+    world.write(
+        "Makefile",
+        "sloppy:\n\t-git push\n\tgh release create v1\ncareful:\n\tgit push\n\tgh release create v1\n",
+    );
+    world.sh("git add -A; git commit -qm Scripts");
+    for command in [
+        "git push origin main 2>&1 | tail -3 && gh release create v1",
+        "git push origin main; gh release create v1",
+        "set -e; if ./ready; then git push; fi; gh release create v1",
+        "node release.js",
+        "make sloppy",
+    ] {
+        says(&world, command, "deny", "if the push fails");
+    }
+    world.expect(
+        "pass",
+        &["git push && gh release create v1", "set -e; git push; gh release create v1", "make careful"],
+    );
+    world.sh("git push -q");
+    world.expect("pass", &["git push origin main; gh release create v1"]);
 }

@@ -6,7 +6,7 @@ use crate::args::among;
 use crate::call::with_home;
 use crate::code::{self, Language};
 use crate::tracer::Tracer;
-use crate::{Effect, Forge, Location, Route, WriteMode, programs, sql, url};
+use crate::{Effect, Forge, Location, Route, TagKind, WriteMode, programs, sql, url};
 
 const READING: &str = "get list read search find describe show view fetch lookup resolve count explain check inspect preview docs analyze";
 const DESTROYING: &str = "delete destroy drop remove purge truncate terminate wipe erase flush flushall flushdb reset uninstall teardown rm";
@@ -191,7 +191,12 @@ fn note_tag(tracer: &mut Tracer, tool: &Tool) {
     if tool.words.first().is_some_and(|first| first == "git") && !tool.is_remote() {
         let folder = tool.one("repo_path path").map(|folder| with_home(tracer.machine, folder));
         let tag = |tracer: &mut Tracer| {
-            tracer.tag_here(name.map(str::to_owned), target.map(str::to_owned), Route::Unhooked)
+            tracer.tag_here(
+                name.map(str::to_owned),
+                target.map(str::to_owned),
+                TagKind::Lightweight,
+                Route::Unhooked,
+            )
         };
         return tracer.in_folder(folder.as_deref(), tag);
     }

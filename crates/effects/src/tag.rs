@@ -11,7 +11,17 @@ pub struct Tag {
     pub name: Option<String>,
     /// The revision that is tagged. `None` is the checked-out commit, or a forge's default branch.
     pub target: Option<String>,
+    pub kind: TagKind,
     pub route: Route,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TagKind {
+    /// Or not known to be annotated. `--follow-tags` leaves these behind.
+    Lightweight,
+    Annotated,
+    /// An annotated one from a release tool, which may bump the version and commit first.
+    ByTool,
 }
 
 /// How a tag comes about, or leaves.
@@ -31,8 +41,8 @@ pub struct Forge {
     pub repo: Option<String>,
     /// The release is only made if the server has the tag already.
     pub needs_existing_tag: bool,
-    /// The call does not get this far if git refuses a tag earlier in it.
-    pub is_skipped_if_tagging_fails: bool,
+    /// The positions of the call's earlier tags and pushes without whose success it does not get this far.
+    pub relies_on: Vec<usize>,
 }
 
 /// A push that takes along the existing tags that the server lacks, if there are any.

@@ -101,7 +101,10 @@ impl<'a> Context<'a> {
             let found = self.changes().enumerate().filter_map(|(at, change)| {
                 let (kind, path) =
                     self.machine.protected(change.path(), change.real, change.is_whole_tree())?;
-                Some((kind, at, path))
+                // The gate needs no run bit.
+                let is_harmless = kind == Protected::ReleaseGate
+                    && matches!(change.step.effect, Effect::SetPermissions { .. });
+                (!is_harmless).then_some((kind, at, path))
             });
             found.collect()
         });

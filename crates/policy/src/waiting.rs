@@ -60,18 +60,7 @@ impl Context<'_> {
         push: &TagPush,
         matters: impl Fn(&LocalTag) -> bool,
     ) -> Result<Waiting, GitError> {
-        let mut tags = repo.tags()?;
-        tags.retain(|tag| !push.except.contains(&tag.name));
-        match &push.choice {
-            TagChoice::Matching(pattern) => tags.retain(|tag| paths::text_matches(pattern, &tag.name)),
-            TagChoice::Following(revisions) => {
-                tags.retain(|tag| tag.is_annotated);
-                if let Some(revisions) = revisions.as_ref().filter(|_| !tags.is_empty()) {
-                    let left_behind = repo.commits_left_behind(&push.remote, revisions)?;
-                    tags.retain(|tag| !left_behind.contains(&tag.commit));
-                }
-            }
-        }
+        let mut tags = carried(repo, push)?;
         tags.retain(matters);
         if tags.is_empty() {
             return Ok(Waiting { tags, is_certain: true });
@@ -85,4 +74,21 @@ impl Context<'_> {
         });
         Ok(Waiting { tags, is_certain: server.has_answered })
     }
+}
+
+/// The existing tags that the push takes along if the server lacks them.
+pub fn carried(repo: &Repo, push: &TagPush) -> Result<Vec<LocalTag>, GitError> {
+    let mut tags = repo.tags()?;
+    tags.retain(|tag| !push.except.contains(&tag.name));
+    match &push.choice {
+        TagChoice::Matching(pattern) => tags.retain(|tag| paths::text_matches(pattern, &tag.name)),
+        TagChoice::Following(revisions) => {
+            tags.retain(|tag| tag.is_annotated);
+            if let Some(revisions) = revisions.as_ref().filter(|_| !tags.is_empty()) {
+                let left_behind = repo.commits_left_behind(&push.remote, revisions)?;
+                tags.retain(|tag| !left_behind.contains(&tag.commit));
+            }
+        }
+    }
+    Ok(tags)
 }

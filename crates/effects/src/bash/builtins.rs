@@ -196,6 +196,9 @@ impl Tracer<'_> {
                     .set_items("@", &words[words.len() - rest.len() - usize::from(word != "--")..]);
             }
             let named = if word.ends_with('o') { rest.split_off_first().map(String::as_str) } else { None };
+            if named == Some("pipefail") {
+                self.variables.set("-pipefail", state);
+            }
             for (letter, long) in [('e', "errexit"), ('a', "allexport"), ('x', "xtrace")] {
                 if word.contains(letter) || named == Some(long) {
                     self.variables.set(&format!("-{letter}"), state);

@@ -72,9 +72,9 @@ impl Tracer<'_> {
     fn condition(&mut self, list: &List, from: &[Rc<Path>]) -> Flow {
         let outer = (self.shell.testing, self.shell.has_fallback);
         (self.shell.testing, self.shell.has_fallback) = (true, true);
-        let tags_made = self.tagging.made;
+        let start = self.position();
         let flow = self.list_from(list, from);
-        self.ignore_failure_since(tags_made);
+        self.ignore_failure_since(start);
         (self.shell.testing, self.shell.has_fallback) = outer;
         flow
     }

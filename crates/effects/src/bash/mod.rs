@@ -145,6 +145,9 @@ impl Tracer<'_> {
         self.isolated(|tracer| {
             tracer.variables.set_items("@", arguments);
             tracer.variables.set("-e", if exits_on_error { "on" } else { "" });
+            if tracer.is_on("-pipefail") {
+                tracer.variables.set("-pipefail", "");
+            }
             script.into_iter().for_each(|script| tracer.set_script_name(script));
             let ended_in = union(tracer.evaluate(text, script.is_some()).any(), &tracer.shell.left.shell);
             let ended_in = if ended_in.is_empty() { vec![Rc::clone(&tracer.cwd)] } else { ended_in };
@@ -171,22 +174,22 @@ impl Tracer<'_> {
         self.shell.depth += 1;
         let mut flow = Flow::new(from, Some(true));
         let has_fallback = self.shell.has_fallback;
-        let mut tags_made = self.tagging.made;
+        let mut start = self.position();
         for (index, chain) in list.iter().enumerate() {
             let from = flow.any();
             if from.is_empty() || !self.spend(1) {
                 break;
             }
             if !flow.failed.is_empty() {
-                self.ignore_failure_since(tags_made);
+                self.ignore_failure_since(start);
             }
-            tags_made = self.tagging.made;
+            start = self.position();
             self.shell.has_fallback = has_fallback && index + 1 == list.len();
             flow = if chain.background {
                 let outer = std::mem::replace(&mut self.shell.in_background, true);
                 self.subshell(&from, |tracer| tracer.chain(chain, &from));
                 self.shell.in_background = outer;
-                self.ignore_failure_since(tags_made);
+                self.ignore_failure_since(start);
                 Flow::new(&from, Some(true))
             } else {
                 self.chain(chain, &from)
@@ -215,7 +218,7 @@ impl Tracer<'_> {
         let (outer_testing, trusted) = (self.shell.testing, self.shell.trusted);
         self.shell.testing |= !chain.rest.is_empty();
         let mut fallbacks = chain.rest.iter().filter(|(connector, _)| *connector == Connector::Or).count();
-        let tags_made = self.tagging.made;
+        let start = self.position();
         let mut flow = self.pipeline(&chain.first, from, fallbacks > 0);
         for run in chain.rest.chunk_by(|a, b| a.0 == b.0) {
             let mut branch = None;
@@ -231,14 +234,16 @@ impl Tracer<'_> {
                 flow = if taken.is_empty() {
                     skipped
                 } else {
-                    let was_relied_on = self.tagging.clone();
-                    if *connector == Connector::Or {
-                        self.ignore_failure_since(tags_made);
+                    let relied_on = (*connector == Connector::Or).then(|| self.reliance.clone());
+                    if relied_on.is_some() {
+                        self.ignore_failure_since(start);
                     }
                     let result = self.pipeline(pipeline, &taken, fallbacks > 0);
-                    if *connector == Connector::Or && result.any().is_empty() {
-                        // A fallback that ends the script ignores nothing.
-                        self.tagging = was_relied_on;
+                    // A fallback that ends the script ignores nothing.
+                    match relied_on {
+                        Some(relied_on) if result.any().is_empty() => self.reliance = relied_on,
+                        Some(_) => self.ignore_failure_since(start),
+                        None => {}
                     }
                     result.or(&skipped)
                 };
@@ -257,7 +262,7 @@ impl Tracer<'_> {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline, from: &[Rc<Path>], has_fallback: bool) -> Flow {
-        let outer = self.shell.has_fallback;
+        let (outer, first_step) = (self.shell.has_fallback, self.position());
         self.shell.has_fallback |= has_fallback || pipeline.negated;
         let flow = match pipeline.commands.as_slice() {
             [] => Flow::new(from, Some(true)),
@@ -269,17 +274,22 @@ impl Tracer<'_> {
                         tracer.subshell(from, |tracer| tracer.command(command, from))
                     })
                 };
-                let tags_made = self.tagging.made;
                 for command in earlier {
                     piped = Some(self.capture(|tracer| stage(tracer, command, piped.as_deref())).1);
                 }
-                self.ignore_failure_since(tags_made);
+                if !self.is_on("-pipefail") {
+                    self.ignore_failure_since(first_step);
+                }
                 stage(self, last, piped.as_deref());
                 Flow::new(from, None)
             }
         };
         self.shell.has_fallback = outer;
-        if pipeline.negated { Flow { ok: flow.failed, failed: flow.ok } } else { flow }
+        if !pipeline.negated {
+            return flow;
+        }
+        self.ignore_failure_since(first_step);
+        Flow { ok: flow.failed, failed: flow.ok }
     }
 
     fn command(&mut self, command: &Command, from: &[Rc<Path>]) -> Flow {

@@ -50,7 +50,7 @@ impl<'a> Walker<'a, '_, '_> {
             Some(words) => tracer.exec(words),
             None => tracer.run_text(&call.text(0)),
         };
-        let tags_made = self.tracer.tagging.made;
+        let start = self.tracer.position();
         let output = self
             .tracer
             .capture(|tracer| {
@@ -62,7 +62,7 @@ impl<'a> Walker<'a, '_, '_> {
             Language::JavaScript => module != "shelljs" && function != "spawn",
         };
         if !throws {
-            self.tracer.ignore_failure_since(tags_made);
+            self.tracer.ignore_failure_since(start);
         }
         let is_shown = match self.language {
             Language::Python => {

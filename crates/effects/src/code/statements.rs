@@ -66,6 +66,13 @@ impl<'a> Walker<'a, '_, '_> {
                     }
                 }
             }
+            "try_statement" => {
+                let start = self.tracer.position();
+                for part in children(node) {
+                    self.eval(part);
+                    self.tracer.ignore_failure_since(start);
+                }
+            }
             "if_statement" => return self.branch(node),
             "switch_statement" => self.switch(node),
             "for_statement" | "for_in_statement" if node.child_by_field_name("right").is_some() => {

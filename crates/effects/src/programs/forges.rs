@@ -4,7 +4,7 @@ use super::tables;
 use crate::args::{Args, among};
 use crate::holes::{is_known, shown};
 use crate::tracer::Tracer;
-use crate::{Effect, Forge, Route};
+use crate::{Effect, Forge, Route, TagKind};
 
 const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input --jq --template --title \
     --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref --desc --name --login --hostname --discussion-category";
@@ -18,9 +18,9 @@ impl Tracer<'_> {
             .filter(|repo| !repo.contains(['{', ':']) || repo.contains("://"))
             .as_deref()
             .map(shown);
-        forge.is_skipped_if_tagging_fails = self.relies_on_latest_tag();
+        forge.relies_on = self.succeeded_steps();
         let name = name.filter(|name| !name.is_empty() && is_known(name)).map(str::to_owned);
-        self.tag_here(name, target.map(shown), Route::Forge(forge));
+        self.tag_here(name, target.map(shown), TagKind::Lightweight, Route::Forge(forge));
     }
 }
 

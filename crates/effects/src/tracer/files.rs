@@ -9,7 +9,7 @@ use super::disk::{Kind, extend};
 use super::{DISK_COST, Site, Tracer};
 use crate::file_set::Select;
 use crate::holes::{GAP, Source, UNKNOWN, is_known, shown};
-use crate::{Audience, Effect, FileSet, Route, Tag, WriteMode};
+use crate::{Audience, Effect, FileSet, Route, Tag, TagKind, WriteMode};
 
 const DISKS: [&str; 9] = ["sd", "hd", "vd", "xvd", "nvme", "disk", "rdisk", "mmcblk", "mapper/"];
 
@@ -226,6 +226,7 @@ impl Tracer<'_> {
                 folder: Some(repo.into()),
                 name: Some(name.to_owned()),
                 target: Some(shown(content.trim())).filter(|target| target != "HEAD"),
+                kind: TagKind::Lightweight,
                 route: Route::Unhooked,
             }));
         }

@@ -3,8 +3,8 @@
 mod deleting;
 mod disk;
 mod files;
+mod reliance;
 mod streams;
-mod tagging;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -58,7 +58,7 @@ pub struct Tracer<'m> {
     pub shell: crate::bash::State,
     /// What earlier git commands in this call did.
     pub git: crate::programs::git::History,
-    pub tagging: tagging::Tagging,
+    pub reliance: reliance::Reliance,
     /// Only collected for [`crate::gate_recipes`].
     pub recipes: Option<crate::Recipes>,
     sink: Sink,
@@ -83,7 +83,7 @@ impl<'m> Tracer<'m> {
             stdin: None,
             shell: Default::default(),
             git: Default::default(),
-            tagging: Default::default(),
+            reliance: Default::default(),
             recipes: None,
             sink: Sink::Model,
             disk: Disk::default(),

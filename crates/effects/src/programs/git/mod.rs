@@ -37,6 +37,7 @@ pub struct History {
     checkouts: Vec<PathBuf>,
     /// Whether it started a program of the project's that is no script.
     pub has_run_unread_program: bool,
+    has_tagged: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -60,6 +61,8 @@ enum Event {
     Tagged {
         name: String,
         target: Option<String>,
+        /// Its position among the steps.
+        step: usize,
     },
     /// The tag that had this name is gone, or replaced by force.
     Untagged(String),

@@ -91,6 +91,9 @@ impl Git<'_, '_> {
             let choice = self.following(sources.iter().chain(branches.iter().map(|(source, _)| source)));
             if follows.is_some() { self.push_unnamed_tags(&to, choice) } else { self.push_tags(&to, choice) }
         }
+        if self.repo().is_some() {
+            self.tracer.rely_on_next_step();
+        }
         self.change(GitChange::Push(branches));
     }
 

@@ -12,11 +12,11 @@ pub(super) struct Destination {
 
 impl Git<'_, '_> {
     pub(super) fn push_tags(&mut self, to: &Destination, choice: TagChoice) {
-        let relies_on_tags = self.tracer.relies_on_all_tags();
+        let succeeded = self.tracer.succeeded_steps();
         let events = self.events();
         // A name that is taken makes `git tag` fail, and a call that goes on then pushes the old tag.
         let except = events.iter().filter_map(|event| match event {
-            Event::Tagged { name, .. } if relies_on_tags => Some(shown(name)),
+            Event::Tagged { name, step, .. } if succeeded.contains(step) => Some(shown(name)),
             Event::Untagged(name) => Some(shown(name)),
             _ => None,
         });
@@ -31,13 +31,14 @@ impl Git<'_, '_> {
 
         let folder = self.tracer.folder_to_tag();
         let push = TagPush { folder, remote: shown(&to.remote), choice, except, route: to.route.clone() };
+        self.tracer.rely_on_next_step();
         self.tracer.emit(Effect::PushTags(push));
     }
 
     /// For a push that asks for tags without naming them.
     pub(super) fn push_unnamed_tags(&mut self, to: &Destination, choice: TagChoice) {
         // A program of the project's that cannot be read may be the one that tags.
-        if self.tracer.git.has_run_unread_program && self.tracer.tagging.made == 0 && !self.has_moved_head() {
+        if self.tracer.git.has_run_unread_program && !self.tracer.git.has_tagged && !self.has_moved_head() {
             self.emit_tag(None, None, to.route.clone());
         }
         self.push_tags(to, choice);
@@ -82,16 +83,14 @@ impl Git<'_, '_> {
 
         if is_tag && name == new_name {
             self.push_tags(to, TagChoice::Matching(shown(&name)));
-            self.tracer.require_tag();
         } else if is_tag || (source != destination && destination.starts_with("refs/tags/")) {
             let target = made_here.unwrap_or(Some(source.to_owned()));
             self.emit_tag(Some(&new_name), target.as_deref(), to.route.clone());
         } else if is_future_tag {
-            if self.tracer.tagging.made == 0 {
+            if !self.tracer.git.has_tagged {
                 self.emit_tag(Some(&name), None, to.route.clone());
             }
             self.push_tags(to, TagChoice::Matching(name));
-            self.tracer.require_tag();
         } else {
             return false;
         }
@@ -123,7 +122,6 @@ impl Git<'_, '_> {
         let choice = TagChoice::Matching(shown(name));
         if shown(source).starts_with("v…") || source.contains("tags/") || comes_from(&LISTING_TAGS) {
             self.push_unnamed_tags(to, choice);
-            self.tracer.require_tag();
             return true;
         }
         if !comes_from(&LISTING_BRANCHES) && self.repo().is_some() {

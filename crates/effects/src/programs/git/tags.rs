@@ -6,7 +6,7 @@ use super::{Event, Git};
 use crate::args::Args;
 use crate::holes::{GAP, UNKNOWN, is_known, shown};
 use crate::tracer::Tracer;
-use crate::{Effect, GitChange, Route, Tag};
+use crate::{Effect, GitChange, Route, Tag, TagKind};
 
 const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --cleanup --trailer";
 const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
@@ -21,44 +21,51 @@ impl Tracer<'_> {
     }
 
     /// A tag for the repository of the working folder.
-    pub fn tag_here(&mut self, name: Option<String>, target: Option<String>, route: Route) {
-        self.tagging.made += usize::from(!matches!(route, Route::Forge(_)));
-        self.emit(Effect::Tag(Tag { folder: self.folder_to_tag(), name, target, route }));
+    pub fn tag_here(&mut self, name: Option<String>, target: Option<String>, kind: TagKind, route: Route) {
+        self.git.has_tagged |= !matches!(route, Route::Forge(_));
+        self.rely_on_next_step();
+        self.emit(Effect::Tag(Tag { folder: self.folder_to_tag(), name, target, kind, route }));
     }
 
     /// A tool picks a name and has git make the tag.
     pub fn tag_by_tool(&mut self) {
         let settings = super::settings_from_environment(self);
         let route = Git::new(self, settings).route();
-        self.tag_here(None, None, route);
+        self.tag_here(None, None, TagKind::ByTool, route);
     }
 }
 
 impl Git<'_, '_> {
+    /// For a tag that is not known to be annotated.
     pub(super) fn emit_tag(&mut self, name: Option<&str>, target: Option<&str>, route: Route) {
+        self.emit_tag_of_kind(name, target, TagKind::Lightweight, route);
+    }
+
+    fn emit_tag_of_kind(&mut self, name: Option<&str>, target: Option<&str>, kind: TagKind, route: Route) {
         let is_remote = |target: &str| target.contains(['/', '@']) || target == "FETCH_HEAD";
         if target.is_some_and(is_remote) && self.events().contains(&Event::Fetched) {
             self.change(GitChange::Advance);
         }
         let name = name.filter(|name| is_known(name)).map(str::to_owned);
-        self.tracer.tag_here(name, target.filter(|target| *target != "HEAD").map(shown), route);
+        self.tracer.tag_here(name, target.filter(|target| *target != "HEAD").map(shown), kind, route);
     }
 
     /// If this call has made the tag: what it put it on, where `None` is the checked-out commit.
     pub(super) fn target_of_new_tag(&mut self, tag: &str) -> Option<Option<String>> {
         self.events().into_iter().find_map(|event| match event {
-            Event::Tagged { name, target } if name == tag => Some(target),
+            Event::Tagged { name, target, .. } if name == tag => Some(target),
             _ => None,
         })
     }
 
-    fn create_tag(&mut self, name: &str, target: Option<&str>, route: Route) {
+    fn create_tag(&mut self, name: &str, target: Option<&str>, kind: TagKind, route: Route) {
         let plain = target.map(|target| target.trim_end_matches("^{}").trim_end_matches("^{commit}"));
         let target =
             plain.and_then(|plain| self.target_of_new_tag(plain)).unwrap_or(target.map(str::to_owned));
-        self.note(Event::Tagged { name: name.to_owned(), target: target.clone() });
         target.iter().for_each(|kept| self.note(Event::Kept(kept.clone())));
-        self.emit_tag(Some(name), target.as_deref(), route);
+        self.emit_tag_of_kind(Some(name), target.as_deref(), kind, route);
+        let step = self.tracer.position().saturating_sub(1);
+        self.note(Event::Tagged { name: name.to_owned(), target, step });
     }
 
     pub(super) fn tag(&mut self, words: &[String]) {
@@ -71,7 +78,9 @@ impl Git<'_, '_> {
                 self.note(Event::Untagged(args.operand(0).to_owned()));
             }
             let route = self.route();
-            self.create_tag(args.operand(0), args.operands.get(1).copied(), route);
+            let is_annotated = args.has("-a -s -u -m -F --annotate --sign --local-user --message --file");
+            let kind = if is_annotated { TagKind::Annotated } else { TagKind::Lightweight };
+            self.create_tag(args.operand(0), args.operands.get(1).copied(), kind, route);
         }
     }
 
@@ -86,7 +95,9 @@ impl Git<'_, '_> {
             let branch = destination.trim_start_matches("refs/heads/");
             let is_forced = spec.starts_with('+') || args.has("-f --force");
             match destination.strip_prefix("refs/tags/") {
-                Some(tag) if is_from_itself => self.create_tag(tag, Some(source), Route::Unhooked),
+                Some(tag) if is_from_itself => {
+                    self.create_tag(tag, Some(source), TagKind::Lightweight, Route::Unhooked)
+                }
                 _ if is_forced && !branch.starts_with("refs/") && !branch.contains('*') => {
                     self.drop_branches(&[branch], "refs/heads/", &[])
                 }
@@ -104,8 +115,9 @@ impl Git<'_, '_> {
                     && args.operand(1) == "finish"
                     && !args.has("-n --notag") =>
             {
+                let start = self.tracer.position();
                 self.tracer.tag_by_tool();
-                self.tracer.ignore_failure_since(0);
+                self.tracer.ignore_failure_since(start);
             }
             "flow" => {}
             _ if name == "fast-import" || args.has("--stdin") => {
@@ -134,7 +146,7 @@ impl Git<'_, '_> {
             _ => match (reference.strip_prefix("refs/tags/"), reference.strip_prefix("refs/heads/")) {
                 (Some(tag), _) => {
                     let route = if name == "symbolic-ref" { Route::Unhooked } else { self.route() };
-                    self.create_tag(tag, Some(args.operand(1)), route)
+                    self.create_tag(tag, Some(args.operand(1)), TagKind::Lightweight, route)
                 }
                 (_, Some(branch)) => self.move_branch(Some(branch), args.operand(1)),
                 _ => {}

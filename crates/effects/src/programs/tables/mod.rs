@@ -15,7 +15,7 @@ use facts::paths::text_matches;
 use crate::args::among;
 use crate::holes::shown;
 use crate::tracer::Tracer;
-use crate::{Effect, GitChange, Location, Route, WriteMode, sql};
+use crate::{Effect, GitChange, Location, Route, TagKind, WriteMode, sql};
 
 const DESTROYING: &str = "delete destroy remove rm rmdir del purge drop terminate wipe erase truncate teardown uninstall deregister \
     flush reset empty nuke unset expire deprovision clear prune";
@@ -302,13 +302,13 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         Does::Publish => tracer.emit(Effect::Publish(command)),
         Does::Deploy => tracer.emit(Effect::Deploy(command)),
         Does::MakeTag => releases::tag_and_push(tracer, name, words),
-        Does::TagWithoutGit => tracer.tag_here(None, None, Route::Unhooked),
+        Does::TagWithoutGit => tracer.tag_here(None, None, TagKind::ByTool, Route::Unhooked),
         Does::TagAndPublish => {
             releases::tag_and_push(tracer, name, words);
             tracer.emit(Effect::Publish(command));
         }
         Does::TagWithoutGitAndPublish => {
-            tracer.tag_here(None, None, Route::Unhooked);
+            tracer.tag_here(None, None, TagKind::ByTool, Route::Unhooked);
             tracer.emit(Effect::Publish(command));
         }
         Does::Scaffold => tracer.fill_folder("."),

@@ -144,9 +144,7 @@ impl Justfile {
                         tracer.exec_words(&["node", "-e", &lines.join("\n")])
                     }
                     Some(_) => {}
-                    None => lines
-                        .iter()
-                        .for_each(|line| tracer.run_text(line.trim().trim_start_matches(['@', '-']))),
+                    None => lines.iter().for_each(|line| super::run_recipe_line(tracer, line)),
                 }
             });
         }

@@ -289,7 +289,9 @@ impl Makefile {
             if self.rules.contains_key(".ONESHELL") {
                 tracer.run_text(&lines.collect::<Vec<&str>>().join("\n"));
             } else {
-                lines.for_each(|line| tracer.run_text(line));
+                for line in expanded.iter().flat_map(|line| line.lines()) {
+                    super::run_recipe_line(tracer, line);
+                }
             }
         });
     }

@@ -55,6 +55,16 @@ fn note_failure_handling(tracer: &mut Tracer, line: &str) {
     }
 }
 
+/// Runs one line of Make or just, without the signs at its start.
+fn run_recipe_line(tracer: &mut Tracer, line: &str) {
+    let command = line.trim_start_matches(['\t', ' ', '@', '-', '+']);
+    let start = tracer.position();
+    tracer.run_text(command);
+    if line[..line.len() - command.len()].contains('-') {
+        tracer.ignore_failure_since(start);
+    }
+}
+
 /// What `handhold gate run` would start.
 pub fn follow_gate(tracer: &mut Tracer) {
     let root = tracer.locate(".").and_then(|folder| tracer.machine.repo_at(&facts::paths::resolve(&folder)));

@@ -1,8 +1,9 @@
 //! A tag that a forge makes on the server, where none of git's hooks runs.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 
-use effects::{Effect, Forge, GitChange, Step, Tag, TagChoice};
+use effects::{Effect, Forge, GitChange, Step, Tag, TagChoice, TagKind};
 use facts::git::{GitError, Repo, USUAL_DEFAULT_BRANCHES};
 use facts::paths;
 use gate::{Age, Refusal};
@@ -11,7 +12,10 @@ use super::making::moves_head;
 use super::site::{Progress, Site};
 use super::{Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
 use crate::context::Context;
-use crate::waiting::Server;
+use crate::waiting::{Server, carried};
+
+const SAFE_WAY: &str =
+    "Make the tag here, push it by its name, and add `--verify-tag` to `gh release create`.";
 
 pub fn examine(
     context: &Context,
@@ -38,21 +42,19 @@ pub fn examine(
     };
 
     let site = Site::new(context, progress, &repo)?;
-    let is_left_to_git = progress.borrow().left_to_git.contains(&repo.root);
-    if is_pushed_first(&repo, name, earlier)? && (!is_left_to_git || forge.is_skipped_if_tagging_fails) {
+    if is_pushed_first(&repo, name, forge, earlier)? {
         return Ok(());
     }
-    if is_left_to_git {
+    if progress.borrow().left_to_git.contains(&repo.root) {
         return Err(Stop::Refuse(format!(
-            "This has the code host make {} even if the release gate refuses it here. Add `--verify-tag` to \
-             `gh release create`, or push the tag by its name first and stop at any failure, as `set -e` does.",
+            "This has the code host make {} even if the release gate refuses it here. {SAFE_WAY}",
             in_words(name)
         )));
     }
     if !site.may_have_gate() {
         return site.without_gate();
     }
-    judge(&site, tag, remote, earlier)?;
+    judge(&site, tag, forge, remote, earlier)?;
 
     // With no remote on a forge, only the folder's name says that this is the repository that was named.
     let is_namesake = |named: &&String| {
@@ -67,7 +69,7 @@ pub fn examine(
     }
 }
 
-fn judge(site: &Site, tag: &Tag, remote: &str, earlier: &[Step]) -> Result<(), Stop> {
+fn judge(site: &Site, tag: &Tag, forge: &Forge, remote: &str, earlier: &[Step]) -> Result<(), Stop> {
     let (repo, name) = (site.repo, tag.name.as_deref());
     let server = site.context.server(repo, remote);
     if name.is_some_and(|name| server.listing.tags.contains_key(name)) {
@@ -85,39 +87,108 @@ fn judge(site: &Site, tag: &Tag, remote: &str, earlier: &[Step]) -> Result<(), S
         Some(target) => target.clone(),
         None => default_branch(repo, remote, &server)?,
     };
-    let commit = commit_on_server(repo, remote, &server, &target, earlier)?;
-    if commit.is_none() && site.keeper.head().is_some() {
-        return Err(unchecked(name, "on another commit, which is only known once it runs"));
+    let branch = target.trim_start_matches("refs/heads/");
+    let mut commits = Vec::new();
+    let mut is_replaced = false;
+    for (at, source) in pushes_to(repo, branch, earlier) {
+        commits.push(repo.commit(source)?);
+        is_replaced |= forge.relies_on.contains(&at);
     }
-    match site.judge(name, commit.as_deref(), Age::New) {
-        Ok(result) => result,
-        Err(Refusal::NeverChecked | Refusal::FailedEarlier) => Err(Stop::Refuse(format!(
-            "This has the code host put {} on another commit than the checked-out one: its own {target}, which has not \
-             passed the release gate. Push or pull first, so that the two are the same.",
-            in_words(name)
-        ))),
-        Err(refusal) => Err(Stop::Refuse(refusal.explain(&in_words(name)))),
+    let advice = if commits.is_empty() {
+        format!("Push, merge or pull first, so that the two are the same. Or else: {SAFE_WAY}")
+    } else {
+        "That happens if the push fails. Join the two with `&&` and no pipe, or release in a call of its own."
+            .to_owned()
+    };
+    // A push that may fail unnoticed may leave the branch where it is.
+    if !is_replaced {
+        commits.push(commit_on_server(repo, remote, &server, branch)?);
     }
+
+    for commit in commits {
+        if commit.is_none() && site.keeper.head().is_some() {
+            return Err(unchecked(name, "on another commit, which is only known once it runs"));
+        }
+        match site.judge(name, commit.as_deref(), Age::New) {
+            Ok(result) => result?,
+            Err(Refusal::NeverChecked | Refusal::FailedEarlier) => {
+                return Err(Stop::Refuse(format!(
+                    "This can have the code host put {} on another commit than the checked-out one: its own {target}, \
+                     which has not passed the release gate. {advice}",
+                    in_words(name)
+                )));
+            }
+            Err(refusal) => return Err(Stop::Refuse(refusal.explain(&in_words(name)))),
+        }
+    }
+    Ok(())
 }
 
-/// Whether the call pushes this tag before the forge would make it. That push has been judged by itself.
-fn is_pushed_first(repo: &Repo, name: Option<&str>, earlier: &[Step]) -> Result<bool, GitError> {
-    let is_here = |folder: &Option<std::path::PathBuf>| {
+/// Whether the server certainly has the tag by the time the forge would make it. The push that brought it
+/// there has been judged by itself.
+fn is_pushed_first(
+    repo: &Repo,
+    name: Option<&str>,
+    forge: &Forge,
+    earlier: &[Step],
+) -> Result<bool, GitError> {
+    let is_here = |folder: &Option<PathBuf>| {
         folder.as_ref().is_some_and(|folder| paths::resolve(folder).starts_with(&repo.root))
     };
-    let mut exists =
-        name.map(|name| repo.commit(&format!("refs/tags/{name}"))).transpose()?.flatten().is_some();
-    Ok(earlier.iter().any(|step| match &step.effect {
-        Effect::Tag(made) if is_here(&made.folder) => {
-            exists |= made.name.is_none() || name.is_none() || made.name.as_deref() == name;
-            false
+    let mut made: Vec<&Tag> = Vec::new();
+    for at in &forge.relies_on {
+        match earlier.get(*at).map(|step| &step.effect) {
+            // A name that is computed, or that a tool picks, is taken to be the one that is released.
+            Some(Effect::Tag(tag))
+                if is_here(&tag.folder)
+                    && (tag.name.is_none() || name.is_none() || tag.name.as_deref() == name) =>
+            {
+                made.push(tag);
+            }
+            Some(Effect::PushTags(push)) if is_here(&push.folder) => {
+                let takes_new_tag = match &push.choice {
+                    // A push by name fails if there is no such tag.
+                    TagChoice::Matching(pattern) if pattern != "*" => {
+                        name.is_none_or(|name| paths::text_matches(pattern, name))
+                    }
+                    TagChoice::Matching(_) => !made.is_empty(),
+                    TagChoice::Following(_) => {
+                        made.iter().any(|tag| tag.kind != TagKind::Lightweight && tag.target.is_none())
+                            && pushes_head(repo, earlier.get(at + 1))?
+                    }
+                };
+                if takes_new_tag || carried(repo, push)?.iter().any(|tag| Some(tag.name.as_str()) == name) {
+                    return Ok(true);
+                }
+            }
+            _ => {}
         }
-        Effect::PushTags(push) if exists && is_here(&push.folder) => match (&push.choice, name) {
-            (TagChoice::Matching(pattern), Some(name)) => paths::text_matches(pattern, name),
-            _ => true,
-        },
-        _ => false,
-    }))
+    }
+    Ok(false)
+}
+
+/// Whether the step pushes the checked-out branch.
+fn pushes_head(repo: &Repo, step: Option<&Step>) -> Result<bool, GitError> {
+    let Some(Effect::Git { change: GitChange::Push(branches), .. }) = step.map(|step| &step.effect) else {
+        return Ok(false);
+    };
+    let branch = repo.branch()?;
+    Ok(branches.iter().any(|(source, _)| source == "HEAD" || Some(source) == branch.as_ref()))
+}
+
+/// The position and source of each push to this branch.
+fn pushes_to<'a>(
+    repo: &'a Repo,
+    branch: &'a str,
+    steps: &'a [Step],
+) -> impl Iterator<Item = (usize, &'a str)> {
+    steps.iter().enumerate().filter_map(move |(at, step)| match &step.effect {
+        Effect::Git { repo: root, change: GitChange::Push(branches) } if *root == repo.root => branches
+            .iter()
+            .find(|(_, destination)| destination == branch)
+            .map(|(source, _)| (at, source.as_str())),
+        _ => None,
+    })
 }
 
 /// The remote that `gh repo set-default` chose, or else `origin`, or else the first.
@@ -141,29 +212,18 @@ fn default_branch(repo: &Repo, remote: &str, server: &Server) -> Result<String, 
     Ok(repo.branch()?.unwrap_or("HEAD".to_owned()))
 }
 
-/// What the target names there: after this call's pushes, by the server's word, or as it was last fetched.
+/// What a branch or revision names there now: by the server's word, or as it was last fetched.
 fn commit_on_server(
     repo: &Repo,
     remote: &str,
     server: &Server,
-    target: &str,
-    earlier: &[Step],
+    branch: &str,
 ) -> Result<Option<String>, GitError> {
-    let branch = target.trim_start_matches("refs/heads/");
-    let pushed = earlier.iter().rev().find_map(|step| match &step.effect {
-        Effect::Git { repo: root, change: GitChange::Push(branches) } if *root == repo.root => {
-            branches.iter().find(|(_, destination)| destination == branch).map(|(source, _)| source)
-        }
-        _ => None,
-    });
-    if let Some(source) = pushed {
-        return repo.commit(source);
-    }
     if let Some(commit) = server.listing.branches.get(branch).filter(|_| server.has_answered) {
         return Ok(Some(commit.clone()));
     }
     match repo.commit(&format!("refs/remotes/{remote}/{branch}"))? {
         Some(commit) if branch != "HEAD" => Ok(Some(commit)),
-        _ => repo.commit(target),
+        _ => repo.commit(branch),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use effects::{Effect, GAP, GitChange, Route, Step, Tag};
+use effects::{Effect, GAP, GitChange, Route, Step, Tag, TagKind};
 use facts::git::Repo;
 use facts::paths;
 
@@ -25,7 +25,11 @@ pub fn examine(
     let is_moved = earlier.iter().any(|step| moves_head(&repo, step));
     let is_edited = || earlier.iter().any(|step| changes_tracked_file(&repo, step));
     if !is_moved && commit != Some(None) && !is_edited() {
-        return site.judge_new(name, commit.flatten().as_deref().or(site.keeper.head()));
+        site.judge_new(name, commit.flatten().as_deref().or(site.keeper.head()))?;
+        if tag.kind == TagKind::ByTool {
+            site.note_bump(&tag.route);
+        }
+        return Ok(());
     }
 
     // What will be tagged cannot be looked at yet.

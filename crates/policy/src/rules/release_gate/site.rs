@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use effects::ToolCall;
+use effects::{Route, ToolCall};
 use facts::git::{Filters, GitError, Repo};
 use gate::git_hooks::{self, State};
 use gate::{Age, Gate, Keeper, Refusal, Standing};
@@ -20,6 +20,8 @@ pub struct Progress {
     passes: Vec<(PathBuf, Option<String>)>,
     /// The repositories in which a tag has been left to git's hooks.
     pub left_to_git: Vec<PathBuf>,
+    /// The repositories in which a tool may have committed after the gate passed, with no hook to check that.
+    pub bumped_unchecked: Vec<PathBuf>,
 }
 
 pub struct Site<'a> {
@@ -116,10 +118,21 @@ impl<'a> Site<'a> {
         passes.any(|(_, told)| told.is_none() || name.is_none() || told.as_deref() == name)
     }
 
+    /// Notes that a tool, which the gate has let start, may commit before it tags.
+    pub fn note_bump(&self, route: &Route) {
+        let mut progress = self.progress.borrow_mut();
+        match self.keeper.gate() {
+            Ok(None) => {}
+            _ if *route == Route::Hooked && self.has_hooks() => {
+                progress.left_to_git.push(self.repo.root.clone())
+            }
+            _ => progress.bumped_unchecked.push(self.repo.root.clone()),
+        }
+    }
+
     /// Warns if a tool has bumped the version since the gate passed, and nothing checks the result.
     pub fn warn_of_unchecked_bump(&self) {
-        let progress = self.progress.borrow();
-        if !self.has_hooks() && progress.passes.contains(&(self.repo.root.clone(), None)) {
+        if self.progress.borrow().bumped_unchecked.contains(&self.repo.root) {
             let words = "The release gate passed before the version was bumped, and does not see the bump. After \
                 `handhold gate install`, git runs it on the bumped code too.";
             self.context.notice(words.to_owned());
