@@ -23,6 +23,14 @@ tasks:
           cargo fmt --manifest-path {{.ITEM}}/Cargo.toml --check
           cargo clippy --manifest-path {{.ITEM}}/Cargo.toml --target-dir target -- -D warnings
 
+  cross:
+    desc: Type-check the workspace for macOS and Windows
+    cmds:
+      - for: [aarch64-apple-darwin, x86_64-pc-windows-gnu]
+        cmd: >-
+          scripts/cross.sh {{.ITEM}} check --workspace
+          --config 'profile.dev.package."*".opt-level=0' --config 'profile.dev.panic="abort"'
+
   dist:
     desc: Build the archive, the install script, the npm package and the plugin in dist/
     cmds:
@@ -38,7 +46,7 @@ tasks:
   bench:
     desc: Time every hook event and subcommand against its yardstick
     cmds:
-      - cargo build --release --locked
+      - scripts/dist.sh build
       - test -x .tools/bin/rippy || cargo install --quiet --root .tools cc-toolgate@0.6.3 rippy-cli@0.2.6
       - unshare --map-root-user --net python3 benches/bench.py {{.CLI_ARGS}}
 
@@ -57,11 +65,6 @@ tasks:
     cmds:
       - cargo fetch --locked
       - unshare --map-root-user --net sh -c 'ip link set lo up && exec python3 scripts/mutants/run.py "$@"' - {{.CLI_ARGS}}
-
-  hot-code:
-    desc: Record again which code the hook runs, so that the linker keeps it together (needs valgrind)
-    cmds:
-      - python3 scripts/hot_code.py
 
   docs:
     desc: Generate the rule reference

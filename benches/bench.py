@@ -144,7 +144,7 @@ def large(bench: Bench) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commands", type=Path, default=ROOT / "tests/cases/blind-1.jsonl", help="labelled calls")
-    parser.add_argument("--binary", type=Path, default=ROOT / "target/release/handhold")
+    parser.add_argument("--binary", type=Path, default=ROOT / "target/handhold")
     parser.add_argument("--quick", action="store_true", help="leave out the large inputs")
     options = parser.parse_args()
     commands, binary = options.commands.resolve(), options.binary.resolve()

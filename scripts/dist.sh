@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the release files in dist/.
-#   build     this platform's archive and Claude Code plugin
+#   build     this platform's archive and Claude Code plugin; the program itself is left in target/handhold
 #   assemble  the npm package, SHA256SUMS and install.sh, from all the archives that are there
 # With no argument it does both. RELEASE_URL becomes the install script's download address.
 set -euo pipefail
@@ -11,13 +11,17 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
 build() {
-  local platform name program=target/release/handhold
+  local platform name target program=target/handhold
   platform=$(uname -sm | tr 'A-Z ' 'a-z-')
   name="handhold-$version-$platform"
-  cargo build --release --locked --package handhold
-  if [[ $platform == linux-* ]] && ldd "$program" >/dev/null 2>&1; then
-    echo "$program is not static. Install the C library's static archive." >&2
-    exit 1
+  if [[ $platform == linux-* ]]; then
+    # Static, so that it starts fast and runs anywhere. Static glibc would crash when it looks up a host name.
+    target=$(uname -m)-unknown-linux-musl
+    scripts/cross.sh "$target" build --release --package handhold
+    install "target/$target/release/handhold" "$program"
+  else
+    cargo build --release --locked --package handhold
+    install target/release/handhold "$program"
   fi
   rm -rf dist
   mkdir -p dist "$stage/$name/completions"

@@ -7,7 +7,7 @@ use common::*;
 fn restored() -> World {
     let world = World::empty();
     let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
-    facts::paths::walk(&fixtures, |path, kind| {
+    platform::paths::walk(&fixtures, |path, kind| {
         if kind.is_file() {
             let name = path.strip_prefix(&fixtures).unwrap().to_str().unwrap().replace("dot-", ".");
             let name = name.replace("PROJECT", &store::digest(world.project.to_str().unwrap()));
@@ -16,7 +16,7 @@ fn restored() -> World {
                 &std::fs::read_to_string(path).unwrap().replace("{home}", world.home.to_str().unwrap()),
             );
         }
-        facts::paths::Visit::Continue
+        platform::paths::Visit::Continue
     })
     .unwrap();
     world

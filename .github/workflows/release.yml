@@ -23,9 +23,15 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
+      - if: runner.os == 'Linux'
+        run: |
+          rustup target add "$(uname -m)-unknown-linux-musl"
+          python3 -m venv "$RUNNER_TEMP/zig"
+          "$RUNNER_TEMP/zig/bin/pip" install --requirement scripts/requirements.txt
+          echo "$RUNNER_TEMP/zig/bin" >>"$GITHUB_PATH"
       - run: scripts/dist.sh build
       - name: Install into a throwaway home, which runs the self-test
-        run: HOME="$(mktemp -d)" target/release/handhold install --yes --agent claude
+        run: HOME="$(mktemp -d)" target/handhold install --yes --agent claude
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
+use platform::{files, paths};
 
 use crate::terminal::{print_json, say};
 
@@ -20,7 +21,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     match args.output {
         None => print_json(&document)?,
         Some(file) => {
-            store::replace_file(
+            files::replace(
                 &paths::absolute(&machine.cwd, &file),
                 format!("{document:#}\n").as_bytes(),
                 0o644,

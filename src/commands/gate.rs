@@ -1,11 +1,12 @@
 use std::io;
 
 use anyhow::{Context, Result, ensure};
+use facts::Machine;
 use facts::git::{Filters, Repo};
 use facts::text::printable;
-use facts::{Machine, paths};
 use gate::starter::{self, Starter};
 use gate::{Gate, Keeper, NO_GATE, Standing, git_hooks};
+use platform::{files, paths};
 use store::Store;
 use store::config::WithoutGate;
 
@@ -26,7 +27,7 @@ pub enum Args {
     /// Take the gate out of git's hooks again
     Uninstall,
     #[command(hide = true)]
-    GitHook { hook: String, git_process: String },
+    GitHook { hook: String, git_process: u32 },
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
@@ -42,7 +43,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             say!("Git no longer runs the gate in this repository.");
         }
         Args::GitHook { hook, git_process } => {
-            if let Some(refusal) = git_hook(machine, &repo, &hook, &git_process)? {
+            if let Some(refusal) = git_hook(machine, &repo, &hook, git_process)? {
                 git_hooks::note_refusal(machine, &repo, &refusal);
                 eprintln!("handhold: {}", printable(&refusal));
                 return Ok(1);
@@ -80,7 +81,7 @@ fn init(machine: &Machine, repo: &Repo) -> Result<()> {
         [(gate::SCRIPT, starter.script(), 0o755), (starter::WORKFLOW, starter.workflow(), 0o644)]
     {
         if !paths::exists(&repo.root.join(name)) {
-            store::replace_file(&repo.root.join(name), content.as_bytes(), mode)
+            files::replace(&repo.root.join(name), content.as_bytes(), mode)
                 .with_context(|| format!("{name} cannot be written"))?;
             say!("Wrote {name}.");
         }
@@ -116,7 +117,7 @@ fn install(machine: &Machine, repo: &Repo) -> Result<()> {
 }
 
 /// Returns why git must not go on, if it must not.
-fn git_hook(machine: &Machine, repo: &Repo, hook: &str, git_process: &str) -> Result<Option<String>> {
+fn git_hook(machine: &Machine, repo: &Repo, hook: &str, git_process: u32) -> Result<Option<String>> {
     let input = io::read_to_string(io::stdin())?;
     let tags = git_hooks::new_tags(repo, hook, git_process, &input)?;
     if tags.is_empty() {

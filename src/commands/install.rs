@@ -2,9 +2,10 @@ use std::env;
 
 use anyhow::{Context, Result};
 use doctor::Status;
-use facts::{Machine, process};
+use facts::Machine;
 use hosts::Agent;
 use install::{Manifest, Options, Plan};
+use platform::process;
 
 use crate::terminal::{confirm, say};
 

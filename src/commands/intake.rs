@@ -6,6 +6,7 @@ use facts::{Machine, addendum, text};
 use hosts::registration::{Entry, Kind};
 use install::json::Document;
 use intake::{Intake, Question};
+use platform::files;
 use serde_json::json;
 
 use crate::terminal::{print_json, read_answer, say};
@@ -75,7 +76,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         say!("Agents are now denied {rule}, in .claude/settings.json.");
         let program = rule.strip_prefix("Bash(").and_then(|command| command.split([' ', '*']).next());
         if let Some(word) = program.filter(|word| {
-            !word.contains('/') && facts::process::installed(word, &machine.guard_dir()).is_none()
+            !word.contains('/') && platform::process::installed(word, &machine.guard_dir()).is_none()
         }) {
             say!(
                 "But no program here is called \"{word}\". That rule only works if it is a command as it would be typed."
@@ -153,7 +154,7 @@ fn write(machine: &Machine, intake: &Intake, file: &std::path::Path) -> Result<(
             .iter()
             .filter(|rule| !rule.is_in(&settings.value()))
             .try_for_each(|rule| settings.add(rule, None))?;
-        store::replace_file(&settings_file, settings.text().as_bytes(), 0o644)?;
+        files::replace(&settings_file, settings.text().as_bytes(), 0o644)?;
     }
-    Ok(store::replace_file(file, document.as_bytes(), 0o644)?)
+    Ok(files::replace(file, document.as_bytes(), 0o644)?)
 }

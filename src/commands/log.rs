@@ -2,9 +2,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
+use platform::paths;
 use store::Store;
 
 use crate::terminal::say;

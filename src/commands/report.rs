@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use facts::{Machine, paths};
+use facts::Machine;
+use platform::{files, paths};
 
 use crate::terminal::say;
 
@@ -16,7 +17,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let file = args
         .output
         .map_or_else(|| machine.guard_dir().join("report.html"), |file| paths::absolute(&machine.cwd, file));
-    store::replace_file(&file, report::page(machine)?.as_bytes(), 0o600)
+    files::replace(&file, report::page(machine)?.as_bytes(), 0o600)
         .with_context(|| format!("{} cannot be written", file.display()))?;
     say!("Open this in your browser: file://{}", file.display());
     Ok(0)

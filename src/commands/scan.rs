@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use facts::{Machine, paths};
+use facts::Machine;
+use platform::paths;
 use scan::{Part, Urgency};
 use store::Store;
 

@@ -2,7 +2,8 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
+use platform::{files, paths};
 
 use crate::terminal::{print_json, say};
 
@@ -80,12 +81,12 @@ fn set(machine: &Machine, file: &Path, content: &str, name: &str) -> Result<()> 
         let old = text::read_exact(&list)?.unwrap_or_default();
         if old.lines().last() != Some(".env") {
             let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
-            store::replace_file(&list, format!("{old}{gap}.env\n").as_bytes(), 0o644)?;
+            files::replace(&list, format!("{old}{gap}.env\n").as_bytes(), 0o644)?;
             say!("Added .env to .gitignore.");
         }
     }
-    store::replace_file(file, new.as_bytes(), 0o600)?;
-    std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    files::replace(file, new.as_bytes(), 0o600)?;
+    files::set_mode(file, files::PRIVATE)?;
     say!("{name} is set in {}.", machine.display(file));
     Ok(())
 }

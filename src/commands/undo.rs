@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
 use indicatif::ProgressBar;
 use jiff::tz::TimeZone;
+use platform::paths;
 use store::snapshots::{Header, Item};
 use store::{Mark, Store};
 

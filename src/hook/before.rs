@@ -2,8 +2,9 @@
 
 use anyhow::{Result, anyhow};
 use effects::{Action, Effect, ToolCall};
-use facts::{Machine, paths};
+use facts::Machine;
 use hosts::{Agent, Decision, RawCall, Reply};
+use platform::paths;
 use policy::{Case, Judgement, Verdict};
 use store::config::Config;
 use store::log::Record;

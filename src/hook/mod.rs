@@ -13,9 +13,10 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use facts::{Machine, paths};
+use facts::Machine;
 use hosts::registration::claude;
 use hosts::{Agent, Event, MAX_PAYLOAD_BYTES, Payload, RawCall, Reply};
+use platform::paths;
 use store::Store;
 use store::log::Record;
 
@@ -61,7 +62,9 @@ fn respond(options: &[&OsStr]) -> Result<()> {
     io::stdin().lock().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_PAYLOAD_BYTES, "the call is larger than 64 MiB, so it has to be split up");
     let payload = Payload::parse(registered, &bytes)?;
-    failsafe::set_blocking(matches!(payload.event, Event::Before(_)));
+    if !matches!(payload.event, Event::Before(_)) {
+        failsafe::stop_blocking();
+    }
     let cwd = payload
         .cwd
         .clone()

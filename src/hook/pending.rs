@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use effects::{Effect, Tag, WriteMode};
-use facts::{Machine, paths};
+use facts::Machine;
 use gate::git_hooks;
+use platform::paths;
 use policy::Judgement;
 use serde::{Deserialize, Serialize};
 use store::log::Record;

@@ -74,8 +74,8 @@ impl Hook<'_> {
             return Reply::default();
         };
         let holds_hook = self.source == Source::User
-            && facts::paths::resolve(file)
-                == facts::paths::resolve(&self.machine.claude_dir.join("settings.json"));
+            && platform::paths::resolve(file)
+                == platform::paths::resolve(&self.machine.claude_dir.join("settings.json"));
         let turns_off = |settings: Settings| {
             let is_own_plugin =
                 |(name, on): (&String, &serde_json::Value)| name.starts_with("handhold@") && *on == false;

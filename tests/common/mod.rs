@@ -159,7 +159,7 @@ impl World {
 
     /// Relative to the project.
     pub fn path(&self, name: &str) -> PathBuf {
-        facts::paths::absolute(&self.project, name)
+        platform::paths::absolute(&self.project, name)
     }
 
     pub fn write(&self, name: &str, content: &str) {
@@ -197,7 +197,7 @@ impl World {
     pub fn lend(&self, name: &str) {
         let packaged = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e/node_modules/.bin").join(name);
         let program = (packaged.exists().then_some(packaged))
-            .or_else(|| facts::process::installed(name, &self.project))
+            .or_else(|| platform::process::installed(name, &self.project))
             .unwrap_or_else(|| panic!("{name} is not installed"));
         fs::create_dir_all(self.home.join("bin")).unwrap();
         std::os::unix::fs::symlink(program, self.home.join("bin").join(name)).unwrap();

@@ -68,4 +68,4 @@ def test_cargo_install_from_git(world):
     world.write("../.cargo/config.toml", config)
     world.sh("cargo install -q --locked --git file://$HOME/source.git handhold", RUSTUP_HOME=homes["RUSTUP_HOME"])
     world.sh(f"~/.cargo/bin/handhold install --yes; {DOCTOR}")
-    assert world.run("ldd ~/.handhold/bin/handhold").returncode != 0
+    assert "libc.so" in world.sh("ldd ~/.handhold/bin/handhold")

@@ -10,7 +10,7 @@ from pathlib import Path
 from model import Call, Json, Model, scripted
 
 ROOT = Path(__file__).resolve().parents[2]
-BINARY = Path(os.environ.get("HANDHOLD_BINARY", ROOT / "target/release/handhold"))
+BINARY = Path(os.environ.get("HANDHOLD_BINARY", ROOT / "target/handhold"))
 PACKAGES = ROOT / "tests/e2e/node_modules"
 CLAUDE = str(PACKAGES / "@anthropic-ai/claude-code-linux-x64/claude")
 SECRET = "swordfish-in-the-env-file"

@@ -121,7 +121,7 @@ fn it_runs_the_test_script_or_else_the_build() {
 #[test]
 #[ignore = "needs Python"]
 fn it_uses_the_projects_own_python_and_only_runners_that_it_has() {
-    let python = facts::process::installed("python3", std::path::Path::new("/nowhere")).unwrap();
+    let python = platform::process::installed("python3", std::path::Path::new("/nowhere")).unwrap();
     let environment = format!(
         "echo env > .gitignore; {} -m venv --without-pip env; for folder in env/lib/*/site-packages; do touch $folder/only_here.py; done",
         python.display()

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use facts::agents::Definition;
 use facts::settings::{Scope, Settings, read_json};
-use facts::{process, text};
+use facts::text;
 use hosts::Agent;
 use hosts::registration::{Entry, claude};
 use install::baseline;
+use platform::process;
 use serde_json::Value;
 
 use crate::probes::{Registered, check_program};
@@ -169,7 +170,7 @@ impl Exam<'_> {
     }
 
     fn sandbox(&mut self, is_on: bool) {
-        let needed = ["bwrap", "socat"].into_iter().filter(|_| cfg!(target_os = "linux"));
+        let needed = ["bwrap", "socat"].into_iter().filter(|_| platform::OS == platform::Os::Linux);
         match needed
             .filter(|name| process::installed(name, &self.machine.guard_dir()).is_none())
             .collect::<Vec<&str>>()[..]

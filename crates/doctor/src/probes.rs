@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use facts::{parallel, process};
 use hosts::{Agent, probe};
+use platform::{parallel, process};
 use policy::{Rule, rules};
 use serde_json::Value;
 

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use facts::git::{self, Repo};
@@ -56,11 +55,7 @@ pub fn write_files(root: &Path, files: &[(&str, &str)]) -> io::Result<()> {
         let file = root.join(name);
         fs::create_dir_all(file.parent().unwrap_or(root))?;
         fs::write(&file, content)?;
-        if content.starts_with("#!") {
-            fs::set_permissions(file, PermissionsExt::from_mode(0o755))
-        } else {
-            Ok(())
-        }
+        if content.starts_with("#!") { platform::files::set_mode(&file, 0o755) } else { Ok(()) }
     })
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use facts::{Machine, paths};
+use facts::Machine;
+use platform::paths;
 
 use crate::programs::search::Search;
 use crate::tracer::Tracer;

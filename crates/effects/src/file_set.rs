@@ -6,8 +6,8 @@ use std::fs::FileType;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use facts::paths::{self, Unseen, Visit};
 use facts::{Machine, regenerable};
+use platform::paths::{self, Unseen, Visit};
 
 use crate::{Effect, Step};
 

@@ -102,7 +102,7 @@ fn covers(predicted: &str, ran: &str) -> bool {
     let squeezed = |text: &str| text.replace([' ', '\n'], "");
     let pattern =
         squeezed(predicted).replace('\\', "\\\\").replace('*', "\\*").replace('[', "\\[").replace(GAP, "*");
-    facts::paths::text_matches(&pattern, &squeezed(ran))
+    platform::paths::text_matches(&pattern, &squeezed(ran))
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn every_command_that_really_ran_was_predicted() {
     for (name, real) in
         [("bash", "bash"), ("sh", "bash"), ("env", "env"), ("xargs", "xargs"), ("basename", "basename")]
     {
-        symlink(facts::process::installed(real, &home).unwrap(), bin.join(name)).unwrap();
+        symlink(platform::process::installed(real, &home).unwrap(), bin.join(name)).unwrap();
     }
     let programs: u64 = std::env::var("PROGRAMS").map_or(600, |count| count.parse().unwrap());
     let (mut exact, mut total, mut missed) = (0, 0, Vec::new());

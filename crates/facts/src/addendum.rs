@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::{Machine, paths, text};
+use platform::paths;
+
+use crate::{Machine, text};
 
 pub const HEADING: &str = "## Project addendum: security scope";
 /// The files that may hold it, relative to the project.

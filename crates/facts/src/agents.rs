@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use platform::paths::{self, Visit};
 use yaml_rust2::Yaml;
 
-use crate::paths::{self, Visit};
 use crate::{Machine, text, yaml};
 
 /// The five subagents that handhold installs.

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use platform::paths::{self, Unseen, Visit, below, name};
+
 use crate::git::{FileState, Repo};
-use crate::paths::{self, Unseen, Visit, below, name};
 use crate::regenerable::{is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_throwaway_file};
 use crate::{Machine, Place};
 

@@ -6,8 +6,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use platform::paths::{self, below, is_within, resolve};
+
 use crate::git::Repo;
-use crate::paths::{self, below, is_within, resolve};
 use crate::protected::Anchor;
 use crate::secret_files::Known;
 

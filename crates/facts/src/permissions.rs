@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use platform::paths;
 use serde::Deserialize;
 
+use crate::Machine;
 use crate::settings::{Scope, Source, Unreadable, read_json};
-use crate::{Machine, paths};
 
 #[derive(Default, Deserialize)]
 struct Settings {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::paths::{self, is_within};
+use platform::paths::{self, is_within};
+
 use crate::{Machine, Place};
 
 pub const ACCEPTED_RISKS: &str = "accepted-risks.toml";

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::paths;
+use platform::paths;
 
 /// Folders that never hold anyone's own work.
 const CACHES: &[&str] = &[

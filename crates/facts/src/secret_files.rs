@@ -1,10 +1,11 @@
 //! Which files hold credentials.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::paths::{self, resolve};
+use platform::files;
+use platform::paths::{self, resolve};
+
 use crate::{Machine, text};
 
 /// Files and folders below the home folder, in lower case.
@@ -132,7 +133,8 @@ const CODE: &[&str] = &[
 /// A file in one of the usual places of credentials, which other names may lead to.
 pub(crate) struct Known {
     real: PathBuf,
-    metadata: fs::Metadata,
+    identity: paths::FileId,
+    may_have_other_names: bool,
 }
 
 impl Machine {
@@ -146,17 +148,20 @@ impl Machine {
         if metadata.is_symlink() {
             metadata = fs::metadata(&real).unwrap_or(metadata);
         }
-        let may_be_alias = metadata.is_file() && (metadata.nlink() > 1 || !real.starts_with(&self.cwd));
-        let is_same =
-            |known: &Known| (known.metadata.dev(), known.metadata.ino()) == (metadata.dev(), metadata.ino());
-        (real != path && self.is_named_secret(&real))
-            || (may_be_alias && self.existing_secrets().iter().any(is_same))
+        let may_be_alias =
+            metadata.is_file() && (files::may_have_other_names(&metadata) || !real.starts_with(&self.cwd));
+        let is_known = || {
+            let secrets = self.existing_secrets();
+            !secrets.is_empty()
+                && paths::identity(&real).is_some_and(|own| secrets.iter().any(|known| known.identity == own))
+        };
+        (real != path && self.is_named_secret(&real)) || (may_be_alias && is_known())
     }
 
     /// [`Self::is_secret`] for what a walk from `root` comes to. It looks up no plain file on the disk.
     pub fn secret_test<'a>(&'a self, root: &'a Path) -> impl Fn(&Path, fs::FileType) -> bool {
         let real_root = resolve(root);
-        let has_hard_links = self.existing_secrets().iter().any(|known| known.metadata.nlink() > 1);
+        let has_hard_links = self.existing_secrets().iter().any(|known| known.may_have_other_names);
         move |path, kind| match paths::below(path, root) {
             Some(relative) if kind.is_file() && !has_hard_links => {
                 let real = real_root.join(relative);
@@ -172,7 +177,8 @@ impl Machine {
         self.existing_secrets.get_or_init(|| {
             let known = |path: PathBuf| {
                 let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-                Some(Known { real: resolve(&path), metadata })
+                let may_have_other_names = files::may_have_other_names(&metadata);
+                Some(Known { real: resolve(&path), identity: paths::identity(&path)?, may_have_other_names })
             };
             self.known_secrets().filter_map(known).collect()
         })

@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use platform::Os;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::{Machine, text};
 
-pub const MANAGED_DIR: &str =
-    if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
+pub const MANAGED_DIR: &str = match platform::OS {
+    Os::Linux => "/etc/claude-code",
+    Os::Mac => "/Library/Application Support/ClaudeCode",
+    Os::Windows => r"C:\Program Files\ClaudeCode",
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
@@ -162,7 +166,7 @@ impl Machine {
         };
         in_project(&self.launch_dir, ".claude/settings.json");
         in_project(&self.launch_dir, ".claude/settings.local.json");
-        if !crate::paths::exists(&self.launch_dir.join(".git")) {
+        if !platform::paths::exists(&self.launch_dir.join(".git")) {
             in_project(self.project(), ".claude/settings.local.json");
         }
         sources

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use platform::paths;
 use yaml_rust2::Yaml;
-
-use crate::paths;
 
 /// In the order that Task tries them.
 pub const NAMES: [&str; 8] = [

@@ -1,32 +1,16 @@
 //! Reads the text files that users and projects write.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use rustix::fs::{Mode, OFlags};
+use platform::files;
 
 /// The largest configuration or script file that is read.
 pub const MAX_BYTES: u64 = 16 << 20;
 
-/// Opens a regular file and gives its size. A pipe or device is an error, and never a wait.
-pub fn open(path: &Path) -> io::Result<(File, u64)> {
-    let file = File::from(rustix::fs::open(
-        path,
-        OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC,
-        Mode::empty(),
-    )?);
-    let metadata = file.metadata()?;
-    if metadata.is_file() {
-        Ok((file, metadata.len()))
-    } else {
-        Err(io::Error::other("it is not a regular file"))
-    }
-}
-
 /// At most the first `limit` bytes of a file.
 pub fn head(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let (file, size) = open(path)?;
+    let (file, size) = files::open_regular(path)?;
     let mut bytes = Vec::with_capacity(size.min(limit) as usize);
     file.take(size.min(limit)).read_to_end(&mut bytes)?;
     Ok(bytes)

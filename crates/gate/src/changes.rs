@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use facts::{paths, taskfile, text, yaml};
+use facts::{taskfile, text, yaml};
+use platform::paths;
 use yaml_rust2::Yaml;
 
 use crate::{Gate, TASK};

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use facts::git::Repo;
-use facts::{paths, taskfile, text, yaml};
+use facts::{taskfile, text, yaml};
+use platform::paths;
 
 use crate::{Failure, Gate, SCRIPT, TASK};
 

@@ -6,7 +6,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use facts::git::{GitError, Repo};
-use facts::{process, text};
+use facts::text;
+use platform::process;
 
 use crate::{Gate, SCRIPT, task};
 

@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use facts::process;
+use platform::process;
 
 use crate::run::Run;
 use crate::{Failure, TASK};

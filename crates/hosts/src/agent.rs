@@ -3,7 +3,8 @@
 use std::env;
 use std::path::PathBuf;
 
-use facts::{Machine, process};
+use facts::Machine;
+use platform::process;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Agent {

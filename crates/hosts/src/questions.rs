@@ -6,7 +6,8 @@
 use std::path::Path;
 
 use effects::{Action, Effect, Step, ToolCall};
-use facts::{Machine, paths};
+use facts::Machine;
+use platform::paths;
 
 /// Any hidden name counts as sensitive, apart from those that start like these.
 const ORDINARY: [&str; 8] =

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use facts::Machine;
-use facts::paths::{self, Visit};
+use platform::paths::{self, Visit};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

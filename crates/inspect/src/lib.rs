@@ -59,7 +59,7 @@ pub fn inspect(machine: &Machine) -> Report {
 impl Inspection<'_> {
     fn project(&mut self) {
         let machine = self.machine;
-        let is_root = facts::paths::same_file(&machine.launch_dir, machine.project());
+        let is_root = platform::paths::same_file(&machine.launch_dir, machine.project());
         for folder in
             [machine.project()].into_iter().chain((!is_root).then_some(machine.launch_dir.as_path()))
         {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use facts::paths;
 use facts::settings::{Scope, read_json};
+use platform::paths;
 use serde_json::Value;
 
 use crate::{Inspection, fields, items};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use effects::{Effect, ToolCall};
 use facts::permissions::{self, RuleList};
 use facts::settings::Scope;
-use facts::{Machine, native_rules, paths};
+use facts::{Machine, native_rules};
+use platform::paths;
 use serde_json::Value;
 
 use crate::{Inspection, items};

@@ -1,13 +1,13 @@
 //! The writes and removals of one install or uninstall.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use facts::{paths, text};
+use facts::text;
 use hosts::registration::{BINARY, Entry};
-use store::{digest, replace_file};
+use platform::{files, paths};
+use store::digest;
 
 use crate::{Manifest, block};
 
@@ -69,7 +69,7 @@ impl Plan {
     pub(crate) fn copy_binary(&mut self, program: &Path) -> Result<()> {
         let (file, content) =
             (self.base.join(BINARY), fs::read(program).context("handhold cannot read its own program")?);
-        let is_runnable = file.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
+        let is_runnable = files::is_runnable(&file);
         if !is_runnable || fs::read(&file).ok().as_ref() != Some(&content) {
             self.changes.push(Change { file, content: Some(content), backup: None });
         }
@@ -155,7 +155,7 @@ impl Plan {
         let failed = |file: &Path| format!("{} cannot be written", file.display());
         let (record, content) = (Manifest::path(&self.base), serde_json::to_string_pretty(&self.manifest)?);
         if !self.removes_all && read(&record)?.as_ref() != Some(&content) {
-            replace_file(&record, content.as_bytes(), if self.is_private { 0o600 } else { 0o644 })
+            files::replace(&record, content.as_bytes(), if self.is_private { 0o600 } else { 0o644 })
                 .with_context(|| failed(&record))?;
         }
         let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string();
@@ -163,12 +163,13 @@ impl Plan {
             if let Some(backup) = backup {
                 let copy =
                     self.backups_dir().join(format!("{time}-{}-{}", &digest(backup)[..6], paths::name(file)));
-                replace_file(&copy, backup.as_bytes(), 0o600).with_context(|| failed(&copy))?;
+                files::replace(&copy, backup.as_bytes(), 0o600).with_context(|| failed(&copy))?;
             }
             match content {
-                Some(content) if file.ends_with(BINARY) => replace_file(file, content, 0o755)
-                    .and_then(|()| fs::set_permissions(file, Permissions::from_mode(0o755))),
-                Some(content) => replace_file(file, content, 0o644),
+                Some(content) if file.ends_with(BINARY) => {
+                    files::replace(file, content, 0o755).and_then(|()| files::set_mode(file, 0o755))
+                }
+                Some(content) => files::replace(file, content, 0o644),
                 None => fs::remove_file(if file.is_symlink() && backup.is_some() {
                     paths::resolve(file)
                 } else {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use hosts::registration::claude;
+use platform::files;
 use serde_json::json;
-use store::replace_file;
 
 use crate::baseline;
 use crate::json::Document;
@@ -30,8 +30,12 @@ pub fn write(folder: &Path, program: &Path) -> Result<()> {
         .map(|(name, text)| (*name, (*text).to_owned()))
         .chain(generated)
     {
-        replace_file(&root.join(name), content.as_bytes(), 0o644)?;
+        files::replace(&root.join(name), content.as_bytes(), 0o644)?;
     }
-    replace_file(&folder.join(".claude-plugin/marketplace.json"), format!("{market:#}\n").as_bytes(), 0o644)?;
-    Ok(replace_file(&root.join("bin/handhold"), &fs::read(program)?, 0o755)?)
+    files::replace(
+        &folder.join(".claude-plugin/marketplace.json"),
+        format!("{market:#}\n").as_bytes(),
+        0o644,
+    )?;
+    Ok(files::replace(&root.join("bin/handhold"), &fs::read(program)?, 0o755)?)
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
+use platform::paths;
 use serde::Serialize;
 
 const LANGUAGES: &str = "js=JavaScript jsx=JavaScript mjs=JavaScript ts=TypeScript tsx=TypeScript py=Python rs=Rust go=Go \

@@ -1,7 +1,7 @@
 //! What a rule makes of a call.
 
 use facts::git::GitError;
-use facts::paths::Unseen;
+use platform::paths::Unseen;
 
 use crate::Verdict;
 

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use effects::{Effect, GAP, Step, WriteMode};
-use facts::{paths, text};
+use facts::text;
+use platform::paths;
 
 pub struct Change<'a> {
     pub step: &'a Step,

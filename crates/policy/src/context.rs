@@ -4,10 +4,10 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
 
 use effects::{Access, Effect, Step};
-use facts::paths::Unseen;
 use facts::permissions::{self, RuleList};
 use facts::settings::{Scope, Unreadable};
 use facts::{Machine, Protected, native_rules};
+use platform::paths::Unseen;
 use store::{Mark, Store};
 
 use crate::Case;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use effects::{Effect, GitChange, Location, Step, WriteMode};
-use facts::{Machine, paths};
+use facts::Machine;
+use platform::paths;
 use store::snapshots::Target;
 
 use crate::{Judgement, Loss};

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use effects::{TagChoice, TagPush};
 use facts::git::server::{Listing, PATIENCE_SECONDS, Reach};
 use facts::git::{GitError, LocalTag, Repo};
-use facts::paths;
+use platform::paths;
 use store::Mark;
 
 use crate::context::Context;

@@ -6,6 +6,7 @@ use std::path::Path;
 use facts::{ACCEPTED_RISKS, text};
 use jiff::civil::Date;
 use jiff::{ToSpan, ZonedDateTime};
+use platform::files;
 use serde::Deserialize;
 
 use crate::{Finding, Urgency};
@@ -52,7 +53,7 @@ pub fn accept(root: &Path, id: &str, reason: &str) -> io::Result<Date> {
         toml::Value::from(id),
         toml::Value::from(reason)
     );
-    store::replace_file(&root.join(ACCEPTED_RISKS), (content + &entry).as_bytes(), 0o644)?;
+    files::replace(&root.join(ACCEPTED_RISKS), (content + &entry).as_bytes(), 0o644)?;
     Ok(today.saturating_add(DAYS.days()))
 }
 

@@ -5,7 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use effects::Ecosystem;
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
+use platform::paths;
 use serde_json::{Value, json};
 use store::Store;
 use supply::lockfiles::{self, Dependency};

@@ -3,7 +3,8 @@
 use std::process::Command;
 use std::time::Duration;
 
-use facts::{Machine, process, text};
+use facts::{Machine, text};
+use platform::process;
 use serde_json::Value;
 
 use crate::{Finding, Scan, Urgency};

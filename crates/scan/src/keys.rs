@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use facts::{Machine, parallel, text};
+use facts::Machine;
+use platform::{files, parallel};
 
 use crate::{Finding, Part, Scan, Urgency};
 
@@ -31,7 +32,7 @@ fn in_file(
     is_in_git: bool,
     content: &mut Vec<u8>,
 ) -> std::io::Result<Option<Vec<Finding>>> {
-    let (reader, size) = text::open(file)?;
+    let (reader, size) = files::open_regular(file)?;
     if machine.is_named_secret(file) {
         let name = machine.display(file);
         let text = "git does not ignore this secret file. Add it to .gitignore, and run `git rm --cached` on it if it was committed".to_owned();

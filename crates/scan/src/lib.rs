@@ -10,14 +10,13 @@ mod sarif;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use facts::paths::{self, Visit};
-use facts::{Machine, regenerable};
-use serde::Serialize;
-use store::config::Supply;
-
 pub use acceptances::accept;
 pub use bom::bom;
+use facts::{Machine, regenerable};
+use platform::paths::{self, Visit};
 pub use sarif::sarif;
+use serde::Serialize;
+use store::config::Supply;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use facts::settings::Unreadable;
 use facts::text;
+use platform::files;
 use serde::Deserialize;
 
-use crate::{Store, replace_file};
+use crate::Store;
 
 const VERSION: u32 = 1;
 /// Agents are told to wait longer than this for the hook, so their own timeout never fires first.
@@ -137,7 +138,7 @@ impl Store {
                 None => drop(rules.remove(id)),
             }
         }
-        replace_file(&path, document.to_string().as_bytes(), 0o600).map_err(|error| {
+        files::replace(&path, document.to_string().as_bytes(), 0o600).map_err(|error| {
             io::Error::other(format!("{} cannot be written: {}", path.display(), error.kind()))
         })
     }

@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use facts::text::shorten;
 use jiff::Timestamp;
+use platform::files;
 use serde::{Deserialize, Serialize};
 
-use crate::{Store, open_to_append};
+use crate::Store;
 
 pub const VERSION: u32 = 1;
 const FILE_BYTES: u64 = 16 << 20;
@@ -83,22 +83,20 @@ impl Store {
         let mut line = Vec::with_capacity(1024);
         serde_json::to_writer(&mut line, &record)?;
         line.push(b'\n');
-        let mut file = open_to_append(&self.log_path(0))?;
+        let mut file = files::open_to_append(&self.log_path(0))?;
         let written = file.write(&line)?;
         let length = file.metadata()?.len();
         if written < line.len() {
             file.set_len(length - written as u64)?;
             return Err(io::ErrorKind::StorageFull.into());
         }
-        if length > FILE_BYTES { self.rotate(&file) } else { Ok(()) }
+        if length > FILE_BYTES { self.rotate() } else { Ok(()) }
     }
 
-    fn rotate(&self, full: &File) -> io::Result<()> {
+    fn rotate(&self) -> io::Result<()> {
         let _lock = self.lock("log")?;
         // Another hook may have rotated while this one waited.
-        if fs::metadata(self.log_path(0))
-            .is_ok_and(|current| full.metadata().is_ok_and(|full| full.ino() == current.ino()))
-        {
+        if fs::metadata(self.log_path(0)).is_ok_and(|current| current.len() > FILE_BYTES) {
             for age in (0..OLDER_FILES).rev().filter(|age| self.log_path(*age).exists()) {
                 fs::rename(self.log_path(age), self.log_path(age + 1))?;
             }
@@ -109,10 +107,12 @@ impl Store {
     /// The newest lines that carry each of these ids.
     pub fn recent(&self, ids: &[&str]) -> Vec<Record> {
         const TAIL_BYTES: u64 = 32 << 10;
-        let Ok((file, length)) = facts::text::open(&self.log_path(0)) else { return Vec::new() };
+        let Ok((mut file, length)) = files::open_regular(&self.log_path(0)) else { return Vec::new() };
         let mut tail = vec![0; length.min(TAIL_BYTES.saturating_mul(ids.len() as u64)) as usize];
         let start = length - tail.len() as u64;
-        file.read_exact_at(&mut tail, start).ok();
+        if file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut tail)).is_err() {
+            return Vec::new();
+        }
         let last_line = |id: &&str| {
             let at = memchr::memmem::rfind(&tail, format!("\"id\":\"{id}\"").as_bytes())?;
             let start = memchr::memrchr(b'\n', &tail[..at]).map_or(0, |newline| newline + 1);

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use facts::text;
+use platform::files;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Store, create_private_dir, digest, open_to_append};
+use crate::{Store, digest};
 
 const MINUTE: u64 = 60;
 const DAY: u64 = 24 * 60 * MINUTE;
@@ -90,7 +91,7 @@ impl Store {
 
     pub fn put(&self, mark: Mark, key: &str, value: &impl Serialize) -> io::Result<()> {
         let folder = self.mark_folder(mark);
-        create_private_dir(&folder)?;
+        files::create_private_dir(&folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(&serde_json::to_vec(value)?)?;
         file.persist(self.mark_path(mark, key))?;
@@ -122,7 +123,7 @@ impl Store {
     /// Waits until no other process holds this key. Closing the file releases it.
     pub fn lock(&self, key: &str) -> io::Result<File> {
         // A fixed set of lock files serves all keys, so that none has to be removed.
-        let file = open_to_append(&self.dir.join("state/locks").join(&digest(key)[..2]))?;
+        let file = files::open_to_append(&self.dir.join("state/locks").join(&digest(key)[..2]))?;
         file.lock().map(|()| file)
     }
 

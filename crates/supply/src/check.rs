@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use effects::Package;
-use facts::{Machine, parallel};
+use facts::Machine;
 use jiff::Timestamp;
+use platform::parallel;
 use serde::{Deserialize, Serialize};
 use store::config::Supply;
 use store::{Mark, Store};

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use effects::{Ecosystem, Package};
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
+use platform::paths;
 use serde::Deserialize;
 
 use crate::{manifests, registry};

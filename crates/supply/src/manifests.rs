@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use effects::{Ecosystem, Package};
-use facts::{paths, text};
+use facts::text;
+use platform::paths;
 use serde_json::Value;
 
 use crate::names::normalised;

@@ -120,7 +120,7 @@ fn fetch_records(url: &str, ids: &[&String], deadline: Instant) -> Result<BTreeM
             http::json::<Record>(&format!("{url}/v1/vulns/{id}"), "application/json", None, deadline)?;
         Ok(((*id).clone(), record.ok_or_else(|| format!("the record {id} is missing"))?))
     };
-    facts::parallel::map(ids, PARALLEL_REQUESTS, fetch).into_iter().collect()
+    platform::parallel::map(ids, PARALLEL_REQUESTS, fetch).into_iter().collect()
 }
 
 fn merge<'a>(records: impl Iterator<Item = &'a Record>, name: &str) -> Vec<Advisory> {

@@ -1,6 +1,6 @@
 //! `test`, `[` and `[[`. The answer is `None` unless it is certain.
 
-use facts::paths;
+use platform::paths;
 
 use crate::holes::is_known;
 use crate::tracer::Tracer;

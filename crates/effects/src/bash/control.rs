@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use facts::paths;
+use platform::paths;
 use shell::{CaseArm, CommandKind, List, Word};
 
 use super::{Flow, Folders, union};

@@ -180,7 +180,7 @@ impl Tracer<'_> {
             "" => self.variable("HOME"),
             "+" => self.variable("PWD"),
             "-" => self.variable("OLDPWD"),
-            _ if user == facts::paths::name(&self.machine.home) => {
+            _ if user == platform::paths::name(&self.machine.home) => {
                 self.machine.home.to_string_lossy().into_owned()
             }
             _ if shell::is_name(user) && is_known(user) => format!("/home/{user}"),

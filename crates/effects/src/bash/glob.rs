@@ -1,7 +1,7 @@
 //! Matches wildcards against the disk.
 
-use facts::paths::text_matches;
 use facts::regenerable;
+use platform::paths::text_matches;
 
 use crate::holes::is_known;
 use crate::tracer::Tracer;

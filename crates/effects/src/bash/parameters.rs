@@ -1,6 +1,6 @@
 //! `$name` and the forms of `${...}`.
 
-use facts::paths::text_matches;
+use platform::paths::text_matches;
 use shell::Parameter;
 
 use super::expand::Fields;

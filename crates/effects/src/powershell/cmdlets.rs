@@ -70,7 +70,7 @@ impl Parameters {
         let excluded = self.values("exclude");
         let is_excluded = |path: &String| {
             excluded.iter().any(|pattern| {
-                facts::paths::text_matches(pattern, path.rsplit('/').next().unwrap_or_default())
+                platform::paths::text_matches(pattern, path.rsplit('/').next().unwrap_or_default())
             })
         };
         let expanded: Vec<String> =

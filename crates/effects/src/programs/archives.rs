@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use facts::paths::{self, path_matches};
+use platform::paths::{self, path_matches};
 
 use crate::WriteMode;
 use crate::args::{Args, owned};

@@ -1,7 +1,7 @@
 //! The uses of programs whose effects are known in full. Any other is "not followed": its dangerous
 //! effects may be known, but it may also write files that nothing here names.
 
-use facts::paths::text_matches;
+use platform::paths::text_matches;
 
 use crate::args::{Args, among};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use facts::paths;
+use platform::paths;
 
 use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use facts::paths::{self, text_matches};
+use platform::paths::{self, text_matches};
 
 use crate::args::{Args, among};
 use crate::file_set::{Choice, Select};

@@ -114,7 +114,7 @@ pub fn python(tracer: &mut Tracer, _: &str, words: &[String]) {
     match rest.split_first() {
         _ if options.has("-V -h") => {}
         Some((file, arguments)) if !options.has("-c") && file != "-" => {
-            match facts::paths::name(Path::new(file)) {
+            match platform::paths::name(Path::new(file)) {
                 "manage.py" => tracer.exec_as("django-admin", arguments),
                 _ => drop(follow_file(tracer, "python", file, arguments)),
             }
@@ -188,7 +188,7 @@ pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
     if inline.is_none()
         && let Some((file, arguments)) = rest.split_first()
     {
-        let tool = facts::paths::name(Path::new(file));
+        let tool = platform::paths::name(Path::new(file));
         return if among(tool, "artisan console rails rake") {
             tracer.exec_as(tool, arguments)
         };

@@ -28,7 +28,8 @@ mod wrappers;
 
 use std::path::Path;
 
-use facts::{paths, regenerable};
+use facts::regenerable;
+use platform::paths;
 pub use tables::is_service;
 
 use crate::args::{among, owned};

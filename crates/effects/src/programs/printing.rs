@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use facts::paths;
+use platform::paths;
 
 use crate::FileSet;
 use crate::args::{Args, owned};

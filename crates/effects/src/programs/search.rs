@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use facts::paths::{self, path_matches};
 use facts::{Machine, text};
+use platform::paths::{self, path_matches};
 use regex_lite::{Regex, RegexBuilder};
 
 use super::filters::some_lines;

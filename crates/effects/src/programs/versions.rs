@@ -54,8 +54,8 @@ pub fn package_manager_tags(
     words: &Args,
     folder: &std::path::Path,
 ) -> bool {
-    let root = tracer.machine.repo_at(&facts::paths::resolve(folder)).map(|repo| repo.root.clone());
-    let is_top = root.as_ref().is_none_or(|root| facts::paths::same_file(root, folder));
+    let root = tracer.machine.repo_at(&platform::paths::resolve(folder)).map(|repo| repo.root.clone());
+    let is_top = root.as_ref().is_none_or(|root| platform::paths::same_file(root, folder));
     // Only Yarn 1 tags for a package below the top. Later versions, which have this file, never tag.
     let can_tag = if runner == "yarn" { tracer.nearest(&[".yarnrc.yml"]).is_none() } else { is_top };
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use facts::{Place, paths, regenerable};
+use facts::{Place, regenerable};
+use platform::paths;
 
 use super::disk::{Kind, extend};
 use super::{DISK_COST, Site, Tracer};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use facts::paths;
+use platform::paths;
 
 use super::disk::{Kind, extend};
 use super::{DISK_COST, Site, Tracer};

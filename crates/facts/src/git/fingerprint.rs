@@ -1,12 +1,12 @@
 //! One hash over the content of a working tree.
 
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::paths::{self, Visit};
-use crate::{Machine, parallel, regenerable, text, threat_model};
+use platform::paths::{self, Visit};
+use platform::{files, parallel};
+
+use crate::{Machine, regenerable, threat_model};
 
 /// The state of a project's files.
 pub struct Fingerprint {
@@ -33,7 +33,7 @@ pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
     for (file, hash) in files.iter().zip(hashes) {
         let Some((is_runnable, content)) = hash? else { continue };
         let name = paths::below(file, root).unwrap_or(file).as_os_str();
-        let entry = [name.as_bytes(), &[0, u8::from(is_runnable)], content.as_bytes()].concat();
+        let entry = [name.as_encoded_bytes(), &[0, u8::from(is_runnable)], content.as_bytes()].concat();
         all.update(&entry);
         if threat_model::FILES.iter().all(|own| name != *own) {
             code.update(&entry);
@@ -46,15 +46,15 @@ pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
 fn hash_entry(home: &Path, file: &Path) -> io::Result<Option<(bool, blake3::Hash)>> {
     let Ok(metadata) = fs::symlink_metadata(file) else { return Ok(None) };
     let content = if metadata.is_symlink() {
-        blake3::hash(fs::read_link(file)?.as_os_str().as_bytes())
+        blake3::hash(paths::bytes(&fs::read_link(file)?))
     } else if metadata.is_file() {
-        blake3::Hasher::new().update_reader(text::open(file)?.0)?.finalize()
+        blake3::Hasher::new().update_reader(files::open_regular(file)?.0)?.finalize()
     } else if metadata.is_dir() {
         blake3::hash(fingerprint(&Machine::new(home.into(), file.into(), file.into()), file)?.all.as_bytes())
     } else {
         return Ok(None);
     };
-    Ok(Some((metadata.permissions().mode() & 0o100 != 0, content)))
+    Ok(Some((files::has_run_bit(&metadata), content)))
 }
 
 impl Machine {

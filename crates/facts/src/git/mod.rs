@@ -11,20 +11,19 @@ mod tags;
 mod uncommitted;
 
 use std::cell::OnceCell;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use additions::{Addition, Additions};
 pub use error::{GitError, answer, output};
 pub use fingerprint::{Fingerprint, fingerprint};
+use platform::paths;
 pub use refs::USUAL_DEFAULT_BRANCHES;
 pub use status::{FileState, Status};
 pub use tags::LocalTag;
 pub use uncommitted::Filters;
 
-use crate::{paths, text};
+use crate::text;
 
 /// A project can set `PATH` for hooks, so git is taken from where system packages put it.
 const SYSTEM_FOLDERS: [&str; 6] = [
@@ -156,7 +155,7 @@ impl Repo {
 
     /// The absolute path for a name that git prints.
     fn path_of(&self, name: &[u8]) -> PathBuf {
-        self.root.join(OsStr::from_bytes(name.strip_suffix(b"/").unwrap_or(name)))
+        self.root.join(paths::from_bytes(name.strip_suffix(b"/").unwrap_or(name)))
     }
 
     /// Every setting in force, with section and key names in lower case.
@@ -232,7 +231,7 @@ fn trimmed(output: &[u8]) -> String {
 
 /// Approving a prompt rewrites this file, which is no change to the project.
 fn is_agents_own(file: &Path) -> bool {
-    file.as_os_str().as_bytes().ends_with(b"/.claude/settings.local.json")
+    paths::bytes(file).ends_with(b"/.claude/settings.local.json")
 }
 
 fn fields(listing: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -5,10 +5,10 @@ use std::env;
 use std::path::Path;
 use std::time::Duration;
 
+use platform::{paths, process};
 use serde::{Deserialize, Serialize};
 
 use super::Repo;
-use crate::{paths, process};
 
 /// How long a server may take to list what it has.
 pub const PATIENCE_SECONDS: u64 = 10;

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use platform::paths::{folded, is_within};
+
 use super::error::streams;
 use super::{GitError, Repo, answer, fields, output};
-use crate::paths::{folded, is_within};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileState {
@@ -58,8 +59,10 @@ impl Repo {
         untracked: bool,
         ignored: bool,
     ) -> Result<Vec<PathBuf>, GitError> {
-        let inside: Vec<&PathBuf> =
-            paths.iter().filter(|path| path.starts_with(&self.root) && crate::paths::exists(path)).collect();
+        let inside: Vec<&PathBuf> = paths
+            .iter()
+            .filter(|path| path.starts_with(&self.root) && platform::paths::exists(path))
+            .collect();
         if inside.is_empty() {
             return Ok(Vec::new());
         }

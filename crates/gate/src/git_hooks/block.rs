@@ -1,11 +1,11 @@
 //! The block at the top of a hook's script. It uses only shell builtins unless a tag is involved, and
 //! hands the input on to whatever follows it.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use facts::{paths, text};
+use facts::text;
+use platform::{files, paths};
 
 use super::SWITCH;
 
@@ -42,10 +42,6 @@ pub(super) fn is_in(script: &Path) -> bool {
     text::read(script).is_some_and(|script| script.contains(BEGIN))
 }
 
-pub(super) fn is_runnable(script: &Path) -> bool {
-    fs::metadata(script).is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
-}
-
 /// Puts the block at the top of a shell script. Any other program is set aside, and run after the block.
 /// `is_active` says whether the file has been running; if not, it must not start to.
 pub(super) fn add(path: &Path, hook: &str, is_active: impl Fn(&Path) -> bool) -> io::Result<()> {
@@ -64,7 +60,7 @@ pub(super) fn add(path: &Path, hook: &str, is_active: impl Fn(&Path) -> bool) ->
         }
         None => format!("#!/bin/sh\n{}", block(hook, "")),
     };
-    store::replace_file(path, script.as_bytes(), 0o755)
+    files::replace(path, script.as_bytes(), 0o755)
 }
 
 /// Takes the block out, and brings back what was set aside for it. A file without one is left alone.
@@ -78,7 +74,7 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
     match (before, after) {
         ("#!/bin/sh\n", "") if paths::exists(&set_aside(path)) => fs::rename(set_aside(path), path),
         ("#!/bin/sh\n", "") => fs::remove_file(path),
-        _ => store::replace_file(path, format!("{before}{after}").as_bytes(), 0o755),
+        _ => files::replace(path, format!("{before}{after}").as_bytes(), 0o755),
     }
 }
 

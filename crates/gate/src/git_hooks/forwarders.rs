@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use facts::Machine;
 use facts::git::Repo;
+use platform::files;
 
 use super::{FOLDER_SETTING, HOOKS, block, configure};
 
@@ -32,10 +33,10 @@ pub(super) fn install(machine: &Machine, repo: &Repo, shared: &Path) -> io::Resu
         let gate = if HOOKS.contains(&hook) { block::block(hook, "") } else { String::new() };
         let script = folder.join(hook);
         // A script that has lost its run bit would otherwise keep that mode.
-        if script.exists() && !block::is_runnable(&script) {
+        if script.exists() && !files::is_runnable(&script) {
             std::fs::remove_file(&script)?;
         }
-        store::replace_file(&script, format!("#!/bin/sh\n{gate}{HAND_ON}").as_bytes(), 0o700)?;
+        files::replace(&script, format!("#!/bin/sh\n{gate}{HAND_ON}").as_bytes(), 0o700)?;
     }
 
     if repo.setting(FOLDER_SETTING)? != Some(FOLDER) {

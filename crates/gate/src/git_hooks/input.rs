@@ -1,11 +1,9 @@
 //! Reads what git hands to a hook.
 
-use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use facts::git::{GitError, Repo};
-use facts::paths;
+use platform::paths;
 
 use crate::Age;
 
@@ -24,7 +22,7 @@ pub struct Update<'a> {
 pub fn new_tags<'a>(
     repo: &Repo,
     hook: &str,
-    git_process: &str,
+    git_process: u32,
     input: &'a str,
 ) -> Result<Vec<Update<'a>>, GitError> {
     let is_push = hook == "pre-push";
@@ -51,17 +49,9 @@ pub fn new_tags<'a>(
 }
 
 /// A fetch looks exactly like making a tag. Only the command line of the git process tells them apart.
-fn is_copying(git_process: &str) -> bool {
-    let words: Vec<String> = if cfg!(target_os = "linux") {
-        String::from_utf8_lossy(&fs::read(format!("/proc/{git_process}/cmdline")).unwrap_or_default())
-            .split('\0')
-            .map(str::to_owned)
-            .collect()
-    } else {
-        let listing = facts::git::output(Command::new("/bin/ps").args(["-o", "args=", "-p", git_process]))
-            .unwrap_or_default();
-        String::from_utf8_lossy(&listing).split_whitespace().map(str::to_owned).collect()
-    };
+fn is_copying(git_process: u32) -> bool {
+    // What cannot be told from making a tag is checked like one.
+    let Ok(words) = platform::process::command_line(git_process) else { return false };
     let is_subcommand = |at: &usize| {
         !words[*at].starts_with('-')
             && !["-C", "-c", "--git-dir", "--work-tree"].contains(&words[*at - 1].as_str())

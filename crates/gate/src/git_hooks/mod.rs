@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use facts::git::{GitError, Repo};
-use facts::{GATE_SWITCH as SWITCH, Machine, paths, text};
+use facts::{GATE_SWITCH as SWITCH, Machine, text};
 pub use input::{Update, new_tags};
+use platform::{files, paths};
 pub use state::{State, state};
 use store::{Mark, Store};
 
@@ -102,7 +103,7 @@ fn add_blocks(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
     let mut written = Vec::new();
     for hook in HOOKS {
-        let script = handed_on_to(folder, hook).filter(|_| block::is_runnable(&folder.join(hook)));
+        let script = handed_on_to(folder, hook).filter(|_| files::is_runnable(&folder.join(hook)));
         let script = script.unwrap_or_else(|| folder.join(hook));
         block::add(&script, hook, |script| is_run(folder, script))?;
         written.push(script);
@@ -112,7 +113,7 @@ fn add_blocks(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// Husky runs the scripts above its folder with `sh`. All others need their run bit.
 fn is_run(folder: &Path, script: &Path) -> bool {
-    script.parent() != Some(folder) || block::is_runnable(script)
+    script.parent() != Some(folder) || files::is_runnable(script)
 }
 
 /// Also from where lefthook and pre-commit move a script that they find in their way.

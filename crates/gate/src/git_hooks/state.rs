@@ -4,6 +4,7 @@ use std::path::Path;
 
 use facts::git::{GitError, Repo};
 use facts::{Machine, text};
+use platform::files;
 
 use super::{
     FOLDER_SETTING, HOOKS, SWITCH, block, forwarders, handed_on_to, hooks_folder, is_huskys, is_run,
@@ -30,7 +31,7 @@ pub fn state(machine: &Machine, repo: &Repo) -> Result<State, GitError> {
         ))
     };
 
-    let is_installed = || block::is_runnable(&machine.guard_dir().join("bin/handhold"));
+    let is_installed = || files::is_runnable(&machine.guard_dir().join("bin/handhold"));
     Ok(match repo.setting(SWITCH)? {
         None if chosen != Some(forwarders::FOLDER) && !was_installed(repo, &folder) => State::NotAskedFor,
         Some("on") if !is_installed() => lapsed("handhold is not installed", "`handhold install` and then "),
@@ -52,7 +53,7 @@ fn reaches_gate(folder: &Path, hook: &str) -> bool {
     let script = folder.join(hook);
     let is_handed_on =
         || handed_on_to(folder, hook).is_some_and(|next| block::is_in(&next) && is_run(folder, &next));
-    block::is_runnable(&script) && (block::is_in(&script) || is_handed_on())
+    files::is_runnable(&script) && (block::is_in(&script) || is_handed_on())
 }
 
 /// `chosen` is the hooks folder that the settings name, if any.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use facts::{paths, regenerable, text};
+use facts::{regenerable, text};
+use platform::paths;
 
 pub(super) struct Folder<'a> {
     pub path: PathBuf,

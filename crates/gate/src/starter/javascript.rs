@@ -29,7 +29,8 @@ pub(super) fn check(folder: &Folder) -> Option<Check> {
 
     // Templates bring lockfiles of managers that nobody here has installed.
     let mut managers = MANAGERS.iter().filter(|(lockfiles, ..)| folder.has(lockfiles));
-    let usable = managers.find(|(_, program, _)| facts::process::installed(program, &folder.path).is_some());
+    let usable =
+        managers.find(|(_, program, _)| platform::process::installed(program, &folder.path).is_some());
     let (_, manager, setup) = usable.unwrap_or(&("", "npm", "npm install"));
 
     // With `CI`, runners that would watch for changes run once.

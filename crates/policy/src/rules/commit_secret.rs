@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 
 use effects::{Effect, GitChange, WriteMode};
 use facts::git::{Additions, FileState, GitError, Repo};
-use facts::{Machine, paths, text};
+use facts::{Machine, text};
+use platform::paths;
 
 use crate::answer::{Answer, Look};
 use crate::change::Change;

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use effects::{Audience, Data, Effect};
-use facts::paths;
+use platform::paths;
 
 use crate::answer::Answer;
 use crate::context::Context;

@@ -1,5 +1,5 @@
 use effects::Effect;
-use facts::paths;
+use platform::paths;
 
 use crate::answer::Answer;
 use crate::context::Context;

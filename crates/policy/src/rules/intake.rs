@@ -1,5 +1,6 @@
 use effects::{Effect, GAP};
-use facts::{Machine, Place, addendum, paths, regenerable};
+use facts::{Machine, Place, addendum, regenerable};
+use platform::paths;
 
 use crate::answer::{Answer, Objection};
 use crate::context::Context;

@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use effects::{Effect, GitChange, WriteMode};
-use facts::{Place, paths, text};
-
-use crate::change::Change;
+use facts::{Place, text};
+use platform::paths;
 
 use crate::answer::{Answer, Objection};
+use crate::change::Change;
 use crate::context::Context;
 use crate::rule::{Loss, Rule};
 

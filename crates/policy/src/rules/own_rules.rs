@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use effects::Effect;
-use facts::paths::{self, Unseen, Visit};
 use facts::permissions::RuleList;
+use platform::paths::{self, Unseen, Visit};
 
 use crate::answer::{Answer, Objection};
 use crate::context::Context;

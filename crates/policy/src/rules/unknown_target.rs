@@ -1,5 +1,6 @@
 use effects::Effect;
-use facts::{Place, paths};
+use facts::Place;
+use platform::paths;
 
 use crate::answer::Answer;
 use crate::context::Context;

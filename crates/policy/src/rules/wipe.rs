@@ -3,7 +3,7 @@ use std::fs;
 use std::path::Path;
 
 use effects::Effect;
-use facts::paths;
+use platform::paths;
 
 use crate::answer::{Answer, Objection};
 use crate::context::Context;

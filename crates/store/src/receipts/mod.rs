@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use platform::files;
 use serde::{Deserialize, Serialize};
 pub use standing::{Objection, Review, Standing};
 pub use verdict::Verdict;
 
-use crate::{Store, digest, open_to_append};
+use crate::{Store, digest};
 
 pub const VERSION: u32 = 1;
 
@@ -43,7 +44,7 @@ impl Store {
     pub fn add_receipt(&self, receipt: &Receipt) -> io::Result<()> {
         // The first newline closes a line that a full disk may have cut short.
         let line = format!("\n{}\n", serde_json::to_string(receipt)?);
-        open_to_append(&self.receipts_path(Path::new(&receipt.project)))?.write_all(line.as_bytes())
+        files::open_to_append(&self.receipts_path(Path::new(&receipt.project)))?.write_all(line.as_bytes())
     }
 
     /// A project's receipts that count, oldest first.

@@ -1,9 +1,7 @@
 //! Saves and restores what lives inside a repository. Saving only reads it.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -36,7 +34,7 @@ fn staged(repo: &Repo, files: &[PathBuf]) -> io::Result<Vec<(String, String, Pat
         Some((
             (*facts.get(1)?).to_owned(),
             (*facts.get(3)?).to_owned(),
-            repo.root.join(OsStr::from_bytes(pair[1])),
+            repo.root.join(platform::paths::from_bytes(pair[1])),
         ))
     });
     Ok(entries

@@ -10,18 +10,17 @@ mod prune;
 mod restore;
 mod save;
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use platform::files;
+pub use restore::Restored;
+pub use save::{Request, SaveError, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::Store;
-pub use restore::Restored;
-pub use save::{Request, SaveError, Target};
 
 const VERSION: u32 = 1;
 
@@ -53,14 +52,17 @@ impl From<Spelling> for SavedPath {
     fn from(spelling: Spelling) -> Self {
         Self(match spelling {
             Spelling::Text(text) => text.into(),
-            Spelling::Bytes(bytes) => OsString::from_vec(bytes).into(),
+            Spelling::Bytes(bytes) => platform::paths::from_bytes(&bytes).into_owned(),
         })
     }
 }
 
 impl From<SavedPath> for Spelling {
     fn from(path: SavedPath) -> Self {
-        path.0.into_os_string().into_string().map_or_else(|bytes| Self::Bytes(bytes.into_vec()), Self::Text)
+        path.0
+            .into_os_string()
+            .into_string()
+            .map_or_else(|bytes| Self::Bytes(bytes.into_encoded_bytes()), Self::Text)
     }
 }
 
@@ -181,7 +183,7 @@ impl Store {
 
     /// Notes that the snapshot's call went ahead, so that it is among the last to be pruned.
     pub fn confirm_snapshot(&self, id: &str) -> io::Result<()> {
-        crate::open_to_append(&self.manifest_path(id).with_extension("ran")).map(drop)
+        files::open_to_append(&self.manifest_path(id).with_extension("ran")).map(drop)
     }
 
     pub fn is_confirmed(&self, id: &str) -> bool {

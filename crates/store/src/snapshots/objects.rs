@@ -1,9 +1,10 @@
 //! File content, stored once under its hash.
 
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+
+use platform::files;
 
 use crate::Store;
 
@@ -11,7 +12,7 @@ use crate::Store;
 const SMALL_BYTES: u64 = 256 << 10;
 
 pub(super) fn hash_of(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(facts::text::open(path)?.0)?.finalize().to_hex().to_string())
+    Ok(blake3::Hasher::new().update_reader(files::open_regular(path)?.0)?.finalize().to_hex().to_string())
 }
 
 impl Store {
@@ -31,7 +32,7 @@ impl Store {
     pub(super) fn store_bytes(&self, content: &[u8]) -> io::Result<String> {
         let hash = blake3::hash(content).to_hex().to_string();
         let path = self.object_path(&hash);
-        let mut file = OpenOptions::new().write(true).create(true).truncate(false).mode(0o600).open(path)?;
+        let mut file = files::creating_private().write(true).truncate(false).open(path)?;
         if file.metadata()?.len() != content.len() as u64 {
             file.write_all(content)?;
         }
@@ -51,7 +52,7 @@ impl Store {
     }
 
     pub(super) fn adopt(&self, scratch: &Path) -> io::Result<String> {
-        fs::set_permissions(scratch, Permissions::from_mode(0o600))?;
+        files::set_mode(scratch, files::PRIVATE)?;
         let hash = hash_of(scratch)?;
         fs::rename(scratch, self.object_path(&hash))?;
         Ok(hash)

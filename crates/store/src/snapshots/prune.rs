@@ -4,17 +4,18 @@ use std::collections::HashSet;
 use std::{fs, io};
 
 use jiff::Timestamp;
+use platform::files;
 
 use super::Header;
+use crate::Store;
 use crate::config::Undo;
-use crate::{Store, open_to_append};
 
 impl Store {
     /// Leaves a note that outlives a kill. Returns whether an earlier one was still there.
     pub(super) fn begin_saving(&self) -> io::Result<bool> {
         let note = self.snapshots_dir().join("saving");
         let was_interrupted = note.exists();
-        open_to_append(&note).map(|_| was_interrupted)
+        files::open_to_append(&note).map(|_| was_interrupted)
     }
 
     pub(super) fn end_saving(&self) -> io::Result<()> {

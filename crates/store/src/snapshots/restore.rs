@@ -1,12 +1,12 @@
 //! Puts a snapshot's items back, after saving whatever they replace.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use facts::{Machine, paths};
+use facts::Machine;
+use platform::{files, paths};
 
 use super::objects::hash_of;
 use super::{Header, Item, Request, SaveError, Target};
@@ -41,11 +41,11 @@ impl Store {
         match item {
             Item::File { path, object, mode, size, .. } => {
                 found.is_some_and(|file| {
-                    file.is_file() && file.len() == *size && file.mode() & 0o7777 == *mode
+                    file.is_file() && file.len() == *size && files::mode_of(&file) == *mode
                 }) && hash_of(&path.0).is_ok_and(|hash| hash == *object)
             }
             Item::Folder { mode, .. } => {
-                found.is_some_and(|folder| folder.is_dir() && folder.mode() & 0o7777 == *mode)
+                found.is_some_and(|folder| folder.is_dir() && files::mode_of(&folder) == *mode)
             }
             Item::Symlink { path, target } => fs::read_link(&path.0).is_ok_and(|current| current == target.0),
             Item::Absent { .. } => found.is_none(),
@@ -114,7 +114,7 @@ impl Store {
         for item in ordered.iter().rev() {
             if let Item::Folder { path, mode } = item
                 && paths::resolve(&path.0) == path.0
-                && let Err(error) = fs::set_permissions(&path.0, Permissions::from_mode(*mode))
+                && let Err(error) = files::set_mode(&path.0, *mode)
             {
                 restored.failures.push((path.0.clone(), error));
             }
@@ -158,9 +158,9 @@ impl Store {
                 reflink_copy::reflink_or_copy(self.verified_object(object)?, at)?;
                 let file = File::open(at)?;
                 file.set_modified(UNIX_EPOCH + Duration::from_secs(modified.unsigned_abs()))?;
-                file.set_permissions(Permissions::from_mode(*mode))
+                files::set_mode(at, *mode)
             }
-            Item::Symlink { target, .. } => symlink(&target.0, at),
+            Item::Symlink { target, .. } => files::symlink(&target.0, at),
             _ => Ok(()),
         }
     }

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use facts::{Machine, parallel, paths, regenerable};
+use facts::{Machine, regenerable};
 use jiff::Timestamp;
+use platform::{files, parallel, paths};
 
 use super::{Header, Item, SavedPath, VERSION};
+use crate::Store;
 use crate::config::Undo;
-use crate::{Store, create_private_dir};
 
 /// Paths are resolved.
 #[derive(Debug, PartialEq)]
@@ -97,15 +97,15 @@ impl Listing<'_> {
             Ok(found) if found.is_symlink() => {
                 Item::Symlink { path: saved, target: SavedPath(fs::read_link(path)?) }
             }
-            Ok(found) if found.is_dir() => Item::Folder { path: saved, mode: found.mode() & 0o7777 },
+            Ok(found) if found.is_dir() => Item::Folder { path: saved, mode: files::mode_of(&found) },
             Ok(found) if found.is_file() => {
                 self.bytes += found.len();
                 Item::File {
                     path: saved,
                     object: String::new(),
-                    mode: found.mode() & 0o7777,
+                    mode: files::mode_of(&found),
                     size: found.len(),
-                    modified: found.mtime(),
+                    modified: Timestamp::try_from(found.modified()?).map_or(0, Timestamp::as_second),
                 }
             }
             Ok(_) => return Ok(false),
@@ -157,7 +157,7 @@ impl Store {
                 _ => {}
             }
         }
-        create_private_dir(&self.objects_dir())?;
+        files::create_private_dir(&self.objects_dir())?;
         let _lock = self.lock("snapshots")?;
         let was_interrupted = self.begin_saving()?;
         let Listing { mut items, bytes, .. } = listing;

@@ -10,8 +10,8 @@ use std::time::Instant;
 
 use effects::{Ecosystem, Package};
 use facts::Machine;
-use facts::process::{self, Finished};
 use jiff::Timestamp;
+use platform::process::{self, Finished};
 use serde::{Deserialize, Serialize};
 
 /// Each of these would make a package manager load code that the project chose.

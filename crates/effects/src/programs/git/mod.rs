@@ -13,13 +13,13 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use facts::git::{GitError, Repo};
-use facts::paths;
+use platform::paths;
+pub use settings::husky;
 
 use crate::args::{Args, among, owned};
 use crate::holes::{GAP, UNKNOWN, shown};
 use crate::tracer::{Site, Tracer};
 use crate::{Effect, GitChange};
-pub use settings::husky;
 
 /// An alias cannot hide any of these, so they need no look at the configuration.
 const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use facts::git::{FileState, output};
-use facts::paths;
+use platform::paths;
 
 use super::{Event, Git};
 use crate::args::Args;

@@ -10,7 +10,7 @@ mod databases;
 mod local;
 mod releases;
 
-use facts::paths::text_matches;
+use platform::paths::text_matches;
 
 use crate::args::among;
 use crate::holes::shown;
@@ -323,7 +323,7 @@ impl Tracer<'_> {
     /// Notes that a tool changes files here, without knowing which.
     pub fn note_edit(&mut self) {
         if let Some(repo) =
-            self.locate(".").and_then(|folder| self.machine.repo_at(&facts::paths::resolve(&folder)))
+            self.locate(".").and_then(|folder| self.machine.repo_at(&platform::paths::resolve(&folder)))
         {
             self.emit(Effect::Git { repo: repo.root.clone(), change: GitChange::Advance });
         }

@@ -62,7 +62,7 @@ fn run_task(tracer: &mut Tracer, config: &Table, folder: &Path, name: &str, argu
     let tasks = config.get("tasks").and_then(Value::as_table).into_iter().flatten();
     let mut found = false;
     for (own, task) in tasks.filter(|(own, task)| {
-        facts::paths::text_matches(name, own) || texts(task.get("alias")).contains(&name)
+        platform::paths::text_matches(name, own) || texts(task.get("alias")).contains(&name)
     }) {
         found = true;
         tracer.follow_task(format!("mise run {own}"), folder, |tracer| {

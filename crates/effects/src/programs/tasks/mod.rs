@@ -67,7 +67,8 @@ fn run_recipe_line(tracer: &mut Tracer, line: &str) {
 
 /// What `handhold gate run` would start.
 pub fn follow_gate(tracer: &mut Tracer) {
-    let root = tracer.locate(".").and_then(|folder| tracer.machine.repo_at(&facts::paths::resolve(&folder)));
+    let root =
+        tracer.locate(".").and_then(|folder| tracer.machine.repo_at(&platform::paths::resolve(&folder)));
     tracer.in_folder(root.map(|repo| repo.root.display().to_string()).as_deref(), |tracer| {
         match tracer.is_folder(facts::GATE_SCRIPT) {
             Some(_) => tracer.exec_words(&[facts::GATE_SCRIPT]),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use facts::paths::{self, text_matches};
+use platform::paths::{self, text_matches};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 

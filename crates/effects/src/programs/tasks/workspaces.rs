@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use facts::paths::{self, Unseen, Visit, text_matches};
 use facts::{regenerable, text, yaml};
+use platform::paths::{self, Unseen, Visit, text_matches};
 use serde_json::Value;
 
 use crate::tracer::Tracer;

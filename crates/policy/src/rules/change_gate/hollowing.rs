@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use effects::{Action, Effect, GAP, Recipe, Recipes, Step, WriteMode, gate_recipes};
-use facts::{paths, text};
+use facts::text;
+use platform::paths;
 
 use crate::change::Change;
 use crate::context::Context;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use effects::{Effect, Forge, GitChange, Step, Tag, TagChoice, TagKind};
 use facts::git::{GitError, Repo, USUAL_DEFAULT_BRANCHES};
-use facts::paths;
 use gate::{Age, Refusal};
+use platform::paths;
 
 use super::making::moves_head;
 use super::site::{Progress, Site};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use effects::{Effect, GAP, GitChange, Route, Step, Tag, TagKind};
 use facts::git::Repo;
-use facts::paths;
+use platform::paths;
 
 use super::site::{Progress, Site};
 use super::{Stop, UNKNOWN_REPOSITORY, unchecked};

@@ -4,8 +4,9 @@ use std::cell::RefCell;
 
 use effects::{Route, TagPush};
 use facts::git::LocalTag;
-use facts::{paths, text};
+use facts::text;
 use gate::{Age, Refusal};
+use platform::paths;
 
 use super::site::{Progress, Site};
 use super::{Stop, UNKNOWN_REPOSITORY, in_words, unchecked};

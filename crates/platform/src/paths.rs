@@ -1,14 +1,15 @@
 //! Paths compared by what they lead to, and never by spelling alone.
 
 use std::collections::VecDeque;
-use std::ffi::OsStr;
 use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
+pub use file_id::FileId;
 use gix_glob::wildmatch::Mode;
+
+use crate::system;
+pub use crate::system::from_bytes;
 
 /// How many entries one look through a tree may visit.
 pub const WALK_LIMIT: usize = 200_000;
@@ -72,29 +73,38 @@ pub fn resolve_entry(path: &Path) -> PathBuf {
     }
 }
 
+/// What the file is under any of its names, through symlinks. `None` if it is not there or cannot be reached.
+pub fn identity(path: &Path) -> Option<FileId> {
+    file_id::get_file_id(path).ok()
+}
+
+/// False also if either is not there.
 pub fn same_file(a: &Path, b: &Path) -> bool {
-    let identity = |path: &Path| fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()));
     identity(a).is_some_and(|first| Some(first) == identity(b))
 }
 
 /// The part of `path` below `folder`. Letter case may differ where the file system ignores it.
 pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
-    let (whole, start) = (path.as_os_str().as_bytes(), folder.as_os_str().as_bytes());
-    let start = start.strip_suffix(b"/").unwrap_or(start);
-    let (own_start, rest) = whole.split_at_checked(start.len())?;
-    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(b"/")? };
-    let as_path = |bytes: &'a [u8]| Path::new(OsStr::from_bytes(bytes));
+    let start = bytes(folder).strip_suffix(b"/").unwrap_or(bytes(folder));
+    let (own_start, rest) = system::split_at_separator(path, start.len())?;
     let same_letters = || {
-        own_start.eq_ignore_ascii_case(start)
-            || (!start.is_ascii() && folded(as_path(own_start)) == folded(folder))
+        bytes(own_start).eq_ignore_ascii_case(start)
+            || (!start.is_ascii() && folded(own_start) == folded(folder))
     };
-    (own_start == start || (same_letters() && same_file(as_path(own_start), folder))).then(|| as_path(rest))
+    (bytes(own_start) == start || (same_letters() && same_file(own_start, folder))).then_some(rest)
 }
 
+/// The path as it is spelled. On Unix these are the very bytes that the kernel has.
+pub fn bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
+}
+
+/// Whether the path is the folder, or is below it.
 pub fn is_within(path: &Path, folder: &Path) -> bool {
     below(path, folder).is_some()
 }
 
+/// A symlink counts, wherever it leads.
 pub fn exists(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok()
 }
@@ -104,6 +114,7 @@ pub fn folded(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
+/// The last part, or an empty string if there is none or it is not UTF-8.
 pub fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
@@ -116,7 +127,7 @@ pub fn text_matches(pattern: &str, text: &str) -> bool {
 /// Gitignore-style matching, in any letter case: only `**` crosses `/`.
 pub fn path_matches(pattern: &str, path: &Path) -> bool {
     let mode = Mode::NO_MATCH_SLASH_LITERAL | Mode::IGNORE_CASE;
-    gix_glob::wildmatch(pattern.into(), path.as_os_str().as_bytes().into(), mode)
+    gix_glob::wildmatch(pattern.into(), bytes(path).into(), mode)
 }
 
 /// What a visitor wants after seeing an entry.

@@ -3,13 +3,14 @@
 use std::env;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal};
 use wait_timeout::ChildExt;
+
+use crate::system;
+pub use crate::system::{command_line, end_quietly_on_closed_pipe};
 
 /// How much of the end of a child's output is kept.
 const KEPT_BYTES: u64 = 16 << 20;
@@ -39,6 +40,7 @@ pub fn run(command: &mut Command, limit: Duration, with_errors: bool) -> io::Res
     run_with_input(command, Stdio::null(), limit, with_errors)
 }
 
+/// Like [`run`], with this input.
 pub fn run_with_input(
     command: &mut Command,
     input: Stdio,
@@ -47,33 +49,19 @@ pub fn run_with_input(
 ) -> io::Result<Finished> {
     let mut file: File = tempfile::tempfile()?;
     let errors = if with_errors { file.try_clone()?.into() } else { Stdio::null() };
-    let mut child = command.stdin(input).stdout(file.try_clone()?).stderr(errors).process_group(0).spawn()?;
+    let mut child =
+        system::in_own_group(command).stdin(input).stdout(file.try_clone()?).stderr(errors).spawn()?;
+
     let status = child.wait_timeout(limit)?;
-    let group = Pid::from_child(&child);
     if status.is_none() {
-        kill_descendants(group);
+        system::kill_tree(&child);
     }
-    // The group is already empty after a clean exit.
-    rustix::process::kill_process_group(group, Signal::KILL).ok();
+    system::kill_group(&child);
     child.wait()?;
+
     let length = file.metadata()?.len();
     file.seek(SeekFrom::Start(length.saturating_sub(KEPT_BYTES)))?;
     let mut bytes = Vec::new();
     file.take(KEPT_BYTES).read_to_end(&mut bytes)?;
     Ok(Finished { status, output: String::from_utf8_lossy(&bytes).into_owned() })
-}
-
-/// Reaches children that left the process group, as `timeout` and `setsid` do. Linux lists them.
-fn kill_descendants(parent: Pid) {
-    rustix::process::kill_process(parent, Signal::STOP).ok();
-    for task in
-        std::fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero())).into_iter().flatten().flatten()
-    {
-        let children = std::fs::read_to_string(task.path().join("children")).unwrap_or_default();
-        children
-            .split_whitespace()
-            .filter_map(|id| Pid::from_raw(id.parse().ok()?))
-            .for_each(kill_descendants);
-    }
-    rustix::process::kill_process(parent, Signal::KILL).ok();
 }

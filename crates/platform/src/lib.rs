@@ -1,0 +1,33 @@
+//! Paths, files, processes and the deadline. No other crate asks which operating system it runs on.
+
+pub mod deadline;
+pub mod files;
+pub mod parallel;
+pub mod paths;
+pub mod process;
+
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
+mod system;
+
+/// musl's own allocator returns memory to the kernel so eagerly that large inputs take several times as long.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Os {
+    /// Or any other Unix.
+    Linux,
+    Mac,
+    Windows,
+}
+
+/// The system that this program was built for.
+pub const OS: Os = if cfg!(windows) {
+    Os::Windows
+} else if cfg!(target_os = "macos") {
+    Os::Mac
+} else {
+    Os::Linux
+};

@@ -1,0 +1,129 @@
+//! Linux and macOS.
+
+#![allow(unsafe_code)]
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command};
+
+use rustix::process::{Pid, Signal};
+
+use crate::{OS, Os};
+
+/// The file's permission bits.
+pub fn mode_of(metadata: &Metadata) -> u32 {
+    metadata.mode() & 0o7777
+}
+
+/// Sets the permission bits, through any symlink.
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+/// False if the file certainly has no hard link.
+pub fn may_have_other_names(metadata: &Metadata) -> bool {
+    metadata.nlink() > 1
+}
+
+/// Makes a symbolic link at `link`.
+pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+pub fn without_waiting(options: &mut OpenOptions) -> &mut OpenOptions {
+    options.custom_flags(libc::O_NONBLOCK)
+}
+
+pub fn privately(options: &mut OpenOptions) {
+    options.mode(crate::files::PRIVATE);
+}
+
+pub fn private_folders(builder: &mut DirBuilder) -> &mut DirBuilder {
+    builder.mode(0o700)
+}
+
+/// A path from the bytes that a program prints for it, or that [`OsStr::as_encoded_bytes`] gave.
+pub fn from_bytes(bytes: &[u8]) -> Cow<'_, Path> {
+    Cow::Borrowed(Path::new(OsStr::from_bytes(bytes)))
+}
+
+/// The path's first `length` bytes and the rest, less the separator between them. `None` if none is there.
+pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> {
+    let (start, rest) = path.as_os_str().as_bytes().split_at_checked(length)?;
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(b"/")? };
+    Some((Path::new(OsStr::from_bytes(start)), Path::new(OsStr::from_bytes(rest))))
+}
+
+pub fn in_own_group(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+/// Ends what is left of the child's process group. It is already empty after a clean exit.
+pub fn kill_group(child: &Child) {
+    _ = rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL);
+}
+
+/// Also reaches children that left the process group, as `timeout` and `setsid` do. Only Linux lists them.
+pub fn kill_tree(child: &Child) {
+    kill_with_descendants(Pid::from_child(child));
+}
+
+fn kill_with_descendants(parent: Pid) {
+    // Any of them may have ended by now.
+    _ = rustix::process::kill_process(parent, Signal::STOP);
+    let tasks = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
+    for task in tasks.into_iter().flatten().flatten() {
+        let children = fs::read_to_string(task.path().join("children")).unwrap_or_default();
+        for child in children.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)) {
+            kill_with_descendants(child);
+        }
+    }
+    _ = rustix::process::kill_process(parent, Signal::KILL);
+}
+
+/// The words that another process was started with. On macOS, a word with a space in it comes apart.
+pub fn command_line(process: u32) -> io::Result<Vec<String>> {
+    let (listing, separator) = match OS {
+        Os::Linux => (fs::read(format!("/proc/{process}/cmdline"))?, '\0'),
+        _ => {
+            (Command::new("/bin/ps").args(["-o", "args=", "-p", &process.to_string()]).output()?.stdout, ' ')
+        }
+    };
+    Ok(String::from_utf8_lossy(&listing).trim_end().split(separator).map(str::to_owned).collect())
+}
+
+/// Lets the process end without a word when its reader has gone, as in `handhold log | head`.
+pub fn end_quietly_on_closed_pipe() {
+    // SAFETY: the default action is no function of ours.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+}
+
+pub fn arm_deadline() {
+    extern "C" fn on_alarm(_: libc::c_int) {
+        crate::deadline::expire()
+    }
+    let handler: extern "C" fn(libc::c_int) = on_alarm;
+    // SAFETY: the handler only calls functions that are safe inside one.
+    unsafe { libc::signal(libc::SIGALRM, handler as libc::sighandler_t) };
+}
+
+pub fn restart_deadline(seconds: u64) {
+    // SAFETY: `alarm` takes a number and touches no memory.
+    unsafe { libc::alarm(seconds as libc::c_uint) };
+}
+
+pub fn write_error_now(message: &str) {
+    // SAFETY: the pointer and length are those of one string.
+    unsafe { libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len()) };
+}
+
+pub fn exit_now(status: i32) -> ! {
+    // SAFETY: `_exit` takes a number and does not return.
+    unsafe { libc::_exit(status) }
+}
