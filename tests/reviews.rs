@@ -151,3 +151,45 @@ fn saving_the_threat_model_makes_no_review_stale() {
     world.write("docs/other.md", "x");
     assert_eq!(states(), ["stale", "stale"]);
 }
+
+#[test]
+fn a_push_is_judged_by_the_branch_that_is_checked_out_by_then() {
+    let world = World::new();
+    world.sh("git commit -qam Work");
+    world.review_saying(REVIEWER, REFUSAL);
+    let own = "git push origin \"$(git branch --show-current)\"";
+    world.expect(
+        "review",
+        &[
+            own,
+            "git checkout wip || true && git push origin main",
+            "if ./maybe; then git switch wip; fi; git push",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git checkout -b fix && git push -u origin HEAD",
+            "git checkout wip && git push",
+            &format!("git switch -c fix && {own}"),
+        ],
+    );
+
+    world.sh("git switch -q wip");
+    world.expect(
+        "pass",
+        &[
+            "git push",
+            own,
+            "git checkout main && git pull && git checkout - && git push",
+            "git checkout main -- README.md && git push",
+        ],
+    );
+    for switch in ["git checkout main", "git switch main", "git checkout -"] {
+        for push in ["git push", "git push origin HEAD", own] {
+            world.expect("review", &[&format!("{switch} && git merge wip && {push}")]);
+        }
+    }
+    world.sh("git config push.default upstream; git branch -qu origin/main");
+    world.expect("review", &["git push"]);
+}

@@ -116,7 +116,7 @@ fn a_gate_that_hangs_is_killed_with_its_children() {
     world.config("[release]\ntimeout_seconds = 1\n");
     let answer = world.bash("git tag v1");
     assert_eq!(answer.verdict, "deny");
-    has(&answer.reason, "did not finish within 1 seconds");
+    has(&answer.reason, "did not finish in time (1 s)");
     has(&answer.reason, "`timeout_seconds` under `[release]`");
     assert_eq!(world.sh("sleep 0.3; for id in $(cat ~/children); do grep -hs '^State' /proc/$id/status | grep -v zombie || true; done"), "");
     const { assert!(hosts::registration::TIMEOUT_SECONDS > store::config::LONGEST_GATE_SECONDS + 200) };

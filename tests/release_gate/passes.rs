@@ -268,7 +268,7 @@ fn a_forge_must_not_make_the_tag_that_git_refuses() {
     for command in [
         &lines,
         &format!("set -e\n{}", lines.replace("tag v1", "tag v1 || true").replace("origin main v1", "--tags")),
-        &chain.replace(" main v1", ""),
+        &chain.replace(" main v1", " main:side"),
     ] {
         says(&world, command, "deny", "--verify-tag");
     }
@@ -339,9 +339,21 @@ fn a_release_after_a_bump_relies_on_the_tool_having_tagged() {
             &format!("set -o pipefail; npm version patch | tail && {rest}"),
         ],
     );
-    for bump in ["npm version patch 2>&1 | tail -5 &&", "npm version patch;", "! npm version patch &&"] {
+    for bump in [
+        "npm version patch 2>&1 | tail -5 &&",
+        "npm version patch;",
+        "! npm version patch &&",
+        "export TAG=$(npm version patch) &&",
+        "echo patch | xargs npm version &&",
+    ] {
         says(&world, &format!("{bump} {rest}"), "deny", "--verify-tag");
     }
+
+    // On a side branch, a name that is not the tag's would go on the server's main.
+    world.sh("git switch -qc side");
+    let push = "npm version patch && git push -u origin side --follow-tags";
+    says(&world, &format!("{push} && gh release create 1.0.1"), "deny", "--verify-tag");
+    world.expect("pass", &[&format!("{push} && gh release create 1.0.1 --target side")]);
 }
 
 #[test]
@@ -354,6 +366,8 @@ fn a_release_counts_on_a_push_only_if_that_takes_its_tag_along() {
         ("git tag v1 && git push --tags", "pass"),
         ("git tag v1 && git push origin v1", "pass"),
         ("git tag v1 && git push origin v1 | tail", "deny"),
+        ("git tag v1 && git push ../fork.git v1", "deny"),
+        ("git tag \"v$(cat name)\" && git push origin \"v$(cat name)\"", "deny"),
         ("git tag v0 && git push origin v0", "deny"),
         ("git tag -a v1 -m x && git push --follow-tags origin main", "deny"),
     ] {
@@ -372,6 +386,11 @@ fn a_release_does_not_count_on_a_push_that_may_have_failed() {
         "Makefile",
         "sloppy:\n\t-git push\n\tgh release create v1\ncareful:\n\tgit push\n\tgh release create v1\n",
     );
+    let steps = "cmds: [git push, gh release create v1]";
+    world.write(
+        "Taskfile.yml",
+        &format!("version: '3'\ntasks:\n  sloppy: {{ignore_error: true, {steps}}}\n  careful: {{{steps}}}\n"),
+    );
     world.sh("git add -A; git commit -qm Scripts");
     for command in [
         "git push origin main 2>&1 | tail -3 && gh release create v1",
@@ -379,12 +398,21 @@ fn a_release_does_not_count_on_a_push_that_may_have_failed() {
         "set -e; if ./ready; then git push; fi; gh release create v1",
         "node release.js",
         "make sloppy",
+        "make -i careful",
+        "task sloppy",
+        "set -e; echo \"$(git push)\"; gh release create v1",
+        "pwsh -c 'git push; gh release create v1'",
     ] {
         says(&world, command, "deny", "if the push fails");
     }
     world.expect(
         "pass",
-        &["git push && gh release create v1", "set -e; git push; gh release create v1", "make careful"],
+        &[
+            "git push && gh release create v1",
+            "set -e; git push; gh release create v1",
+            "make careful",
+            "task careful",
+        ],
     );
     world.sh("git push -q");
     world.expect("pass", &["git push origin main; gh release create v1"]);

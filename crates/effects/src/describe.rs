@@ -48,7 +48,7 @@ impl Effect {
                 GitChange::Stage { .. } => "stages files".to_owned(),
                 GitChange::Unstage(_) => "leaves staged changes out".to_owned(),
                 GitChange::Commit => "commits".to_owned(),
-                GitChange::Push(_) => "pushes".to_owned(),
+                GitChange::Push { remote, .. } => format!("pushes to {remote}"),
             },
             Self::Clone(folder) => format!("clones a repository into {}", machine.display(folder)),
             Self::ForcePush { .. } => "rewrites history on the server".to_owned(),

@@ -174,8 +174,21 @@ pub enum GitChange {
     /// What the index holds at these paths will not be committed.
     Unstage(Vec<PathBuf>),
     Commit,
-    /// Each pair is a local revision and the branch that it goes to.
-    Push(Vec<(String, String)>),
+    /// `remote` is a name or an address.
+    Push {
+        remote: String,
+        branches: Vec<PushedBranch>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PushedBranch {
+    /// The local revision.
+    pub source: String,
+    /// The branch that it may go to.
+    pub destination: String,
+    /// Whether this certainly takes the commit that is checked out by then to that branch.
+    pub takes_head: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

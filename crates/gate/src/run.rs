@@ -34,7 +34,7 @@ pub enum Failure {
     #[error("The release gate says no. The end of its output:\n{0}")]
     Failed(String),
     #[error(
-        "The release gate did not finish within {0} seconds and was stopped. If it needs longer, raise \
+        "The release gate did not finish in time ({0} s) and was stopped. If it needs longer, raise \
          `timeout_seconds` under `[release]` in ~/.handhold/config.toml. The end of its output:\n{1}"
     )]
     TimedOut(u64, String),

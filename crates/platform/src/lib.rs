@@ -10,7 +10,7 @@ pub mod process;
 #[cfg_attr(windows, path = "system/windows.rs")]
 mod system;
 
-/// musl's own allocator returns memory to the kernel so eagerly that large inputs take several times as long.
+/// musl's own allocator maps and unmaps memory often, which is a noticeable part of judging a short call.
 #[cfg(target_env = "musl")]
 #[global_allocator]
 static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;

@@ -198,6 +198,9 @@ impl Tracer<'_> {
             tracer.variables.set("-e", "");
             tracer.list_from(list, &here)
         };
-        self.capture(|tracer| tracer.subshell(&here, run)).1
+        let start = self.position();
+        let output = self.capture(|tracer| tracer.subshell(&here, run)).1;
+        self.ignore_failure_since(start);
+        output
     }
 }

@@ -32,7 +32,9 @@ pub fn run_file(tracer: &mut Tracer, path: &std::path::Path, text: &str) {
 
 fn block(tracer: &mut Tracer, tokens: &[Token]) {
     for tokens in tokens.split(|token| *token == Token::End) {
+        let start = tracer.position();
         tracer.deeper(|tracer| statement(tracer, tokens));
+        tracer.ignore_failure_since(start);
     }
 }
 

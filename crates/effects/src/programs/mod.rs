@@ -43,6 +43,10 @@ type Program = fn(&mut Tracer, &str, &[String]);
 /// Where people keep their own scripts, below the home folder.
 const USERS_SCRIPTS: [&str; 2] = [".local/bin", "bin"];
 
+/// Programs that are known to fail when a tag or push of theirs does. Others, such as changesets, may not.
+const FAILING_WITH_THEIR_STEPS: &str = "git npm pnpm yarn bun npx bump-my-version bump2version make just task sh bash zsh \
+    dash python node env command timeout time";
+
 /// Programs whose empty output is really empty. Any other that printed nothing known printed something unknown.
 const SILENT: &str = "echo printf mkdir touch cp mv rm ln sleep chmod";
 
@@ -159,6 +163,7 @@ impl Tracer<'_> {
         let printed = self.captured_length();
         for first in self.candidates(first) {
             let name = plain_name(&first);
+            let start = self.position();
             self.record_run(&name, arguments);
             if first != name && is_known(&first) {
                 self.record_run(&first, arguments);
@@ -187,6 +192,9 @@ impl Tracer<'_> {
                         wrappers::unlisted(self, &name, arguments);
                     }
                 }
+            }
+            if !is_script && !among(&name, FAILING_WITH_THEIR_STEPS) {
+                self.ignore_failure_since(start);
             }
             if printed.is_some() && self.captured_length() == printed && !among(&name, SILENT) {
                 self.print_unknown();

@@ -185,14 +185,21 @@ impl Repo {
         Ok(answer(self.command().args(["check-ignore", "-q", "--"]).arg(path))?.is_some())
     }
 
+    /// The git folder of this working tree, which in a worktree or submodule is not its `.git`.
+    pub fn own_dir(&self) -> PathBuf {
+        let dot_git = self.root.join(".git");
+        match text::read(&dot_git).as_deref().and_then(|text| text.trim().strip_prefix("gitdir: ")) {
+            Some(own) => paths::absolute(&self.root, own),
+            None => dot_git,
+        }
+    }
+
     /// The `.git` folder that all of this repository's worktrees share.
     pub fn common_dir(&self) -> PathBuf {
-        let dot_git = self.root.join(".git");
-        let pointer = text::read(&dot_git);
-        let Some(own) = pointer.as_deref().and_then(|text| text.trim().strip_prefix("gitdir: ")) else {
-            return dot_git;
-        };
-        let own = paths::absolute(&self.root, own);
+        let own = self.own_dir();
+        if own == self.root.join(".git") {
+            return own;
+        }
         paths::resolve(&paths::absolute(&own, text::read(&own.join("commondir")).unwrap_or_default().trim()))
     }
 

@@ -54,11 +54,11 @@ export PYTHONDONTWRITEBYTECODE=1
 # Looks for leaked keys and vulnerable packages. Status 2 means that it found none, and could not look everywhere.
 PATH=$PATH:$HOME/.handhold/bin
 if command -v handhold >/dev/null; then
-  handhold scan
+  report=$(handhold scan 2>&1)
   case $? in
     0) ;;
     2) echo 'Release gate warning: part of the project was not scanned. To see which, run: handhold scan' ;;
-    *) fail 'The scan found something that must be fixed first: handhold scan' ;;
+    *) fail 'This must be fixed first, says handhold scan:' "$report" ;;
   esac
 else
   echo 'Release gate warning: nothing was scanned, because handhold is not installed here.'

@@ -77,8 +77,8 @@ fn look_at(
             let staged = first_commit.take().unwrap_or_else(|| repo.additions(STAGED));
             ("commits", in_additions(machine, &repo, staged, restaged)?)
         }
-        GitChange::Push(branches) if !branches.is_empty() => {
-            let revisions = branches.iter().map(|(revision, _)| revision.as_str());
+        GitChange::Push { branches, .. } if !branches.is_empty() => {
+            let revisions = branches.iter().map(|branch| branch.source.as_str());
             let mut log = vec!["log", "--ignore-missing"];
             log.extend(revisions.filter(|revision| !revision.starts_with('-')).chain(["--not", "--remotes"]));
             ("pushes", in_additions(machine, &repo, repo.additions(&log), &BTreeSet::new())?)

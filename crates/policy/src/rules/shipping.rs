@@ -71,7 +71,7 @@ pub fn find<'a>(context: &'a Context) -> Option<&'a Shipment> {
 fn search(context: &Context) -> Option<Shipment> {
     context.steps.iter().find_map(|step| {
         let folder = match &step.effect {
-            Effect::Git { repo, change: GitChange::Push(_) } => repo,
+            Effect::Git { repo, change: GitChange::Push { .. } } => repo,
             Effect::Tag(tag) => tag.folder.as_ref()?,
             Effect::PushTags(push) => push.folder.as_ref()?,
             Effect::Publish(_) | Effect::Deploy(_) => &context.machine.launch_dir,
@@ -87,10 +87,8 @@ fn search(context: &Context) -> Option<Shipment> {
 /// git cannot tell about counts.
 fn ships(context: &Context, folder: &Path, step: &Step) -> bool {
     match (&step.effect, context.machine.repo_at(folder)) {
-        (Effect::Git { change: GitChange::Push(branches), .. }, Some(repo)) => {
-            branches.iter().any(|(_, branch)| {
-                !matches!(repo.is_default_branch(branch.trim_start_matches("refs/heads/")), Ok(false))
-            })
+        (Effect::Git { change: GitChange::Push { branches, .. }, .. }, Some(repo)) => {
+            branches.iter().any(|branch| !matches!(repo.is_default_branch(&branch.destination), Ok(false)))
         }
         (Effect::PushTags(push), Some(repo)) => {
             context.waiting(&repo, push, |_| true).map_or(true, |waiting| !waiting.tags.is_empty())

@@ -34,6 +34,41 @@ impl Git<'_, '_> {
         }
     }
 
+    /// Each branch that may be checked out by now, the likeliest first. An empty name stands for none.
+    pub(super) fn checked_out_branches(&self) -> Vec<String> {
+        let root = self.repo().map(|repo| repo.root.clone());
+        let mut branches = Vec::new();
+        for (repo, event, branch) in self.tracer.git.events.iter().rev() {
+            if let (true, Event::Switched(name)) = (Some(repo) == root.as_ref(), event) {
+                branches.push(name.clone());
+                if self.tracer.is_certain(*branch) {
+                    return branches;
+                }
+            }
+        }
+        branches.push(self.look(|repo| repo.branch()).flatten().unwrap_or_default());
+        branches
+    }
+
+    /// Asking git would slow down a call that only reads, so the name is taken from its `HEAD` file.
+    pub(super) fn print_branch(&mut self) {
+        let has_switched =
+            self.tracer.git.events.iter().any(|(_, event, _)| matches!(event, Event::Switched(_)));
+        let branches = match self.branch_in_head_file() {
+            Some(branch) if !has_switched => vec![branch],
+            _ if has_switched => self.checked_out_branches(),
+            _ => return,
+        };
+        let name = if let [only] = &branches[..] { only.clone() } else { self.tracer.one_of(branches) };
+        self.tracer.print(&(name + "\n"));
+    }
+
+    pub(super) fn branch_in_head_file(&self) -> Option<String> {
+        let head = facts::text::read(&self.repo()?.own_dir().join("HEAD"))?;
+        // With reftable, the file names no real branch.
+        head.trim().strip_prefix("ref: refs/heads/").filter(|name| *name != ".invalid").map(str::to_owned)
+    }
+
     pub(super) fn drop_branches(&mut self, names: &[&str], prefix: &str, kept: &[&str]) {
         const LOSS: &str = "deletes branches whose commits may be saved nowhere else";
         let names: Vec<String> = names.iter().flat_map(|name| self.tracer.candidates(name)).collect();

@@ -52,6 +52,8 @@ enum Event {
     /// The working tree may hold changes that a look at it now would not show.
     Dirtied,
     Fetched,
+    /// This branch was checked out. An empty name stands for a detached head.
+    Switched(String),
     Unstaged,
     Stashed,
     /// The stash at this position was applied, and is still there.
@@ -156,6 +158,9 @@ impl<'t, 'm> Git<'t, 'm> {
                     self.repo().map_or_else(|| UNKNOWN.to_owned(), |repo| repo.root.display().to_string());
                 self.tracer.print(&(root + "\n"));
             }
+            "branch" if rest == ["--show-current"] => self.print_branch(),
+            "rev-parse" if rest == ["--abbrev-ref", "HEAD"] => self.print_branch(),
+            "symbolic-ref" if rest == ["--short", "HEAD"] => self.print_branch(),
             "rev-parse" if rest == ["HEAD"] => self.tracer.print("HEAD\n"),
             "init" => {
                 let args = Args::parse(rest, "-b --initial-branch --template");

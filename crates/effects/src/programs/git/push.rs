@@ -4,7 +4,7 @@ use super::pushed_tags::Destination;
 use super::{Event, Git};
 use crate::args::{Args, among, owned};
 use crate::holes::shown;
-use crate::{Effect, GitChange, Route, TagChoice};
+use crate::{Effect, GitChange, PushedBranch, Route, TagChoice};
 
 impl Git<'_, '_> {
     pub(super) fn push(&mut self, name: &str, words: &[String]) {
@@ -20,7 +20,8 @@ impl Git<'_, '_> {
                 .find(|(name, _)| name.eq_ignore_ascii_case(key))
                 .is_some_and(|(_, value)| among(&value.to_lowercase(), "true yes on 1"))
         };
-        let branch = self.look(|repo| repo.branch()).flatten().unwrap_or_default();
+        let checked_out = self.checked_out_branches();
+        let branch = &checked_out[0];
         let named = args.operands.first().copied().or(args.value("--repo")).map(str::to_owned);
         let configured = [
             format!("branch.{branch}.pushRemote"),
@@ -43,7 +44,12 @@ impl Git<'_, '_> {
         if specs.is_empty() && !all_tags {
             let configured = settings.iter().filter(|(key, _)| *key == format!("remote.{remote}.push"));
             specs = configured.map(|(_, spec)| spec.clone()).collect();
-            specs.extend(specs.is_empty().then(|| "HEAD".to_owned()));
+            let goes_upstream =
+                self.setting("push.default").is_some_and(|mode| among(&mode, "upstream tracking"));
+            let upstream = self.setting(&format!("branch.{branch}.merge")).filter(|_| goes_upstream);
+            specs.extend(
+                specs.is_empty().then(|| upstream.map_or("HEAD".to_owned(), |name| format!("HEAD:{name}"))),
+            );
         }
         if args.switch("-f --force", "--no-force") == Some(true)
             || mirrors
@@ -70,31 +76,27 @@ impl Git<'_, '_> {
             } else if self.publishes_tag(&to, source, destination) {
                 sources.push(shown(source));
             } else {
-                let destination = if matches!(destination, "HEAD" | "@") {
-                    &branch
-                } else {
-                    destination.trim_start_matches("refs/heads/")
-                };
                 self.note(Event::Kept(source.to_owned()));
-                branches.push((shown(source), shown(destination)));
+                branches.extend(pushed_branches(source, destination, &checked_out));
             }
         }
         if args.has("--all --branches") || mirrors {
             let all =
                 self.look(|repo| repo.lines(&["for-each-ref", "--format=%(refname:short)", "refs/heads"]));
-            branches = all.unwrap_or_default().into_iter().map(|name| (name.clone(), name)).collect();
+            branches =
+                all.iter().flatten().flat_map(|name| pushed_branches(name, name, &checked_out)).collect();
         }
         let follows = args.switch("--follow-tags", "--no-follow-tags");
         if all_tags || mirrors || (name == "send-pack" && args.has("--all")) {
             self.push_unnamed_tags(&to, TagChoice::Matching("*".to_owned()));
         } else if follows.unwrap_or(is_on("push.followTags") && self.repo().is_some()) {
-            let choice = self.following(sources.iter().chain(branches.iter().map(|(source, _)| source)));
+            let choice = self.following(sources.iter().chain(branches.iter().map(|branch| &branch.source)));
             if follows.is_some() { self.push_unnamed_tags(&to, choice) } else { self.push_tags(&to, choice) }
         }
         if self.repo().is_some() {
             self.tracer.rely_on_next_step();
         }
-        self.change(GitChange::Push(branches));
+        self.change(GitChange::Push { remote: shown(&remote), branches });
     }
 
     fn delete_remote(&mut self, remote: &str, name: &str) {
@@ -110,4 +112,18 @@ impl Git<'_, '_> {
             None => self.tracer.emit(Effect::Destroy(format!("deletes {} on the server", shown(name)))),
         }
     }
+}
+
+/// `checked_out` holds each branch that may be checked out by then.
+fn pushed_branches(source: &str, destination: &str, checked_out: &[String]) -> Vec<PushedBranch> {
+    let is_head = |name: &str| matches!(name, "HEAD" | "@");
+    let destinations = match destination.trim_start_matches("refs/heads/") {
+        name if is_head(name) => checked_out.to_vec(),
+        name => vec![name.to_owned()],
+    };
+    let takes_head = (is_head(source) || checked_out == [source]) && destinations.len() == 1;
+    destinations
+        .iter()
+        .map(|name| PushedBranch { source: shown(source), destination: shown(name), takes_head })
+        .collect()
 }

@@ -180,11 +180,21 @@ impl Git<'_, '_> {
         if let Some(branch) = args.value("-b -c --create") {
             args.operands.iter().chain([&branch]).for_each(|kept| self.note(Event::Kept((*kept).to_owned())));
         }
-        let stays = !creates
-            && self
-                .repo()
-                .and_then(|repo| facts::text::read(&repo.root.join(".git/HEAD")))
-                .is_some_and(|head| head.trim().strip_prefix("ref: refs/heads/") == Some(args.operand(0)));
+        let stays = !creates && self.branch_in_head_file().as_deref() == Some(args.operand(0));
+        let named =
+            args.value("-b -B -c -C --orphan --create --force-create").or(args.operands.first().copied());
+        match named.filter(|_| specs.is_empty() && !args.has("-p --patch")) {
+            Some(_) if args.has("-d --detach") => self.note(Event::Switched(String::new())),
+            Some("-" | "@{-1}") => {
+                let earlier = self
+                    .look(|repo| repo.text_if_any(&["rev-parse", "-q", "--verify", "--abbrev-ref", "@{-1}"]));
+                let now = self.checked_out_branches();
+                let has_switched = self.branch_in_head_file().filter(|first| *first != now[0]);
+                self.note(Event::Switched(has_switched.or(earlier.flatten()).unwrap_or_default()));
+            }
+            Some("HEAD" | "@") | None => {}
+            Some(name) => self.note(Event::Switched(name.trim_start_matches("origin/").to_owned())),
+        }
         if !stays && (!creates || !args.operands.is_empty()) {
             self.change(GitChange::Advance);
         }

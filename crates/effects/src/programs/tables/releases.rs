@@ -16,11 +16,7 @@ const PUSHING: [(&str, &str, &str); 6] = [
 ];
 
 pub fn tag_and_push(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let start = tracer.position();
     tracer.tag_by_tool();
-    // Some, such as changesets, report success when git has refused their tag.
-    tracer.ignore_failure_since(start);
-
     let operands = operands(words);
     let pushing =
         PUSHING.iter().find(|(names, pattern, _)| among(name, names) && fits(pattern, words, &operands));

@@ -37,6 +37,9 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
             .map_or(vec!["GNUmakefile", "makefile", "Makefile"], |name| vec![name]);
         let Some(text) = names.iter().find_map(|name| tracer.source_of(name)) else { return };
         let mut makefile = Makefile::default();
+        if args.has("-i --ignore-errors") {
+            makefile.rules.insert(".IGNORE".to_owned(), Rule::default());
+        }
         let (settings, goals): (Vec<&str>, Vec<&str>) =
             args.operands.iter().partition(|operand| operand.contains('='));
         for (name, value) in settings.iter().filter_map(|setting| setting.split_once('=')) {
@@ -290,7 +293,11 @@ impl Makefile {
                 tracer.run_text(&lines.collect::<Vec<&str>>().join("\n"));
             } else {
                 for line in expanded.iter().flat_map(|line| line.lines()) {
+                    let start = tracer.position();
                     super::run_recipe_line(tracer, line);
+                    if self.rules.contains_key(".IGNORE") {
+                        tracer.ignore_failure_since(start);
+                    }
                 }
             }
         });

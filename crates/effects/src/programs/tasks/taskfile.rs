@@ -60,6 +60,11 @@ fn render(template: &str, variables: &Variables) -> String {
     })
 }
 
+/// Whether Task may go on although this task or command has failed, or has not run.
+fn may_be_passed_over(step: &Yaml) -> bool {
+    ["ignore_error", "if", "platforms", "status", "sources"].iter().any(|key| !step[*key].is_badvalue())
+}
+
 impl Taskfile {
     fn new(path: &Path, text: &str) -> Option<Self> {
         Some(Self { folder: path.parent()?.to_path_buf(), document: yaml::parse(text).ok()? })
@@ -124,9 +129,13 @@ impl Taskfile {
                         .flat_map(list)
                         .map(|step| if step["defer"].is_badvalue() { step } else { &step["defer"] })
                     {
+                        let start = tracer.position();
                         match step.as_str().or(step["cmd"].as_str()).or(step["sh"].as_str()) {
                             Some(command) => tracer.run_shell(&render(command, &variables), None, &[], true),
                             None => self.call(tracer, step, &variables, given),
+                        }
+                        if may_be_passed_over(step) || may_be_passed_over(task) {
+                            tracer.ignore_failure_since(start);
                         }
                     }
                 },

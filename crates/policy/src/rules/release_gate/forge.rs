@@ -1,18 +1,18 @@
 //! A tag that a forge makes on the server, where none of git's hooks runs.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
 
-use effects::{Effect, Forge, GitChange, Step, Tag, TagChoice, TagKind};
+use effects::{Forge, Step, Tag};
 use facts::git::{GitError, Repo, USUAL_DEFAULT_BRANCHES};
 use gate::{Age, Refusal};
 use platform::paths;
 
+use super::certain::Before;
 use super::making::moves_head;
 use super::site::{Progress, Site};
 use super::{Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
 use crate::context::Context;
-use crate::waiting::{Server, carried};
+use crate::waiting::Server;
 
 const SAFE_WAY: &str =
     "Make the tag here, push it by its name, and add `--verify-tag` to `gh release create`.";
@@ -42,19 +42,11 @@ pub fn examine(
     };
 
     let site = Site::new(context, progress, &repo)?;
-    if is_pushed_first(&repo, name, forge, earlier)? {
-        return Ok(());
-    }
-    if progress.borrow().left_to_git.contains(&repo.root) {
-        return Err(Stop::Refuse(format!(
-            "This has the code host make {} even if the release gate refuses it here. {SAFE_WAY}",
-            in_words(name)
-        )));
-    }
     if !site.may_have_gate() {
         return site.without_gate();
     }
-    judge(&site, tag, forge, remote, earlier)?;
+    let before = Before { repo: &repo, remote, forge, steps: earlier };
+    judge(&site, tag, &before)?;
 
     // With no remote on a forge, only the folder's name says that this is the repository that was named.
     let is_namesake = |named: &&String| {
@@ -69,30 +61,53 @@ pub fn examine(
     }
 }
 
-fn judge(site: &Site, tag: &Tag, forge: &Forge, remote: &str, earlier: &[Step]) -> Result<(), Stop> {
+fn judge(site: &Site, tag: &Tag, before: &Before) -> Result<(), Stop> {
     let (repo, name) = (site.repo, tag.name.as_deref());
-    let server = site.context.server(repo, remote);
-    if name.is_some_and(|name| server.listing.tags.contains_key(name)) {
+    let server = site.context.server(repo, before.remote);
+    if let Some(name) = name
+        && (server.listing.tags.contains_key(name) || before.has_pushed_tag(name)?)
+    {
         return Ok(());
     }
-    if earlier.iter().any(|step| moves_head(repo, step)) {
+    let target = match &tag.target {
+        Some(target) => target.clone(),
+        None => default_branch(repo, before.remote, &server)?,
+    };
+    let branch = target.trim_start_matches("refs/heads/");
+    if before.has_pushed_tagged_commit(branch) {
+        return Ok(());
+    }
+
+    if site.has_left_tag_to_git() {
+        return Err(Stop::Refuse(format!(
+            "This could publish {} even if the release gate refuses it, since the code host makes any tag that it \
+             lacks. {SAFE_WAY}",
+            in_words(name)
+        )));
+    }
+    if before.steps.iter().any(|step| moves_head(repo, step)) {
         return Err(Stop::Refuse(
             "This changes the code and then has the code host tag it, so the release gate would check something other \
              than what is tagged. The release has to be a step of its own, once everything is committed and pushed."
                 .to_owned(),
         ));
     }
+    judge_branch(site, name, before, &server, branch)
+}
 
-    let target = match &tag.target {
-        Some(target) => target.clone(),
-        None => default_branch(repo, remote, &server)?,
-    };
-    let branch = target.trim_start_matches("refs/heads/");
+/// Judges each commit that the server's branch may be at.
+fn judge_branch(
+    site: &Site,
+    name: Option<&str>,
+    before: &Before,
+    server: &Server,
+    branch: &str,
+) -> Result<(), Stop> {
     let mut commits = Vec::new();
     let mut is_replaced = false;
-    for (at, source) in pushes_to(repo, branch, earlier) {
-        commits.push(repo.commit(source)?);
-        is_replaced |= forge.relies_on.contains(&at);
+    for (at, pushed) in before.pushes_to(branch) {
+        commits.push(site.repo.commit(&pushed.source)?);
+        is_replaced |= before.forge.relies_on.contains(&at);
     }
     let advice = if commits.is_empty() {
         format!("Push, merge or pull first, so that the two are the same. Or else: {SAFE_WAY}")
@@ -102,7 +117,7 @@ fn judge(site: &Site, tag: &Tag, forge: &Forge, remote: &str, earlier: &[Step]) 
     };
     // A push that may fail unnoticed may leave the branch where it is.
     if !is_replaced {
-        commits.push(commit_on_server(repo, remote, &server, branch)?);
+        commits.push(commit_on_server(site.repo, before.remote, server, branch)?);
     }
 
     for commit in commits {
@@ -113,8 +128,8 @@ fn judge(site: &Site, tag: &Tag, forge: &Forge, remote: &str, earlier: &[Step]) 
             Ok(result) => result?,
             Err(Refusal::NeverChecked | Refusal::FailedEarlier) => {
                 return Err(Stop::Refuse(format!(
-                    "This can have the code host put {} on another commit than the checked-out one: its own {target}, \
-                     which has not passed the release gate. {advice}",
+                    "This could release code that has not passed the release gate. The code host would put {} on \
+                     another commit than the checked-out one: its own {branch}. {advice}",
                     in_words(name)
                 )));
             }
@@ -122,73 +137,6 @@ fn judge(site: &Site, tag: &Tag, forge: &Forge, remote: &str, earlier: &[Step]) 
         }
     }
     Ok(())
-}
-
-/// Whether the server certainly has the tag by the time the forge would make it. The push that brought it
-/// there has been judged by itself.
-fn is_pushed_first(
-    repo: &Repo,
-    name: Option<&str>,
-    forge: &Forge,
-    earlier: &[Step],
-) -> Result<bool, GitError> {
-    let is_here = |folder: &Option<PathBuf>| {
-        folder.as_ref().is_some_and(|folder| paths::resolve(folder).starts_with(&repo.root))
-    };
-    let mut made: Vec<&Tag> = Vec::new();
-    for at in &forge.relies_on {
-        match earlier.get(*at).map(|step| &step.effect) {
-            // A name that is computed, or that a tool picks, is taken to be the one that is released.
-            Some(Effect::Tag(tag))
-                if is_here(&tag.folder)
-                    && (tag.name.is_none() || name.is_none() || tag.name.as_deref() == name) =>
-            {
-                made.push(tag);
-            }
-            Some(Effect::PushTags(push)) if is_here(&push.folder) => {
-                let takes_new_tag = match &push.choice {
-                    // A push by name fails if there is no such tag.
-                    TagChoice::Matching(pattern) if pattern != "*" => {
-                        name.is_none_or(|name| paths::text_matches(pattern, name))
-                    }
-                    TagChoice::Matching(_) => !made.is_empty(),
-                    TagChoice::Following(_) => {
-                        made.iter().any(|tag| tag.kind != TagKind::Lightweight && tag.target.is_none())
-                            && pushes_head(repo, earlier.get(at + 1))?
-                    }
-                };
-                if takes_new_tag || carried(repo, push)?.iter().any(|tag| Some(tag.name.as_str()) == name) {
-                    return Ok(true);
-                }
-            }
-            _ => {}
-        }
-    }
-    Ok(false)
-}
-
-/// Whether the step pushes the checked-out branch.
-fn pushes_head(repo: &Repo, step: Option<&Step>) -> Result<bool, GitError> {
-    let Some(Effect::Git { change: GitChange::Push(branches), .. }) = step.map(|step| &step.effect) else {
-        return Ok(false);
-    };
-    let branch = repo.branch()?;
-    Ok(branches.iter().any(|(source, _)| source == "HEAD" || Some(source) == branch.as_ref()))
-}
-
-/// The position and source of each push to this branch.
-fn pushes_to<'a>(
-    repo: &'a Repo,
-    branch: &'a str,
-    steps: &'a [Step],
-) -> impl Iterator<Item = (usize, &'a str)> {
-    steps.iter().enumerate().filter_map(move |(at, step)| match &step.effect {
-        Effect::Git { repo: root, change: GitChange::Push(branches) } if *root == repo.root => branches
-            .iter()
-            .find(|(_, destination)| destination == branch)
-            .map(|(source, _)| (at, source.as_str())),
-        _ => None,
-    })
 }
 
 /// The remote that `gh repo set-default` chose, or else `origin`, or else the first.

@@ -4,6 +4,7 @@
 //! in turn be skipped, so CI on tag push is the last layer. The gate proves only what it checks. Without
 //! git's hooks, a tool that bumps the version and tags in one step is checked before the bump.
 
+mod certain;
 mod forge;
 mod making;
 mod pushing;
@@ -26,8 +27,8 @@ pub const RULE: Rule = Rule {
         refuses when the gate hangs or cannot run, and while changes are not committed. It asks once \
         about older tags that the gate has never judged, and asks when the commit or repository cannot \
         be told. With no gate, `[release] without_gate` decides.",
-    advice: "Commit everything, and then tag the checked-out commit in a call of its own. Push a tag by \
-        its name. If the gate said no, fix what it reports first: `handhold gate run` shows its full output.",
+    advice: "Put right what is reported above, and never change the gate to get past it. `handhold gate \
+        run` shows its full output. Then commit, tag in a call of its own, and push the tag by its name.",
     cost: Cost::Slow,
     sample: Sample::Gated,
     stops: &["git tag -a v1.0.0 -m \"First release\"", "gh release create v1.0.0"],

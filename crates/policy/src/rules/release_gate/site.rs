@@ -19,9 +19,9 @@ pub struct Progress {
     /// The repositories whose gate has passed, each with the tag that it was told of.
     passes: Vec<(PathBuf, Option<String>)>,
     /// The repositories in which a tag has been left to git's hooks.
-    pub left_to_git: Vec<PathBuf>,
+    left_to_git: Vec<PathBuf>,
     /// The repositories in which a tool may have committed after the gate passed, with no hook to check that.
-    pub bumped_unchecked: Vec<PathBuf>,
+    bumped_unchecked: Vec<PathBuf>,
 }
 
 pub struct Site<'a> {
@@ -94,6 +94,10 @@ impl<'a> Site<'a> {
             Some(reason) if !self.head_has_passed() => Err(Stop::Refuse(reason)),
             _ => Ok(()),
         }
+    }
+
+    pub fn has_left_tag_to_git(&self) -> bool {
+        self.progress.borrow().left_to_git.contains(&self.repo.root)
     }
 
     /// Why the gate cannot vouch for a tag that comes after a change in the same call.
