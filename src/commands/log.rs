@@ -60,7 +60,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             spellings.iter().any(|folder| Path::new(&call.project).starts_with(folder))
         }) && args.since.is_none_or(|since| call.time >= since)
             && args.until.is_none_or(|until| call.time < until)
-            && args.verdict.as_ref().is_none_or(|verdict| *verdict == call.verdict)
+            && args.verdict.as_ref().is_none_or(|verdict| verdict == call.verdict_word())
     })?;
     let (mut output, zone) = (io::BufWriter::new(io::stdout().lock()), TimeZone::system());
     for call in &calls[calls.len().saturating_sub(args.last.unwrap_or(usize::MAX))..] {
@@ -82,8 +82,8 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             if call.rules.is_empty() { String::new() } else { format!("  [{}]", call.rules.join(", ")) };
         let line = format!(
             "{time}  {:<7} {:<7} {}  {}{by}: {}{rules}",
-            call.verdict,
-            call.outcome,
+            call.verdict_word(),
+            call.outcome_word(),
             paths::name(Path::new(&call.project)),
             call.tool,
             text::shorten(&call.input, 200)

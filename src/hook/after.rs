@@ -4,9 +4,9 @@ use anyhow::{Context, Result};
 use facts::agents::REVIEWERS;
 use facts::{git, text};
 use hosts::{RawCall, Reply};
-use store::Mark;
-use store::log::Record;
+use store::log::{Ending, Record, Ruling};
 use store::receipts::{self, Receipt};
+use store::{Approval, Mark};
 
 use super::pending::Pending;
 use super::{Hook, Source, add_notice, add_warning};
@@ -39,7 +39,11 @@ impl Hook<'_> {
             }
         }
         self.log(
-            Record { id, outcome: if failed { "failed" } else { "ran" }.into(), ..Record::default() },
+            Record {
+                id,
+                outcome: Some(if failed { Ending::Failed } else { Ending::Ran }),
+                ..Record::default()
+            },
             &mut reply,
         );
         reply
@@ -52,7 +56,7 @@ impl Hook<'_> {
         let mut reply = Reply::default();
         for (call, id) in calls.iter().zip(ids) {
             let record = match known.iter().find(|record| record.id == id) {
-                Some(record) if !record.outcome.is_empty() => continue,
+                Some(record) if record.outcome.is_some() => continue,
                 Some(record) => {
                     Pending::take(&self.store, &self.payload.session, &id);
                     if !record.snapshot.is_empty() {
@@ -64,13 +68,13 @@ impl Hook<'_> {
                     let reason = "The agent itself refused this, by a permission rule or because the call was not valid.".to_owned();
                     Record {
                         input: self.summary_of(call),
-                        verdict: "deny".into(),
+                        verdict: Some(Ruling::Deny),
                         reason,
                         ..self.record_of(call)
                     }
                 }
             };
-            self.log(Record { outcome: "refused".into(), ..record }, &mut reply);
+            self.log(Record { outcome: Some(Ending::Refused), ..record }, &mut reply);
         }
         reply
     }
@@ -114,11 +118,8 @@ impl Hook<'_> {
         self.store.add_receipt(&receipt).context("the review's receipt cannot be saved")?;
         if agent == "intake-scout" {
             // The intake is under way. If this cannot be noted, the question about it comes once more.
-            _ = self.store.put(
-                Mark::Approved,
-                &policy::rules::intake_key(machine, &self.payload.session),
-                &true,
-            );
+            let (project, session) = (machine.main_checkout(), self.payload.session.clone());
+            _ = self.store.approve(&Approval::Intake { project, session });
         }
         Ok(reply)
     }

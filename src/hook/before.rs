@@ -7,7 +7,7 @@ use hosts::{Agent, Decision, RawCall, Reply};
 use platform::paths;
 use policy::{Case, Judgement, Verdict};
 use store::config::Config;
-use store::log::Record;
+use store::log::{Ending, Record, Ruling};
 
 use super::pending::Pending;
 use super::{Hook, add_warning, failsafe};
@@ -27,7 +27,7 @@ impl Hook<'_> {
         let mut result = self.decide(raw, &mut record);
         if let Err(error) = &result {
             (record.verdict, record.outcome, record.reason) =
-                ("deny".into(), "refused".into(), error.to_string());
+                (Some(Ruling::Deny), Some(Ending::Refused), error.to_string());
         }
         self.log(record, result.as_mut().unwrap_or(&mut Reply::default()));
         // Copilot shows the model a reason only if it comes as a reply.
@@ -76,7 +76,11 @@ impl Attempt<'_> {
     fn answer(&self, mut judgement: Judgement, record: &mut Record) -> Result<Reply> {
         let mut reply = Reply::default();
         let mut pending = Pending::of(self.machine, &judgement);
-        record.verdict = judgement.verdict().word().into();
+        record.verdict = Some(match judgement.verdict() {
+            Verdict::Pass => Ruling::Pass,
+            Verdict::Ask => Ruling::Ask,
+            Verdict::Deny => Ruling::Deny,
+        });
         if judgement.verdict() != Verdict::Pass {
             judgement = self.stop(judgement, &pending, record, &mut reply)?;
         } else if judgement.saves_anyway {
@@ -87,7 +91,7 @@ impl Attempt<'_> {
             pending.warnings = reply.notice.clone();
         }
         note_effects(self.machine, &judgement, record);
-        if record.outcome.is_empty() {
+        if record.outcome.is_none() {
             pending.keep(&self.hook.store, record);
         }
         Ok(reply)
@@ -101,7 +105,7 @@ impl Attempt<'_> {
                 if is_repair(machine, call, &error.path)
                     && self.hook.payload.can_ask(machine, call, &effects::trace(machine, call)?) =>
             {
-                record.verdict = "ask".into();
+                record.verdict = Some(Ruling::Ask);
                 let question = format!("{error}. This opens that file, perhaps to repair it.");
                 Ok(Reply { decision: Some(Decision::Ask(question)), ..Reply::default() })
             }

@@ -9,7 +9,7 @@ use platform::paths;
 use policy::Judgement;
 use serde::{Deserialize, Serialize};
 use store::log::Record;
-use store::{Mark, Store};
+use store::{Approval, Mark, Store};
 
 /// A bulk copy is not worth remembering file by file.
 const MOST_FILES: usize = 20;
@@ -19,7 +19,7 @@ const MOST_FILES: usize = 20;
 pub struct Pending {
     /// The hash of the call's summary, since an agent may use an id twice.
     pub call: String,
-    pub approvals: Vec<String>,
+    pub approvals: Vec<Approval>,
     pub snapshot: String,
     /// Files whose whole content will be the agent's.
     pub made: Vec<PathBuf>,
@@ -85,6 +85,6 @@ impl Pending {
     }
 
     pub fn approve(&self, store: &Store) {
-        self.approvals.iter().for_each(|key| _ = store.put(Mark::Approved, key, &true));
+        self.approvals.iter().for_each(|approval| _ = store.approve(approval));
     }
 }

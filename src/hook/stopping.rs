@@ -5,7 +5,7 @@ use hosts::{Agent, Decision, Reply};
 use policy::{Judgement, Verdict};
 use store::Mark;
 use store::codes::Refusal;
-use store::log::{Record, safe_text};
+use store::log::{Ending, Record, Ruling, safe_text};
 
 use super::add_notice;
 use super::before::Attempt;
@@ -20,12 +20,11 @@ impl Attempt<'_> {
         record: &mut Record,
         reply: &mut Reply,
     ) -> Result<Judgement> {
-        let key = store::digest(format!(
-            "{} {:?} {}",
-            self.call.tool,
-            self.call.actions,
-            self.machine.cwd.display()
-        ));
+        let key = store::digest(serde_json::to_vec(&(
+            &self.call.tool,
+            &self.call.actions,
+            self.machine.cwd.to_string_lossy(),
+        ))?);
         let can_ask = self.hook.payload.can_ask(self.machine, &self.call, &judgement.steps);
         let mut waived = self.take_grant(&key).unwrap_or_default();
         (record.rules, record.reason) = (judgement.rule_ids(), judgement.reasons());
@@ -33,7 +32,7 @@ impl Attempt<'_> {
             // Slow rules may have been skipped the first time, and the grant does not cover those.
             let granted = std::mem::replace(&mut judgement, self.judge(&waived)?);
             if judgement.verdict() == Verdict::Pass || (judgement.verdict() == Verdict::Ask && can_ask) {
-                record.verdict = "allowed".into();
+                record.verdict = Some(Ruling::Allowed);
                 add_notice(
                     reply,
                     format!("You allowed this call. {}", self.save(&granted, record)).trim_end(),
@@ -60,7 +59,7 @@ impl Attempt<'_> {
                     rules: waived,
                 };
                 reply.decision = Some(Decision::Deny(self.refuse(&judgement, &refusal)));
-                (record.verdict, record.outcome) = ("deny".into(), "refused".into());
+                (record.verdict, record.outcome) = (Some(Ruling::Deny), Some(Ending::Refused));
             }
         }
         Ok(judgement)

@@ -191,3 +191,17 @@ fn the_users_own_scripts_are_read() {
     world.expect("lose-files", &["tidy notes", "~/.local/bin/tidy notes"]);
     world.expect("pass", &["tidy dist", "installed notes"]);
 }
+
+#[test]
+fn icons_and_odd_names_are_only_text() {
+    let mut world = World::new();
+    world.env = vec![("API_TOKEN".into(), key())];
+    let icons: String = ('\u{F0000}'..='\u{F0020}').collect();
+    world.write(&format!("notes/{icons}.md"), "An idea");
+    world.expect("pass", &[&format!("echo '{icons}'"), "env -- '-loop=on' true"]);
+    has(
+        &world.bash(&format!("rm 'notes/{icons}.md'")).reason,
+        &format!("deletes notes/{icons}.md, which is saved nowhere"),
+    );
+    world.expect("leak-secret", &[&format!("echo '{icons}' $API_TOKEN")]);
+}

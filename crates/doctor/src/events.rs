@@ -6,6 +6,7 @@ use facts::Machine;
 use policy::Sample;
 use serde_json::{Value, json};
 use store::Store;
+use store::log::Ending;
 
 use crate::claude::Source;
 use crate::samples::{Samples, write_files};
@@ -68,7 +69,7 @@ impl Probe<'_> {
             self.send(event, &self.samples.folder(Sample::Everyday), call.clone())?;
         }
         let logged = self.store.calls(|call| call.id == "logged").ok()?.pop()?;
-        Some(logged.outcome == "ran" && logged.input == "true [redacted]")
+        Some(logged.outcome == Some(Ending::Ran) && logged.input == "true [redacted]")
     }
 
     /// The probes of the rules have already asked about `rm -rf notes`, and passed `rm -rf node_modules`.

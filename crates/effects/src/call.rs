@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use facts::Machine;
 use platform::paths;
+use serde::Serialize;
 
 use crate::programs::search::Search;
 use crate::tracer::Tracer;
@@ -19,7 +20,7 @@ pub struct ToolCall {
     pub actions: Vec<Action>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Action {
     Shell(String),
     PowerShell(String),
@@ -52,7 +53,7 @@ pub enum Action {
     Mcp(serde_json::Value),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Edit {
     pub old: String,
     pub new: String,

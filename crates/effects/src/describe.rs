@@ -10,7 +10,7 @@ impl Effect {
             format!("{}{}", if files.is_tree() { "files in " } else { "" }, machine.display(&files.root))
         };
         match self {
-            Self::Run(command) => format!("runs {command}"),
+            Self::Run(command) => format!("runs {}", command.line()),
             Self::List(path) => format!("lists {}", machine.display(path)),
             Self::Read(files) => format!("reads {}", set(files)),
             Self::Disclose { data, to } => {

@@ -16,8 +16,8 @@ pub struct Step {
 
 #[derive(Clone, Debug)]
 pub enum Effect {
-    /// A program starts. Holds its name and arguments, with wrappers and quoting gone.
-    Run(String),
+    /// A program starts.
+    Run(Command),
     /// Only names are read.
     List(PathBuf),
     Read(FileSet),
@@ -92,6 +92,27 @@ pub enum Effect {
     NotFollowed(Unfollowed),
     /// A look-up failed that the other effects depend on, so they may be incomplete. Holds the cause.
     CouldNotLook(String),
+}
+
+/// A program and its arguments, with wrappers and quoting gone.
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub program: String,
+    pub arguments: Vec<String>,
+}
+
+impl Command {
+    /// The arguments after these words, if the command starts with them.
+    pub fn after(&self, start: &[&str]) -> Option<&[String]> {
+        let (program, words) = start.split_first()?;
+        let (own, rest) = self.arguments.split_at_checked(words.len())?;
+        (self.program == *program && own == words).then_some(rest)
+    }
+
+    /// The words with spaces between them, as permission rules and people see a command.
+    pub fn line(&self) -> String {
+        self.arguments.iter().fold(self.program.clone(), |line, word| line + " " + word)
+    }
 }
 
 /// What is not followed, and why.

@@ -34,9 +34,9 @@ pub enum Access {
 
 impl Access {
     pub fn of(steps: &[Step]) -> Self {
-        const WIDENING: [&str; 7] = ["sudo ", "doas ", "su ", "pkexec ", "runuser ", "docker ", "podman "];
+        const WIDENING: [&str; 7] = ["sudo", "doas", "su", "pkexec", "runuser", "docker", "podman"];
         let widens = |step: &Step| match &step.effect {
-            Effect::Run(command) => WIDENING.iter().any(|program| command.starts_with(program)),
+            Effect::Run(command) => WIDENING.contains(&command.program.as_str()),
             effect => matches!(effect, Effect::SetPermissions { .. }),
         };
         if steps.iter().any(widens) { Self::Widened } else { Self::Ordinary }

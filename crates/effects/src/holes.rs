@@ -1,6 +1,6 @@
 //! Text with holes.
 //!
-//! A value that is only known at run time is one private-use character, which indexes a table of
+//! A value that is only known at run time is one character from Unicode's unassigned planes, which indexes a table of
 //! where it comes from. Arguments, variables, pipes and files are then all plain strings, and a
 //! secret keeps its mark through quoting, `eval` and other languages with no further effort.
 
@@ -8,11 +8,13 @@ use std::collections::BTreeSet;
 
 use crate::FileSet;
 
-const FIRST: u32 = 0xF0000;
-pub const UNKNOWN: &str = "\u{F0000}";
-pub const DOWNLOADED: &str = "\u{F0001}";
-pub const DECODED: &str = "\u{F0002}";
-pub const ENVIRONMENT: &str = "\u{F0003}";
+/// Planes 4 to 13. No text uses them, whereas icon fonts use the private planes above.
+const FIRST: u32 = 0x40000;
+const END: u32 = 0xE0000;
+pub const UNKNOWN: &str = "\u{40000}";
+pub const DOWNLOADED: &str = "\u{40001}";
+pub const DECODED: &str = "\u{40002}";
+pub const ENVIRONMENT: &str = "\u{40003}";
 /// How a hole is shown, in messages and in paths.
 pub const GAP: char = '…';
 
@@ -47,13 +49,13 @@ impl Holes {
         if matches!(source, Source::Unset) {
             return char::from_u32(FIRST + 4);
         }
-        let hole = char::from_u32(FIRST + self.0.len() as u32)?;
+        let hole = char::from_u32(FIRST + self.0.len() as u32).filter(|hole| is_hole(*hole))?;
         self.0.push(source);
         Some(hole)
     }
 
     pub fn source(&self, character: char) -> Option<&Source> {
-        let index = u32::from(character).checked_sub(FIRST)?;
+        let index = is_hole(character).then(|| u32::from(character) - FIRST)?;
         Some(self.0.get(index as usize).unwrap_or(&Source::Unknown))
     }
 
@@ -86,7 +88,7 @@ impl Holes {
 }
 
 pub fn is_hole(character: char) -> bool {
-    u32::from(character) >= FIRST
+    (FIRST..END).contains(&u32::from(character))
 }
 
 fn holes_in(text: &str) -> impl Iterator<Item = char> {

@@ -134,9 +134,11 @@ fn every_command_that_really_ran_was_predicted() {
         let steps =
             trace(&Machine::new(home.clone(), project.clone(), project.clone()), &ToolCall::shell(&program))
                 .unwrap();
-        let predicted: Vec<&String> = steps
+        let predicted: Vec<String> = steps
             .iter()
-            .filter_map(|step| if let Effect::Run(line) = &step.effect { Some(line) } else { None })
+            .filter_map(
+                |step| if let Effect::Run(command) = &step.effect { Some(command.line()) } else { None },
+            )
             .collect();
         std::fs::write(&record, "").unwrap();
         // Reading its output to the end also waits for what it left running.

@@ -18,7 +18,7 @@ const SENSITIVE_FOLDERS: [&str; 9] =
     [".claude", ".git", ".vscode", ".idea", ".husky", ".cargo", ".devcontainer", ".yarn", ".mvn"];
 const WINDOWS_DEVICES: [&str; 6] = [".con", ".prn", ".aux", ".nul", ".com", ".lpt"];
 /// The programs whose arguments it takes for paths that are written.
-const WRITERS: [&str; 8] = ["mkdir ", "touch ", "rm ", "rmdir ", "mv ", "cp ", "tee ", "sed "];
+const WRITERS: [&str; 8] = ["mkdir", "touch", "rm", "rmdir", "mv", "cp", "tee", "sed"];
 
 fn is_sensitive(path: &str) -> bool {
     let is_odd = |name: &str| {
@@ -61,15 +61,14 @@ pub fn would_be_dropped(machine: &Machine, call: &ToolCall, steps: &[Step]) -> b
             Effect::Write { path, .. } | Effect::Delete { path, .. } | Effect::Move { from: path, .. } => {
                 is_sensitive_path(path) || is_sensitive_path(&paths::resolve(path))
             }
-            Effect::Run(command) if WRITERS.iter().any(|writer| command.starts_with(writer)) => {
-                command.ends_with(' ')
-                    || command.split(' ').any(|word| {
-                        if word.starts_with('/') && !word.starts_with("//") {
-                            is_sensitive_path(Path::new(word))
-                        } else {
-                            is_sensitive(word)
-                        }
-                    })
+            Effect::Run(command) if WRITERS.contains(&command.program.as_str()) => {
+                command.arguments.iter().any(|word| {
+                    if word.starts_with('/') && !word.starts_with("//") {
+                        is_sensitive_path(Path::new(word))
+                    } else {
+                        is_sensitive(word)
+                    }
+                })
             }
             _ => false,
         })

@@ -164,9 +164,12 @@ fn reached_by_shell(machine: &Machine, specifier: &str) -> Option<PathBuf> {
                 machine.protected(path, &paths::resolve(path), true).map(|(_, path)| path)
             }
             Effect::Run(command) => {
-                let only_reads = command.split(' ').next().is_some_and(|program| READERS.contains(&program));
-                command
-                    .split([' ', '='])
+                let only_reads = READERS.contains(&command.program.as_str());
+                // An argument may hold code or an option, with a path inside.
+                [&command.program]
+                    .into_iter()
+                    .chain(&command.arguments)
+                    .flat_map(|word| word.split([' ', '=']))
                     .filter(|word| !word.is_empty())
                     .find_map(|word| named(machine, word, only_reads))
             }

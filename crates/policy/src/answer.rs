@@ -2,6 +2,7 @@
 
 use facts::git::GitError;
 use platform::paths::Unseen;
+use store::Approval;
 
 use crate::Verdict;
 
@@ -21,7 +22,7 @@ pub(crate) struct Objection {
     pub via: String,
     /// In place of the rule's usual verdict.
     pub verdict: Option<Verdict>,
-    pub remember: Vec<String>,
+    pub remember: Vec<Approval>,
 }
 
 /// Why a look-up failed, as a clause: "git could not read the repository".

@@ -8,7 +8,7 @@ use facts::permissions::{self, RuleList};
 use facts::settings::{Scope, Unreadable};
 use facts::{Machine, Protected, native_rules};
 use platform::paths::Unseen;
-use store::{Mark, Store};
+use store::{Approval, Store};
 
 use crate::Case;
 use crate::answer::{Answer, Look, Objection};
@@ -119,16 +119,12 @@ impl<'a> Context<'a> {
     }
 
     /// Makes an objection one that a yes settles, or drops it if that yes has been given.
-    pub fn once(&self, key: String, objection: Objection) -> Answer {
-        if self.is_approved(&key) {
+    pub fn once(&self, approval: Approval, objection: Objection) -> Answer {
+        if self.store().is_approved(&approval) {
             Answer::Clear
         } else {
-            Answer::Objects(Objection { remember: vec![key], ..objection })
+            Answer::Objects(Objection { remember: vec![approval], ..objection })
         }
-    }
-
-    pub fn is_approved(&self, key: &str) -> bool {
-        self.store().get::<bool>(Mark::Approved, key).is_some()
     }
 
     pub fn notice(&self, text: String) {

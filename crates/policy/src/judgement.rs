@@ -3,6 +3,7 @@
 use std::fmt;
 
 use effects::Step;
+use store::Approval;
 
 use crate::Rule;
 
@@ -30,8 +31,8 @@ pub struct Finding {
     pub reason: String,
     /// The scripts that lead to it, if any.
     pub via: String,
-    /// Once the person has said yes, these keys keep the question from coming again.
-    pub remember: Vec<String>,
+    /// Once the person has said yes, these keep the question from coming again.
+    pub remember: Vec<Approval>,
 }
 
 impl fmt::Display for Finding {

@@ -50,11 +50,13 @@ pub fn is_denied_natively(machine: &Machine, judgement: &Judgement) -> bool {
     commands.any(|command| {
         let names_file = |list: &facts::permissions::RuleList| {
             command
-                .split(' ')
-                .skip(1)
+                .arguments
+                .iter()
                 .any(|word| list.for_path(machine, "Read", &machine.cwd.join(word)).is_some())
         };
-        lists.iter().any(|list| list.denies && (list.for_command(command).is_some() || names_file(list)))
+        lists
+            .iter()
+            .any(|list| list.denies && (list.for_command(&command.line()).is_some() || names_file(list)))
     })
 }
 

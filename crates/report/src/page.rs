@@ -9,7 +9,7 @@ use doctor::Check;
 use facts::{Machine, text};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use store::log::Record;
+use store::log::{Ending, Record, Ruling};
 use store::receipts::Standing;
 use store::{Mark, Store};
 
@@ -86,7 +86,7 @@ pub fn page(machine: &Machine) -> io::Result<String> {
     let calls = store.calls(|_| true)?;
     let local = |time: Timestamp| zone.to_datetime(time).strftime("%F %R").to_string();
     let list = |title: &'static str, field: fn(&Record) -> &Vec<String>| {
-        let counts = tally(calls.iter().filter(|call| call.outcome != "refused").flat_map(field));
+        let counts = tally(calls.iter().filter(|call| call.outcome != Some(Ending::Refused)).flat_map(field));
         List {
             title,
             total: counts.len(),
@@ -107,7 +107,8 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         calls: *calls,
         standing: Path::new(folder).is_dir().then(|| Standing::of(&machine.at(Path::new(folder)))),
     };
-    let asking = tally(calls.iter().filter(|call| call.verdict != "pass").flat_map(|call| &call.rules));
+    let asking =
+        tally(calls.iter().filter(|call| call.verdict != Some(Ruling::Pass)).flat_map(|call| &call.rules));
     let rules = asking.into_iter().filter_map(|(id, times)| {
         policy::rules::find(id).map(|rule| NoisyRule {
             id: rule.id,
@@ -128,8 +129,8 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         .map(|call| {
             (
                 call.time.as_second(),
-                &call.verdict,
-                &call.outcome,
+                call.verdict_word(),
+                call.outcome_word(),
                 &names[call.project.as_str()],
                 &call.tool,
                 &call.input,
@@ -142,8 +143,8 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         made: local(Timestamp::now()),
         problems: doctor::examine(&user, None, false).into_iter().filter(|check| !check.is_fine()).collect(),
         calls: calls.len(),
-        asked: calls.iter().filter(|call| call.verdict == "ask").count(),
-        refused: calls.iter().filter(|call| call.verdict == "deny").count(),
+        asked: calls.iter().filter(|call| call.verdict == Some(Ruling::Ask)).count(),
+        refused: calls.iter().filter(|call| call.verdict == Some(Ruling::Deny)).count(),
         projects: folders.iter().take(MOST_PROJECTS).map(project).collect(),
         copies: copies
             .map(|header| Copy {

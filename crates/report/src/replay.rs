@@ -26,6 +26,9 @@ pub struct Replay {
     /// Hashes of the call ids and one-time questions met so far. A resumed conversation repeats its calls.
     #[serde(skip)]
     seen: HashSet<u64>,
+    /// Each question that a yes would have settled.
+    #[serde(skip)]
+    approved: HashSet<store::Approval>,
 }
 
 #[derive(Default, Serialize)]
@@ -46,6 +49,7 @@ impl Default for Replay {
             rules: BTreeMap::new(),
             note,
             seen: HashSet::new(),
+            approved: HashSet::new(),
         }
     }
 }
@@ -81,7 +85,9 @@ impl Replay {
 
     fn count(&mut self, mut judgement: Judgement, example: impl Fn() -> String) {
         judgement.findings.retain(|finding| {
-            finding.remember.is_empty() || finding.remember.iter().filter(|key| self.is_new(key)).count() > 0
+            let known = self.approved.len();
+            self.approved.extend(finding.remember.iter().cloned());
+            finding.remember.is_empty() || self.approved.len() > known
         });
         self.asked += usize::from(judgement.verdict() == Verdict::Ask);
         self.denied += usize::from(judgement.verdict() == Verdict::Deny);

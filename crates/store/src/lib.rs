@@ -1,5 +1,6 @@
 //! Everything that handhold keeps in `~/.handhold`. Each format carries a version.
 
+mod approvals;
 pub mod codes;
 pub mod config;
 pub mod log;
@@ -9,6 +10,7 @@ pub mod snapshots;
 
 use std::path::PathBuf;
 
+pub use approvals::Approval;
 use facts::Machine;
 pub use marks::Mark;
 

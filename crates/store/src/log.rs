@@ -1,6 +1,5 @@
 //! The log of tool calls, as JSON Lines. A call's verdict and its outcome are two lines with one id.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -40,9 +39,9 @@ pub struct Record {
     pub tool: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
-    /// `pass`, `ask`, `deny` or `allowed`. Empty on a line that only adds an outcome.
-    #[serde(skip_serializing_if = "str::is_empty")]
-    pub verdict: Cow<'static, str>,
+    /// `None` on a line that only adds an outcome.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Ruling>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -55,9 +54,52 @@ pub struct Record {
     pub packages: Vec<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
-    /// `ran`, `failed` or `refused`. Empty until it is known.
-    #[serde(skip_serializing_if = "str::is_empty")]
-    pub outcome: Cow<'static, str>,
+    /// `None` until it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Ending>,
+}
+
+/// What the guard said to a call.
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ruling {
+    Pass,
+    Ask,
+    Deny,
+    /// The person let it through with a code.
+    Allowed,
+}
+
+/// What became of a call.
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    Ran,
+    Failed,
+    Refused,
+}
+
+impl Record {
+    /// The verdict as the log spells it, or an empty string.
+    pub fn verdict_word(&self) -> &'static str {
+        match self.verdict {
+            Some(Ruling::Pass) => "pass",
+            Some(Ruling::Ask) => "ask",
+            Some(Ruling::Deny) => "deny",
+            Some(Ruling::Allowed) => "allowed",
+            None => "",
+        }
+    }
+
+    /// The outcome as the log spells it, or an empty string.
+    pub fn outcome_word(&self) -> &'static str {
+        match self.outcome {
+            Some(Ending::Ran) => "ran",
+            Some(Ending::Failed) => "failed",
+            Some(Ending::Refused) => "refused",
+            None => "",
+        }
+    }
 }
 
 /// Redacts first, so that cutting the text short cannot leave half a key unrecognised.
@@ -130,14 +172,14 @@ impl Store {
             let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
             while reader.read_until(b'\n', &mut line)? > 0 {
                 match serde_json::from_slice::<Record>(&line) {
-                    Ok(record) if record.verdict.is_empty() => {
+                    Ok(record) if record.verdict.is_none() => {
                         if let Some(index) = awaiting_outcome.remove(&record.id) {
                             calls[index].outcome = record.outcome;
                         }
                     }
                     Ok(record) if wanted(&record) => {
                         awaiting_outcome
-                            .extend(record.outcome.is_empty().then(|| (record.id.clone(), calls.len())));
+                            .extend(record.outcome.is_none().then(|| (record.id.clone(), calls.len())));
                         calls.push(record);
                     }
                     _ => {}

@@ -5,10 +5,9 @@ use std::rc::Rc;
 use shell::Assignment;
 
 use super::{Flow, Folders, Left, union};
-use crate::Effect;
 use crate::args::{Args, owned};
 use crate::holes::{ENVIRONMENT, Source, UNKNOWN, derived, is_known};
-use crate::tracer::{Tracer, items};
+use crate::tracer::{Key, Switch, Tracer, items};
 
 impl Tracer<'_> {
     /// `None` if the name is not such a builtin.
@@ -34,8 +33,8 @@ impl Tracer<'_> {
                     Flow::default()
                 });
             }
-            "break" if self.is_on("-loop") => return Some(self.leave(|left| &mut left.whole_loop)),
-            "continue" if self.is_on("-loop") => return Some(self.leave(|left| &mut left.turn)),
+            "break" if self.is_on(Switch::InLoop) => return Some(self.leave(|left| &mut left.whole_loop)),
+            "continue" if self.is_on(Switch::InLoop) => return Some(self.leave(|left| &mut left.turn)),
             "eval" => return Some(self.deeper(|tracer| tracer.eval(&words.join(" ")))),
             "source" | "." => return Some(self.source(words)),
             "builtin" | "noglob" | "nocorrect" => return Some(self.deeper(|tracer| tracer.call(words))),
@@ -48,8 +47,8 @@ impl Tracer<'_> {
                 let state = if name == "unsetopt" || Args::parse(words, "").has("-u") { "" } else { "on" };
                 for word in words {
                     match word.replace('_', "").to_ascii_lowercase().as_str() {
-                        "dotglob" | "globdots" => self.variables.set("-dotglob", state),
-                        "extendedglob" => self.variables.set("-extendedglob", state),
+                        "dotglob" | "globdots" => self.variables.set(Switch::DotGlob, state),
+                        "extendedglob" => self.variables.set(Switch::ExtendedGlob, state),
                         _ => {}
                     }
                 }
@@ -64,7 +63,7 @@ impl Tracer<'_> {
             "alias" => words
                 .iter()
                 .filter_map(|word| word.split_once('='))
-                .for_each(|(name, text)| self.variables.set(&format!("-alias {name}"), text)),
+                .for_each(|(name, text)| self.variables.set(Key::Alias(name.into()), text)),
             "let" => self.forget_names_in(&words.join(" ")),
             "read" | "mapfile" | "readarray" | "getopts" => return Some(self.read_line(name, words)),
             "printf" if words.first().is_some_and(|word| word == "-v") => {
@@ -87,7 +86,7 @@ impl Tracer<'_> {
     }
 
     fn change_folder(&mut self, name: &str, words: &[String]) -> Flow {
-        let stack = self.variables.get("-stack").unwrap_or_default();
+        let stack = self.variables.get(Key::Folders).unwrap_or_default();
         let mut stack = owned(&items(&stack));
         let current = self.cwd.to_string_lossy().into_owned();
         let target = match (name, Args::parse(words, "").operands.first().copied()) {
@@ -97,7 +96,7 @@ impl Tracer<'_> {
             (_, None) => self.variable("HOME"),
         };
         stack.extend((name == "pushd").then(|| current.clone()));
-        self.variables.set_items("-stack", &stack);
+        self.variables.set_items(Key::Folders, &stack);
         self.variables.set("OLDPWD", &current);
         let mut flow = Flow::default();
         for target in self.candidates(&target) {
@@ -140,7 +139,7 @@ impl Tracer<'_> {
             let content = self.read(file);
             self.load_secrets_in(&content);
             // A traced shell prints each assignment.
-            if self.is_on("-x") {
+            if self.is_on(Switch::Trace) {
                 self.disclose(&content, &crate::Audience::Model);
             }
         } else if let Some(text) = self.script_text(file) {
@@ -178,7 +177,7 @@ impl Tracer<'_> {
                     value.to_owned()
                 };
                 self.variables.set_exported(name, &shown);
-                self.variables.set_exported(&format!("-real {name}"), value);
+                self.variables.set_exported(Key::Loaded(name.into()), value);
             }
         }
     }
@@ -197,11 +196,15 @@ impl Tracer<'_> {
             }
             let named = if word.ends_with('o') { rest.split_off_first().map(String::as_str) } else { None };
             if named == Some("pipefail") {
-                self.variables.set("-pipefail", state);
+                self.variables.set(Switch::Pipefail, state);
             }
-            for (letter, long) in [('e', "errexit"), ('a', "allexport"), ('x', "xtrace")] {
+            for (letter, long, switch) in [
+                ('e', "errexit", Switch::ExitOnError),
+                ('a', "allexport", Switch::ExportAll),
+                ('x', "xtrace", Switch::Trace),
+            ] {
                 if word.contains(letter) || named == Some(long) {
-                    self.variables.set(&format!("-{letter}"), state);
+                    self.variables.set(switch, state);
                 }
             }
         }
@@ -230,7 +233,7 @@ impl Tracer<'_> {
         };
         for (index, variable) in args.operands.iter().chain(&["REPLY", "OPTARG"]).enumerate() {
             let is_key = splits_at_equals && index == 0 && args.operands.len() > 1;
-            self.variables.set(variable, if is_key { UNKNOWN } else { &line });
+            self.variables.set(*variable, if is_key { UNKNOWN } else { &line });
         }
         self.here(None)
     }
@@ -271,13 +274,13 @@ impl Tracer<'_> {
                     self.print(&value);
                 }
                 None if exports => self.variables.export(operand),
-                None if is_local && !args.has("-r") => self.variables.set(operand, ""),
+                None if is_local && !args.has("-r") => self.variables.set(*operand, ""),
                 None => {}
             }
         }
         if assignments.is_empty() && args.operands.is_empty() && !args.has("-f -F") && arguments[0] != "local"
         {
-            self.emit(Effect::Run(arguments.join(" ")));
+            self.record_run(&arguments[0], &arguments[1..]);
             self.print(ENVIRONMENT);
         }
         self.here(Some(true))

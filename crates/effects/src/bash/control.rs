@@ -8,7 +8,7 @@ use shell::{CaseArm, CommandKind, List, Word};
 
 use super::{Flow, Folders, union};
 use crate::holes::{UNKNOWN, is_known};
-use crate::tracer::{Changes, Tracer, items};
+use crate::tracer::{Changes, Switch, Tracer, items};
 
 /// A loop over more words than this runs once, with one hole that stands for them all.
 const MOST_TURNS: usize = 24;
@@ -60,8 +60,9 @@ impl Tracer<'_> {
             let mark = self.open_branch();
             let result = self.list_from(body, &from);
             let changes = self.close_branch(mark);
-            let ends_script =
-                result.any().is_empty() && self.shell.running_functions.is_empty() && !self.is_on("-loop");
+            let ends_script = result.any().is_empty()
+                && self.shell.running_functions.is_empty()
+                && !self.is_on(Switch::InLoop);
             outcomes.extend((!ends_script).then_some(changes));
             flow = flow.or(&result);
         }
@@ -120,11 +121,13 @@ impl Tracer<'_> {
 
     /// One turn of a loop. Returns where the next one starts, which is nowhere after a certain `break`.
     fn turn(&mut self, body: &List, from: &[Rc<Path>]) -> Folders {
-        let outer =
-            (self.variables.get("-loop").unwrap_or_default(), std::mem::take(&mut self.shell.left.turn));
-        self.variables.set("-loop", "on");
+        let outer = (
+            self.variables.get(Switch::InLoop).unwrap_or_default(),
+            std::mem::take(&mut self.shell.left.turn),
+        );
+        self.variables.set(Switch::InLoop, "on");
         let ended_in = self.list_from(body, from).any();
-        self.variables.set("-loop", &outer.0);
+        self.variables.set(Switch::InLoop, &outer.0);
         let next = union(ended_in, &std::mem::replace(&mut self.shell.left.turn, outer.1));
         if next.is_empty() && self.shell.left.whole_loop.is_empty() { from.to_vec() } else { next }
     }

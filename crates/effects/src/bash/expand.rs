@@ -6,7 +6,7 @@ use shell::{List, Part, Word};
 
 use crate::Limit;
 use crate::holes::{Source, UNKNOWN, is_known};
-use crate::tracer::Tracer;
+use crate::tracer::{Switch, Tracer};
 
 const BRACE_BUDGET: usize = 1 << 20;
 
@@ -86,7 +86,7 @@ impl Tracer<'_> {
         for word in words {
             match word.as_slice() {
                 // zsh's way to say "everything else".
-                [Part::Bare(text)] if text.starts_with('^') && self.is_on("-extendedglob") => {
+                [Part::Bare(text)] if text.starts_with('^') && self.is_on(Switch::ExtendedGlob) => {
                     arguments.extend(self.glob(&format!("!({})", &text[1..])))
                 }
                 [Part::Bare(text)] if !text.bytes().any(|byte| b"*?[({~".contains(&byte)) => {
@@ -195,7 +195,7 @@ impl Tracer<'_> {
         let here = [Rc::clone(&self.cwd)];
         let run = |tracer: &mut Self| {
             // Bash does not hand `set -e` on to a substitution.
-            tracer.variables.set("-e", "");
+            tracer.variables.set(Switch::ExitOnError, "");
             tracer.list_from(list, &here)
         };
         let start = self.position();

@@ -4,7 +4,7 @@ use facts::regenerable;
 use platform::paths::text_matches;
 
 use crate::holes::is_known;
-use crate::tracer::Tracer;
+use crate::tracer::{Switch, Tracer};
 
 impl Tracer<'_> {
     /// The paths that a pattern matches, spelled as the shell would. `**` descends, as in zsh.
@@ -20,7 +20,7 @@ impl Tracer<'_> {
             found = if part == "**" && !slash.is_empty() {
                 self.with_subfolders(found)
             } else if part.contains(['*', '?', '[', '(']) {
-                let hidden_too = part.starts_with('.') || self.is_on("-dotglob");
+                let hidden_too = part.starts_with('.') || self.is_on(Switch::DotGlob);
                 let mut matches = Vec::new();
                 for folder in &found {
                     let names = self.list(if folder.is_empty() { "." } else { folder }).into_iter();

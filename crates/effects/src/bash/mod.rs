@@ -17,7 +17,7 @@ use std::rc::Rc;
 use shell::{Chain, Command, Connector, List, ParseError, Pipeline, Redirect, RedirectKind};
 
 use crate::holes::{GAP, Source};
-use crate::tracer::{Changes, Tracer};
+use crate::tracer::{Changes, Switch, Tracer};
 use crate::{Audience, Effect, Limit, WriteMode};
 
 const MOST_FOLDERS: usize = 4;
@@ -103,7 +103,7 @@ impl Tracer<'_> {
         Flow::new(&[Rc::clone(&self.cwd)], succeeds)
     }
 
-    fn is_on(&mut self, option: &str) -> bool {
+    fn is_on(&mut self, option: Switch) -> bool {
         self.variables.get(option).is_some_and(|state| !state.is_empty())
     }
 
@@ -144,9 +144,9 @@ impl Tracer<'_> {
         self.variables.process += 1;
         self.isolated(|tracer| {
             tracer.variables.set_items("@", arguments);
-            tracer.variables.set("-e", if exits_on_error { "on" } else { "" });
-            if tracer.is_on("-pipefail") {
-                tracer.variables.set("-pipefail", "");
+            tracer.variables.set(Switch::ExitOnError, if exits_on_error { "on" } else { "" });
+            if tracer.is_on(Switch::Pipefail) {
+                tracer.variables.set(Switch::Pipefail, "");
             }
             script.into_iter().for_each(|script| tracer.set_script_name(script));
             let ended_in = union(tracer.evaluate(text, script.is_some()).any(), &tracer.shell.left.shell);
@@ -196,7 +196,7 @@ impl Tracer<'_> {
             };
             let may_end_script =
                 chain.rest.is_empty() && !chain.first.negated && !self.shell.testing && !flow.ok.is_empty();
-            if may_end_script && self.is_on("-e") {
+            if may_end_script && self.is_on(Switch::ExitOnError) {
                 flow.failed.clear();
             }
         }
@@ -277,7 +277,7 @@ impl Tracer<'_> {
                 for command in earlier {
                     piped = Some(self.capture(|tracer| stage(tracer, command, piped.as_deref())).1);
                 }
-                if !self.is_on("-pipefail") {
+                if !self.is_on(Switch::Pipefail) {
                     self.ignore_failure_since(first_step);
                 }
                 stage(self, last, piped.as_deref());

@@ -8,7 +8,7 @@ use shell::{Assignment, Command, CommandKind, List, Part, Word, bare_text};
 use super::{Flow, union};
 use crate::args::among;
 use crate::holes::Source;
-use crate::tracer::{Changes, Tracer};
+use crate::tracer::{Changes, Key, Switch, Tracer};
 use crate::{Effect, Limit};
 
 /// Programs whose failure is rare enough that the rest of a `&&` chain counts as certain.
@@ -41,7 +41,9 @@ impl Tracer<'_> {
         let flow = self.call(&arguments);
         // What the command itself set, as `IFS= read name` does, outlives the prefix.
         let mut changes = self.variables.take_back(mark);
-        assignments.iter().for_each(|assignment| drop(changes.remove(&assignment.name)));
+        assignments
+            .iter()
+            .for_each(|assignment| drop(changes.remove(&Key::from(&assignment.name).into_owned())));
         self.variables.join(&[changes]);
         flow
     }
@@ -63,7 +65,7 @@ impl Tracer<'_> {
             value = format!("{}{value}", self.variables.get(&assignment.name).unwrap_or_default());
             self.spend(value.len() / 16);
         }
-        if export || self.is_on("-a") {
+        if export || self.is_on(Switch::ExportAll) {
             self.variables.set_exported(&assignment.name, &value);
         } else {
             self.variables.set(&assignment.name, &value);
@@ -80,12 +82,12 @@ impl Tracer<'_> {
         if let Some(body) = self.functions.get(name).cloned() {
             return self.deeper(|tracer| tracer.call_function(name, &body, rest));
         }
-        if let Some(alias) = self.variables.get(&format!("-alias {name}")).filter(|alias| !alias.is_empty()) {
-            self.variables.set(&format!("-alias {name}"), "");
+        if let Some(alias) = self.variables.get(Key::Alias(name.into())).filter(|alias| !alias.is_empty()) {
+            self.variables.set(Key::Alias(name.into()), "");
             let flow = self.deeper(|tracer| {
                 tracer.evaluate(&format!("{alias} {}", crate::programs::quoted(rest)), false)
             });
-            self.variables.set(&format!("-alias {name}"), &alias);
+            self.variables.set(Key::Alias(name.into()), &alias);
             return flow;
         }
         if let Some(flow) = self.builtin(name, rest) {

@@ -3,15 +3,13 @@
 use crate::args::among;
 use crate::call::with_home;
 use crate::holes::{DECODED, ENVIRONMENT, UNKNOWN, derived, is_known};
-use crate::tracer::Tracer;
+use crate::tracer::{Key, Tracer};
 use crate::{Effect, WriteMode, programs};
 
 const SWITCHES: &str = "recurse force whatif confirm raw append file directory hidden nonewline passthru usebasicparsing useb verbose \
     quiet simplematch casesensitive noclobber name wait list notmatch";
 
 const EVERY_PROCESS: &str = "every process\n";
-/// The variable that holds the folders that `Push-Location` left, each after a line break.
-const LEFT_FOLDERS: &str = "-ps-folders";
 
 /// Parameter names can be cut short, in any letter case.
 struct Parameters {
@@ -185,21 +183,21 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             // After a failure the script carries on where it was. An earlier program may have made the folder.
             let is_missing =
                 is_known(&folder) && !folder.contains('*') && tracer.is_folder(&folder).is_none();
-            if is_missing && tracer.latest_run(&[""]).is_none() {
+            if is_missing && tracer.latest_run(|_| true).is_none() {
                 return;
             }
             if lower.starts_with("push") {
-                let left = tracer.variables.get(LEFT_FOLDERS).unwrap_or_default();
+                let left = tracer.variables.get(Key::PowerShellFolders).unwrap_or_default();
                 tracer.spend(left.len());
-                tracer.variables.set(LEFT_FOLDERS, &format!("{left}\n{}", tracer.cwd.display()));
+                tracer.variables.set(Key::PowerShellFolders, &format!("{left}\n{}", tracer.cwd.display()));
             }
             tracer.cwd = tracer.absolute(&folder).into();
         }
         "pop-location" | "popd" => {
-            let left = tracer.variables.get(LEFT_FOLDERS).unwrap_or_default();
+            let left = tracer.variables.get(Key::PowerShellFolders).unwrap_or_default();
             if let Some((earlier, latest)) = left.rsplit_once('\n') {
                 tracer.spend(left.len());
-                tracer.variables.set(LEFT_FOLDERS, earlier);
+                tracer.variables.set(Key::PowerShellFolders, earlier);
                 tracer.cwd = tracer.absolute(latest).into();
             }
         }

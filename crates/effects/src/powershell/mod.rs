@@ -5,7 +5,7 @@ mod tokens;
 
 use crate::args::among;
 use crate::holes::{Source, UNKNOWN, derived};
-use crate::tracer::Tracer;
+use crate::tracer::{Key, Tracer};
 use crate::{Effect, Limit, WriteMode};
 use tokens::Token;
 
@@ -24,10 +24,10 @@ pub fn run(tracer: &mut Tracer, text: &str) {
 
 pub fn run_file(tracer: &mut Tracer, path: &std::path::Path, text: &str) {
     let key = variable_key("PSScriptRoot");
-    let outer = tracer.variables.get(&key).unwrap_or_default();
-    tracer.variables.set(&key, &path.parent().unwrap_or(path).to_string_lossy());
+    let outer = tracer.variables.get(key.clone()).unwrap_or_default();
+    tracer.variables.set(key.clone(), &path.parent().unwrap_or(path).to_string_lossy());
     run(tracer, text);
-    tracer.variables.set(&key, &outer);
+    tracer.variables.set(key, &outer);
 }
 
 fn block(tracer: &mut Tracer, tokens: &[Token]) {
@@ -38,10 +38,10 @@ fn block(tracer: &mut Tracer, tokens: &[Token]) {
     }
 }
 
-fn variable_key(name: &str) -> String {
+fn variable_key(name: &str) -> Key<'static> {
     match name.to_lowercase().strip_prefix("env:") {
-        Some(_) => name[4..].to_uppercase(),
-        None => format!("-ps {}", name.to_lowercase()),
+        Some(_) => Key::Variable(name[4..].to_uppercase().into()),
+        None => Key::PowerShellVariable(name.to_lowercase().into()),
     }
 }
 
@@ -67,11 +67,11 @@ fn statement(tracer: &mut Tracer, tokens: &[Token]) {
                     _ => statement(tracer, entry),
                 }
             }
-            tracer.variables.set_exported(&variable_key(&name[1..]), &words.replace("\n\n", "\n"));
+            tracer.variables.set_exported(variable_key(&name[1..]), &words.replace("\n\n", "\n"));
         }
         [Token::Word(name), Token::Word(equals), value @ ..] if name.starts_with('$') && equals == "=" => {
             let output = tracer.capture(|tracer| statement(tracer, value)).1;
-            tracer.variables.set_exported(&variable_key(&name[1..]), output.trim_end());
+            tracer.variables.set_exported(variable_key(&name[1..]), output.trim_end());
         }
         [Token::Word(keyword), Token::Group(header), Token::Block(body), ..]
             if keyword.eq_ignore_ascii_case("foreach") =>
@@ -113,7 +113,7 @@ fn statement(tracer: &mut Tracer, tokens: &[Token]) {
 
 fn for_each(tracer: &mut Tracer, name: &str, items: &str, body: &[Token]) {
     for item in items.lines() {
-        tracer.variables.set_exported(&variable_key(name), item);
+        tracer.variables.set_exported(variable_key(name), item);
         block(tracer, body);
     }
 }
@@ -225,7 +225,7 @@ fn value(tracer: &mut Tracer, token: &Token) -> Vec<String> {
             interpolate(tracer, text, true).lines().map(str::to_owned).collect()
         }
         Token::Word(text)
-            if text.starts_with('@') && tracer.variables.get(&variable_key(&text[1..])).is_some() =>
+            if text.starts_with('@') && tracer.variables.get(variable_key(&text[1..])).is_some() =>
         {
             value(tracer, &Token::Word(text.replacen('@', "$", 1)))
         }
@@ -259,10 +259,10 @@ fn interpolate(tracer: &mut Tracer, text: &str, has_properties: bool) -> String 
             "profile" => tracer.variable("HOME") + "/.config/powershell/profile.ps1",
             "null" => String::new(),
             "true" | "false" => name.to_lowercase(),
-            lower if lower.starts_with("env:") => tracer.variable(&variable_key(name)),
+            lower if lower.starts_with("env:") => tracer.variable(&name[4..].to_uppercase()),
             _ => tracer
                 .variables
-                .get(&variable_key(name))
+                .get(variable_key(name))
                 .map_or_else(|| UNKNOWN.to_owned(), |value| value.to_string()),
         };
         let property = after

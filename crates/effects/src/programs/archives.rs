@@ -60,13 +60,16 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
     } else if args.has("-O --to-stdout") {
         let content: String = [archive].iter().chain(&args.operands).map(|file| tracer.read(file)).collect();
         tracer.print(&derived(&content));
-    } else if let Some((_, packed)) = tracer
-        .latest_run(&["git archive "])
+    } else if let Some(packed) = tracer
+        .latest_arguments(&["git", "archive"])
         .filter(|_| archive == "-" && folder == "." && args.has("-x --extract"))
     {
         // Unpacking a commit over the working tree is a checkout.
-        let words: Vec<&str> = packed.split(' ').filter(|word| !word.starts_with('-')).collect();
-        if let Some((revision, specs)) = words.split_first().filter(|_| !packed.contains("--prefix")) {
+        let words: Vec<&str> =
+            packed.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
+        if let Some((revision, specs)) =
+            words.split_first().filter(|_| !Args::parse(&packed, "").has("--prefix"))
+        {
             tracer.exec_words(
                 &[&["git", "checkout", revision, "--"][..], if specs.is_empty() { &["."] } else { specs }]
                     .concat(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::args::{Args, among};
 use crate::code::{self, Language};
 use crate::holes::Source;
-use crate::tracer::Tracer;
+use crate::tracer::{Switch, Tracer};
 use crate::{Unfollowed, WriteMode, powershell};
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
@@ -63,7 +63,7 @@ pub fn shell(tracer: &mut Tracer, name: &str, words: &[String]) {
         return;
     }
     tracer.isolated(|tracer| {
-        tracer.variables.set_exported("-x", if options.has("-x") { "on" } else { "" });
+        tracer.variables.set_exported(Switch::Trace, if options.has("-x") { "on" } else { "" });
         run_shell(tracer, name, &options, rest);
     });
 }

@@ -35,7 +35,7 @@ pub use tables::is_service;
 use crate::args::{among, owned};
 use crate::holes::{is_known, shown};
 use crate::tracer::{Site, Tracer};
-use crate::{Effect, Unfollowed};
+use crate::{Command, Effect, Unfollowed};
 
 /// Takes the program's name and its arguments.
 type Program = fn(&mut Tracer, &str, &[String]);
@@ -224,9 +224,9 @@ impl Tracer<'_> {
         files.find(|file| self.has_written(file) || file.is_file()).map(|file| file.display().to_string())
     }
 
-    fn record_run(&mut self, name: &str, arguments: &[String]) {
-        let line = arguments.iter().fold(name.to_owned(), |line, word| line + " " + word);
-        self.emit(Effect::Run(if is_known(&line) { line } else { shown(&line) }));
+    pub fn record_run(&mut self, name: &str, arguments: &[String]) {
+        let arguments = arguments.iter().map(|word| shown(word)).collect();
+        self.emit(Effect::Run(Command { program: shown(name), arguments }));
     }
 
     /// The text of a script that is about to run, unless it is an installed program's own code.

@@ -3,6 +3,7 @@
 mod deleting;
 mod disk;
 mod files;
+mod key;
 mod reliance;
 mod streams;
 mod variables;
@@ -14,8 +15,9 @@ use std::rc::Rc;
 use facts::Machine;
 
 use crate::holes::{GAP, Holes, Source, UNKNOWN};
-use crate::{Effect, GitChange, Limit, Step, Unfollowed};
+use crate::{Command, Effect, GitChange, Limit, Step, Unfollowed};
 use disk::Disk;
+pub use key::{Key, Switch};
 use streams::Sink;
 pub use variables::{Changes, Variables, holds_secret, items};
 
@@ -178,16 +180,23 @@ impl<'m> Tracer<'m> {
             .any(|step| matches!(&step.effect, Effect::Git { change, .. } if changes.contains(change)))
     }
 
-    /// The latest command that started in one of these ways: that start, and the rest of it.
-    pub fn latest_run<'a>(&mut self, starts: &[&'a str]) -> Option<(&'a str, String)> {
+    /// The latest command that `wanted` accepts.
+    pub fn latest_run(&mut self, wanted: impl Fn(&Command) -> bool) -> Option<Command> {
         let mut looked_at = 0;
         let found = self.steps.iter().rev().find_map(|step| {
             looked_at += 1;
-            let Effect::Run(command) = &step.effect else { return None };
-            starts.iter().find_map(|start| Some((*start, command.strip_prefix(start)?.to_owned())))
+            match &step.effect {
+                Effect::Run(command) if wanted(command) => Some(command.clone()),
+                _ => None,
+            }
         });
         self.spend(looked_at);
         found
+    }
+
+    /// The rest of the arguments of the latest command that started with these words.
+    pub fn latest_arguments(&mut self, start: &[&str]) -> Option<Vec<String>> {
+        Some(self.latest_run(|command| command.after(start).is_some())?.after(start)?.to_vec())
     }
 
     /// Whether the current command comes from one of the project's files and not from the agent.

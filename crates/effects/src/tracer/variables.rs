@@ -1,13 +1,13 @@
 //! Shell variables. Every change is journalled, so a branch or subshell costs only what it changes.
 //!
-//! Shell options and other state that a subshell must not leak are kept here too, under names that
-//! start with `-`.
+//! Shell options and other state that a subshell must not leak are kept here too, under keys of
+//! their own.
 
 use std::collections::BTreeMap;
 use std::env;
 use std::rc::Rc;
 
-use super::{Site, Tracer};
+use super::{Key, Site, Tracer};
 use crate::holes::{Source, UNKNOWN, is_known};
 
 /// How many different values a variable may hold after branches have joined.
@@ -29,12 +29,12 @@ enum Reach {
     AtLeast(usize),
 }
 
-pub type Changes = BTreeMap<String, Variable>;
+pub type Changes = BTreeMap<Key<'static>, Variable>;
 
 #[derive(Default)]
 pub struct Variables {
-    current: BTreeMap<String, Variable>,
-    journal: Vec<(String, Option<Variable>)>,
+    current: BTreeMap<Key<'static>, Variable>,
+    journal: Vec<(Key<'static>, Option<Variable>)>,
     /// How many shell processes deep the current command is.
     pub process: usize,
     /// Which alternative a look-up takes, and the most that any look-up had to choose from.
@@ -52,47 +52,50 @@ impl Variables {
         self.journal.len()
     }
 
-    fn put(&mut self, name: &str, variable: Variable) {
-        let old = self.current.insert(name.to_owned(), variable);
-        self.journal.push((name.to_owned(), old));
+    fn put(&mut self, key: Key, variable: Variable) {
+        let key = key.into_owned();
+        let old = self.current.insert(key.clone(), variable);
+        self.journal.push((key, old));
     }
 
-    pub fn set(&mut self, name: &str, value: &str) {
-        self.put(name, Variable { alternatives: vec![Some(value.into())], reach: self.reach(name) });
+    pub fn set<'a>(&mut self, key: impl Into<Key<'a>>, value: &str) {
+        let key = key.into();
+        let reach = self.reach(&key);
+        self.put(key, Variable { alternatives: vec![Some(value.into())], reach });
     }
 
-    fn reach(&self, name: &str) -> Reach {
-        match self.current.get(name).map(|variable| variable.reach) {
+    fn reach(&self, key: &Key) -> Reach {
+        match self.current.get(key).map(|variable| variable.reach) {
             Some(Reach::Exported) => Reach::Exported,
             Some(Reach::AtLeast(_)) => Reach::AtLeast(self.process),
-            None if is_inherited(name) => Reach::Exported,
+            None if is_inherited(key) => Reach::Exported,
             _ => Reach::Only(self.process),
         }
     }
 
-    pub fn set_items(&mut self, name: &str, items: &[String]) {
-        self.set(name, &items.iter().flat_map(|item| [item, "\0"]).collect::<String>());
+    pub fn set_items<'a>(&mut self, key: impl Into<Key<'a>>, items: &[String]) {
+        self.set(key, &items.iter().flat_map(|item| [item, "\0"]).collect::<String>());
     }
 
     pub fn unset(&mut self, name: &str) {
         // A child shell must not fall back on the inherited value. Otherwise the export ends here.
-        let reach = if is_inherited(name) { Reach::Exported } else { Reach::Only(self.process) };
-        self.put(name, Variable { alternatives: vec![Some("".into())], reach });
+        let reach = if is_inherited(&name.into()) { Reach::Exported } else { Reach::Only(self.process) };
+        self.put(name.into(), Variable { alternatives: vec![Some("".into())], reach });
     }
 
     pub fn export(&mut self, name: &str) {
-        if let Some(variable) = self.current.get(name).cloned() {
-            self.put(name, Variable { reach: Reach::Exported, ..variable });
+        if let Some(variable) = self.current.get(&name.into()).cloned() {
+            self.put(name.into(), Variable { reach: Reach::Exported, ..variable });
         }
     }
 
-    pub fn set_exported(&mut self, name: &str, value: &str) {
-        self.put(name, Variable { alternatives: vec![Some(value.into())], reach: Reach::Exported });
+    pub fn set_exported<'a>(&mut self, key: impl Into<Key<'a>>, value: &str) {
+        self.put(key.into(), Variable { alternatives: vec![Some(value.into())], reach: Reach::Exported });
     }
 
     /// The value that this call gave the variable.
-    pub fn get(&mut self, name: &str) -> Option<Rc<str>> {
-        let variable = self.current.get(name)?;
+    pub fn get<'a>(&mut self, key: impl Into<Key<'a>>) -> Option<Rc<str>> {
+        let variable = self.current.get(&key.into())?;
         let may_be_unseen = match variable.reach {
             Reach::Only(owner) if owner != self.process => return None,
             Reach::AtLeast(owner) => owner != self.process,
@@ -105,7 +108,7 @@ impl Variables {
 
     /// What the script's own variables that changed since the mark now hold.
     pub fn changed_since(&self, mark: usize) -> Changes {
-        let names = self.journal.iter().skip(mark).map(|(name, _)| name).filter(|name| shell::is_name(name));
+        let names = self.journal.iter().skip(mark).map(|(name, _)| name).filter(|key| key.name().is_some());
         names.filter_map(|name| Some((name.clone(), self.current.get(name)?.clone()))).collect()
     }
 
@@ -126,7 +129,7 @@ impl Variables {
 
     /// Continues after one of several branches, without knowing which.
     pub fn join(&mut self, branches: &[Changes]) {
-        let mut changed_by: BTreeMap<&String, Vec<&Variable>> = BTreeMap::new();
+        let mut changed_by: BTreeMap<&Key, Vec<&Variable>> = BTreeMap::new();
         branches
             .iter()
             .flatten()
@@ -147,21 +150,21 @@ impl Variables {
             let first = changed[0].reach;
             let agree = changed.iter().map(|variable| variable.reach).chain(kept).all(|reach| reach == first);
             let reach = if agree { first } else { Reach::AtLeast(self.process) };
-            self.put(name, Variable { alternatives, reach });
+            self.put(name.clone(), Variable { alternatives, reach });
         }
     }
 
     /// The exported variables that this call set.
-    fn exported(&self) -> impl Iterator<Item = (&String, &Rc<str>)> {
+    fn exported(&self) -> impl Iterator<Item = (&str, &Rc<str>)> {
         let exported = self.current.iter().filter(|(_, variable)| !matches!(variable.reach, Reach::Only(_)));
-        exported.flat_map(|(name, variable)| {
+        exported.filter_map(|(key, variable)| Some((key.name()?, variable))).flat_map(|(name, variable)| {
             variable.alternatives.iter().flatten().map(move |value| (name, value))
         })
     }
 }
 
-fn is_inherited(name: &str) -> bool {
-    shell::is_name(name) && env::var_os(name).is_some()
+fn is_inherited(key: &Key) -> bool {
+    key.name().is_some_and(|name| env::var_os(name).is_some())
 }
 
 impl Tracer<'_> {
@@ -193,7 +196,7 @@ impl Tracer<'_> {
         let own = self.variables.get(name).map(|value| value.to_string());
         let loaded = self
             .variables
-            .get(&format!("-real {name}"))
+            .get(Key::Loaded(name.into()))
             .filter(|_| own.as_deref().is_some_and(|own| !is_known(own)));
         loaded.map(|value| value.to_string()).or(own).or_else(inherited).filter(|value| !value.is_empty())
     }
@@ -206,7 +209,7 @@ impl Tracer<'_> {
                 .any(|source| matches!(source, Source::SecretVariable(_) | Source::Credential(_)))
         };
         let own =
-            self.variables.exported().filter(|(_, value)| is_marked(value)).map(|(name, _)| name.clone());
+            self.variables.exported().filter(|(_, value)| is_marked(value)).map(|(name, _)| name.to_owned());
         let inherited = env::vars_os()
             .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
         own.chain(

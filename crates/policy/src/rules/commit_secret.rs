@@ -53,9 +53,9 @@ fn look_at(
 ) -> Look {
     let machine = context.machine;
     if let Effect::Run(command) = effect
-        && command.starts_with("git commit ")
+        && command.after(&["git", "commit"]).is_some()
     {
-        return Ok(secrets::find(command.as_bytes())
+        return Ok(secrets::find(command.line().as_bytes())
             .pop()
             .map(|key| format!("puts {} into a commit message", key.kind)));
     }

@@ -1,6 +1,7 @@
 use effects::{Effect, GAP};
-use facts::{Machine, Place, addendum, regenerable};
+use facts::{Place, addendum, regenerable};
 use platform::paths;
+use store::Approval;
 
 use crate::answer::{Answer, Objection};
 use crate::context::Context;
@@ -39,10 +40,7 @@ fn check(context: &Context) -> Answer {
          It is best to ask the agent for the intake first. Going ahead skips it for this conversation.",
         machine.display(change.real)
     );
-    context.once(key(machine, context.case.session), Objection::new(reason, &change.step.via))
-}
-
-/// The approval that quiets the question for one conversation.
-pub fn key(machine: &Machine, session: &str) -> String {
-    format!("intake {session} {}", machine.main_checkout().display())
+    let approval =
+        Approval::Intake { project: machine.main_checkout(), session: context.case.session.to_owned() };
+    context.once(approval, Objection::new(reason, &change.step.via))
 }

@@ -39,8 +39,6 @@ mod write_secret;
 mod your_ask_rule;
 mod your_deny_rule;
 
-pub use intake::key as intake_key;
-
 use crate::Rule;
 
 /// In the order that findings are shown. Slow rules come last.

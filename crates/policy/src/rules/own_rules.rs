@@ -31,7 +31,7 @@ fn check_list(context: &Context, list: &RuleList) -> Answer {
     let by_tool = answer(Ok(list.for_tool(&context.case.call.tool)), "");
     let by_step = context.steps.iter().map(|step| {
         let found = match (&step.effect, &reads, &edits) {
-            (Effect::Run(command), ..) => Ok(list.for_command(command)),
+            (Effect::Run(command), ..) => Ok(list.for_command(&command.line())),
             (Effect::Fetch { host }, ..) => Ok(list.for_host(host)),
             (Effect::Clone(folder), _, Some(edits)) => Ok(edits.for_path(&folder.join(".git"))),
             (Effect::List(path), Some(reads), _) => Ok(reads.for_path(path)),

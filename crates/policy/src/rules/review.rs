@@ -1,3 +1,4 @@
+use store::Approval;
 use store::receipts::Review;
 
 use super::shipping;
@@ -30,7 +31,11 @@ fn check(context: &Context) -> Answer {
             objection.words()
         );
         // A yes to an earlier question does not cover what this review has found.
-        return shipment.object_once(context, &format!("{} {}", RULE.id, objection.time), reason);
+        return shipment.object_once(context, reason, |project, state| Approval::AgainstReview {
+            project,
+            state,
+            review: objection.time,
+        });
     }
 
     let Some(level) = shipment.level else { return Answer::Clear };
@@ -42,5 +47,5 @@ fn check(context: &Context) -> Answer {
     let reason = format!(
         "This ships a project at security level {level}, and {lack}. It is best to ask the agent for that review first."
     );
-    shipment.object_once(context, RULE.id, reason)
+    shipment.object_once(context, reason, |project, state| Approval::WithoutReview { project, state })
 }

@@ -1,12 +1,13 @@
 //! Whether a call ships a project whose reviews matter, found once for both rules that ask.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use effects::{Effect, GitChange, Step};
 use facts::addendum::Addendum;
 use facts::git::Fingerprint;
 use facts::{Machine, git};
+use store::Approval;
 use store::receipts::{self, Receipt};
 
 use crate::answer::{Answer, Objection};
@@ -56,11 +57,15 @@ impl Shipment {
         self.state.get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok()).as_ref()
     }
 
-    /// Objects once for each topic and state of the code.
-    pub fn object_once(&self, context: &Context, topic: &str, reason: String) -> Answer {
-        let state = self.state().map(|state| &state.code);
-        let key = format!("{topic} {} {state:?}", self.machine.project().display());
-        context.once(key, Objection::new(reason, &self.via))
+    /// Objects once for each state of the code. `approval` is given the project and that state.
+    pub fn object_once(
+        &self,
+        context: &Context,
+        reason: String,
+        approval: impl FnOnce(PathBuf, Option<String>) -> Approval,
+    ) -> Answer {
+        let state = self.state().map(|state| state.code.clone());
+        context.once(approval(self.machine.project().to_path_buf(), state), Objection::new(reason, &self.via))
     }
 }
 

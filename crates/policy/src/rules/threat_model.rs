@@ -1,3 +1,5 @@
+use store::Approval;
+
 use super::shipping;
 
 use crate::answer::Answer;
@@ -37,5 +39,5 @@ fn check(context: &Context) -> Answer {
     let reason = format!(
         "This ships a project at security level {level}, and it has no threat model. It is best to ask the agent to make one first."
     );
-    shipment.object_once(context, RULE.id, reason)
+    shipment.object_once(context, reason, |project, state| Approval::WithoutThreatModel { project, state })
 }

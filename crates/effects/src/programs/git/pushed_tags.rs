@@ -2,7 +2,7 @@
 
 use super::{Event, Git};
 use crate::holes::{GAP, is_known, shown};
-use crate::{Effect, GitChange, Route, TagChoice, TagPush};
+use crate::{Command, Effect, GitChange, Route, TagChoice, TagPush};
 
 /// Where a push goes, and whether its hook runs.
 pub(super) struct Destination {
@@ -114,11 +114,16 @@ impl Git<'_, '_> {
     /// A computed name is a tag if it looks like a version or comes from git's own list of tags. One that
     /// does not come from the list of branches may be either.
     fn publishes_computed_name(&mut self, to: &Destination, source: &str, name: &str) -> bool {
-        const LISTING_TAGS: [&str; 2] = ["git tag", "git describe"];
-        const LISTING_BRANCHES: [&str; 3] = ["git branch", "git rev-parse --abbrev-ref", "git symbolic-ref"];
-        let origin = self.tracer.latest_run(&[&LISTING_TAGS[..], &LISTING_BRANCHES].concat());
+        const LISTING_TAGS: [&[&str]; 2] = [&["git", "tag"], &["git", "describe"]];
+        const LISTING_BRANCHES: [&[&str]; 3] =
+            [&["git", "branch"], &["git", "rev-parse", "--abbrev-ref"], &["git", "symbolic-ref"]];
+        let is_among =
+            |command: &Command, starts: &[&[&str]]| starts.iter().any(|start| command.after(start).is_some());
+        let origin = self
+            .tracer
+            .latest_run(|command| is_among(command, &LISTING_TAGS) || is_among(command, &LISTING_BRANCHES));
         let comes_from =
-            |commands: &[&str]| origin.as_ref().is_some_and(|(start, _)| commands.contains(start));
+            |starts: &[&[&str]]| origin.as_ref().is_some_and(|command| is_among(command, starts));
         let choice = TagChoice::Matching(shown(name));
         if shown(source).starts_with("v…") || source.contains("tags/") || comes_from(&LISTING_TAGS) {
             self.push_unnamed_tags(to, choice);

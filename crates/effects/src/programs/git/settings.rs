@@ -55,7 +55,7 @@ impl Git<'_, '_> {
         let mut own = self.tracer.git.settings.iter().chain(&self.settings);
         let keeps_hooks = ["core.hooksPath", GATE_SWITCH].iter().all(is_as_now)
             && !own.any(|(key, _)| key.to_lowercase().starts_with("include"));
-        let is_redirected = REDIRECTING.iter().any(|name| self.tracer.variables.get(name).is_some());
+        let is_redirected = REDIRECTING.iter().any(|name| self.tracer.variables.get(*name).is_some());
         if keeps_hooks && !is_redirected { Route::Hooked } else { Route::Unhooked }
     }
 

@@ -218,16 +218,22 @@ impl Git<'_, '_> {
 
     /// `git diff | git apply -R` is `git restore` by other means.
     pub(super) fn reverse_diff(&mut self, words: &[String]) {
-        let Some((_, diffed)) =
-            self.tracer.latest_run(&["git diff"]).filter(|_| !Args::parse(words, "").has("--cached --check"))
+        let Some(diffed) = self
+            .tracer
+            .latest_arguments(&["git", "diff"])
+            .filter(|_| !Args::parse(words, "").has("--cached --check"))
         else {
             return self.change(GitChange::Advance);
         };
         let specs: Vec<&str> = diffed
-            .split(' ')
+            .iter()
+            .map(String::as_str)
             .filter(|word| !word.is_empty() && self.tracer.is_folder(word).is_some())
             .collect();
-        self.discard(if specs.is_empty() { &[":/"] } else { &specs }, diffed.contains("HEAD"));
+        self.discard(
+            if specs.is_empty() { &[":/"] } else { &specs },
+            diffed.iter().any(|word| word.contains("HEAD")),
+        );
     }
 
     pub(super) fn restore(&mut self, words: &[String]) {

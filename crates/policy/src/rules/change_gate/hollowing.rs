@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use effects::{Action, Effect, GAP, Recipe, Recipes, Step, WriteMode, gate_recipes};
+use effects::{Action, Command, Effect, GAP, Recipe, Recipes, Step, WriteMode, gate_recipes};
 use facts::text;
 use platform::paths;
 
@@ -82,7 +82,7 @@ fn copied_file<'a>(context: &'a Context, change: &Change) -> Option<&'a Path> {
     })?;
     let command = earlier.find_map(command_of)?;
     let is_written_first = context.changes().any(|other| other.path() == source && !other.is_whole_tree());
-    ((command.starts_with("cp ") || command.starts_with("mv ")) && !is_written_first).then_some(source)
+    (["cp", "mv"].contains(&command.program.as_str()) && !is_written_first).then_some(source)
 }
 
 /// Whether the file gets content that owes nothing to what it holds now.
@@ -98,7 +98,7 @@ fn steps_before<'a>(context: &'a Context, change: &Change) -> impl Iterator<Item
     context.steps[..at].iter().rev()
 }
 
-fn command_of(step: &Step) -> Option<&str> {
+fn command_of(step: &Step) -> Option<&Command> {
     if let Effect::Run(command) = &step.effect { Some(command) } else { None }
 }
 
@@ -113,11 +113,11 @@ fn is_aimed_at(context: &Context, change: &Change, recipe: &Recipe) -> bool {
 
     // jq and inline code reach a script as `scripts.test` or `["scripts"]["test"]`, or replace its text.
     let typed = context.case.call.actions.iter().filter_map(|action| match action {
-        Action::Shell(text) | Action::PowerShell(text) if change.step.via.is_empty() => Some(text.as_str()),
+        Action::Shell(text) | Action::PowerShell(text) if change.step.via.is_empty() => Some(text.clone()),
         _ => None,
     });
     let own_steps = steps_before(context, change).filter(|step| step.via == change.step.via);
-    typed.chain(own_steps.filter_map(command_of)).any(|text| {
+    typed.chain(own_steps.filter_map(command_of).map(Command::line)).any(|text| {
         let dense = text.replace(['"', '\'', '[', ']', '.', ' ', '\\', '{', ':', '='], "");
         dense.contains(&format!("scripts{}", task.replace(':', "")))
             || dense.contains("del(scripts)")

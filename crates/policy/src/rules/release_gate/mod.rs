@@ -14,6 +14,7 @@ use std::cell::RefCell;
 
 use effects::{Effect, Route};
 use facts::git::GitError;
+use store::Approval;
 
 use crate::Verdict;
 use crate::answer::{Answer, Objection};
@@ -40,8 +41,8 @@ pub const RULE: Rule = Rule {
 /// What is held against one step.
 enum Stop {
     Refuse(String),
-    /// A yes is remembered under the keys.
-    Ask(String, Vec<String>),
+    /// A yes is remembered as these approvals.
+    Ask(String, Vec<Approval>),
     CannotTell(GitError),
 }
 

@@ -7,6 +7,7 @@ use facts::git::LocalTag;
 use facts::text;
 use gate::{Age, Refusal};
 use platform::paths;
+use store::Approval;
 
 use super::site::{Progress, Site};
 use super::{Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
@@ -39,8 +40,12 @@ pub fn examine(context: &Context, progress: &RefCell<Progress>, push: &TagPush) 
         }
     }
     let git_folder = repo.common_dir();
-    let key = |tag: &LocalTag| format!("tag {} {} {}", git_folder.display(), tag.name, tag.commit);
-    unjudged.retain(|tag| !context.is_approved(&key(tag)));
+    let key = |tag: &LocalTag| Approval::Tag {
+        git_folder: git_folder.clone(),
+        name: tag.name.clone(),
+        commit: tag.commit.clone(),
+    };
+    unjudged.retain(|tag| !context.store().is_approved(&key(tag)));
     if !unjudged.is_empty() {
         let reason = if waiting.is_certain { unpublished(&unjudged) } else { perhaps_unpublished(&unjudged) };
         return Err(Stop::Ask(reason, unjudged.into_iter().map(key).collect()));
