@@ -190,6 +190,63 @@ fn a_push_is_judged_by_the_branch_that_is_checked_out_by_then() {
             world.expect("review", &[&format!("{switch} && git merge wip && {push}")]);
         }
     }
+    world
+        .expect("review", &["git rebase wip main && git push", "git branch -M main && git push origin HEAD"]);
+    world.expect("pass", &["git rebase main && git push", "git branch -m other && git push origin HEAD"]);
     world.sh("git config push.default upstream; git branch -qu origin/main");
     world.expect("review", &["git push"]);
+}
+
+#[test]
+fn a_push_to_a_branch_that_is_worked_out_may_ship() {
+    let world = World::new();
+    world.sh("git commit -qam Work");
+    world.review_saying(REVIEWER, REFUSAL);
+    world.expect("review", &["git checkout missing || true; git push"]);
+    world.expect("pass", &["git checkout missing || git checkout -b missing; git push -u origin HEAD"]);
+
+    world.sh("git switch -q wip");
+    let base = "base=$(git symbolic-ref --short refs/remotes/origin/HEAD | cut -d/ -f2)";
+    for rest in [
+        "git checkout $base && git merge wip && git push",
+        "git push origin \"HEAD:$base\"",
+        "git switch \"$base\" && git merge wip && git push origin \"$base\"",
+    ] {
+        world.expect("review", &[&format!("{base}; {rest}")]);
+    }
+    world.expect(
+        "review",
+        &["git push origin 'refs/heads/*:refs/heads/*'", "git subtree push -P src origin main"],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git push origin \"HEAD:fix/$(date +%s)\"",
+            "git checkout -b \"$(date +%s)\" && git push -u origin HEAD",
+            "git push origin \"$(git symbolic-ref -q --short HEAD)\"",
+            "git subtree push -P src origin preview",
+        ],
+    );
+}
+
+#[test]
+fn a_commit_that_the_forge_makes_on_the_main_branch_ships() {
+    let world = World::clean();
+    world.review_saying(REVIEWER, REFUSAL);
+    let api = "gh api -X PUT repos/{owner}/{repo}";
+    world.expect(
+        "review",
+        &[&format!("{api}/pulls/1/merge"), &format!("{api}/contents/a.js -f content=eA==")],
+    );
+    world.expect(
+        "pass",
+        &[
+            "gh api repos/{owner}/{repo}/pulls/1/merge",
+            &format!("{api}/contents/a.js -f content=eA== -f branch=fix"),
+        ],
+    );
+    for tool in ["mcp__github__push_files", "mcp__github__create_or_update_file"] {
+        let to = |branch| world.call(tool, serde_json::json!({"owner": "o", "repo": "r", "branch": branch}));
+        assert_eq!([to("main").verdict, to("fix").verdict], ["ask", "pass"]);
+    }
 }

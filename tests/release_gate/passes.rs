@@ -301,7 +301,7 @@ fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
         "git pull -q; git switch -qc side; git commit -q --allow-empty -m Side; git push -qu origin side",
     );
     world.expect("pass", &["gh release create v1 --target side"]);
-    says(&world, "gh release create v1", "deny", "its own main");
+    says(&world, "gh release create v1", "deny", "its own copy of main");
 }
 
 #[test]
@@ -325,7 +325,16 @@ fn a_gate_that_changes_files_or_misses_a_bump_is_warned_of() {
     let release = "npm version minor && git push --follow-tags";
     has(&world.bash(release).context, "before the version was bumped");
     assert_eq!(world.bash("git tag \"v$(cat version)\" && git push --tags").context, "");
-    assert_eq!(with_hooks(world).bash(release).context, "");
+    has(
+        &world.bash(&format!("{release} && gh release create v1.1.0")).context,
+        "before the version was bumped",
+    );
+    let by_forge = "npm version minor && git push && gh release create v1.1.0";
+    says(&world, by_forge, "deny", "a step of its own");
+
+    let world = with_hooks(world);
+    assert_eq!(world.bash(release).context, "");
+    world.expect("pass", &[by_forge]);
 }
 
 #[test]

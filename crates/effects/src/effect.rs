@@ -212,6 +212,13 @@ pub struct PushedBranch {
     pub takes_head: bool,
 }
 
+impl PushedBranch {
+    /// Whether the destination can be this branch, given its wildcards and the parts only known at run time.
+    pub fn may_go_to(&self, branch: &str) -> bool {
+        platform::paths::text_matches(&self.destination.replace(crate::GAP, "*"), branch)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Location {
     File(PathBuf),

@@ -147,7 +147,12 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
     } else if tool.says("request pr mr")
         && tool.words.first().into_iter().chain(action.first()).any(|verb| among(verb, "merge accept"))
     {
-        tracer.emit(Effect::Deploy("merges a change on the code host".to_owned()));
+        tracer.merge_on_forge();
+    } else if tool.says("file files")
+        && tool.says("push create update")
+        && tool.one("repo repository branch").is_some()
+    {
+        tracer.commit_on_forge(tool.one("branch branch_name"));
     } else if tool.says("publish") && tool.says("package crate") {
         tracer.emit(Effect::Publish(described));
     }

@@ -1,4 +1,6 @@
-//! gh, glab and tea, and the parts of their APIs that make tags.
+//! gh, glab and tea, and the parts of their APIs that make tags and commits.
+
+use facts::git::USUAL_DEFAULT_BRANCHES;
 
 use super::tables;
 use crate::args::{Args, among};
@@ -21,6 +23,20 @@ impl Tracer<'_> {
         forge.relies_on = self.succeeded_steps();
         let name = name.filter(|name| !name.is_empty() && is_known(name)).map(str::to_owned);
         self.tag_here(name, target.map(shown), TagKind::Lightweight, Route::Forge(forge));
+    }
+
+    pub fn merge_on_forge(&mut self) {
+        self.emit(Effect::Deploy("merges a change on the code host".to_owned()));
+    }
+
+    /// A commit that a forge makes on a branch. With none named, it takes the default one.
+    pub fn commit_on_forge(&mut self, branch: Option<&str>) {
+        let is_default = |name: &str| {
+            !is_known(name) || USUAL_DEFAULT_BRANCHES.contains(&name.trim_start_matches("refs/heads/"))
+        };
+        if branch.is_none_or(is_default) {
+            self.emit(Effect::Deploy("changes the main branch on the code host".to_owned()));
+        }
     }
 }
 
@@ -56,7 +72,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             {
                 tracer.emit(Effect::Destroy(format!("deletes {} on the code host", shown(path))));
             }
-            note_tag_request(tracer, method, path, &sent);
+            note_request(tracer, method, path, &sent);
         }
         ("release" | "releases" | "r", "create" | "new" | "c") => {
             if !args.has("-d --draft") || args.value("--draft") == Some("false") {
@@ -81,7 +97,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         ("repo", "create") if args.has("--push") => tracer.exec_words(&["git", "push", "origin", "HEAD"]),
         ("pr" | "mr", "merge") => {
-            tracer.emit(Effect::Deploy("merges a change on the code host".to_owned()));
+            tracer.merge_on_forge();
             tracer.note_edit();
             tables::run(tracer, name, words);
         }
@@ -96,8 +112,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     tracer.send(&sent, "the code host");
 }
 
-/// Notes the tag that a REST or GraphQL request to GitHub, Gitea or GitLab would make.
-pub fn note_tag_request(tracer: &mut Tracer, method: &str, address: &str, body: &str) {
+/// Notes the tag, merge or commit that a REST or GraphQL request to GitHub, Gitea or GitLab would make.
+pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str) {
     if !among(&method.to_uppercase(), "POST PATCH PUT") {
         return;
     }
@@ -108,6 +124,14 @@ pub fn note_tag_request(tracer: &mut Tracer, method: &str, address: &str, body: 
         .skip_while(|part| !among(part, "repos projects graphql"))
         .filter(|part| !part.is_empty())
         .collect();
+    match parts.as_slice() {
+        [.., "pulls" | "merge_requests", _, "merge"] => return tracer.merge_on_forge(),
+        ["repos", _, _, "merges"] => return tracer.commit_on_forge(field(&body, "base")),
+        ["repos", _, _, "contents", ..] => return tracer.commit_on_forge(field(&body, "branch")),
+        ["repos", _, _, "git", "refs", "heads", branch] => return tracer.commit_on_forge(Some(branch)),
+        ["graphql"] if body.contains("mergePullRequest") => tracer.merge_on_forge(),
+        _ => {}
+    }
     let reference = field(&body, "ref");
     let names_branch = reference.is_some_and(|reference| reference.starts_with("refs/heads/"));
     let names_tag = body.contains("refs/tags/") || !(is_known(&body) || names_branch);

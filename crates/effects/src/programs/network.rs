@@ -26,7 +26,7 @@ pub fn request(tracer: &mut Tracer, method: &str, address: &str, data: &str) -> 
             shown(address.split('?').next().unwrap_or_default())
         )));
     }
-    forges::note_tag_request(tracer, method, address, data);
+    forges::note_request(tracer, method, address, data);
     tracer.fetch(address, data)
 }
 

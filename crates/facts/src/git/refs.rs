@@ -33,10 +33,10 @@ impl Repo {
     }
 
     /// The branch that others build on: the remote's own choice, or else a usual name.
-    pub fn is_default_branch(&self, name: &str) -> Result<bool, GitError> {
+    pub fn default_branches(&self) -> Result<Vec<String>, GitError> {
         Ok(match self.cloned_default_branch("origin")? {
-            Some(default) => name == default,
-            None => USUAL_DEFAULT_BRANCHES.contains(&name),
+            Some(default) => vec![default],
+            None => USUAL_DEFAULT_BRANCHES.map(str::to_owned).to_vec(),
         })
     }
 

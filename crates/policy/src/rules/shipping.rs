@@ -88,12 +88,13 @@ fn search(context: &Context) -> Option<Shipment> {
     })
 }
 
-/// A push ships if it goes to the default branch, or carries a tag that the server lacks. One that
+/// A push ships if it may go to the default branch, or carries a tag that the server lacks. One that
 /// git cannot tell about counts.
 fn ships(context: &Context, folder: &Path, step: &Step) -> bool {
     match (&step.effect, context.machine.repo_at(folder)) {
         (Effect::Git { change: GitChange::Push { branches, .. }, .. }, Some(repo)) => {
-            branches.iter().any(|branch| !matches!(repo.is_default_branch(&branch.destination), Ok(false)))
+            let Ok(defaults) = repo.default_branches() else { return true };
+            branches.iter().any(|branch| defaults.iter().any(|default| branch.may_go_to(default)))
         }
         (Effect::PushTags(push), Some(repo)) => {
             context.waiting(&repo, push, |_| true).map_or(true, |waiting| !waiting.tags.is_empty())

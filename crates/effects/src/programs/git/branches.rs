@@ -19,6 +19,10 @@ impl Git<'_, '_> {
             if let Some(replaced) = args.operands.last().filter(|_| is_forced) {
                 self.move_branch(Some(replaced), source);
             }
+            let renames_own = source == "HEAD" || self.checked_out_branches().iter().any(|own| own == source);
+            if let Some(name) = args.operands.last().filter(|_| renames_own && args.has("-M -m --move")) {
+                self.note(Event::Switched((*name).to_owned()));
+            }
         } else if args.has("--merged") {
             // Deleting any of these loses nothing, just as deleting none does.
             let merged = self.tracer.one_of(Vec::new());
@@ -41,13 +45,36 @@ impl Git<'_, '_> {
         for (repo, event, branch) in self.tracer.git.events.iter().rev() {
             if let (true, Event::Switched(name)) = (Some(repo) == root.as_ref(), event) {
                 branches.push(name.clone());
-                if self.tracer.is_certain(*branch) {
+                if self.tracer.is_certain(*branch) && self.may_exist(name) {
                     return branches;
                 }
             }
         }
         branches.push(self.look(|repo| repo.branch()).flatten().unwrap_or_default());
         branches
+    }
+
+    /// A switch to a branch that does not exist fails, and leaves the earlier one checked out.
+    fn may_exist(&self, branch: &str) -> bool {
+        let brings_it = |event: &Event| match event {
+            Event::Kept(name) => name == branch,
+            _ => *event == Event::Fetched,
+        };
+        branch.is_empty()
+            || !is_known(branch)
+            || self.tracer.git.events.iter().any(|(_, event, _)| brings_it(event))
+            || self.is_commit(branch)
+            || self.is_commit(&format!("refs/remotes/origin/{branch}"))
+    }
+
+    /// `git rebase BASE BRANCH` checks that branch out first.
+    pub(super) fn note_rebased_branch(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "-s -X -x --onto --strategy --strategy-option --exec");
+        if let Some(branch) =
+            args.operands.get(usize::from(!args.has("--root"))).filter(|name| **name != "HEAD")
+        {
+            self.note(Event::Switched((*branch).to_owned()));
+        }
     }
 
     /// Asking git would slow down a call that only reads, so the name is taken from its `HEAD` file.

@@ -160,7 +160,11 @@ impl<'t, 'm> Git<'t, 'm> {
             }
             "branch" if rest == ["--show-current"] => self.print_branch(),
             "rev-parse" if rest == ["--abbrev-ref", "HEAD"] => self.print_branch(),
-            "symbolic-ref" if rest == ["--short", "HEAD"] => self.print_branch(),
+            "symbolic-ref"
+                if rest.contains(&"--short".to_owned()) && Args::parse(rest, "").operands == ["HEAD"] =>
+            {
+                self.print_branch()
+            }
             "rev-parse" if rest == ["HEAD"] => self.tracer.print("HEAD\n"),
             "init" => {
                 let args = Args::parse(rest, "-b --initial-branch --template");
@@ -192,6 +196,7 @@ impl<'t, 'm> Git<'t, 'm> {
             "update-ref" | "symbolic-ref" | "fast-import" | "flow" => self.plumbing(name, rest),
             "fetch" => self.fetch(rest),
             "push" | "send-pack" => self.push(name, rest),
+            "subtree" => self.subtree(rest),
             "config" => self.config(rest),
             "credential" if rest.first().is_some_and(|action| action == "fill") => {
                 self.tracer.print_credential("a password saved in git")
@@ -213,6 +218,9 @@ impl<'t, 'm> Git<'t, 'm> {
                         .operands
                         .iter()
                         .for_each(|merged| self.note(Event::Kept((*merged).to_owned())));
+                }
+                if name == "rebase" {
+                    self.note_rebased_branch(rest);
                 }
                 self.change(GitChange::Advance);
             }

@@ -3,7 +3,7 @@
 use super::pushed_tags::Destination;
 use super::{Event, Git};
 use crate::args::{Args, among, owned};
-use crate::holes::shown;
+use crate::holes::{UNKNOWN, shown};
 use crate::{Effect, GitChange, PushedBranch, Route, TagChoice};
 
 impl Git<'_, '_> {
@@ -99,11 +99,26 @@ impl Git<'_, '_> {
         self.change(GitChange::Push { remote: shown(&remote), branches });
     }
 
+    /// `git subtree push` sends a commit of its own making to a branch.
+    pub(super) fn subtree(&mut self, words: &[String]) {
+        let args = Args::parse(words, "-P -m -b --prefix --message --branch --annotate --onto");
+        match args.operands[..] {
+            ["push", remote, spec] => {
+                let destination = spec.rsplit(':').next().unwrap_or(spec);
+                let branches = pushed_branches(UNKNOWN, destination, &[]);
+                self.change(GitChange::Push { remote: shown(remote), branches });
+            }
+            ["add" | "merge" | "pull", ..] => self.change(GitChange::Advance),
+            _ => {}
+        }
+    }
+
     fn delete_remote(&mut self, remote: &str, name: &str) {
         let name = name.trim_start_matches("refs/heads/");
         let is_fetched = self.is_commit(&format!("refs/remotes/{remote}/{name}"));
+        let defaults = self.look(|repo| repo.default_branches());
         let tracked =
-            self.look(|repo| repo.is_default_branch(name)).filter(|is_default| is_fetched && !is_default);
+            defaults.filter(|defaults| is_fetched && !defaults.iter().any(|default| default == name));
         match tracked {
             Some(_) => self.change(GitChange::DropRefs {
                 refs: vec![format!("refs/remotes/{remote}/{name}")],

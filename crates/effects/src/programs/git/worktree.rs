@@ -193,6 +193,10 @@ impl Git<'_, '_> {
                 self.note(Event::Switched(has_switched.or(earlier.flatten()).unwrap_or_default()));
             }
             Some("HEAD" | "@") | None => {}
+            // Whatever a new branch is called, it is none of those that exist.
+            Some(name) if !is_known(name) && args.has("-b -c --orphan --create") => {
+                self.note(Event::Switched(String::new()))
+            }
             Some(name) => self.note(Event::Switched(name.trim_start_matches("origin/").to_owned())),
         }
         if !stays && (!creates || !args.operands.is_empty()) {

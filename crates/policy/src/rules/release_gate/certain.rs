@@ -58,15 +58,20 @@ impl Before<'_> {
         };
         tagged < pushed
             && last.takes_head
+            && last.destination == branch
             && self.forge.relies_on.contains(&pushed)
             && !self.steps[tagged..pushed].iter().any(|step| moves_head(self.repo, step))
     }
 
-    /// Each push to this branch, with its position, whether or not it is certain to succeed.
+    pub fn has_pushed_tags(&self) -> bool {
+        self.succeeded()
+            .any(|(_, effect)| matches!(effect, Effect::PushTags(push) if self.is_here(&push.folder)))
+    }
+
+    /// Each push that may go to this branch, with its position, whether or not it is certain to succeed.
     pub fn pushes_to(&self, branch: &str) -> impl Iterator<Item = (usize, &PushedBranch)> {
-        (0..self.steps.len()).filter_map(move |at| {
-            Some((at, self.pushed_at(at).iter().find(|own| own.destination == branch)?))
-        })
+        (0..self.steps.len())
+            .filter_map(move |at| Some((at, self.pushed_at(at).iter().find(|own| own.may_go_to(branch))?)))
     }
 
     fn pushed_at(&self, position: usize) -> &[PushedBranch] {

@@ -74,7 +74,9 @@ fn judge(site: &Site, tag: &Tag, before: &Before) -> Result<(), Stop> {
         None => default_branch(repo, before.remote, &server)?,
     };
     let branch = target.trim_start_matches("refs/heads/");
-    if before.has_pushed_tagged_commit(branch) {
+    // A push of the tool's own tag has been warned of.
+    let hides_bump = site.has_unchecked_bump() && !before.has_pushed_tags();
+    if !hides_bump && before.has_pushed_tagged_commit(branch) {
         return Ok(());
     }
 
@@ -85,7 +87,7 @@ fn judge(site: &Site, tag: &Tag, before: &Before) -> Result<(), Stop> {
             in_words(name)
         )));
     }
-    if before.steps.iter().any(|step| moves_head(repo, step)) {
+    if site.has_unchecked_bump() || before.steps.iter().any(|step| moves_head(repo, step)) {
         return Err(Stop::Refuse(
             "This changes the code and then has the code host tag it, so the release gate would check something other \
              than what is tagged. The release has to be a step of its own, once everything is committed and pushed."
@@ -107,10 +109,16 @@ fn judge_branch(
     let mut is_replaced = false;
     for (at, pushed) in before.pushes_to(branch) {
         commits.push(site.repo.commit(&pushed.source)?);
-        is_replaced |= before.forge.relies_on.contains(&at);
+        is_replaced |= pushed.destination == branch && before.forge.relies_on.contains(&at);
     }
     let advice = if commits.is_empty() {
-        format!("Push, merge or pull first, so that the two are the same. Or else: {SAFE_WAY}")
+        let has_it_here =
+            name.is_some_and(|name| matches!(site.repo.commit(&format!("refs/tags/{name}")), Ok(Some(_))));
+        if has_it_here {
+            "That tag is only on this computer so far. Push it by its name first.".to_owned()
+        } else {
+            format!("Push, merge or pull first, so that the two are the same. Or else: {SAFE_WAY}")
+        }
     } else {
         "That happens if the push fails. Join the two with `&&` and no pipe, or release in a call of its own."
             .to_owned()
@@ -129,7 +137,7 @@ fn judge_branch(
             Err(Refusal::NeverChecked | Refusal::FailedEarlier) => {
                 return Err(Stop::Refuse(format!(
                     "This could release code that has not passed the release gate. The code host would put {} on \
-                     another commit than the checked-out one: its own {branch}. {advice}",
+                     another commit than the one checked out here: its own copy of {branch}. {advice}",
                     in_words(name)
                 )));
             }

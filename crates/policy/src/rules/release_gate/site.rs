@@ -134,9 +134,13 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// Warns if a tool has bumped the version since the gate passed, and nothing checks the result.
+    /// Whether a tool has bumped the version since the gate passed, and nothing checks the result.
+    pub fn has_unchecked_bump(&self) -> bool {
+        self.progress.borrow().bumped_unchecked.contains(&self.repo.root)
+    }
+
     pub fn warn_of_unchecked_bump(&self) {
-        if self.progress.borrow().bumped_unchecked.contains(&self.repo.root) {
+        if self.has_unchecked_bump() {
             let words = "The release gate passed before the version was bumped, and does not see the bump. After \
                 `handhold gate install`, git runs it on the bumped code too.";
             self.context.notice(words.to_owned());
