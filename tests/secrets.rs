@@ -79,6 +79,35 @@ fn secret_set_writes_env_and_makes_git_ignore_it() {
 }
 
 #[test]
+fn a_changed_gitignore_is_read_as_git_reads_it() {
+    let changes = [
+        "echo '!.env.local' >> .gitignore",
+        "echo '!.env.example' >> .gitignore",
+        r"printf '.env*\n!.env.local\n' > .gitignore",
+        r"printf '!.env.local\n.env*\n' > .gitignore",
+        "echo '/.env*' > .gitignore",
+        "echo '.env*/' > .gitignore",
+        "echo '# .env*' > .gitignore",
+        r"printf '/.env*\r\napi/\r\n!api/.env\r\n' > .gitignore",
+        "echo '!.env' > api/.gitignore",
+        "echo dist > api/.gitignore",
+        "printf dist > .gitignore; echo '.env*' >> .gitignore",
+        "echo dist > .gitignore; echo '.env*' >> .gitignore",
+    ];
+    for change in changes {
+        let world = World::clean();
+        world.sh("rm -rf secrets; echo '.env*' > .gitignore; git commit -qam Ignore; mkdir api; touch api/a; echo A=1 | tee .env.local > api/.env");
+        let verdict = world.bash(&format!("{change}; git add -A")).verdict;
+        let stages_secret = world.sh(&format!("{change}; git add -An")).contains(".env");
+        assert_eq!(verdict, if stages_secret { "deny" } else { "pass" }, "{change}");
+    }
+
+    let world = World::clean();
+    world.write("prod.env", "A=1\n");
+    world.expect("commit-secret", &["git add -A && echo prod.env >> .gitignore"]);
+}
+
+#[test]
 fn what_the_same_call_does_to_the_repository_counts() {
     let world = World::new();
     world.expect(

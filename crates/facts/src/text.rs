@@ -79,12 +79,9 @@ pub fn name_some(names: impl ExactSizeIterator<Item = String>, plural: &str) -> 
     if count <= 2 { first.join(" and ") } else { format!("{} and {} more {plural}", first[0], count - 1) }
 }
 
-/// The `NAME=value` lines of an environment file, without their quotes.
-pub fn variables(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let settings = text
-        .lines()
-        .map(|line| line.trim().trim_start_matches("export "))
-        .filter(|line| !line.starts_with('#'));
+/// The `name=value` lines of a settings file such as `.npmrc`, without their quotes.
+pub fn settings(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let settings = text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
     settings
         .filter_map(|line| line.split_once('='))
         .map(|(name, value)| (name.trim(), value.trim().trim_matches(['"', '\''])))

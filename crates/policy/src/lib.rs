@@ -3,6 +3,7 @@
 mod answer;
 mod change;
 mod context;
+mod ignoring;
 mod judgement;
 mod losses;
 mod rule;

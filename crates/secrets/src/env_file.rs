@@ -37,12 +37,20 @@ fn entries(content: &str) -> Vec<(&str, Range<usize>)> {
     entries
 }
 
+/// Each name with its value, without the quotes around it or a comment after it.
+pub fn variables(content: &str) -> impl Iterator<Item = (&str, &str)> {
+    entries(content).into_iter().map(|(name, range)| {
+        let value = content[range].trim();
+        let unquoted =
+            ['"', '\'', '`'].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        (name, unquoted.unwrap_or_else(|| value.split(" #").next().unwrap_or(value).trim_end()))
+    })
+}
+
 /// The names that have a value.
 pub fn names(content: &str) -> Vec<&str> {
     let mut seen = std::collections::BTreeSet::new();
-    let set = entries(content)
-        .into_iter()
-        .filter(|(_, value)| !content[value.clone()].trim_matches([' ', '"', '\'']).is_empty());
+    let set = variables(content).filter(|(_, value)| !value.trim().is_empty());
     set.map(|(name, _)| name).filter(|name| seen.insert(*name)).collect()
 }
 

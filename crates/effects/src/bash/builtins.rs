@@ -168,7 +168,7 @@ impl Tracer<'_> {
             if let Source::Content(files) = source { Some(files.root.clone()) } else { None }
         });
         for file in files.filter(|file| self.machine.is_named_secret(file)).collect::<Vec<_>>() {
-            for (name, value) in facts::text::variables(&facts::text::read(&file).unwrap_or_default()) {
+            for (name, value) in secrets::env_file::variables(&facts::text::read(&file).unwrap_or_default()) {
                 let is_secret = secrets::redact(value) != value
                     || (secrets::is_secret_name(name) && !value.contains("://"));
                 let shown = if is_secret {

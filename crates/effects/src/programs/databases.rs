@@ -42,7 +42,7 @@ impl Tracer<'_> {
         }
         let dotenv = self.locate(".env").and_then(|path| text::read(&path)).unwrap_or_default();
         let in_file = || {
-            text::variables(&dotenv)
+            secrets::env_file::variables(&dotenv)
                 .find(|(name, _)| ADDRESS_VARIABLES.contains(name))
                 .map(|(_, value)| value.to_owned())
         };

@@ -82,7 +82,7 @@ fn tags_by_settings(tracer: &mut Tracer, runner: &str, folder: &std::path::Path)
             let content = tracer
                 .source_of(&place.join(file).to_string_lossy())?
                 .replace(&format!("{key} "), &format!("{key}="));
-            let value = text::variables(&content).filter(|(name, _)| *name == key).last()?.1;
+            let value = text::settings(&content).filter(|(name, _)| *name == key).last()?.1;
             Some(value.trim_start_matches(['=', ' ']).to_owned())
         })
     });

@@ -4,6 +4,7 @@
 mod additions;
 mod error;
 mod fingerprint;
+pub mod ignore;
 mod refs;
 pub mod server;
 mod status;

@@ -1,14 +1,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use effects::{Effect, GitChange, WriteMode};
+use effects::{Effect, GitChange};
 use facts::git::{Additions, FileState, GitError, Repo};
 use facts::{Machine, text};
 use platform::paths;
 
 use crate::answer::{Answer, Look};
-use crate::change::Change;
 use crate::context::Context;
+use crate::ignoring::Ignoring;
 use crate::rule::Rule;
 
 pub const RULE: Rule = Rule {
@@ -38,8 +38,11 @@ fn check(context: &Context) -> Answer {
         _ => None,
     });
 
+    let mut ignoring = Ignoring::default();
+
     Answer::first(context.steps.iter().map(|step| {
-        let look = look_at(context, &step.effect, &mut restaged, &mut first_commit);
+        ignoring.follow(&step.effect);
+        let look = look_at(context, &step.effect, &ignoring, &mut restaged, &mut first_commit);
         let look = look.map(|found| found.map(|words| format!("{words}. Git would keep it for good")));
         Answer::of_look(look, "puts a secret into git", &step.via)
     }))
@@ -48,6 +51,7 @@ fn check(context: &Context) -> Answer {
 fn look_at(
     context: &Context,
     effect: &Effect,
+    ignoring: &Ignoring,
     restaged: &mut BTreeSet<PathBuf>,
     first_commit: &mut Option<Additions>,
 ) -> Look {
@@ -64,7 +68,7 @@ fn look_at(
 
     let (verb, found) = match change {
         GitChange::Stage { paths, untracked, ignored } => {
-            let files = to_be_staged(context, &repo, paths, *untracked, *ignored)?;
+            let files = to_be_staged(context, &repo, ignoring, paths, *untracked, *ignored)?;
             let found = files.iter().find_map(|file| in_working_file(machine, &repo, file));
             restaged.extend(files);
             ("stages", found)
@@ -91,60 +95,40 @@ fn look_at(
 fn to_be_staged(
     context: &Context,
     repo: &Repo,
+    ignoring: &Ignoring,
     paths: &[PathBuf],
     untracked: bool,
     ignored: bool,
 ) -> Result<Vec<PathBuf>, GitError> {
+    let now_ignored = |file: &Path| ignoring.is_now_ignored(&repo.root, file);
     let mut files = repo.stageable(paths, untracked, ignored)?;
+    // `echo .env >> .gitignore && git add -A` is the cure, and must not be refused.
+    files.retain(|file| ignored || now_ignored(file) != Some(true));
     if untracked {
+        let is_ignored =
+            |file: &Path| now_ignored(file).unwrap_or_else(|| matches!(repo.is_ignored(file), Ok(true)));
         let written = context
             .changes()
             .filter(|change| matches!(change.step.effect, Effect::Write { .. }))
             .map(|change| change.real.to_path_buf())
-            .filter(|file| {
-                context.machine.is_named_secret(file)
-                    && (ignored || !matches!(repo.is_ignored(file), Ok(true)))
-            });
-        let new_secrets = written.chain(no_longer_ignored(context, repo)?);
+            .filter(|file| context.machine.is_named_secret(file) && (ignored || !is_ignored(file)));
+        let new_secrets = written.chain(no_longer_ignored(context, repo, ignoring)?);
         files.extend(new_secrets.filter(|file| paths.iter().any(|path| paths::is_within(file, path))));
     }
-    files.retain(|file| ignored || !is_ignored_by_now(context, file));
     Ok(files)
 }
 
-/// The secret files that only a `.gitignore` kept out, where the call replaces or deletes that.
-fn no_longer_ignored(context: &Context, repo: &Repo) -> Result<Vec<PathBuf>, GitError> {
-    let is_dropped = |change: &Change| {
-        change.is_whole_tree() || matches!(change.step.effect, Effect::Write { mode: WriteMode::Replace, .. })
-    };
-    let list = context.changes().find(|change| {
-        paths::name(change.real) == ".gitignore" && change.real.exists() && is_dropped(change)
+/// The secret files that a `.gitignore` kept out until this call changed it.
+fn no_longer_ignored(context: &Context, repo: &Repo, ignoring: &Ignoring) -> Result<Vec<PathBuf>, GitError> {
+    let mut files = Vec::new();
+    for folder in ignoring.changed_folders() {
+        let ignored = repo.status()?.touching(folder).filter(|(_, state)| *state == FileState::Ignored);
+        files.extend(ignored.flat_map(|(path, _)| context.machine.unsaved(path)));
+    }
+    files.retain(|file| {
+        context.machine.is_named_secret(file) && ignoring.is_now_ignored(&repo.root, file) == Some(false)
     });
-    let Some(folder) = list.as_ref().and_then(|list| list.real.parent()) else { return Ok(Vec::new()) };
-    let ignored = repo
-        .status()?
-        .touching(folder)
-        .filter(|(_, state)| *state == FileState::Ignored)
-        .flat_map(|(path, _)| context.machine.unsaved(path));
-    Ok(ignored.filter(|file| context.machine.is_named_secret(file)).collect())
-}
-
-/// `echo .env >> .gitignore && git add -A` is the cure, and must not be refused.
-fn is_ignored_by_now(context: &Context, file: &Path) -> bool {
-    context.changes().any(|change| match &change.step.effect {
-        Effect::Write { content, .. } if paths::name(change.real) == ".gitignore" => {
-            let relative = change.real.parent().and_then(|folder| paths::below(file, folder));
-            let covers = |part: &Path| {
-                content.lines().any(|pattern| {
-                    paths::path_matches(&format!("**/{}", pattern.trim().trim_matches('/')), part)
-                })
-            };
-            relative.is_some_and(|relative| {
-                relative.ancestors().any(|part| part != Path::new("") && covers(part))
-            })
-        }
-        _ => false,
-    })
+    Ok(files)
 }
 
 fn in_working_file(machine: &Machine, repo: &Repo, file: &Path) -> Option<String> {

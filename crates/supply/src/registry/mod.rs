@@ -3,6 +3,7 @@
 mod cargo;
 pub mod npm;
 pub mod python;
+mod python_versions;
 
 use std::env;
 use std::process::Command;

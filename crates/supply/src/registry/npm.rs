@@ -35,7 +35,7 @@ impl Config {
 
     /// A scope with a registry of its own is private. So may be whatever takes a login to see.
     pub fn is_private(&self, name: &str) -> bool {
-        let has = |wanted: &dyn Fn(&str) -> bool| text::variables(&self.text).any(|(key, _)| wanted(key));
+        let has = |wanted: &dyn Fn(&str) -> bool| text::settings(&self.text).any(|(key, _)| wanted(key));
         let logs_in = has(&|key| key.contains("_auth") || key.contains("_password"))
             || self.text.contains("npmAuthToken");
         let is_private = match name.split_once('/') {

@@ -6,10 +6,10 @@ use std::time::Instant;
 use effects::Package;
 use facts::{Machine, text};
 use jiff::Timestamp;
-use semver::{Version, VersionReq};
+use pep440_rs::{Version, VersionSpecifiers};
 use serde::Deserialize;
 
-use super::{Listing, run, tool};
+use super::{Listing, python_versions, run, tool};
 use crate::{http, manifests, names};
 
 #[derive(Deserialize)]
@@ -105,45 +105,25 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
 fn listing(package: &Package, files: &[File]) -> Option<Listing> {
     let version_of = |file: &File| {
         let version = file.filename.get(package.name.len() + 1..)?.split('-').next()?;
-        Some(version.trim_end_matches(".tar.gz").trim_end_matches(".zip").to_owned())
+        version.trim_end_matches(".tar.gz").trim_end_matches(".zip").parse::<Version>().ok()
     };
-    // Only final releases are all numbers. `1.0` and `1.0.0` are one version.
-    let numbers = |version: &str| {
-        let mut parts = version.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()?;
-        while parts.pop_if(|last| *last == 0).is_some() {}
-        Some(parts)
-    };
-    // The common forms of a range mean the same in semver, once `~=` and `==` are respelled.
-    let respell = |range: &str| {
-        range.replace("~=", if range.matches('.').count() > 1 { "~" } else { "^" }).replace("==", "")
-    };
-    let range = package.range.as_deref().and_then(|range| VersionReq::parse(&respell(range)).ok());
     let version = match &package.version {
-        Some(wanted) => files
-            .iter()
-            .filter_map(version_of)
-            .find(|own| own == wanted || (numbers(own).is_some() && numbers(own) == numbers(wanted))),
-        None => files
-            .iter()
-            .filter(|file| file.yanked.is_null() || file.yanked == false)
-            .filter_map(version_of)
-            .filter(|version| {
-                range.as_ref().is_none_or(|range| {
-                    numbers(version).is_some_and(|parts| {
-                        let part = |at: usize| parts.get(at).copied().unwrap_or(0);
-                        range.matches(&Version::new(part(0), part(1), part(2)))
-                    })
-                })
-            })
-            .max_by_key(|version| numbers(version)),
-    }?;
+        Some(wanted) => {
+            let wanted: VersionSpecifiers = format!("=={wanted}").parse().ok()?;
+            files.iter().filter_map(version_of).find(|own| wanted.contains(own))?
+        }
+        None => {
+            let offered = files.iter().filter(|file| file.yanked.is_null() || file.yanked == false);
+            python_versions::pick(offered.filter_map(version_of).collect(), package.range.as_deref())?
+        }
+    };
     let released = files
         .iter()
         .filter(|file| version_of(file).as_ref() == Some(&version))
         .filter_map(|file| file.uploaded)
         .min();
     Some(Listing {
-        version: Some(version),
+        version: Some(version.to_string()),
         created: files.iter().filter_map(|file| file.uploaded).min(),
         released,
         is_private: false,

@@ -72,7 +72,7 @@ fn interpolated(tracer: &mut Tracer, env_file: &str, text: &str) -> String {
         }
     }
     let settings = tracer.source_of(env_file).unwrap_or_default();
-    if facts::text::variables(&settings)
+    if secrets::env_file::variables(&settings)
         .any(|(name, value)| used.contains(name) && holds_secret(name, Some(value)))
     {
         output += &tracer.read(env_file);

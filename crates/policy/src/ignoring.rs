@@ -1,0 +1,56 @@
+//! What a call has done to the `.gitignore` files by the time that it stages something.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use effects::{Effect, WriteMode};
+use facts::git::ignore::{IGNORE_FILE, is_listed};
+use facts::text;
+use platform::paths;
+
+use crate::change::Change;
+
+/// The new content of each `.gitignore` that the call changes.
+#[derive(Default)]
+pub struct Ignoring(BTreeMap<PathBuf, String>);
+
+impl Ignoring {
+    /// Takes in the next step of the call.
+    pub fn follow(&mut self, effect: &Effect) {
+        let (Effect::Write { path, .. } | Effect::Delete { path, .. } | Effect::Move { from: path, .. }) =
+            effect
+        else {
+            return;
+        };
+        if paths::name(path) != IGNORE_FILE {
+            return;
+        }
+        let Some(list) = Change::resolve(effect) else { return };
+        let new = match effect {
+            Effect::Write { mode: WriteMode::Modify, content, .. } => {
+                self.read(&list).unwrap_or_default() + content
+            }
+            Effect::Write { content, .. } => content.clone(),
+            _ => String::new(),
+        };
+        self.0.insert(list, new);
+    }
+
+    pub fn changed_folders(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().filter_map(|list| list.parent())
+    }
+
+    /// Whether the file is ignored by now, or `None` if the call has made no difference to that.
+    pub fn is_now_ignored(&self, root: &Path, file: &Path) -> Option<bool> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let before = is_listed(root, file, text::read);
+        let after = is_listed(root, file, |list| self.read(list));
+        (after != before).then_some(after == Some(true))
+    }
+
+    fn read(&self, list: &Path) -> Option<String> {
+        self.0.get(list).cloned().or_else(|| text::read(list))
+    }
+}
