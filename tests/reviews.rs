@@ -250,3 +250,65 @@ fn a_commit_that_the_forge_makes_on_the_main_branch_ships() {
         assert_eq!([to("main").verdict, to("fix").verdict], ["ask", "pass"]);
     }
 }
+
+#[test]
+fn a_push_from_a_folder_that_cannot_be_looked_at_ships_this_project() {
+    let world = World::new();
+    world.sh("git commit -qam Work; git switch -q wip");
+    world.review_saying(REVIEWER, REFUSAL);
+    world.expect(
+        "review",
+        &[
+            "git worktree add ../m main && cd ../m && git merge wip && git push",
+            "git worktree add .trees/m main && cd .trees/m && git merge wip && git push",
+            "T=$(mktemp -d) && git worktree add $T main && cd $T && git push origin main",
+            "git -C \"$(dirname \"$(git rev-parse --git-common-dir)\")\" push origin main",
+            "cd \"$(npm prefix)\" && git push origin HEAD:main",
+            "git push origin wip:gh-pages",
+            "npx gh-pages -d dist",
+            "gh workflow run release.yml",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git worktree add -b fix ../m && cd ../m && git push -u origin HEAD",
+            "cd \"$(npm prefix)\" && git push origin wip",
+            "gh-pages --version",
+            "gh workflow run tests.yml",
+        ],
+    );
+    let to = |branch| world.call("mcp__git__git_push", json!({"branch": branch})).verdict;
+    assert_eq!([to("main"), to("wip")], ["ask", "pass"]);
+
+    world.sh("git config push.default upstream; git branch -qu origin/main");
+    world.expect("review", &["git push origin wip"]);
+}
+
+#[test]
+fn a_review_covers_an_app_in_a_folder_below() {
+    let mut world = World::clean();
+    let app = world.project.clone();
+    let workspace = world.home.join("workspace");
+    world.sh("mkdir ~/workspace; cp -R . ~/workspace/app");
+    world.project = workspace.clone();
+    world.review_saying(REVIEWER, REFUSAL);
+    world.expect("review", &["cd app && git push origin main", "git -C app tag v1"]);
+    world.expect(
+        "pass",
+        &["cd app && git push origin wip", &format!("git -C {} push origin main", app.display())],
+    );
+
+    world.project = workspace.join("app");
+    world.expect("review", &["git push origin main"]);
+    world.review(REVIEWER);
+    world.expect("pass", &["git push origin main"]);
+}
+
+#[test]
+fn where_no_branch_has_a_usual_name_any_push_ships() {
+    let world = World::clean();
+    world.sh("git branch -m main develop; git remote add origin ../elsewhere");
+    world.review_saying(REVIEWER, REFUSAL);
+    world.expect("review", &["git push -u origin develop"]);
+}

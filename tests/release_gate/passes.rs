@@ -426,3 +426,23 @@ fn a_release_does_not_count_on_a_push_that_may_have_failed() {
     world.sh("git push -q");
     world.expect("pass", &["git push origin main; gh release create v1"]);
 }
+
+#[test]
+fn a_folder_that_a_fallback_or_a_branch_prints_is_one_of_them() {
+    let world = published(GATE, "#!/bin/sh\nexit 1\n");
+    for root in [
+        "git rev-parse --show-toplevel 2>/dev/null || pwd",
+        "git rev-parse --show-toplevel || echo .",
+        "git rev-parse --show-toplevel || echo src || echo .",
+        "if ./maybe >/dev/null; then echo src; else pwd; fi",
+        "case $PLACE in a) echo src;; *) pwd;; esac",
+    ] {
+        for tag in ["cd \"$ROOT\" && git tag v1", "git -C \"$ROOT\" tag v1"] {
+            says(&world, &format!("ROOT=\"$({root})\"; {tag}"), "deny", "release gate");
+        }
+    }
+    says(&world, "cd \"$(echo ../a; echo ../b)\" && git tag v1", "ask", "only known once it runs");
+
+    let world = published(GATE, COUNTING);
+    world.expect("pass", &["git -C \"$(git rev-parse --show-toplevel || echo .)\" tag v1"]);
+}

@@ -50,6 +50,7 @@ impl Effect {
                 GitChange::Commit => "commits".to_owned(),
                 GitChange::Push { remote, .. } => format!("pushes to {remote}"),
             },
+            Self::PushElsewhere(_) => "pushes from a repository that is only known once it runs".to_owned(),
             Self::Clone(folder) => format!("clones a repository into {}", machine.display(folder)),
             Self::ForcePush { .. } => "rewrites history on the server".to_owned(),
             Self::Tag(tag) => {

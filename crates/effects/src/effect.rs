@@ -82,6 +82,8 @@ pub enum Effect {
     Publish(String),
     /// A deployment to production.
     Deploy(String),
+    /// A push from a repository that does not exist yet, or is only known at run time.
+    PushElsewhere(Vec<PushedBranch>),
     AddPackage(Package),
     /// The guard or an agent is reconfigured through a command.
     Reconfigure(String),

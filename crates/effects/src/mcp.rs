@@ -219,6 +219,14 @@ fn note_tag(tracer: &mut Tracer, tool: &Tool) {
 }
 
 fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
+    if tool.words == ["git", "push"] {
+        let mut words = vec!["git", "-C", tool.one("repo_path path").unwrap_or("."), "push"];
+        if let Some(branch) = tool.one("branch") {
+            words.extend([tool.one("remote").unwrap_or("origin"), branch]);
+        }
+        tracer.exec_words(&words);
+        return true;
+    }
     if let Some(repo) =
         tool.one("repo_path").filter(|_| tool.words.first().is_some_and(|first| first == "git"))
     {

@@ -100,6 +100,12 @@ impl Tracer<'_> {
         self.variables.set("OLDPWD", &current);
         let mut flow = Flow::default();
         for target in self.candidates(&target) {
+            // Several lines are the outputs of several ways, of which the shell takes one.
+            let target = if target.contains('\n') && self.is_folder(&target).is_none() {
+                UNKNOWN.to_owned()
+            } else {
+                target
+            };
             // A folder that is not there may be made first by a program that is not followed.
             let certain = self.is_folder(&target) == Some(true) || target.is_empty();
             let stays = self.here(Some(false));

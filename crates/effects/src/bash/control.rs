@@ -55,8 +55,9 @@ impl Tracer<'_> {
         if let [(body, from)] = bodies.as_slice() {
             return self.list_from(body, from);
         }
-        let (mut flow, mut outcomes) = (Flow::default(), Vec::new());
+        let (mut flow, mut outcomes, mut printed) = (Flow::default(), Vec::new(), Vec::new());
         for (body, from) in bodies {
+            printed.push(self.captured_length());
             let mark = self.open_branch();
             let result = self.list_from(body, &from);
             let changes = self.close_branch(mark);
@@ -67,6 +68,7 @@ impl Tracer<'_> {
             flow = flow.or(&result);
         }
         self.variables.join(&outcomes);
+        self.keep_either_output(&printed);
         flow
     }
 

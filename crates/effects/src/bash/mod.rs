@@ -218,7 +218,7 @@ impl Tracer<'_> {
         let (outer_testing, trusted) = (self.shell.testing, self.shell.trusted);
         self.shell.testing |= !chain.rest.is_empty();
         let mut fallbacks = chain.rest.iter().filter(|(connector, _)| *connector == Connector::Or).count();
-        let start = self.position();
+        let (start, printed) = (self.position(), self.captured_length());
         let mut flow = self.pipeline(&chain.first, from, fallbacks > 0);
         for run in chain.rest.chunk_by(|a, b| a.0 == b.0) {
             let mut branch = None;
@@ -238,7 +238,11 @@ impl Tracer<'_> {
                     if relied_on.is_some() {
                         self.ignore_failure_since(start);
                     }
+                    let printed_so_far = self.captured_length();
                     let result = self.pipeline(pipeline, &taken, fallbacks > 0);
+                    if *connector == Connector::Or && !skipped.ok.is_empty() {
+                        self.keep_either_output(&[printed, printed_so_far]);
+                    }
                     // A fallback that ends the script ignores nothing.
                     match relied_on {
                         Some(relied_on) if result.any().is_empty() => self.reliance = relied_on,
@@ -335,21 +339,6 @@ impl Tracer<'_> {
             self.print_either(outputs);
         }
         flow
-    }
-
-    /// Only one of the ways is taken. Lists are put together, which errs wide, but single words are not.
-    fn print_either(&mut self, mut outputs: Vec<String>) {
-        outputs.dedup();
-        let is_word = |output: &String| {
-            let word = output.trim_end();
-            word == crate::holes::UNKNOWN
-                || crate::holes::is_known(word) && !word.contains(char::is_whitespace)
-        };
-        let text = match outputs.len() > 1 && outputs.iter().all(is_word) {
-            true => self.one_of(outputs.iter().map(|output| output.trim_end().to_owned()).collect()) + "\n",
-            false => outputs.concat(),
-        };
-        self.print(&text);
     }
 
     fn redirected(&mut self, redirects: &[Redirect], run: impl FnOnce(&mut Self) -> Flow) -> Flow {

@@ -29,6 +29,36 @@ impl Tracer<'_> {
         if let Sink::Captured(output) = &self.sink { Some(output.len()) } else { None }
     }
 
+    /// Prints what one of several ways prints. Lists are put together, which errs wide, but single lines are not.
+    pub fn print_either(&mut self, mut outputs: Vec<String>) {
+        outputs.dedup();
+        let is_line = |output: &String| {
+            let line = output.trim_end();
+            let is_choice = matches!(self.holes.sole(line), Some(Source::OneOf(_)));
+            line == UNKNOWN || is_choice || (is_known(line) && !line.contains(['\n', '\0']))
+        };
+        let text = if outputs.len() > 1 && outputs.iter().all(is_line) {
+            self.one_of(outputs.iter().map(|output| output.trim_end().to_owned()).collect()) + "\n"
+        } else {
+            outputs.concat()
+        };
+        self.print(&text);
+    }
+
+    /// Notes that only one of the outputs that start at these [`Self::captured_length`]s is really printed.
+    pub fn keep_either_output(&mut self, starts: &[Option<usize>]) {
+        let Sink::Captured(output) = &mut self.sink else { return };
+        let mut starts: Vec<usize> =
+            starts.iter().flatten().copied().filter(|start| *start < output.len()).collect();
+        starts.dedup();
+        if starts.len() > 1 {
+            let mut outputs: Vec<String> =
+                starts.iter().rev().map(|start| output.split_off(*start)).collect();
+            outputs.reverse();
+            self.print_either(outputs);
+        }
+    }
+
     pub fn print_unknown(&mut self) {
         self.print(UNKNOWN);
     }

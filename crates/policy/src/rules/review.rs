@@ -10,7 +10,7 @@ use crate::rule::{Cost, Rule, Sample};
 pub const RULE: Rule = Rule {
     id: "review",
     summary: "Shipping against a security review, or at level 2 or 3 without a fresh one",
-    explanation: "Shipping is a push that may go to the default branch, a merge on the code host, a tag, a publish or a production deploy. A \
+    explanation: "Shipping is a push that may go to the default branch or to one such as `gh-pages`, a merge on the code host, a tag, a publish or a production deploy. A \
         review that says anything but \"Ship\" asks at every level, until a later one says \"Ship\". A \
         review is fresh until the project's files change. It asks once for each state of the code.",
     advice: "Run the security-reviewer subagent on the code as it is now, fix what it finds, and \

@@ -3,15 +3,18 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use effects::{Effect, GitChange, Step};
+use effects::{Effect, GitChange, PushedBranch, Step};
 use facts::addendum::Addendum;
-use facts::git::Fingerprint;
+use facts::git::{Fingerprint, GitError, Repo, USUAL_DEFAULT_BRANCHES};
 use facts::{Machine, git};
 use store::Approval;
 use store::receipts::{self, Receipt};
 
 use crate::answer::{Answer, Objection};
 use crate::context::Context;
+
+/// Branches that hosting services serve to the public.
+const HOSTED_BRANCHES: [&str; 4] = ["gh-pages", "production", "prod", "live"];
 
 pub struct Shipment {
     /// In the project that is shipped.
@@ -52,6 +55,29 @@ impl Shipment {
         shipment
     }
 
+    fn matters(&self) -> bool {
+        self.level.is_some() || self.objection.is_some()
+    }
+
+    /// The project around this one, for an app that an agent made in a folder below where it was started.
+    /// A security review of the app itself comes first.
+    fn enclosing(&self, context: &Context) -> Option<Self> {
+        let own = self.machine.main_checkout();
+        let started_in = context.machine.project();
+        let outer = if own != started_in && own.starts_with(started_in) { started_in } else { own.parent()? };
+        let receipts = context.store().receipts(outer);
+        let latest = |receipts: &[Receipt]| {
+            receipts
+                .iter()
+                .filter(|receipt| receipt.agent == "security-reviewer")
+                .map(|receipt| receipt.time)
+                .max()
+        };
+        let applies = outer == started_in || latest(&receipts).is_some();
+        let is_superseded = latest(&self.receipts) > latest(&receipts);
+        (applies && !is_superseded).then(|| Self::of(context, outer, &self.via))
+    }
+
     /// The fingerprint of the code. Taking it reads every file.
     pub fn state(&self) -> Option<&Fingerprint> {
         self.state.get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok()).as_ref()
@@ -74,17 +100,19 @@ pub fn find<'a>(context: &'a Context) -> Option<&'a Shipment> {
 }
 
 fn search(context: &Context) -> Option<Shipment> {
+    // What goes out from a folder that cannot be looked at is taken to be the conversation's project.
+    let here = &context.machine.launch_dir;
     context.steps.iter().find_map(|step| {
         let folder = match &step.effect {
             Effect::Git { repo, change: GitChange::Push { .. } } => repo,
-            Effect::Tag(tag) => tag.folder.as_ref()?,
-            Effect::PushTags(push) => push.folder.as_ref()?,
-            Effect::Publish(_) | Effect::Deploy(_) => &context.machine.launch_dir,
+            Effect::Tag(tag) => tag.folder.as_ref().unwrap_or(here),
+            Effect::PushTags(push) => push.folder.as_ref().unwrap_or(here),
+            Effect::Publish(_) | Effect::Deploy(_) | Effect::PushElsewhere(_) => here,
             _ => return None,
         };
-        let shipment = Shipment::of(context, folder, &step.via);
-        let matters = shipment.level.is_some() || shipment.objection.is_some();
-        (matters && ships(context, folder, step)).then_some(shipment)
+        let own = Shipment::of(context, folder, &step.via);
+        let shipment = if own.matters() { own } else { own.enclosing(context).filter(Shipment::matters)? };
+        ships(context, folder, step).then_some(shipment)
     })
 }
 
@@ -92,14 +120,30 @@ fn search(context: &Context) -> Option<Shipment> {
 /// git cannot tell about counts.
 fn ships(context: &Context, folder: &Path, step: &Step) -> bool {
     match (&step.effect, context.machine.repo_at(folder)) {
-        (Effect::Git { change: GitChange::Push { branches, .. }, .. }, Some(repo)) => {
-            let Ok(defaults) = repo.default_branches() else { return true };
-            branches.iter().any(|branch| defaults.iter().any(|default| branch.may_go_to(default)))
-        }
-        (Effect::PushTags(push), Some(repo)) => {
+        (
+            Effect::Git { change: GitChange::Push { branches, .. }, .. } | Effect::PushElsewhere(branches),
+            repo,
+        ) => !branches.is_empty() && goes_live(repo.as_deref(), branches).unwrap_or(true),
+        (Effect::PushTags(push), Some(repo)) if push.folder.is_some() => {
             context.waiting(&repo, push, |_| true).map_or(true, |waiting| !waiting.tags.is_empty())
         }
-        (Effect::PushTags(_), None) => false,
+        (Effect::PushTags(push), _) => push.folder.is_none(),
         _ => true,
     }
+}
+
+fn goes_live(repo: Option<&Repo>, branches: &[PushedBranch]) -> Result<bool, GitError> {
+    let is_pushed = |name: &str| branches.iter().any(|branch| branch.may_go_to(name));
+    if HOSTED_BRANCHES.into_iter().any(is_pushed) {
+        return Ok(true);
+    }
+    let Some(repo) = repo else { return Ok(USUAL_DEFAULT_BRANCHES.into_iter().any(is_pushed)) };
+
+    let defaults = repo.default_branches()?;
+    let mut exists = false;
+    for name in &defaults {
+        exists |= repo.commit(name)?.is_some() || repo.commit(&format!("origin/{name}"))?.is_some();
+    }
+    // Where no branch has a usual name, any may be the default one.
+    Ok(!exists || defaults.iter().any(|name| is_pushed(name)))
 }

@@ -3,7 +3,7 @@
 use super::{Event, Git};
 use crate::GitChange;
 use crate::args::{Args, owned};
-use crate::holes::is_known;
+use crate::holes::{UNKNOWN, is_known};
 
 impl Git<'_, '_> {
     pub(super) fn branch(&mut self, words: &[String]) {
@@ -50,7 +50,12 @@ impl Git<'_, '_> {
                 }
             }
         }
-        branches.push(self.look(|repo| repo.branch()).flatten().unwrap_or_default());
+        let here = self.tracer.locate(".").unwrap_or_default();
+        branches.push(match self.tracer.git.checkouts.iter().rfind(|(folder, _)| here.starts_with(folder)) {
+            Some((_, branch)) => branch.clone(),
+            None if root.is_none() => UNKNOWN.to_owned(),
+            None => self.look(|repo| repo.branch()).flatten().unwrap_or_default(),
+        });
         branches
     }
 

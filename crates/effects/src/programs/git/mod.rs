@@ -33,8 +33,8 @@ pub struct History {
     /// The repository, what happened in it, and the branch of the call in which it did.
     events: Vec<(PathBuf, Event, usize)>,
     settings: Vec<(String, String)>,
-    /// The folders into which it cloned or checked out a repository.
-    checkouts: Vec<PathBuf>,
+    /// The folders into which it cloned or checked out a repository, each with its branch.
+    checkouts: Vec<(PathBuf, String)>,
     /// Whether it started a program of the project's that is no script.
     pub has_run_unread_program: bool,
     has_tagged: bool,
@@ -86,8 +86,19 @@ impl Drop for Git<'_, '_> {
     }
 }
 
-pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
+pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     let (global, rest) = Args::leading(words, "-C -c --git-dir --work-tree --namespace --config-env");
+    if let Some(folder) = global.value("-C")
+        && let folders = tracer.candidates(folder)
+        && folders != [folder]
+    {
+        for choice in folders {
+            let replaced = words.iter().map(|word| word.replace(folder, &choice));
+            tracer.deeper(|tracer| run(tracer, name, &replaced.collect::<Vec<String>>()));
+        }
+        return;
+    }
+
     tracer.isolated(|tracer| {
         let git_dir = global
             .value("--git-dir")
@@ -310,7 +321,12 @@ impl<'t, 'm> Git<'t, 'm> {
     fn nested(&mut self, name: &str, words: &[String]) {
         let args = Args::parse(words, "-b -B --reason");
         match (name, args.operand(0)) {
-            ("worktree", "add") => self.tracer.git.checkouts.extend(self.tracer.locate(args.operand(1))),
+            ("worktree", "add") => {
+                let Some(folder) = self.tracer.locate(args.operand(1)) else { return };
+                let branch =
+                    args.value("-b -B").or(args.operands.get(2).copied()).unwrap_or(paths::name(&folder));
+                self.tracer.git.checkouts.push((folder.clone(), branch.to_owned()));
+            }
             ("worktree", "remove") | ("submodule", "deinit") if args.has("-f --force") => {
                 args.operands_from(1).iter().for_each(|folder| self.tracer.delete(folder, true));
             }
@@ -377,7 +393,7 @@ impl Tracer<'_> {
             address.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next()
         });
         if let Some(folder) = operands.get(1).copied().or(name).and_then(|folder| self.locate(folder)) {
-            self.git.checkouts.push(folder.clone());
+            self.git.checkouts.push((folder.clone(), UNKNOWN.to_owned()));
             self.emit(Effect::Clone(folder));
         }
     }

@@ -44,9 +44,7 @@ impl Git<'_, '_> {
         if specs.is_empty() && !all_tags {
             let configured = settings.iter().filter(|(key, _)| *key == format!("remote.{remote}.push"));
             specs = configured.map(|(_, spec)| spec.clone()).collect();
-            let goes_upstream =
-                self.setting("push.default").is_some_and(|mode| among(&mode, "upstream tracking"));
-            let upstream = self.setting(&format!("branch.{branch}.merge")).filter(|_| goes_upstream);
+            let upstream = self.upstream_target(branch);
             specs.extend(
                 specs.is_empty().then(|| upstream.map_or("HEAD".to_owned(), |name| format!("HEAD:{name}"))),
             );
@@ -70,7 +68,9 @@ impl Git<'_, '_> {
         let (mut branches, mut sources) = (Vec::new(), Vec::new());
         for spec in &specs {
             let spec = spec.trim_start_matches('+');
-            let (source, destination) = spec.split_once(':').unwrap_or((spec, spec));
+            let upstream = self.upstream_target(spec);
+            let (source, destination) =
+                spec.split_once(':').unwrap_or((spec, upstream.as_deref().unwrap_or(spec)));
             if source.is_empty() || args.has("-d --delete") {
                 self.delete_remote(&remote, destination);
             } else if self.publishes_tag(&to, source, destination) {
@@ -95,8 +95,16 @@ impl Git<'_, '_> {
         }
         if self.repo().is_some() {
             self.tracer.rely_on_next_step();
+            self.change(GitChange::Push { remote: shown(&remote), branches });
+        } else if self.tracer.locate(".").is_some() {
+            self.tracer.emit(Effect::PushElsewhere(branches));
         }
-        self.change(GitChange::Push { remote: shown(&remote), branches });
+    }
+
+    /// Where `push.default` sends a branch, if not to its own name.
+    fn upstream_target(&mut self, branch: &str) -> Option<String> {
+        self.setting("push.default").filter(|mode| among(mode, "upstream tracking"))?;
+        self.setting(&format!("branch.{branch}.merge"))
     }
 
     /// `git subtree push` sends a commit of its own making to a branch.

@@ -16,7 +16,7 @@ impl Tracer<'_> {
     pub fn folder_to_tag(&self) -> Option<PathBuf> {
         self.locate(".").filter(|folder| {
             !folder.to_string_lossy().contains(GAP)
-                && !self.git.checkouts.iter().any(|new| folder.starts_with(new))
+                && !self.git.checkouts.iter().any(|(new, _)| folder.starts_with(new))
         })
     }
 

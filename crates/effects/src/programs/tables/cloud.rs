@@ -176,6 +176,7 @@ pub const TOOLS: &[Tool] = &[
             ("auth status +-t|--show-token", TOKEN),
             ("auth refresh|logout", Rotate),
             ("alias|extension|cache|config|search|browse|pr|mr", Nothing),
+            ("workflow run *release*|*deploy*|*publish*|Release*|Deploy*|Publish*", Deploy),
             ("repo archive", Destroy("makes the repository read-only")),
             ("repo edit +--visibility=public", Publish),
             ("repo sync +--force", Destroy("overwrites a branch on the server")),
@@ -357,6 +358,7 @@ pub const TOOLS: &[Tool] = &[
             ("deploy", Deploy),
         ],
     ),
+    tool("gh-pages", &[("!-n !--no-push !-V !--version", Deploy)]),
     tool(
         "kafka-topics kafka-topics.sh rabbitmqctl rabbitmqadmin",
         &[("+--delete", Remove), ("purge*|delete*|*reset", Remove)],

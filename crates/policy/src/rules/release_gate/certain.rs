@@ -63,9 +63,12 @@ impl Before<'_> {
             && !self.steps[tagged..pushed].iter().any(|step| moves_head(self.repo, step))
     }
 
+    /// Whether a push has taken along tags that it did not name.
     pub fn has_pushed_tags(&self) -> bool {
+        let is_named =
+            |choice: &TagChoice| matches!(choice, TagChoice::Matching(name) if !name.contains('*'));
         self.succeeded()
-            .any(|(_, effect)| matches!(effect, Effect::PushTags(push) if self.is_here(&push.folder)))
+            .any(|(_, effect)| matches!(effect, Effect::PushTags(push) if self.is_here(&push.folder) && !is_named(&push.choice)))
     }
 
     /// Each push that may go to this branch, with its position, whether or not it is certain to succeed.
