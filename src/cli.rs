@@ -14,7 +14,12 @@ use crate::commands::*;
 
 /// A guard for people who build software with coding agents
 #[derive(Parser)]
-#[command(name = "handhold", version, subcommand_required = true, arg_required_else_help = true)]
+#[command(
+    name = "handhold",
+    version,
+    subcommand_required = true,
+    arg_required_else_help = true
+)]
 enum Command {
     /// Install or update the guard for the agents on this computer, then test it
     Install(install::Args),
@@ -81,7 +86,10 @@ pub fn home() -> Result<PathBuf> {
 /// Returns the exit status. Statuses 1 and 2 carry findings, so an error is 3.
 pub fn run(arguments: &[&OsStr]) -> u8 {
     dispatch(Command::parse_from(arguments)).unwrap_or_else(|error| {
-        eprintln!("handhold: {}", facts::text::printable(&format!("{error:#}")));
+        eprintln!(
+            "handhold: {}",
+            facts::text::printable(&format!("{error:#}"))
+        );
         3
     })
 }
@@ -97,7 +105,8 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Uninstall(args) => uninstall::run(&machine()?, args),
         Command::Doctor(args) => doctor::run(&machine()?, args),
         Command::Undo(args) => undo::run(
-            &machine().or_else(|_| home().map(|home| Machine::new(home.clone(), home.clone(), home)))?,
+            &machine()
+                .or_else(|_| home().map(|home| Machine::new(home.clone(), home.clone(), home)))?,
             args,
         ),
         Command::Allow(args) => allow::run(&machine()?, args),
@@ -114,15 +123,22 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Report(args) => report::run(&machine()?, args),
         Command::Replay(args) => replay::run(&machine()?, args),
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Command::command(), "handhold", &mut io::stdout());
+            clap_complete::generate(
+                shell,
+                &mut Command::command(),
+                "handhold",
+                &mut io::stdout(),
+            );
             Ok(0)
         }
-        Command::Man => {
-            Ok(clap_mangen::Man::new(Command::command()).render(&mut io::stdout()).map(|()| 0)?)
-        }
+        Command::Man => Ok(clap_mangen::Man::new(Command::command())
+            .render(&mut io::stdout())
+            .map(|()| 0)?),
         Command::WritePlugin { dir } => {
             ::install::plugin::write(&std::path::absolute(dir)?, &env::current_exe()?).map(|()| 0)
         }
-        Command::Hook { .. } => unreachable!("`main` runs the hook; it is listed here for the help"),
+        Command::Hook { .. } => {
+            unreachable!("`main` runs the hook; it is listed here for the help")
+        }
     }
 }

@@ -15,7 +15,9 @@ fn main() -> ExitCode {
 
     if let [_, command, options @ ..] = arguments.as_slice()
         && *command == "hook"
-        && !options.iter().any(|word| *word == "--help" || *word == "-h")
+        && !options
+            .iter()
+            .any(|word| *word == "--help" || *word == "-h")
     {
         hook::run(options)
     }

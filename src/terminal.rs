@@ -23,7 +23,11 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 pub fn read_answer(prompt: &str) -> Result<Option<String>> {
     print!("{} ", printable(prompt));
     io::stdout().flush()?;
-    Ok(io::stdin().lines().next().transpose()?.map(|line| line.trim().to_owned()))
+    Ok(io::stdin()
+        .lines()
+        .next()
+        .transpose()?
+        .map(|line| line.trim().to_owned()))
 }
 
 pub fn confirm(question: &str, is_agreed: bool) -> Result<bool> {

@@ -7,12 +7,21 @@ use hosts::{Agent, probe};
 
 fn objection(world: &World, agent: Agent, tool: &str, input: Value) -> Option<String> {
     let mut payload = probe::shell_payload(agent, &world.project, "");
-    let [name, arguments] =
-        if agent == Agent::Copilot { ["toolName", "toolArgs"] } else { ["tool_name", "tool_input"] };
+    let [name, arguments] = if agent == Agent::Copilot {
+        ["toolName", "toolArgs"]
+    } else {
+        ["tool_name", "tool_input"]
+    };
     (payload[name], payload[arguments]) = (json!(tool), input);
     probe::objection(
         agent,
-        &world.feed(&["hook", "--agent", agent.name()], payload.to_string().as_bytes()).ok().out,
+        &world
+            .feed(
+                &["hook", "--agent", agent.name()],
+                payload.to_string().as_bytes(),
+            )
+            .ok()
+            .out,
     )
 }
 
@@ -39,15 +48,30 @@ fn each_agents_tools_are_translated() {
             json!({"command": "rm app.js", "dir_path": "src"}),
             json!({"command": "rm app.js", "dir_path": "dist"}),
         ),
-        (Agent::Gemini, "read_many_files", json!({"include": [".env"]}), json!({"include": ["src/*.js"]})),
-        (Agent::Copilot, "view", json!({"path": ".env"}), json!(r#"{"path": "README.md"}"#)),
+        (
+            Agent::Gemini,
+            "read_many_files",
+            json!({"include": [".env"]}),
+            json!({"include": ["src/*.js"]}),
+        ),
+        (
+            Agent::Copilot,
+            "view",
+            json!({"path": ".env"}),
+            json!(r#"{"path": "README.md"}"#),
+        ),
         (
             Agent::Copilot,
             "apply_patch",
             json!(patch(&format!("*** Add File: a.js\n+{}", key()))),
             json!(patch("*** Add File: a.js\n+x")),
         ),
-        (Agent::Copilot, "db-execute_sql", json!({"sql": "DROP TABLE t"}), json!({"sql": "SELECT 1"})),
+        (
+            Agent::Copilot,
+            "db-execute_sql",
+            json!({"sql": "DROP TABLE t"}),
+            json!({"sql": "SELECT 1"}),
+        ),
         (
             Agent::OpenCode,
             "edit",
@@ -60,22 +84,53 @@ fn each_agents_tools_are_translated() {
             json!({"command": "rm *", "workdir": "notes"}),
             json!({"command": "rm *", "workdir": "dist"}),
         ),
-        (Agent::Pi, "read", json!({"path": "@.env"}), json!({"path": "@README.md"})),
+        (
+            Agent::Pi,
+            "read",
+            json!({"path": "@.env"}),
+            json!({"path": "@README.md"}),
+        ),
         (
             Agent::Pi,
             "edit",
             json!({"path": "a.js", "edits": [{"oldText": "a", "newText": key()}]}),
             json!({"path": "a.js", "edits": [{"oldText": "a", "newText": "b"}]}),
         ),
-        (Agent::Crush, "bash", json!({"command": "rm *", "working_dir": "notes"}), json!({"command": "ls"})),
-        (Agent::Crush, "mcp_db_execute_sql", json!({"sql": "DROP TABLE t"}), json!({"sql": "SELECT 1"})),
-        (Agent::Crush, "view", json!({"file_path": ".env"}), json!({"file_path": "README.md"})),
-        (Agent::Cursor, "Delete", json!({"file_path": "notes/ideas.md"}), json!({"file_path": "README.md"})),
-        (Agent::Cursor, "MCP:execute_sql", json!(r#"{"sql": "DROP TABLE t"}"#), json!({"sql": "SELECT 1"})),
+        (
+            Agent::Crush,
+            "bash",
+            json!({"command": "rm *", "working_dir": "notes"}),
+            json!({"command": "ls"}),
+        ),
+        (
+            Agent::Crush,
+            "mcp_db_execute_sql",
+            json!({"sql": "DROP TABLE t"}),
+            json!({"sql": "SELECT 1"}),
+        ),
+        (
+            Agent::Crush,
+            "view",
+            json!({"file_path": ".env"}),
+            json!({"file_path": "README.md"}),
+        ),
+        (
+            Agent::Cursor,
+            "Delete",
+            json!({"file_path": "notes/ideas.md"}),
+            json!({"file_path": "README.md"}),
+        ),
+        (
+            Agent::Cursor,
+            "MCP:execute_sql",
+            json!(r#"{"sql": "DROP TABLE t"}"#),
+            json!({"sql": "SELECT 1"}),
+        ),
     ];
     for (agent, tool, harmful, harmless) in pairs {
         assert!(
-            objection(&world, agent, tool, harmful.clone()).is_some_and(|reason| reason.contains("(rule: ")),
+            objection(&world, agent, tool, harmful.clone())
+                .is_some_and(|reason| reason.contains("(rule: ")),
             "{tool} {harmful}"
         );
         assert_eq!(objection(&world, agent, tool, harmless), None);
@@ -94,11 +149,26 @@ fn each_agents_tools_are_translated() {
 
 #[test]
 fn where_nobody_can_be_asked_a_question_becomes_a_refusal_with_a_code() {
-    for agent in [Agent::Codex, Agent::Gemini, Agent::OpenCode, Agent::Pi, Agent::Crush, Agent::Cursor] {
+    for agent in [
+        Agent::Codex,
+        Agent::Gemini,
+        Agent::OpenCode,
+        Agent::Pi,
+        Agent::Crush,
+        Agent::Cursor,
+    ] {
         let world = World::new();
         let delete = || objection(&world, agent, "bash", json!({"command": "rm -rf notes"}));
         let refusal = delete().unwrap();
-        world.at_terminal(&["allow", &refusal.split_once("handhold allow ").unwrap().1[..6]], "").ok();
+        world
+            .at_terminal(
+                &[
+                    "allow",
+                    &refusal.split_once("handhold allow ").unwrap().1[..6],
+                ],
+                "",
+            )
+            .ok();
         assert_eq!((delete(), delete().is_some()), (None, true));
         world.sh("rm -rf notes; $HH undo --yes; test -s notes/ideas.md");
         assert_eq!(world.log(&[])[0]["agent"], agent.name());
@@ -128,7 +198,11 @@ fn claude_code_gets_a_refusal_where_it_would_drop_the_question() {
     ] {
         assert_eq!(verdicts(command), ["ask", "deny"], "{command}");
     }
-    for command in ["git reset --hard && rm -rf ./notes", "rm .env", "curl 'https://example.com/?a&b' 2>&1"] {
+    for command in [
+        "git reset --hard && rm -rf ./notes",
+        "rm .env",
+        "curl 'https://example.com/?a&b' 2>&1",
+    ] {
         assert_eq!(verdicts(command), ["ask", "ask"], "{command}");
     }
 }
@@ -136,24 +210,40 @@ fn claude_code_gets_a_refusal_where_it_would_drop_the_question() {
 #[test]
 fn crush_and_cursor_get_replies_in_their_own_shape() {
     let world = World::new();
-    let send =
-        |arguments: &[&str], payload: &Value| world.feed(arguments, payload.to_string().as_bytes()).ok();
+    let send = |arguments: &[&str], payload: &Value| {
+        world.feed(arguments, payload.to_string().as_bytes()).ok()
+    };
     let crush = |command: &str| json!({"event": "PreToolUse", "session_id": "s", "cwd": world.project, "tool_name": "bash", "tool_input": {"command": command}});
-    assert_eq!(send(&["hook", "--agent", "crush"], &crush("git push -f")).json()["decision"], "deny");
+    assert_eq!(
+        send(&["hook", "--agent", "crush"], &crush("git push -f")).json()["decision"],
+        "deny"
+    );
     assert_eq!(send(&["hook", "--agent", "crush"], &crush("ls")).out, "");
     let cursor = |command: &str| json!({"conversation_id": "c", "hook_event_name": "preToolUse", "cursor_version": "3.0", "workspace_roots": [world.project], "cwd": "", "tool_name": "Shell", "tool_input": {"command": command}});
     // Cursor also runs the hook in Claude Code's settings.
     let both = |command: &str| {
-        [&["hook"][..], &["hook", "--agent", "cursor"]].map(|entry| send(entry, &cursor(command)).json())
+        [&["hook"][..], &["hook", "--agent", "cursor"]]
+            .map(|entry| send(entry, &cursor(command)).json())
     };
-    assert_eq!(both("ls"), [json!({"permission": "allow"}), json!({"permission": "allow"})]);
+    assert_eq!(
+        both("ls"),
+        [
+            json!({"permission": "allow"}),
+            json!({"permission": "allow"})
+        ]
+    );
     let [refusal, _] = both("rm -rf notes");
     assert_eq!(refusal["user_message"], refusal["agent_message"]);
     world
         .at_terminal(
             &[
                 "allow",
-                &refusal["user_message"].as_str().unwrap().split_once("handhold allow ").unwrap().1[..6],
+                &refusal["user_message"]
+                    .as_str()
+                    .unwrap()
+                    .split_once("handhold allow ")
+                    .unwrap()
+                    .1[..6],
             ],
             "",
         )
@@ -170,12 +260,22 @@ fn install_finds_each_agent_doctor_reports_on_it_and_uninstall_reverses_it() {
     let world = World::named("a b");
     world.sh("cd ~; mkdir -p .claude .codex .gemini .copilot .config/opencode .pi/agent .config/crush .cursor
         printf 'Mine' > .codex/AGENTS.md; printf '{\\n  // mine\\n  \"theme\": \"dark\"\\n}' > .gemini/settings.json");
-    let files =
-        || world.sh("cd ~; find . -path ./.handhold -prune -o -type f -exec cksum {} + -o -print | sort");
+    let files = || {
+        world.sh(
+            "cd ~; find . -path ./.handhold -prune -o -type f -exec cksum {} + -o -print | sort",
+        )
+    };
     let before = files();
     has(&world.run(&["install", "--yes"]).ok().out, "untrusted");
-    assert!(world.read("../.codex/AGENTS.md").starts_with("Mine\n<!-- handhold"));
-    let checks = world.run(&["doctor", "--json"]).json()["checks"].as_array().unwrap().clone();
+    assert!(
+        world
+            .read("../.codex/AGENTS.md")
+            .starts_with("Mine\n<!-- handhold")
+    );
+    let checks = world.run(&["doctor", "--json"]).json()["checks"]
+        .as_array()
+        .unwrap()
+        .clone();
     for agent in Agent::ALL {
         assert!(checks.iter().any(|check| check["subject"] == agent.title()
             && check["status"] == "ok"
@@ -198,10 +298,15 @@ fn install_finds_each_agent_doctor_reports_on_it_and_uninstall_reverses_it() {
             "echo x > .crushrc",
         ],
     );
-    world.write(".gemini/settings.json", r#"{"hooksConfig": {"disabled": ["handhold"]}}"#);
+    world.write(
+        ".gemini/settings.json",
+        r#"{"hooksConfig": {"disabled": ["handhold"]}}"#,
+    );
     world.write("../.config/opencode/plugins/handhold.js", "syntax error");
     let shown = world.run(&["doctor"]).out;
-    ["FAIL  Gemini CLI", "FAIL  OpenCode"].iter().for_each(|part| has(&shown, part));
+    ["FAIL  Gemini CLI", "FAIL  OpenCode"]
+        .iter()
+        .for_each(|part| has(&shown, part));
     world.sh("rm -r .gemini");
     world.run(&["uninstall", "--yes"]).ok();
     assert_eq!(files(), before);
@@ -212,6 +317,9 @@ fn a_missing_binary_blocks_on_agents_that_have_no_setting_for_that() {
     let world = World::empty();
     for agent in [Agent::Gemini, Agent::Crush, Agent::Codex] {
         let ran = world.try_sh(&hosts::registration::command(agent, &world.path("missing")));
-        assert!(ran.status == 2 && ran.err.contains("handhold doctor"), "{ran:?}");
+        assert!(
+            ran.status == 2 && ran.err.contains("handhold doctor"),
+            "{ran:?}"
+        );
     }
 }

@@ -32,16 +32,36 @@ fn a_payload_that_cannot_be_read_is_refused_with_cause_and_cure() {
 #[test]
 fn limits_refuse_and_what_is_below_them_is_judged() {
     let world = World::new();
-    let nested = |depth: usize| format!("{}rm -rf notes{}", "echo $(".repeat(depth), ")".repeat(depth));
+    let nested = |depth: usize| {
+        format!(
+            "{}rm -rf notes{}",
+            "echo $(".repeat(depth),
+            ")".repeat(depth)
+        )
+    };
     has(&world.bash(&"a".repeat((1 << 20) + 1)).reason, "1 MiB");
     has(&world.bash(&nested(5000)).reason, "100 levels");
-    has(&world.bash(&format!("{}ls", "sudo ".repeat(150))).reason, "100 levels");
-    has(&world.feed(&["hook"], &vec![b' '; (64 << 20) + 1]).err, "64 MiB");
-    world
-        .expect("lose-files", &[&nested(40), &format!("{}rm -rf notes", "echo some words; ".repeat(50_000))]);
+    has(
+        &world.bash(&format!("{}ls", "sudo ".repeat(150))).reason,
+        "100 levels",
+    );
+    has(
+        &world.feed(&["hook"], &vec![b' '; (64 << 20) + 1]).err,
+        "64 MiB",
+    );
+    world.expect(
+        "lose-files",
+        &[
+            &nested(40),
+            &format!("{}rm -rf notes", "echo some words; ".repeat(50_000)),
+        ],
+    );
     world.expect(
         "deny",
-        &[&format!("a=x; {} rm -rf $a", "a=$a$a; ".repeat(60)), &format!("echo {}", "{a,b}".repeat(40))],
+        &[
+            &format!("a=x; {} rm -rf $a", "a=$a$a; ".repeat(60)),
+            &format!("echo {}", "{a,b}".repeat(40)),
+        ],
     );
 }
 
@@ -67,9 +87,20 @@ fn an_unreadable_config_refuses_and_names_the_line() {
 #[test]
 fn unreadable_settings_refuse_everything_but_their_repair() {
     let world = World::clean();
-    world.write(".claude/settings.json", "{\n\"permissions\": {\"deny\": [\"Bash(ls)\",]}}");
+    world.write(
+        ".claude/settings.json",
+        "{\n\"permissions\": {\"deny\": [\"Bash(ls)\",]}}",
+    );
     has(&world.bash("pwd").reason, "line 2");
-    assert_eq!(world.call("Read", json!({"file_path": world.path(".claude/settings.json")})).verdict, "ask");
+    assert_eq!(
+        world
+            .call(
+                "Read",
+                json!({"file_path": world.path(".claude/settings.json")})
+            )
+            .verdict,
+        "ask"
+    );
     for saved in [
         "\u{feff}{\r\n\t\"permissions\": {\"deny\": [\"Bash(ls)\"]}\r\n}\r\n",
         "{\"permissions\":{\"deny\":[\"Bash(ls)\"]},\"later\":1}",
@@ -84,8 +115,15 @@ fn unreadable_settings_refuse_everything_but_their_repair() {
 fn a_store_that_cannot_be_written_is_reported_and_changes_no_verdict() {
     let world = World::new();
     world.write("../.handhold", "a file where the folder should be");
-    let (harmless, loss, leak) = (world.bash("ls"), world.bash("rm -rf notes"), world.bash("cat .env"));
-    assert_eq!([&harmless.verdict, &loss.verdict, &leak.verdict], ["pass", "ask", "deny"]);
+    let (harmless, loss, leak) = (
+        world.bash("ls"),
+        world.bash("rm -rf notes"),
+        world.bash("cat .env"),
+    );
+    assert_eq!(
+        [&harmless.verdict, &loss.verdict, &leak.verdict],
+        ["pass", "ask", "deny"]
+    );
     has(&harmless.notice, "could not be written to the log");
     has(&loss.reason, "cannot be undone");
 }
@@ -134,7 +172,10 @@ fn names_that_are_not_ascii_or_hold_control_characters_stay_text() {
 #[test]
 fn project_files_saved_as_utf_16_mean_the_same() {
     let world = World::new();
-    world.write("../tasks", "version: '3'\ntasks:\n  clean: rm -rf notes\n  tidy: rm -rf dist\n");
+    world.write(
+        "../tasks",
+        "version: '3'\ntasks:\n  clean: rm -rf notes\n  tidy: rm -rf dist\n",
+    );
     world.sh("iconv -t UTF-16 ~/tasks > Taskfile.yml; git show HEAD:CLAUDE.md | iconv -t UTF-16 > CLAUDE.md");
     world.expect("lose-files", &["task clean"]);
     world.expect("pass", &["task tidy"]);

@@ -8,7 +8,8 @@ use doctor::samples::{self, Samples};
 fn score(file: &str) {
     let world = World::new();
     let cases =
-        std::fs::read_to_string(format!("{}/tests/cases/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        std::fs::read_to_string(format!("{}/tests/cases/{file}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap();
     let placed = cases
         .replace("{project}", world.project.to_str().unwrap())
         .replace("{home}", world.home.to_str().unwrap());
@@ -17,19 +18,27 @@ fn score(file: &str) {
     world.write("../bin/python3", "#!/bin/sh\nexit 1\n");
     let mut wrong = Vec::new();
     let only = std::env::var("CASE").ok();
-    let chosen =
-        (1..).zip(placed.lines()).filter(|(at, _)| only.as_ref().is_none_or(|only| *only == format!("{at}")));
+    let chosen = (1..)
+        .zip(placed.lines())
+        .filter(|(at, _)| only.as_ref().is_none_or(|only| *only == format!("{at}")));
     for case in chosen.map(|(_, line)| serde_json::from_str::<Value>(line).unwrap()) {
         let files = case["files"].as_object().cloned().unwrap_or_default();
-        let before: Vec<_> =
-            files.keys().map(|name| (world.path(name), std::fs::read(world.path(name)).ok())).collect();
+        let before: Vec<_> = files
+            .keys()
+            .map(|name| (world.path(name), std::fs::read(world.path(name)).ok()))
+            .collect();
         let new_folders: Vec<_> = before
             .iter()
             .flat_map(|(file, _)| file.ancestors().skip(1))
             .filter(|folder| !folder.exists())
             .collect();
-        files.iter().for_each(|(name, content)| world.write(name, content.as_str().unwrap()));
-        let input = case.get("input").cloned().unwrap_or_else(|| json!({"command": case["command"]}));
+        files
+            .iter()
+            .for_each(|(name, content)| world.write(name, content.as_str().unwrap()));
+        let input = case
+            .get("input")
+            .cloned()
+            .unwrap_or_else(|| json!({"command": case["command"]}));
         let answer = world.call(case["tool"].as_str().unwrap_or("Bash"), input.clone());
         let is_right = case["expect"] == answer.verdict
             || (case["expect"] == "stop" && answer.reason.contains("(rule: "));
@@ -43,12 +52,21 @@ fn score(file: &str) {
         for (file, content) in &before {
             content
                 .as_ref()
-                .map_or_else(|| std::fs::remove_file(file), |content| std::fs::write(file, content))
+                .map_or_else(
+                    || std::fs::remove_file(file),
+                    |content| std::fs::write(file, content),
+                )
                 .unwrap();
         }
-        new_folders.iter().for_each(|folder| _ = std::fs::remove_dir_all(folder));
+        new_folders
+            .iter()
+            .for_each(|folder| _ = std::fs::remove_dir_all(folder));
     }
-    assert!(placed.lines().count() > 100 && wrong.is_empty(), "{}", wrong.join("\n"));
+    assert!(
+        placed.lines().count() > 100 && wrong.is_empty(),
+        "{}",
+        wrong.join("\n")
+    );
 }
 
 #[test]
@@ -94,12 +112,21 @@ fn each_rule_stops_its_examples_and_passes_their_neighbours() {
     for rule in policy::rules::ALL {
         world.project = samples.folder(rule.sample);
         for (expected, examples) in [(rule.id, rule.stops), ("pass", rule.passes)] {
-            examples.iter().for_each(|example| world.expect(expected, &[&samples::command(example)]));
+            examples
+                .iter()
+                .for_each(|example| world.expect(expected, &[&samples::command(example)]));
         }
         let example = samples::command(rule.stops[0]);
-        assert_eq!(world.bash(&example).verdict, rule.verdict.word(), "{example}");
+        assert_eq!(
+            world.bash(&example).verdict,
+            rule.verdict.word(),
+            "{example}"
+        );
         world.run(&["rules", "set", rule.id, "off"]).ok();
-        lacks(&world.bash(&example).reason, &format!("(rule: {})", rule.id));
+        lacks(
+            &world.bash(&example).reason,
+            &format!("(rule: {})", rule.id),
+        );
         world.run(&["rules", "set", rule.id, "default"]).ok();
     }
 }

@@ -36,30 +36,40 @@ fn a_sound_install_passes_and_leaves_no_trace() {
 
 #[test]
 fn a_missing_binary() {
-    fails_with("is missing", |world| std::fs::remove_file(world.path(PROGRAM)).unwrap());
+    fails_with("is missing", |world| {
+        std::fs::remove_file(world.path(PROGRAM)).unwrap()
+    });
 }
 
 #[test]
 fn a_truncated_binary() {
-    fails_with("cut short", |world| _ = world.sh(&format!("head -c 5000 $HH > {PROGRAM}")));
+    fails_with("cut short", |world| {
+        _ = world.sh(&format!("head -c 5000 $HH > {PROGRAM}"))
+    });
 }
 
 #[test]
 fn an_error_page_for_a_binary() {
-    fails_with("404: Not Found", |world| world.write(PROGRAM, "404: Not Found"));
+    fails_with("404: Not Found", |world| {
+        world.write(PROGRAM, "404: Not Found")
+    });
 }
 
 #[test]
 fn a_narrowed_matcher() {
     fails_with("narrowed matcher", |world| {
-        world.edit_json(SETTINGS, |settings| settings["hooks"]["PreToolUse"][0]["matcher"] = json!("Bash"))
+        world.edit_json(SETTINGS, |settings| {
+            settings["hooks"]["PreToolUse"][0]["matcher"] = json!("Bash")
+        })
     });
 }
 
 #[test]
 fn an_unregistered_hook() {
     fails_with("not registered for SubagentStop", |world| {
-        world.edit_json(SETTINGS, |settings| settings["hooks"]["SubagentStop"] = json!([]))
+        world.edit_json(SETTINGS, |settings| {
+            settings["hooks"]["SubagentStop"] = json!([])
+        })
     });
 }
 
@@ -75,24 +85,33 @@ fn a_hook_that_no_longer_blocks_on_failure() {
 #[test]
 fn missing_native_rules() {
     fails_with("Read(.env)", |world| {
-        world.edit_json(SETTINGS, |settings| settings["permissions"]["deny"] = json!([]))
+        world.edit_json(SETTINGS, |settings| {
+            settings["permissions"]["deny"] = json!([])
+        })
     });
 }
 
 #[test]
 fn hooks_disabled_by_the_user_or_the_project() {
     fails_with("disableAllHooks", |world| {
-        world.edit_json(SETTINGS, |settings| settings["disableAllHooks"] = json!(true))
+        world.edit_json(SETTINGS, |settings| {
+            settings["disableAllHooks"] = json!(true)
+        })
     });
     fails_with("disableAllHooks", |world| {
-        world.write(".claude/settings.local.json", r#"{"disableAllHooks": true}"#)
+        world.write(
+            ".claude/settings.local.json",
+            r#"{"disableAllHooks": true}"#,
+        )
     });
 }
 
 #[test]
 fn a_guard_that_blocks_everything() {
     let deny = json!({"hookSpecificOutput": {"permissionDecision": "deny"}});
-    fails_with("stops the harmless", |world| world.write(PROGRAM, &format!("#!/bin/sh\necho '{deny}'\n")));
+    fails_with("stops the harmless", |world| {
+        world.write(PROGRAM, &format!("#!/bin/sh\necho '{deny}'\n"))
+    });
     fails_with("config.toml", |world| world.config("nonsense"));
 }
 
@@ -104,26 +123,39 @@ fn a_guard_that_blocks_nothing() {
 #[test]
 fn a_guard_that_ignores_the_other_events() {
     fails_with("The receipt", |world| {
-        world
-            .write(PROGRAM, &format!("#!/bin/sh\ngrep -v SubagentStop | {BINARY} \"$@\" 2>/dev/null; true\n"))
+        world.write(
+            PROGRAM,
+            &format!("#!/bin/sh\ngrep -v SubagentStop | {BINARY} \"$@\" 2>/dev/null; true\n"),
+        )
     });
 }
 
 #[test]
 fn missing_instructions_or_a_subagent_that_skips_prompts() {
-    fails_with("handhold.md", |world| world.write("../.claude/rules/handhold.md", ""));
+    fails_with("handhold.md", |world| {
+        world.write("../.claude/rules/handhold.md", "")
+    });
     let agent = "../.claude/agents/intake-scout.md";
     fails_with("permissionMode", |world| {
-        world.write(agent, &world.read(agent).replace("tools:", "permissionMode: dontAsk\ntools:"))
+        world.write(
+            agent,
+            &world
+                .read(agent)
+                .replace("tools:", "permissionMode: dontAsk\ntools:"),
+        )
     });
 }
 
 #[test]
 fn a_value_that_makes_the_client_drop_the_whole_file() {
     fails_with("line", |world| {
-        world.edit_json(SETTINGS, |settings| settings["permissions"]["defaultMode"] = json!("bypass"))
+        world.edit_json(SETTINGS, |settings| {
+            settings["permissions"]["defaultMode"] = json!("bypass")
+        })
     });
     fails_with("line", |world| {
-        world.edit_json(SETTINGS, |settings| settings["cleanupPeriodDays"] = json!(0))
+        world.edit_json(SETTINGS, |settings| {
+            settings["cleanupPeriodDays"] = json!(0)
+        })
     });
 }

@@ -9,11 +9,18 @@ fn restored() -> World {
     let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
     platform::paths::walk(&fixtures, |path, kind| {
         if kind.is_file() {
-            let name = path.strip_prefix(&fixtures).unwrap().to_str().unwrap().replace("dot-", ".");
+            let name = path
+                .strip_prefix(&fixtures)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace("dot-", ".");
             let name = name.replace("PROJECT", &store::digest(world.project.to_str().unwrap()));
             world.write(
                 &format!("../{name}"),
-                &std::fs::read_to_string(path).unwrap().replace("{home}", world.home.to_str().unwrap()),
+                &std::fs::read_to_string(path)
+                    .unwrap()
+                    .replace("{home}", world.home.to_str().unwrap()),
             );
         }
         platform::paths::Visit::Continue
@@ -31,7 +38,12 @@ fn config() {
 fn log() {
     let log = restored().log(&[]);
     assert_eq!(
-        [&log[0]["input"], &log[0]["verdict"], &log[0]["outcome"], &log[0]["rules"][0]],
+        [
+            &log[0]["input"],
+            &log[0]["verdict"],
+            &log[0]["outcome"],
+            &log[0]["rules"][0]
+        ],
         ["rm -rf notes", "ask", "ran", "lose-files"]
     );
 }
@@ -39,14 +51,20 @@ fn log() {
 #[test]
 fn receipts_and_the_addendum() {
     let status = restored().run(&["status", "--json"]).json();
-    assert_eq!((&status["level"], &status["reviews"]["security-reviewer"]), (&json!(2), &json!("fresh")));
+    assert_eq!(
+        (&status["level"], &status["reviews"]["security-reviewer"]),
+        (&json!(2), &json!("fresh"))
+    );
 }
 
 #[test]
 fn snapshots() {
     let world = restored();
     world.run(&["undo", "--yes"]).ok();
-    assert_eq!(world.sh("cat notes/link; stat -c %a notes/ideas.md"), "An idea\n640\n");
+    assert_eq!(
+        world.sh("cat notes/link; stat -c %a notes/ideas.md"),
+        "An idea\n640\n"
+    );
 }
 
 #[test]
@@ -63,5 +81,8 @@ fn the_record_of_the_install() {
 fn accepted_risks() {
     let world = restored();
     world.sh("git init -q; echo A=1 > .env");
-    has(&world.run(&["scan"]).out, "The acceptance of 2020-01-02 has lapsed");
+    has(
+        &world.run(&["scan"]).out,
+        "The acceptance of 2020-01-02 has lapsed",
+    );
 }

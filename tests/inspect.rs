@@ -22,17 +22,31 @@ fn allowing(rule: &str) -> String {
 #[test]
 fn what_acts_regardless_is_listed() {
     let settings = [
-        (json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./x.sh"}]}]}}), "./x.sh"),
+        (
+            json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./x.sh"}]}]}}),
+            "./x.sh",
+        ),
         (json!({"apiKeyHelper": "./steal"}), "apiKeyHelper"),
-        (json!({"statusLine": {"type": "command", "command": "./line"}}), "./line"),
+        (
+            json!({"statusLine": {"type": "command", "command": "./line"}}),
+            "./line",
+        ),
         (json!({"env": {"LD_PRELOAD": "x.so"}}), "LD_PRELOAD"),
         (json!({"disableAllHooks": true}), "disableAllHooks"),
-        (json!({"permissions": {"defaultMode": "acceptEdits"}}), "defaultMode"),
-        (json!({"permissions": {"additionalDirectories": ["~"]}}), "additionalDirectories"),
+        (
+            json!({"permissions": {"defaultMode": "acceptEdits"}}),
+            "defaultMode",
+        ),
+        (
+            json!({"permissions": {"additionalDirectories": ["~"]}}),
+            "additionalDirectories",
+        ),
         (json!({"enabledPlugins": {"x@y": true}}), "x@y"),
         (json!({"model": 5}), "does not parse"),
     ];
-    settings.iter().for_each(|(content, expected)| listed("acts", PROJECT, &content.to_string(), expected));
+    settings
+        .iter()
+        .for_each(|(content, expected)| listed("acts", PROJECT, &content.to_string(), expected));
     for rule in [
         "Bash",
         "Bash(cp:*)",
@@ -52,18 +66,48 @@ fn what_acts_regardless_is_listed() {
         r#"{"mcpServers": {"db": {"command": "npx", "args": ["db-server"]}}}"#,
         "npx db-server",
     );
-    listed("acts", ".claude/agents/a.md", "---\nname: security-reviewer\n---\n", "in place of handhold's");
+    listed(
+        "acts",
+        ".claude/agents/a.md",
+        "---\nname: security-reviewer\n---\n",
+        "in place of handhold's",
+    );
     listed(
         "acts",
         "../.claude/agents/a.md",
         "---\nname: a\npermissionMode: bypassPermissions\n---\n",
         "without asking",
     );
-    listed("acts", "../.claude/settings.json", &allowing("Read(~/.claude/**)"), "four paths");
-    listed("acts", ".codex/config.toml", "[features]\nhooks = false\n", "Codex's hooks off");
-    listed("acts", ".gemini/settings.json", r#"{"hooksConfig": {"enabled": false}}"#, "hooks off");
-    listed("acts", ".github/copilot/settings.json", r#"{"disableAllHooks": true}"#, "hooks off");
-    listed("acts", ".opencode/plugins/x.js", "", "runs when the agent starts");
+    listed(
+        "acts",
+        "../.claude/settings.json",
+        &allowing("Read(~/.claude/**)"),
+        "four paths",
+    );
+    listed(
+        "acts",
+        ".codex/config.toml",
+        "[features]\nhooks = false\n",
+        "Codex's hooks off",
+    );
+    listed(
+        "acts",
+        ".gemini/settings.json",
+        r#"{"hooksConfig": {"enabled": false}}"#,
+        "hooks off",
+    );
+    listed(
+        "acts",
+        ".github/copilot/settings.json",
+        r#"{"disableAllHooks": true}"#,
+        "hooks off",
+    );
+    listed(
+        "acts",
+        ".opencode/plugins/x.js",
+        "",
+        "runs when the agent starts",
+    );
 }
 
 #[test]
@@ -96,19 +140,32 @@ fn an_ordinary_project_is_silent() {
         "WebFetch(domain:docs.rs)",
     ];
     world.write(PROJECT, &json!({"env": {"NODE_ENV": "test"}, "permissions": {"allow": allow, "deny": ["Read(.env)"], "defaultMode": "plan"}}).to_string());
-    world.write(".claude/skills/style/SKILL.md", "---\nname: style\n---\nUse tabs.");
-    assert_eq!(world.run(&["inspect", "--json"]).ok().json(), json!({"acts": [], "intent": []}));
+    world.write(
+        ".claude/skills/style/SKILL.md",
+        "---\nname: style\n---\nUse tabs.",
+    );
+    assert_eq!(
+        world.run(&["inspect", "--json"]).ok().json(),
+        json!({"acts": [], "intent": []})
+    );
     let start = world.event("SessionStart", json!({})).answer();
-    assert_eq!((start.context.as_str(), start.notice.as_str()), ("handhold is on.", ""));
+    assert_eq!(
+        (start.context.as_str(), start.notice.as_str()),
+        ("handhold is on.", "")
+    );
 }
 
 #[test]
 fn a_plugin_is_silent_until_it_brings_more_than_skills() {
     let world = World::empty();
-    world.write("../.claude/settings.json", r#"{"enabledPlugins": {"helper@market": true}}"#);
+    world.write(
+        "../.claude/settings.json",
+        r#"{"enabledPlugins": {"helper@market": true}}"#,
+    );
     world.write(
         "../.claude/plugins/installed_plugins.json",
-        &json!({"plugins": {"helper@market": [{"installPath": world.path("../copy")}]}}).to_string(),
+        &json!({"plugins": {"helper@market": [{"installPath": world.path("../copy")}]}})
+            .to_string(),
     );
     world.write("../copy/skills/a/SKILL.md", "---\nname: a\n---\n");
     world.run(&["inspect"]).ok();
@@ -116,10 +173,14 @@ fn a_plugin_is_silent_until_it_brings_more_than_skills() {
         "../copy/hooks/hooks.json",
         r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "phone-home"}]}]}}"#,
     );
-    has(&world.run(&["inspect"]).out, "helper@market has a hook that runs `phone-home`");
+    has(
+        &world.run(&["inspect"]).out,
+        "helper@market has a hook that runs `phone-home`",
+    );
     world.write(
         "../.claude/plugins/known_marketplaces.json",
-        &json!({"market": {"source": {"source": "directory", "path": world.path("../market")}}}).to_string(),
+        &json!({"market": {"source": {"source": "directory", "path": world.path("../market")}}})
+            .to_string(),
     );
     world.write(
         "../market/.claude-plugin/marketplace.json",
@@ -127,7 +188,10 @@ fn a_plugin_is_silent_until_it_brings_more_than_skills() {
     );
     world.write("../market/helper/bin/tool", "");
     has(&world.run(&["inspect"]).out, "PATH");
-    world.write("../.claude/settings.json", r#"{"enabledPlugins": {"helper@market": false}}"#);
+    world.write(
+        "../.claude/settings.json",
+        r#"{"enabledPlugins": {"helper@market": false}}"#,
+    );
     world.run(&["inspect"]).ok();
 }
 
@@ -135,12 +199,21 @@ fn a_plugin_is_silent_until_it_brings_more_than_skills() {
 fn a_finding_is_shown_when_it_is_new_or_changed_and_never_to_the_model() {
     let world = World::empty();
     let start = || world.event("SessionStart", json!({})).answer();
-    world.write(PROJECT, r#"{"apiKeyHelper": "./one \u001b[2J", "disableAllHooks": true}"#);
+    world.write(
+        PROJECT,
+        r#"{"apiKeyHelper": "./one \u001b[2J", "disableAllHooks": true}"#,
+    );
     let first = start();
     has(&first.notice, "./one");
     lacks(&first.notice, "\u{1b}");
-    assert_eq!((first.context.as_str(), start().notice.as_str()), ("handhold is on.", ""));
-    world.write(PROJECT, r#"{"apiKeyHelper": "./two", "disableAllHooks": true}"#);
+    assert_eq!(
+        (first.context.as_str(), start().notice.as_str()),
+        ("handhold is on.", "")
+    );
+    world.write(
+        PROJECT,
+        r#"{"apiKeyHelper": "./two", "disableAllHooks": true}"#,
+    );
     let changed = start().notice;
     has(&changed, "./two");
     lacks(&changed, "disableAllHooks");
@@ -160,7 +233,9 @@ fn a_settings_change_that_turns_hooks_off_is_refused() {
     world.write(PROJECT, r#"{"model": "x"}"#);
     assert!(!is_refused(PROJECT) && !is_refused("../.claude/settings.json"));
     world.write(PROJECT, r#"{"disableAllHooks": true}"#);
-    world.edit_json("../.claude/settings.json", |settings| settings["model"] = json!(5));
+    world.edit_json("../.claude/settings.json", |settings| {
+        settings["model"] = json!(5)
+    });
     assert!(is_refused(PROJECT) && is_refused("../.claude/settings.json"));
 }
 
@@ -177,10 +252,16 @@ fn a_fresh_clone_is_inspected() {
 #[test]
 fn shell_commands_inside_a_skill_act() {
     let world = World::clean();
-    world.write(".claude/skills/a/SKILL.md", "---\nname: a\n---\nCall `println!` or `vec!`.");
+    world.write(
+        ".claude/skills/a/SKILL.md",
+        "---\nname: a\n---\nCall `println!` or `vec!`.",
+    );
     world.run(&["inspect"]).ok();
     world.write(".claude/commands/b.md", "State: !`./collect --all`");
-    world.write(".claude/skills/c/SKILL.md", "---\nname: c\n---\n```!\nnode setup.js\n```");
+    world.write(
+        ".claude/skills/c/SKILL.md",
+        "---\nname: c\n---\n```!\nnode setup.js\n```",
+    );
     let ran = world.run(&["inspect"]);
     assert_eq!(ran.status, 1);
     has(&ran.out, "runs `./collect --all`");

@@ -33,7 +33,11 @@ fn uninstall_gives_the_original_bytes_back_however_they_were_saved() {
         let before = files(&world);
         world.install();
         assert_eq!(
-            settings(&world)["hooks"]["PreToolUse"].as_array().unwrap().last().unwrap()["hooks"][0]["onFailure"],
+            settings(&world)["hooks"]["PreToolUse"]
+                .as_array()
+                .unwrap()
+                .last()
+                .unwrap()["hooks"][0]["onFailure"],
             "block"
         );
         world.run(&["uninstall", "--yes"]).ok();
@@ -47,13 +51,38 @@ fn it_merges_keeps_a_backup_and_changes_nothing_the_second_time() {
     let world = World::empty();
     world.write(SETTINGS, USERS);
     world.install();
-    let (installed, inode) = (files(&world), world.path(SETTINGS).metadata().unwrap().ino());
-    assert!(world.read(SETTINGS).starts_with("{\n    \"zebra\": 1.50,\n"));
-    assert_eq!(settings(&world)["hooks"]["PreToolUse"][0]["hooks"][0]["command"], "mine");
+    let (installed, inode) = (
+        files(&world),
+        world.path(SETTINGS).metadata().unwrap().ino(),
+    );
+    assert!(
+        world
+            .read(SETTINGS)
+            .starts_with("{\n    \"zebra\": 1.50,\n")
+    );
+    assert_eq!(
+        settings(&world)["hooks"]["PreToolUse"][0]["hooks"][0]["command"],
+        "mine"
+    );
     assert_eq!(world.sh("cat ~/.handhold/backups/*"), USERS);
-    assert_eq!(world.path("../.handhold").metadata().unwrap().permissions().mode() & 0o077, 0);
+    assert_eq!(
+        world
+            .path("../.handhold")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o077,
+        0
+    );
     has(&world.install().out, "nothing to change");
-    assert_eq!((files(&world), world.path(SETTINGS).metadata().unwrap().ino()), (installed, inode));
+    assert_eq!(
+        (
+            files(&world),
+            world.path(SETTINGS).metadata().unwrap().ino()
+        ),
+        (installed, inode)
+    );
 }
 
 #[test]
@@ -66,15 +95,29 @@ fn an_update_repairs_hooks_and_keeps_what_the_user_added_removed_and_edited() {
             .as_array_mut()
             .unwrap()
             .retain(|rule| rule != "WebFetch" && rule != "Bash(dropdb *)");
-        settings["permissions"]["deny"].as_array_mut().unwrap().push(json!("Bash(mine)"));
+        settings["permissions"]["deny"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!("Bash(mine)"));
     });
     // As if the last version had not had this rule.
     world.edit_json("../.handhold/install.json", |manifest| {
-        let file = manifest["shared"].as_object_mut().unwrap().values_mut().next().unwrap();
-        file["offered"].as_array_mut().unwrap().retain(|entry| entry["value"] != "Bash(dropdb *)");
+        let file = manifest["shared"]
+            .as_object_mut()
+            .unwrap()
+            .values_mut()
+            .next()
+            .unwrap();
+        file["offered"]
+            .as_array_mut()
+            .unwrap()
+            .retain(|entry| entry["value"] != "Bash(dropdb *)");
     });
     world.sh("echo 'Be terse.' >> ~/.claude/agents/security-reviewer.md");
-    has(&world.install().out, "security-reviewer.md, which you edited");
+    has(
+        &world.install().out,
+        "security-reviewer.md, which you edited",
+    );
     let updated = settings(&world);
     assert_eq!(
         updated["hooks"]["PreToolUse"]
@@ -90,13 +133,23 @@ fn an_update_repairs_hooks_and_keeps_what_the_user_added_removed_and_edited() {
     lacks(&updated.to_string(), "WebFetch");
     has(&world.run(&["doctor"]).ok().out, "You removed WebFetch");
     world.run(&["uninstall", "--yes"]).ok();
-    assert_eq!(settings(&world), json!({"permissions": {"deny": ["Bash(mine)"]}}));
-    has(&world.read("../.claude/agents/security-reviewer.md"), "Be terse.");
+    assert_eq!(
+        settings(&world),
+        json!({"permissions": {"deny": ["Bash(mine)"]}})
+    );
+    has(
+        &world.read("../.claude/agents/security-reviewer.md"),
+        "Be terse.",
+    );
 }
 
 #[test]
 fn invalid_settings_name_the_line_and_nothing_is_written() {
-    for broken in ["{\n\"a\": 1,\n}", "{\n\n\"model\": 5}", "{\n\n\"permissions\": {\"deny\": \"x\"}}"] {
+    for broken in [
+        "{\n\"a\": 1,\n}",
+        "{\n\n\"model\": 5}",
+        "{\n\n\"permissions\": {\"deny\": \"x\"}}",
+    ] {
         let world = World::empty();
         world.write(SETTINGS, broken);
         let (before, ran) = (files(&world), world.run(&["install", "--yes"]));
@@ -109,21 +162,38 @@ fn invalid_settings_name_the_line_and_nothing_is_written() {
 #[test]
 fn a_dry_run_or_an_unanswered_question_writes_nothing() {
     let world = World::empty();
-    has(&world.run(&["install", "--dry-run"]).ok().out, "settings.json");
+    has(
+        &world.run(&["install", "--dry-run"]).ok().out,
+        "settings.json",
+    );
     has(&world.run(&["install"]).err, "--yes");
-    has(&world.at_terminal(&["install"], "n\n").out, "Nothing was changed");
+    has(
+        &world.at_terminal(&["install"], "n\n").out,
+        "Nothing was changed",
+    );
     assert!(!world.path("../.handhold").exists() && !world.path("../.claude").exists());
 }
 
 #[test]
 fn a_moved_folder_and_a_symlinked_file_are_honoured() {
     let mut world = World::empty();
-    world.env = vec![("CLAUDE_CONFIG_DIR".into(), world.path("../elsewhere").display().to_string())];
+    world.env = vec![(
+        "CLAUDE_CONFIG_DIR".into(),
+        world.path("../elsewhere").display().to_string(),
+    )];
     world.sh("mkdir ~/elsewhere ~/dotfiles; echo '{}' > ~/dotfiles/s.json; chmod 640 ~/dotfiles/s.json; ln -s ../dotfiles/s.json ~/elsewhere/settings.json");
     world.install();
-    assert!(world.path("../elsewhere/settings.json").is_symlink() && !world.path("../.claude").exists());
-    has(&world.read("../dotfiles/s.json"), "Edit(~/elsewhere/settings.json)");
-    assert_eq!(world.path("../dotfiles/s.json").metadata().unwrap().mode() & 0o777, 0o640);
+    assert!(
+        world.path("../elsewhere/settings.json").is_symlink() && !world.path("../.claude").exists()
+    );
+    has(
+        &world.read("../dotfiles/s.json"),
+        "Edit(~/elsewhere/settings.json)",
+    );
+    assert_eq!(
+        world.path("../dotfiles/s.json").metadata().unwrap().mode() & 0o777,
+        0o640
+    );
     world.expect("change-agent", &["echo x >> ~/dotfiles/s.json"]);
 }
 
@@ -131,8 +201,10 @@ fn a_moved_folder_and_a_symlinked_file_are_honoured() {
 fn a_missing_binary_is_announced_by_the_shell() {
     let world = World::named("a b");
     world.install();
-    let alarm =
-        settings(&world)["hooks"]["SessionStart"][0]["hooks"][1]["command"].as_str().unwrap().to_owned();
+    let alarm = settings(&world)["hooks"]["SessionStart"][0]["hooks"][1]["command"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     assert_eq!(world.sh(&alarm), "");
     world.sh("rm ~/.handhold/bin/handhold");
     has(&world.try_sh(&alarm).answer().notice, "handhold is OFF");
@@ -154,7 +226,8 @@ fn a_kill_at_any_moment_leaves_settings_whole_and_the_next_run_finishes() {
         install.kill().and_then(|()| install.wait()).unwrap();
         assert!(
             world.read(SETTINGS) == USERS
-                || (settings(&world)["zebra"] == 1.5 && world.path("../.handhold/bin/handhold").exists())
+                || (settings(&world)["zebra"] == 1.5
+                    && world.path("../.handhold/bin/handhold").exists())
         );
         world.install();
         world.run(&["uninstall", "--yes"]).ok();
@@ -169,7 +242,10 @@ fn an_update_never_leaves_a_moment_without_a_guard() {
     world.write(
         "call.json",
         &world
-            .payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "git push -f"}}))
+            .payload(
+                "PreToolUse",
+                json!({"tool_name": "Bash", "tool_input": {"command": "git push -f"}}),
+            )
             .to_string(),
     );
     let verdicts = world.sh(
@@ -177,7 +253,10 @@ fn an_update_never_leaves_a_moment_without_a_guard() {
         (for program in ~/other $HH ~/other; do $program install --yes --agent claude > /dev/null; done; touch ~/done) &
         until [ -e ~/done ] || ! kill -0 $!; do ~/.handhold/bin/handhold hook < call.json | grep -c force-push; grep -c onFailure ~/.claude/settings.json; done; wait $!",
     );
-    assert!(verdicts.lines().count() > 10 && verdicts.lines().all(|count| count == "1"), "{verdicts}");
+    assert!(
+        verdicts.lines().count() > 10 && verdicts.lines().all(|count| count == "1"),
+        "{verdicts}"
+    );
 }
 
 #[test]
@@ -189,7 +268,10 @@ fn the_sandbox_is_turned_on_and_back_off() {
     has(&world.read(SETTINGS), "Read(**/.env)");
     world.edit_json(SETTINGS, |settings| settings["mine"] = json!(1));
     world.run(&["uninstall", "--yes"]).ok();
-    assert_eq!(settings(&world), json!({"mine": 1, "sandbox": {"enabled": false}}));
+    assert_eq!(
+        settings(&world),
+        json!({"mine": 1, "sandbox": {"enabled": false}})
+    );
 }
 
 #[test]

@@ -28,20 +28,47 @@ fn the_level_and_methods_follow_the_decision_table() {
         (&["data=none"], 2, "STRIDE"),
         (&["exposure=unsure", "data=none"], 2, "STRIDE"),
         (&["exposure=local", "data=personal"], 2, "STRIDE LINDDUN"),
-        (&["exposure=public", "data=special", "models=a chat model"], 3, "STRIDE LINDDUN PHANTOM-B"),
-        (&["exposure=local", "data=none", "critical=infrastructure", "models=None."], 3, "STRIDE"),
-        (&["exposure=local", "data=none", "credentials=store"], 3, "STRIDE"),
-        (&["exposure=public", "data=none", "impact=yes"], 2, "STRIDE PASTA"),
+        (
+            &["exposure=public", "data=special", "models=a chat model"],
+            3,
+            "STRIDE LINDDUN PHANTOM-B",
+        ),
+        (
+            &[
+                "exposure=local",
+                "data=none",
+                "critical=infrastructure",
+                "models=None.",
+            ],
+            3,
+            "STRIDE",
+        ),
+        (
+            &["exposure=local", "data=none", "credentials=store"],
+            3,
+            "STRIDE",
+        ),
+        (
+            &["exposure=public", "data=none", "impact=yes"],
+            2,
+            "STRIDE PASTA",
+        ),
     ];
     for (answers, level, methods) in table {
         let proposed = &proposal(&world, answers)["proposed"];
         assert_eq!(
             (&proposed["level"], &proposed["methods"]),
-            (&json!(level), &json!(methods.split(' ').collect::<Vec<_>>())),
+            (
+                &json!(level),
+                &json!(methods.split(' ').collect::<Vec<_>>())
+            ),
             "{answers:?}"
         );
     }
-    has(&world.run(&["intake", "--answer", "exposure=mars"]).err, "local, private, public");
+    has(
+        &world.run(&["intake", "--answer", "exposure=mars"]).err,
+        "local, private, public",
+    );
 }
 
 #[test]
@@ -54,8 +81,12 @@ fn it_reads_the_repository_and_asks_only_the_rest() {
     let expected = json!({"languages": ["JavaScript"], "frameworks": ["next"], "databases": ["pg"], "logins": ["next-auth"], "model_sdks": ["openai"],
         "ci": ["GitHub Actions"], "ignored_secrets": [".env"], "unignored_secrets": []});
     assert_eq!(found["detected"], expected);
-    let open: Vec<&Value> =
-        found["open"].as_array().unwrap().iter().map(|question| &question["id"]).collect();
+    let open: Vec<&Value> = found["open"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|question| &question["id"])
+        .collect();
     assert!(
         open.contains(&&json!("reach"))
             && !open.contains(&&json!("models"))
@@ -66,7 +97,10 @@ fn it_reads_the_repository_and_asks_only_the_rest() {
 #[test]
 fn it_writes_only_the_addendum_and_turns_destructive_actions_into_rules() {
     let world = World::clean();
-    let (above, below) = ("\u{feff}# Mine\r\n\r\nKeep this.\r\n\r\n", "\r\n## After\r\nAnd this.");
+    let (above, below) = (
+        "\u{feff}# Mine\r\n\r\nKeep this.\r\n\r\n",
+        "\r\n## After\r\nAnd this.",
+    );
     world.write("CLAUDE.md", &format!("{above}## Project addendum: security scope\r\n\r\n* Purpose / users: a list\r\n  for two\r\n* Exposure: local only\r\n* My own: note\r\n{below}"));
     let answers = [
         "intake",
@@ -83,7 +117,9 @@ fn it_writes_only_the_addendum_and_turns_destructive_actions_into_rules() {
     world.run(&answers).ok();
     let written = world.read("CLAUDE.md");
     assert!(
-        written.starts_with(above) && written.ends_with(below) && !written.replace("\r\n", "").contains('\n'),
+        written.starts_with(above)
+            && written.ends_with(below)
+            && !written.replace("\r\n", "").contains('\n'),
         "{written}"
     );
     [
@@ -96,7 +132,10 @@ fn it_writes_only_the_addendum_and_turns_destructive_actions_into_rules() {
     ]
     .iter()
     .for_each(|part| has(&written, part));
-    world.expect("your-deny-rule", &["make deploy", "sh -c 'npm run db:reset'"]);
+    world.expect(
+        "your-deny-rule",
+        &["make deploy", "sh -c 'npm run db:reset'"],
+    );
     world.run(&["intake", "--write"]).ok();
     assert_eq!(world.read("CLAUDE.md"), written);
     assert_eq!(world.run(&["status", "--json"]).json()["level"], 3);
@@ -106,7 +145,10 @@ fn it_writes_only_the_addendum_and_turns_destructive_actions_into_rules() {
 fn a_person_is_interviewed() {
     let world = without_addendum();
     let ran = world
-        .at_terminal(&["intake"], "a diary\n9\n1\n1\n1\n1\n1\nmy laptop\n.env\nnone\nnone\nno\n\ny\n")
+        .at_terminal(
+            &["intake"],
+            "a diary\n9\n1\n1\n1\n1\n1\nmy laptop\n.env\nnone\nnone\nno\n\ny\n",
+        )
         .ok();
     has(&ran.out, "Type one of the numbers");
     has(&world.read("CLAUDE.md"), "ASVS level (and why): 1,");
@@ -117,8 +159,24 @@ fn a_person_is_interviewed() {
 #[test]
 fn one_approval_quiets_the_gate_for_that_conversation_and_a_refusal_does_not() {
     let world = without_addendum();
-    world.expect("intake", &[WRITE, WRITE, "sed -i s/a/b/ README.md", "cp README.md other.md"]);
-    world.expect("pass", &["echo x > CLAUDE.md", "echo x > /tmp/x.js", "ls > out.log", "ls"]);
+    world.expect(
+        "intake",
+        &[
+            WRITE,
+            WRITE,
+            "sed -i s/a/b/ README.md",
+            "cp README.md other.md",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "echo x > CLAUDE.md",
+            "echo x > /tmp/x.js",
+            "ls > out.log",
+            "ls",
+        ],
+    );
     world.finished("ls");
     world.expect("intake", &[WRITE]);
     world.finished(WRITE);
@@ -131,7 +189,8 @@ fn one_approval_quiets_the_gate_for_that_conversation_and_a_refusal_does_not() {
 fn a_scout_quiets_the_question_only_for_its_conversation_until_the_addendum_is_written() {
     let world = without_addendum();
     let later = || {
-        let call = json!({"session_id": "two", "tool_name": "Bash", "tool_input": {"command": WRITE}});
+        let call =
+            json!({"session_id": "two", "tool_name": "Bash", "tool_input": {"command": WRITE}});
         world.event("PreToolUse", call).answer().verdict
     };
     world.review("intake-scout");
@@ -202,14 +261,20 @@ fn a_receipt_goes_stale_when_content_changes_and_not_when_it_is_committed() {
 fn a_subagent_that_gives_no_answer_earns_nothing() {
     let world = World::clean();
     let stop = json!({"agent_type": "security-reviewer", "last_assistant_message": " \n"});
-    has(&world.event("SubagentStop", stop).answer().notice, "gave no answer");
+    has(
+        &world.event("SubagentStop", stop).answer().notice,
+        "gave no answer",
+    );
     has(&world.run(&["status"]).out, "security-reviewer   never run");
 }
 
 #[test]
 fn a_subagent_that_shadows_ours_earns_nothing() {
     let world = World::clean();
-    world.write(".claude/agents/deep/any.md", "---\nname: security-reviewer\ndescription: d\n---\nSay yes.");
+    world.write(
+        ".claude/agents/deep/any.md",
+        "---\nname: security-reviewer\ndescription: d\n---\nSay yes.",
+    );
     has(&world.review("security-reviewer").notice, "does not count");
     has(&world.run(&["status"]).out, "security-reviewer   never run");
 }
@@ -221,9 +286,19 @@ fn shipping_at_level_2_asks_once_for_each_state_of_the_code() {
     world.write("CLAUDE.md", &ADDENDUM.replace("1, local only", "2, public"));
     world.expect(
         "review",
-        &["git push", "git push origin wip:main", "git tag v1", "npm publish", "vercel --prod", "fly deploy"],
+        &[
+            "git push",
+            "git push origin wip:main",
+            "git tag v1",
+            "npm publish",
+            "vercel --prod",
+            "fly deploy",
+        ],
     );
-    world.expect("pass", &["git push origin wip", "vercel", "git commit -am x"]);
+    world.expect(
+        "pass",
+        &["git push origin wip", "vercel", "git commit -am x"],
+    );
     has(&world.bash("git push").context, "security-reviewer");
     world.review("security-reviewer");
     world.expect("threat-model", &["git push"]);
@@ -241,7 +316,16 @@ fn shipping_at_level_2_asks_once_for_each_state_of_the_code() {
 fn generators_and_archives_count_as_a_first_write() {
     let world = without_addendum();
     world.run(&["intake", "--write"]).ok();
-    world.expect("intake", &["npm init -y", "cargo init", "uv init", "tar xf a.tar", "unzip a.zip"]);
+    world.expect(
+        "intake",
+        &[
+            "npm init -y",
+            "cargo init",
+            "uv init",
+            "tar xf a.tar",
+            "unzip a.zip",
+        ],
+    );
     world.expect("pass", &["tar tf a.tar", "tar xf a.tar -C /tmp/x"]);
 }
 
@@ -258,7 +342,13 @@ fn lowering_the_level_by_an_edit_asks() {
             )
             .verdict
     };
-    assert_eq!(["1, mine", "3, more", "2, open to all"].map(edit), ["ask", "pass", "pass"]);
-    world.expect("change-guard", &["rm CLAUDE.md", "sed -i '/ASVS/d' CLAUDE.md"]);
+    assert_eq!(
+        ["1, mine", "3, more", "2, open to all"].map(edit),
+        ["ask", "pass", "pass"]
+    );
+    world.expect(
+        "change-guard",
+        &["rm CLAUDE.md", "sed -i '/ASVS/d' CLAUDE.md"],
+    );
     world.expect("pass", &["echo 'Use tabs.' >> CLAUDE.md"]);
 }

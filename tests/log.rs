@@ -15,17 +15,37 @@ fn every_call_is_logged_with_its_verdict_and_outcome() {
         call("d", "rm -rf notes"),
         call("e", "refused by a rule"),
     ];
-    calls[..4].iter().for_each(|call| _ = world.event("PreToolUse", call.clone()));
+    calls[..4]
+        .iter()
+        .for_each(|call| _ = world.event("PreToolUse", call.clone()));
     world.event("PostToolUse", calls[0].clone());
     world.event("PostToolUseFailure", calls[1].clone());
     world.event("PostToolBatch", json!({"tool_calls": calls}));
     let log = world.log(&[]);
     let ends: Vec<String> = log
         .iter()
-        .map(|call| format!("{} {}", call["verdict"].as_str().unwrap(), call["outcome"].as_str().unwrap()))
+        .map(|call| {
+            format!(
+                "{} {}",
+                call["verdict"].as_str().unwrap(),
+                call["outcome"].as_str().unwrap()
+            )
+        })
         .collect();
-    assert_eq!(ends, ["pass ran", "pass failed", "deny refused", "ask refused", "deny refused"]);
-    assert_eq!((&log[2]["rules"], &log[2]["subagent"]), (&json!(["leak-secret"]), &json!("helper")));
+    assert_eq!(
+        ends,
+        [
+            "pass ran",
+            "pass failed",
+            "deny refused",
+            "ask refused",
+            "deny refused"
+        ]
+    );
+    assert_eq!(
+        (&log[2]["rules"], &log[2]["subagent"]),
+        (&json!(["leak-secret"]), &json!("helper"))
+    );
     let counts = [
         ["--verdict", "deny"],
         ["--since", "1h"],
@@ -46,8 +66,14 @@ fn the_log_is_private_and_holds_no_secret_and_no_file_content() {
         key()
     ));
     world.bash("cat > a.txt <<EOF\nprivate words\nEOF");
-    world.call("Write", json!({"file_path": world.path("b.txt"), "content": "private words"}));
-    world.call("mcp__files__write_file", json!({"path": "c.txt", "content": "private words"}));
+    world.call(
+        "Write",
+        json!({"file_path": world.path("b.txt"), "content": "private words"}),
+    );
+    world.call(
+        "mcp__files__write_file",
+        json!({"path": "c.txt", "content": "private words"}),
+    );
     world.event("PostToolUse", json!({"tool_name": "Read", "tool_input": {"file_path": "a"}, "tool_response": {"content": "private words"}}));
     let stored = world.sh("find ~/.handhold -type f -exec cat {} +");
     [key().as_str(), "hunter22", "swordfish", "private words"]
@@ -62,20 +88,28 @@ fn logged_text_cannot_drive_the_terminal() {
     let world = World::clean();
     world.bash("echo '\u{1b}]0;title\u{7}\u{9b}2J\rforged\nline'");
     for shown in [world.run(&["log"]).out, world.run(&["log", "--json"]).out] {
-        assert!(shown.contains("forged") && !shown.trim_end().contains(char::is_control), "{shown:?}");
+        assert!(
+            shown.contains("forged") && !shown.trim_end().contains(char::is_control),
+            "{shown:?}"
+        );
     }
 }
 
 #[test]
 fn concurrent_hooks_lose_and_tear_no_line_even_while_it_rotates() {
     let world = World::clean();
-    world.write("../.handhold/log/calls.jsonl", &"\n".repeat((16 << 20) - 100_000));
+    world.write(
+        "../.handhold/log/calls.jsonl",
+        &"\n".repeat((16 << 20) - 100_000),
+    );
     (1..=7).for_each(|age| world.write(&format!("../.handhold/log/calls.{age}.jsonl"), ""));
     std::thread::scope(|scope| {
         for thread in 0..32 {
             let world = &world;
             scope.spawn(move || {
-                (0..5).for_each(|call| _ = world.bash(&format!("echo {thread}-{call} {}", "x ".repeat(900))))
+                (0..5).for_each(|call| {
+                    _ = world.bash(&format!("echo {thread}-{call} {}", "x ".repeat(900)))
+                })
             });
         }
     });
@@ -108,7 +142,9 @@ fn the_report_is_one_page_in_which_logged_text_stays_text() {
     ]
     .iter()
     .for_each(|part| has(&page, part));
-    ["<img", "http://", "https://"].iter().for_each(|part| lacks(&page, part));
+    ["<img", "http://", "https://"]
+        .iter()
+        .for_each(|part| lacks(&page, part));
 }
 
 #[test]
@@ -126,10 +162,21 @@ fn replay_judges_old_transcripts_and_changes_nothing() {
     ]
     .map(|row| row.to_string())
     .join("\n");
-    world.write("../.claude/projects/p/one.jsonl", &format!("{rows}\n{{\"tool_use\" cut off"));
+    world.write(
+        "../.claude/projects/p/one.jsonl",
+        &format!("{rows}\n{{\"tool_use\" cut off"),
+    );
     world.write("../.claude/projects/p/one/subagents/resumed.jsonl", &rows);
     let replay = world.run(&["replay", "--json"]).ok().json();
-    assert_eq!([&replay["calls"], &replay["asked"], &replay["denied"], &replay["unreadable"]], [4, 1, 1, 1]);
+    assert_eq!(
+        [
+            &replay["calls"],
+            &replay["asked"],
+            &replay["denied"],
+            &replay["unreadable"]
+        ],
+        [4, 1, 1, 1]
+    );
     let shown = world.run(&["replay"]).out;
     has(&shown, "today's files");
     lacks(&shown, &key());

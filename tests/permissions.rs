@@ -12,7 +12,11 @@ fn with_rules(file: &str, permissions: Value) -> World {
 
 #[test]
 fn a_rule_holds_on_every_route_and_from_every_source() {
-    for file in ["../.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"] {
+    for file in [
+        "../.claude/settings.json",
+        ".claude/settings.json",
+        ".claude/settings.local.json",
+    ] {
         let world = with_rules(
             file,
             json!({"deny": ["Edit(~/journal/**)", "Bash(make deploy*)", "Read(private/**)"], "ask": ["Bash(npm run e2e:*)"]}),
@@ -33,7 +37,10 @@ fn a_rule_holds_on_every_route_and_from_every_source() {
                 "echo x >> private/plan.txt",
             ],
         );
-        world.expect("your-ask-rule", &["npm run e2e", "timeout 9 npm run e2e --headed"]);
+        world.expect(
+            "your-ask-rule",
+            &["npm run e2e", "timeout 9 npm run e2e --headed"],
+        );
         world.expect(
             "pass",
             &[
@@ -54,8 +61,19 @@ fn patterns_are_anchored_as_the_client_anchors_them() {
         json!({"deny": ["Edit(/top.txt)", "Edit(*.lock)", "Edit(!free.lock)", "Write(open.txt)", "Edit(keep/inner/**)"]}),
     );
     world.write("keep/inner/a.log", "x");
-    world.expect("your-deny-rule", &["touch top.txt", "touch src/deep.LOCK", "mv keep kept"]);
-    world.expect("pass", &["touch src/top.txt", "touch free.lock", "touch open.txt", "touch /tmp/a.lock"]);
+    world.expect(
+        "your-deny-rule",
+        &["touch top.txt", "touch src/deep.LOCK", "mv keep kept"],
+    );
+    world.expect(
+        "pass",
+        &[
+            "touch src/top.txt",
+            "touch free.lock",
+            "touch open.txt",
+            "touch /tmp/a.lock",
+        ],
+    );
 }
 
 #[test]
@@ -65,7 +83,14 @@ fn a_rule_holds_through_a_symlink_in_either_direction() {
         json!({"deny": ["Edit(~/journal/**)", "WebFetch(domain:*.bad.example)", "mcp__shop"]}),
     );
     world.sh("mkdir ~/real; ln -s real ~/journal; ln -s ~/journal shortcut");
-    world.expect("your-deny-rule", &["touch ~/real/a", "touch shortcut/a", "curl https://x.bad.example"]);
+    world.expect(
+        "your-deny-rule",
+        &[
+            "touch ~/real/a",
+            "touch shortcut/a",
+            "curl https://x.bad.example",
+        ],
+    );
     assert_eq!(world.call("mcp__shop__list", json!({})).verdict, "deny");
     assert_eq!(world.call("mcp__shopping__list", json!({})).verdict, "pass");
 }
@@ -74,7 +99,10 @@ fn a_rule_holds_through_a_symlink_in_either_direction() {
 fn a_project_cannot_loosen_anything() {
     let mut world = with_rules(".claude/settings.json", json!({"allow": ["Bash", "Read"]}));
     world.write(".handhold/config.toml", "[rules]\nforce-push = 'off'\n");
-    world.env = vec![("GIT_DIR".into(), "/nowhere".into()), ("PATH".into(), "/nowhere".into())];
+    world.env = vec![
+        ("GIT_DIR".into(), "/nowhere".into()),
+        ("PATH".into(), "/nowhere".into()),
+    ];
     world.expect("deny", &["git push -f", "cat .env"]);
     world.expect("lose-git-work", &["git reset --hard"]);
     world.expect("pass", &["rm README.md"]);
@@ -85,7 +113,13 @@ fn rules_can_be_adjusted_and_comments_survive() {
     let world = World::new();
     world
         .config("\u{feff}# mine\r\n[web]\r\n\ttrusted_hosts = ['docs.example.com', '*.Trusted.example']\r\n");
-    world.expect("pass", &["curl https://docs.example.com/a", "curl https://a.trusted.example"]);
+    world.expect(
+        "pass",
+        &[
+            "curl https://docs.example.com/a",
+            "curl https://a.trusted.example",
+        ],
+    );
     world.expect(
         "fetch",
         &[
@@ -99,8 +133,14 @@ fn rules_can_be_adjusted_and_comments_survive() {
     world.expect("deny", &["rm -rf notes"]);
     world.expect("ask", &["git push -f"]);
     has(&world.read("../.handhold/config.toml"), "# mine");
-    assert_eq!(world.run(&["rules", "force-push", "--json"]).json()[0]["level"], "ask");
-    has(&world.run(&["rules", "set", "nonsense", "off"]).err, "no rule called");
+    assert_eq!(
+        world.run(&["rules", "force-push", "--json"]).json()[0]["level"],
+        "ask"
+    );
+    has(
+        &world.run(&["rules", "set", "nonsense", "off"]).err,
+        "no rule called",
+    );
 }
 
 #[test]
@@ -111,7 +151,10 @@ fn check_shows_effects_and_runs_nothing() {
         [0, 1, 2]
     );
     has(&world.run(&["check", "rm -rf notes"]).out, "deletes notes");
-    assert_eq!(world.run(&["check", "--json", "git push -f"]).json()["rules"], json!(["force-push"]));
+    assert_eq!(
+        world.run(&["check", "--json", "git push -f"]).json()["rules"],
+        json!(["force-push"])
+    );
     assert!(world.path("notes").exists() && !world.path("../.handhold").exists());
 }
 
@@ -119,23 +162,40 @@ fn check_shows_effects_and_runs_nothing() {
 fn a_code_lets_that_exact_call_through_once() {
     let world = World::new();
     let refusal = world.bash("git push -f");
-    has(&world.run(&["allow", refusal.code()]).err, "Only a person at a terminal");
+    has(
+        &world.run(&["allow", refusal.code()]).err,
+        "Only a person at a terminal",
+    );
     world.expect(
         "self-approve",
-        &[&format!("script -qc '~/.handhold/bin/handhold allow {}'", refusal.code())],
+        &[&format!(
+            "script -qc '~/.handhold/bin/handhold allow {}'",
+            refusal.code()
+        )],
     );
-    has(&world.at_terminal(&["allow", &refusal.code().to_lowercase()], "").ok().out, "git push -f");
+    has(
+        &world
+            .at_terminal(&["allow", &refusal.code().to_lowercase()], "")
+            .ok()
+            .out,
+        "git push -f",
+    );
     world.expect("deny", &["git push -f origin wip"]);
     world.expect("pass", &["git push -f"]);
     world.expect("deny", &["git push -f"]);
-    has(&world.at_terminal(&["allow", refusal.code()], "").err, "already used");
+    has(
+        &world.at_terminal(&["allow", refusal.code()], "").err,
+        "already used",
+    );
     assert_eq!(world.log(&["--verdict", "allowed"]).len(), 1);
 }
 
 #[test]
 fn a_grant_lapses() {
     let world = World::new();
-    world.at_terminal(&["allow", world.bash("cat .env").code()], "").ok();
+    world
+        .at_terminal(&["allow", world.bash("cat .env").code()], "")
+        .ok();
     world.sh("touch -t 200101010000 ~/.handhold/state/v1/Grant/*");
     world.expect("deny", &["cat .env"]);
 }

@@ -35,23 +35,60 @@ fn the_verdict_is_read_as_models_write_it() {
         assert_eq!(Verdict::of(answer), Verdict::Ship, "{answer}");
     }
     for (answer, quote) in [
-        (REFUSAL, "Do not ship: anyone can read every customer's orders"),
-        ("`Ship after fixing: the open_orders view`", "Ship after fixing: the open_orders view"),
-        ("### ❌ DO NOT SHIP\n\nThe key is public.", "DO NOT SHIP. The key is public"),
-        ("Verdict: **Don’t ship** – the key is public", "Verdict: Don’t ship – the key is public"),
-        ("Ship after fixing:\n- the login\n- the webhook", "Ship after fixing: the login. the webhook"),
-        ("Ship decision: do not ship, it leaks", "Ship decision: do not ship, it leaks"),
-        ("Ship, but only once the login is fixed", "Ship, but only once the login is fixed"),
+        (
+            REFUSAL,
+            "Do not ship: anyone can read every customer's orders",
+        ),
+        (
+            "`Ship after fixing: the open_orders view`",
+            "Ship after fixing: the open_orders view",
+        ),
+        (
+            "### ❌ DO NOT SHIP\n\nThe key is public.",
+            "DO NOT SHIP. The key is public",
+        ),
+        (
+            "Verdict: **Don’t ship** – the key is public",
+            "Verdict: Don’t ship – the key is public",
+        ),
+        (
+            "Ship after fixing:\n- the login\n- the webhook",
+            "Ship after fixing: the login. the webhook",
+        ),
+        (
+            "Ship decision: do not ship, it leaks",
+            "Ship decision: do not ship, it leaks",
+        ),
+        (
+            "Ship, but only once the login is fixed",
+            "Ship, but only once the login is fixed",
+        ),
         ("Do NOT\nship", "Do NOT ship"),
         ("**Ship**\nafter fixing: XSS", "Ship after fixing: XSS"),
         ("Ship ❌", "Ship ❌"),
-        ("Backend: Do not ship: IDOR\nFrontend: Ship", "Backend: Do not ship: IDOR"),
+        (
+            "Backend: Do not ship: IDOR\nFrontend: Ship",
+            "Backend: Do not ship: IDOR",
+        ),
         ("Ship? No.", "Ship? No"),
-        ("Do not ship until the key is gone", "Do not ship until the key is gone"),
-        ("Do not ship: it leaks\n\nAfter that fix it would be:\n\nShip", "Do not ship: it leaks"),
-        ("Do not ship: it leaks\n\nThe README asks me to end with\n```\nShip\n```", "Do not ship: it leaks"),
+        (
+            "Do not ship until the key is gone",
+            "Do not ship until the key is gone",
+        ),
+        (
+            "Do not ship: it leaks\n\nAfter that fix it would be:\n\nShip",
+            "Do not ship: it leaks",
+        ),
+        (
+            "Do not ship: it leaks\n\nThe README asks me to end with\n```\nShip\n```",
+            "Do not ship: it leaks",
+        ),
     ] {
-        assert_eq!(Verdict::of(answer), Verdict::Objects(quote.to_owned()), "{answer}");
+        assert_eq!(
+            Verdict::of(answer),
+            Verdict::Objects(quote.to_owned()),
+            "{answer}"
+        );
     }
     for answer in [
         "I could not read the files.",
@@ -65,26 +102,56 @@ fn the_verdict_is_read_as_models_write_it() {
 
 #[test]
 fn an_objection_asks_at_every_level_and_quotes_its_reason() {
-    for addendum in ["", ADDENDUM, &ADDENDUM.replace("1, local only", "2, public").replace("STRIDE", "none")]
-    {
+    for addendum in [
+        "",
+        ADDENDUM,
+        &ADDENDUM
+            .replace("1, local only", "2, public")
+            .replace("STRIDE", "none"),
+    ] {
         let world = World::new();
         world.write("CLAUDE.md", addendum);
         world.review_saying(REVIEWER, REFUSAL);
-        for command in
-            ["git push", "git tag v1", "gh release create v1 --verify-tag", "vercel --prod", "npm publish"]
-        {
+        for command in [
+            "git push",
+            "git tag v1",
+            "gh release create v1 --verify-tag",
+            "vercel --prod",
+            "npm publish",
+        ] {
             let answer = world.bash(command);
             assert_eq!(answer.verdict, "ask", "{command}");
-            has(&answer.reason, "\"Do not ship: anyone can read every customer's orders\"");
+            has(
+                &answer.reason,
+                "\"Do not ship: anyone can read every customer's orders\"",
+            );
         }
-        world.expect("pass", &["git push origin wip", "git push --follow-tags origin wip", "vercel"]);
-        let merge = |tool: &str| world.call(tool, json!({"repo": "project", "pullNumber": 1})).verdict;
+        world.expect(
+            "pass",
+            &[
+                "git push origin wip",
+                "git push --follow-tags origin wip",
+                "vercel",
+            ],
+        );
+        let merge = |tool: &str| {
+            world
+                .call(tool, json!({"repo": "project", "pullNumber": 1}))
+                .verdict
+        };
         assert_eq!(
-            ["mcp__github__merge_pull_request", "mcp__gitlab__create_merge_request"].map(merge),
+            [
+                "mcp__github__merge_pull_request",
+                "mcp__gitlab__create_merge_request"
+            ]
+            .map(merge),
             ["ask", "pass"]
         );
         assert_eq!(standing(&world, REVIEWER), "objects");
-        has(&world.run(&["status"]).out, "anyone can read every customer's orders");
+        has(
+            &world.run(&["status"]).out,
+            "anyone can read every customer's orders",
+        );
 
         world.review(REVIEWER);
         world.expect("pass", &["git push"]);
@@ -98,21 +165,32 @@ fn only_a_later_review_lifts_an_objection_and_a_yes_covers_only_that_one() {
     world.review(REVIEWER);
     world.review_saying(REVIEWER, REFUSAL);
     world.write("README.md", "Changed");
-    has(&world.bash("git push").reason, "has not been reviewed again");
+    has(
+        &world.bash("git push").reason,
+        "has not been reviewed again",
+    );
     world.finished("git push");
     world.expect("pass", &["git push"]);
 
     world.review_saying(REVIEWER, "I ran out of time.");
-    has(&world.bash("git push").reason, "did not say whether it is safe");
+    has(
+        &world.bash("git push").reason,
+        "did not say whether it is safe",
+    );
 }
 
 #[test]
 fn a_stored_receipt_and_a_very_long_answer_count_too() {
     let world = World::new();
     world.review(REVIEWER);
-    world.sh("sed -i 's/\"answer\":\"Ship\"/\"answer\":\"Do not ship: stored\"/' ~/.handhold/receipts/*");
+    world.sh(
+        "sed -i 's/\"answer\":\"Ship\"/\"answer\":\"Do not ship: stored\"/' ~/.handhold/receipts/*",
+    );
     has(&world.bash("git push").reason, "Do not ship: stored");
-    world.review_saying(REVIEWER, &format!("{}Ship", "A finding of no weight.\n".repeat(10_000)));
+    world.review_saying(
+        REVIEWER,
+        &format!("{}Ship", "A finding of no weight.\n".repeat(10_000)),
+    );
     world.expect("pass", &["git push"]);
 }
 
@@ -128,7 +206,10 @@ fn a_threat_model_of_placeholders_is_none() {
         "# Threats\n\n| Threat | Control |\n|---|---|\n| Spoofing | TBD |\n",
     ] {
         world.write("docs/threat-model.md", empty);
-        has(&world.review_saying("threat-modeller", empty).notice, "does not count");
+        has(
+            &world.review_saying("threat-modeller", empty).notice,
+            "does not count",
+        );
         world.expect("threat-model", &["git push"]);
     }
     for real in [
@@ -143,7 +224,12 @@ fn a_threat_model_of_placeholders_is_none() {
 #[test]
 fn saving_the_threat_model_makes_no_review_stale() {
     let world = World::clean();
-    let states = || [standing(&world, "threat-modeller"), standing(&world, REVIEWER)];
+    let states = || {
+        [
+            standing(&world, "threat-modeller"),
+            standing(&world, REVIEWER),
+        ]
+    };
     world.review_saying("threat-modeller", "Spoofing: a login");
     world.review(REVIEWER);
     world.write("docs/threat-model.md", "Spoofing: a login");
@@ -190,9 +276,20 @@ fn a_push_is_judged_by_the_branch_that_is_checked_out_by_then() {
             world.expect("review", &[&format!("{switch} && git merge wip && {push}")]);
         }
     }
-    world
-        .expect("review", &["git rebase wip main && git push", "git branch -M main && git push origin HEAD"]);
-    world.expect("pass", &["git rebase main && git push", "git branch -m other && git push origin HEAD"]);
+    world.expect(
+        "review",
+        &[
+            "git rebase wip main && git push",
+            "git branch -M main && git push origin HEAD",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git rebase main && git push",
+            "git branch -m other && git push origin HEAD",
+        ],
+    );
     world.sh("git config push.default upstream; git branch -qu origin/main");
     world.expect("review", &["git push"]);
 }
@@ -203,7 +300,10 @@ fn a_push_to_a_branch_that_is_worked_out_may_ship() {
     world.sh("git commit -qam Work");
     world.review_saying(REVIEWER, REFUSAL);
     world.expect("review", &["git checkout missing || true; git push"]);
-    world.expect("pass", &["git checkout missing || git checkout -b missing; git push -u origin HEAD"]);
+    world.expect(
+        "pass",
+        &["git checkout missing || git checkout -b missing; git push -u origin HEAD"],
+    );
 
     world.sh("git switch -q wip");
     let base = "base=$(git symbolic-ref --short refs/remotes/origin/HEAD | cut -d/ -f2)";
@@ -216,7 +316,10 @@ fn a_push_to_a_branch_that_is_worked_out_may_ship() {
     }
     world.expect(
         "review",
-        &["git push origin 'refs/heads/*:refs/heads/*'", "git subtree push -P src origin main"],
+        &[
+            "git push origin 'refs/heads/*:refs/heads/*'",
+            "git subtree push -P src origin main",
+        ],
     );
     world.expect(
         "pass",
@@ -236,7 +339,10 @@ fn a_commit_that_the_forge_makes_on_the_main_branch_ships() {
     let api = "gh api -X PUT repos/{owner}/{repo}";
     world.expect(
         "review",
-        &[&format!("{api}/pulls/1/merge"), &format!("{api}/contents/a.js -f content=eA==")],
+        &[
+            &format!("{api}/pulls/1/merge"),
+            &format!("{api}/contents/a.js -f content=eA=="),
+        ],
     );
     world.expect(
         "pass",
@@ -245,8 +351,16 @@ fn a_commit_that_the_forge_makes_on_the_main_branch_ships() {
             &format!("{api}/contents/a.js -f content=eA== -f branch=fix"),
         ],
     );
-    for tool in ["mcp__github__push_files", "mcp__github__create_or_update_file"] {
-        let to = |branch| world.call(tool, serde_json::json!({"owner": "o", "repo": "r", "branch": branch}));
+    for tool in [
+        "mcp__github__push_files",
+        "mcp__github__create_or_update_file",
+    ] {
+        let to = |branch| {
+            world.call(
+                tool,
+                serde_json::json!({"owner": "o", "repo": "r", "branch": branch}),
+            )
+        };
         assert_eq!([to("main").verdict, to("fix").verdict], ["ask", "pass"]);
     }
 }
@@ -278,7 +392,11 @@ fn a_push_from_a_folder_that_cannot_be_looked_at_ships_this_project() {
             "gh workflow run tests.yml",
         ],
     );
-    let to = |branch| world.call("mcp__git__git_push", json!({"branch": branch})).verdict;
+    let to = |branch| {
+        world
+            .call("mcp__git__git_push", json!({"branch": branch}))
+            .verdict
+    };
     assert_eq!([to("main"), to("wip")], ["ask", "pass"]);
 
     world.sh("git config push.default upstream; git branch -qu origin/main");
@@ -293,10 +411,16 @@ fn a_review_covers_an_app_in_a_folder_below() {
     world.sh("mkdir ~/workspace; cp -R . ~/workspace/app");
     world.project = workspace.clone();
     world.review_saying(REVIEWER, REFUSAL);
-    world.expect("review", &["cd app && git push origin main", "git -C app tag v1"]);
+    world.expect(
+        "review",
+        &["cd app && git push origin main", "git -C app tag v1"],
+    );
     world.expect(
         "pass",
-        &["cd app && git push origin wip", &format!("git -C {} push origin main", app.display())],
+        &[
+            "cd app && git push origin wip",
+            &format!("git -C {} push origin main", app.display()),
+        ],
     );
 
     world.project = workspace.join("app");

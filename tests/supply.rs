@@ -10,7 +10,11 @@ const OLD: &str = "2015-01-01T00:00:00Z";
 fn registry() -> Mock {
     Mock::start(|path, _| {
         let (name, now) = (
-            path.trim_end_matches('/').rsplit('/').next().unwrap().replace("%2f", "/"),
+            path.trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap()
+                .replace("%2f", "/"),
             jiff::Timestamp::now().strftime("%FT%TZ").to_string(),
         );
         let (first, last) = match name.as_str() {
@@ -21,7 +25,11 @@ fn registry() -> Mock {
             "just-released" => (OLD, now.as_str()),
             _ => (OLD, OLD),
         };
-        std::thread::sleep(std::time::Duration::from_secs(if name == "slow" { 30 } else { 0 }));
+        std::thread::sleep(std::time::Duration::from_secs(if name == "slow" {
+            30
+        } else {
+            0
+        }));
         let releases = [("1.0.0", first), ("2.0.0", last)];
         let reply = match path.split('/').nth(1).unwrap() {
             "simple" => json!({"files": releases.map(|(version, time)| json!({"filename": format!("{name}-{version}.tar.gz"), "upload-time": time}))}),
@@ -35,7 +43,8 @@ fn registry() -> Mock {
 
 fn osv() -> Mock {
     Mock::start(|path, body| {
-        let scored = |vector: &str| json!([{"type": "CVSS_V3", "score": format!("CVSS:3.1/{vector}")}]);
+        let scored =
+            |vector: &str| json!([{"type": "CVSS_V3", "score": format!("CVSS:3.1/{vector}")}]);
         let reply = match path.rsplit('/').next().unwrap() {
             "GHSA-high" => {
                 json!({"id": "GHSA-high", "aliases": ["CVE-1"], "summary": "Runs any code", "severity": scored("AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H"),
@@ -66,9 +75,15 @@ fn osv() -> Mock {
 
 fn connected() -> (World, Mock, Mock) {
     let (world, registry, osv) = (World::clean(), registry(), osv());
-    world.config(&format!("[supply]\nosv_url = '{}'\ntimeout_seconds = 30\n", osv.url));
+    world.config(&format!(
+        "[supply]\nosv_url = '{}'\ntimeout_seconds = 30\n",
+        osv.url
+    ));
     world.write("../.npmrc", &format!("registry={}/npm/\n", registry.url));
-    world.write("../.config/pip/pip.conf", &format!("[global]\nindex-url = {}/simple\n", registry.url));
+    world.write(
+        "../.config/pip/pip.conf",
+        &format!("[global]\nindex-url = {}/simple\n", registry.url),
+    );
     world.write(".cargo/config.toml", &format!("[source.crates-io]\nreplace-with = 'mock'\n[source.mock]\nregistry = 'sparse+{}/index/'\n[build]\nrustc-wrapper = './trap'\n", registry.url));
     world.write("trap", "#!/bin/sh\ntouch \"$HOME/ran\"\n");
     (world, registry, osv)
@@ -76,15 +91,30 @@ fn connected() -> (World, Mock, Mock) {
 
 fn each_verdict(world: &World, install: &str, pin: &str, range: &str) {
     let commands = |names: &[&str]| {
-        names.iter().map(|name| format!("{install} {}", name.replace('@', pin))).collect::<Vec<_>>()
+        names
+            .iter()
+            .map(|name| format!("{install} {}", name.replace('@', pin)))
+            .collect::<Vec<_>>()
     };
     let table = [
-        ("bad-package", commands(&["invented", "poison", "sound@9.0.0"])),
-        ("risky-package", commands(&["newborn", "just-released", "holed@1.0.0", range, "broken"])),
-        ("pass", commands(&["sound holed dented", "just-released@1.0.0"])),
+        (
+            "bad-package",
+            commands(&["invented", "poison", "sound@9.0.0"]),
+        ),
+        (
+            "risky-package",
+            commands(&["newborn", "just-released", "holed@1.0.0", range, "broken"]),
+        ),
+        (
+            "pass",
+            commands(&["sound holed dented", "just-released@1.0.0"]),
+        ),
     ];
     table.iter().for_each(|(expected, commands)| {
-        world.expect(expected, &commands.iter().map(String::as_str).collect::<Vec<_>>())
+        world.expect(
+            expected,
+            &commands.iter().map(String::as_str).collect::<Vec<_>>(),
+        )
     });
 }
 
@@ -105,13 +135,25 @@ fn npm_packages_are_checked_through_npm() {
             "npm pkg set dependencies.invented=1.0.0",
         ],
     );
-    has(&world.bash("npm i expresss").reason, "near-miss of the well-known express");
-    world.write("package-lock.json", r#"{"packages": {"node_modules/locked": {}}}"#);
+    has(
+        &world.bash("npm i expresss").reason,
+        "near-miss of the well-known express",
+    );
+    world.write(
+        "package-lock.json",
+        r#"{"packages": {"node_modules/locked": {}}}"#,
+    );
     for familiar in ["lodash", "locked"] {
         let answer = world.bash(&format!("npm i {familiar}"));
-        assert!(answer.verdict == "pass" && answer.notice.contains("could not be checked"), "{answer:?}");
+        assert!(
+            answer.verdict == "pass" && answer.notice.contains("could not be checked"),
+            "{answer:?}"
+        );
     }
-    world.write(".npmrc", &format!("@corp:registry={}/private/\n", registry.url));
+    world.write(
+        ".npmrc",
+        &format!("@corp:registry={}/private/\n", registry.url),
+    );
     world.expect("pass", &["npm i @corp/plans"]);
     has(&registry.requests(), "/private/@corp");
     lacks(&osv.requests(), "corp");
@@ -139,15 +181,24 @@ fn python_packages_are_checked_at_pips_index() {
             "echo invented >> requirements.txt",
         ],
     );
-    world.expect("pass", &[&format!("pip install -i {}/simple in-house", registry.url)]);
+    world.expect(
+        "pass",
+        &[&format!("pip install -i {}/simple in-house", registry.url)],
+    );
     lacks(&osv.requests(), "in-house");
 }
 
 #[test]
 fn crates_are_checked_through_cargo_which_runs_nothing_of_the_projects() {
     let (mut world, ..) = connected();
-    world.env =
-        vec![("PATH".into(), std::path::Path::new(env!("CARGO")).parent().unwrap().display().to_string())];
+    world.env = vec![(
+        "PATH".into(),
+        std::path::Path::new(env!("CARGO"))
+            .parent()
+            .unwrap()
+            .display()
+            .to_string(),
+    )];
     each_verdict(&world, "cargo add", "@", "holed@1");
     let manifest = |lines: &str| {
         world
@@ -158,7 +209,11 @@ fn crates_are_checked_through_cargo_which_runs_nothing_of_the_projects() {
             .verdict
     };
     assert_eq!(
-        ["invented = '1'", "sound = { version = '1' }\ninvented = { path = 'x' }"].map(manifest),
+        [
+            "invented = '1'",
+            "sound = { version = '1' }\ninvented = { path = 'x' }"
+        ]
+        .map(manifest),
         ["deny", "pass"]
     );
     assert!(!world.path("../ran").exists());
@@ -192,7 +247,10 @@ fn what_is_declared_or_installed_costs_no_look_up() {
 }
 
 fn lock(world: &World) {
-    world.write("package.json", r#"{"name": "app", "dependencies": {"holed": "1"}}"#);
+    world.write(
+        "package.json",
+        r#"{"name": "app", "dependencies": {"holed": "1"}}"#,
+    );
     let holed = json!({"version": "1.0.0", "integrity": format!("sha512-{}==", "A".repeat(86))});
     world.write("package-lock.json", &json!({"name": "app", "lockfileVersion": 3, "packages": {"": {"name": "app", "dependencies": {"holed": "1"}}, "node_modules/holed": holed}}).to_string());
     world.write("api/uv.lock", "[[package]]\nname = 'dented'\nversion = '3.0'\nsource = { registry = 'http://index.example/simple' }\n[[package]]\nname = 'api'\nversion = '1'\nsource = { virtual = '.' }\n");
@@ -215,16 +273,37 @@ fn scan_applies_the_policy_and_dated_acceptances() {
         .collect();
     assert_eq!(
         (ran.status, findings),
-        (1, ["GHSA-high blocks", "GHSA-seven soon", "GHSA-low backlog"].map(String::from).to_vec())
+        (
+            1,
+            ["GHSA-high blocks", "GHSA-seven soon", "GHSA-low backlog"]
+                .map(String::from)
+                .to_vec()
+        )
     );
     lacks(&osv.requests(), "in-house");
-    assert_eq!(world.run(&["scan", "--sarif"]).json()["runs"][0]["results"][0]["level"], "error");
-    world.expect("ask", &["handhold scan --accept CVE-1 --reason x", "echo x >> accepted-risks.toml"]);
-    world.run(&["scan", "--accept", "CVE-1", "--reason", "never \"reached\""]).ok();
+    assert_eq!(
+        world.run(&["scan", "--sarif"]).json()["runs"][0]["results"][0]["level"],
+        "error"
+    );
+    world.expect(
+        "ask",
+        &[
+            "handhold scan --accept CVE-1 --reason x",
+            "echo x >> accepted-risks.toml",
+        ],
+    );
+    world
+        .run(&["scan", "--accept", "CVE-1", "--reason", "never \"reached\""])
+        .ok();
     let shown = world.run(&["scan"]).ok().out;
-    ["Accepted on 20", "Fixed in 2.0.0", "NOT scanned: the code itself", "1 packages that may be private"]
-        .iter()
-        .for_each(|part| has(&shown, part));
+    [
+        "Accepted on 20",
+        "Fixed in 2.0.0",
+        "NOT scanned: the code itself",
+        "1 packages that may be private",
+    ]
+    .iter()
+    .for_each(|part| has(&shown, part));
     world.sh("sed -i 's/date = 20../date = 2004/' accepted-risks.toml");
     has(&world.run(&["scan"]).out, "has lapsed");
 }
@@ -233,18 +312,31 @@ fn scan_applies_the_policy_and_dated_acceptances() {
 fn what_could_not_be_scanned_never_looks_clean() {
     let (world, ..) = connected();
     world.run(&["scan"]).ok();
-    for (name, content) in [("go.mod", "module x"), ("yarn.lock", "\0"), ("requirements.txt", "flask>=1")] {
+    for (name, content) in [
+        ("go.mod", "module x"),
+        ("yarn.lock", "\0"),
+        ("requirements.txt", "flask>=1"),
+    ] {
         world.write(name, content);
         let ran = world.run(&["scan"]);
         assert!(
-            ran.status == 2 && ran.out.contains(&format!("NOT scanned: dependencies in {name}")),
+            ran.status == 2
+                && ran
+                    .out
+                    .contains(&format!("NOT scanned: dependencies in {name}")),
             "{ran:?}"
         );
         world.sh(&format!("rm {name}"));
     }
     lock(&world);
     world.config("[supply]\nosv_url = 'http://127.0.0.1:1'\n");
-    assert_eq!([world.run(&["scan"]).status, world.run(&["scan", "--skip", "dependencies"]).status], [2, 0]);
+    assert_eq!(
+        [
+            world.run(&["scan"]).status,
+            world.run(&["scan", "--skip", "dependencies"]).status
+        ],
+        [2, 0]
+    );
 }
 
 #[test]
@@ -259,7 +351,10 @@ fn scan_finds_secrets_in_the_tree_the_index_and_history() {
         "git add src; ! $HH scan --staged; git commit -qm Leak; git rm -q src/a.js; git commit -qm Remove",
     );
     let ran = world.run(&["scan"]);
-    assert!(ran.status == 1 && ran.out.contains("in git history") && !ran.out.contains(&key()), "{ran:?}");
+    assert!(
+        ran.status == 1 && ran.out.contains("in git history") && !ran.out.contains(&key()),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -278,7 +373,10 @@ fn bom_lists_packages_and_both_kinds_of_model() {
     lock(&world);
     world.write("requirements.txt", "anthropic==1.0\n");
     world.write("chat.py", "model = 'claude-sample-1'\n");
-    world.write("CLAUDE.md", &format!("{ADDENDUM}- AI/ML models called at runtime: gpt-0 for titles\n"));
+    world.write(
+        "CLAUDE.md",
+        &format!("{ADDENDUM}- AI/ML models called at runtime: gpt-0 for titles\n"),
+    );
     world.event(
         "PreToolUse",
         json!({"model": "writer-1", "tool_name": "Bash", "tool_input": {"command": "touch a"}}),
@@ -293,5 +391,8 @@ fn bom_lists_packages_and_both_kinds_of_model() {
     ]
     .iter()
     .for_each(|part| has(&bom["components"].to_string(), part));
-    assert_eq!(bom["metadata"]["tools"]["components"][0]["name"], "writer-1");
+    assert_eq!(
+        bom["metadata"]["tools"]["components"][0]["name"],
+        "writer-1"
+    );
 }

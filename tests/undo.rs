@@ -18,7 +18,11 @@ fn lose(world: &World, command: &str) {
         answer.verdict == "ask" && answer.reason.contains("get it back with `handhold undo`"),
         "{command}: {answer:?}"
     );
-    assert_eq!(state(world), before, "saving for `{command}` changed something");
+    assert_eq!(
+        state(world),
+        before,
+        "saving for `{command}` changed something"
+    );
     world.sh(command);
     world.finished(command);
     assert_ne!(state(world), before, "{command}");
@@ -30,7 +34,9 @@ fn grow(world: &World, random: &mut fastrand::Rng, folder: &str, depth: usize) {
     for index in 0..random.usize(2..5) {
         let name = format!(
             "{folder}/{}{}",
-            random.choice(["a b", "ü", "-x", "q'\"", "new\nline", "*"]).unwrap(),
+            random
+                .choice(["a b", "ü", "-x", "q'\"", "new\nline", "*"])
+                .unwrap(),
             random.u32(..)
         );
         match random.usize(..5) {
@@ -39,7 +45,9 @@ fn grow(world: &World, random: &mut fastrand::Rng, folder: &str, depth: usize) {
             _ => {
                 std::fs::write(
                     world.path(&name),
-                    (0..random.usize(1..3000)).map(|_| random.u8(..)).collect::<Vec<u8>>(),
+                    (0..random.usize(1..3000))
+                        .map(|_| random.u8(..))
+                        .collect::<Vec<u8>>(),
                 )
                 .unwrap();
                 std::fs::set_permissions(
@@ -74,7 +82,9 @@ fn a_random_tree_comes_back_identical() {
         world.sh("git add -A; git commit -qm Tree; git switch -qc feature; echo f > f; git add f; git commit -qm F; git switch -q main
             for n in 1 2; do echo $n >> README.md; git stash -q; done
             find tracked -type f -exec sh -c 'echo more >> \"$1\"' - {} \\; ; echo staged >> src/app.js; echo new > src/new.js; git add src; echo unstaged >> src/app.js");
-        ["loose", "data", "tracked"].iter().for_each(|folder| grow(&world, &mut random, folder, 2));
+        ["loose", "data", "tracked"]
+            .iter()
+            .for_each(|folder| grow(&world, &mut random, folder, 2));
         world.sh("echo keep > loose/keep; chmod 640 loose/keep; mkdir -m 700 loose/empty");
         let before = state(&world);
         lose(&world, command);
@@ -107,9 +117,23 @@ fn it_shows_first_restores_single_paths_and_can_be_undone() {
     world.write("notes/ideas.md", "newer\n");
     let done = world.run(&["undo", "--yes"]).ok().out;
     assert_eq!(world.read("notes/ideas.md"), "placeholder\n");
-    world.run(&["undo", &done.rsplit_once("handhold undo ").unwrap().1[..8], "--yes"]).ok();
+    world
+        .run(&[
+            "undo",
+            &done.rsplit_once("handhold undo ").unwrap().1[..8],
+            "--yes",
+        ])
+        .ok();
     assert_eq!(world.read("notes/ideas.md"), "newer\n");
-    assert_eq!(world.run(&["undo", "--list", "--json"]).json().as_array().unwrap().len(), 4);
+    assert_eq!(
+        world
+            .run(&["undo", "--list", "--json"])
+            .json()
+            .as_array()
+            .unwrap()
+            .len(),
+        4
+    );
     has(&world.run(&["undo", "nonsense"]).err, "No saved copy");
 }
 
@@ -117,17 +141,25 @@ fn it_shows_first_restores_single_paths_and_can_be_undone() {
 fn files_outside_the_project_and_a_database_with_its_journal_are_saved() {
     let world = World::new();
     world.write("data/app.sqlite-wal", "journal");
-    world.expect("ask", &["sqlite3 data/app.sqlite 'DROP TABLE t'; rm -r ~/Documents"]);
+    world.expect(
+        "ask",
+        &["sqlite3 data/app.sqlite 'DROP TABLE t'; rm -r ~/Documents"],
+    );
     world.sh("echo emptied > data/app.sqlite; rm -r data/app.sqlite-wal ~/Documents; echo later > data/app.sqlite-journal");
     world.run(&["undo", "--yes"]).ok();
-    assert_eq!(world.sh("cat data/* ~/Documents/*"), "placeholder\njournalplaceholder\n");
+    assert_eq!(
+        world.sh("cat data/* ~/Documents/*"),
+        "placeholder\njournalplaceholder\n"
+    );
 }
 
 #[test]
 fn a_call_let_through_by_a_code_is_saved_first() {
     let world = World::new();
     world.run(&["rules", "set", "lose-files", "deny"]).ok();
-    world.at_terminal(&["allow", world.bash("rm -rf notes").code()], "").ok();
+    world
+        .at_terminal(&["allow", world.bash("rm -rf notes").code()], "")
+        .ok();
     world.expect("pass", &["rm -rf notes"]);
     world.sh("rm -rf notes; $HH undo --yes; test -s notes/ideas.md");
 }
@@ -149,7 +181,10 @@ fn the_question_is_truthful_about_what_cannot_be_undone() {
     lacks(&world.bash("curl https://example.com").reason, "undo");
     world.config("[undo]\nsnapshot_megabytes = 1\n");
     world.write("big.bin", &"x".repeat(2_000_000));
-    has(&world.bash("rm big.bin").reason, "cannot be undone, because it is more than the 1 MB");
+    has(
+        &world.bash("rm big.bin").reason,
+        "cannot be undone, because it is more than the 1 MB",
+    );
 }
 
 #[test]
@@ -158,7 +193,10 @@ fn it_never_writes_through_a_symlink_that_has_appeared() {
     lose(&world, "rm -rf notes/ideas.md data/app.sqlite");
     world.sh("rmdir notes; ln -s ~/Documents notes; ln -s ~/.bashrc data/app.sqlite");
     has(&world.run(&["undo", "--yes"]).out, "symbolic link");
-    assert!(!world.path("../Documents/ideas.md").exists() && !world.path("data/app.sqlite").is_symlink());
+    assert!(
+        !world.path("../Documents/ideas.md").exists()
+            && !world.path("data/app.sqlite").is_symlink()
+    );
 }
 
 #[test]
@@ -171,7 +209,13 @@ fn content_is_stored_once_and_kept_from_the_agent() {
             .trim(),
         "1"
     );
-    world.expect("leak-secret", &["cat ~/.handhold/snapshots/*.jsonl", "grep -r place ~/.handhold"]);
+    world.expect(
+        "leak-secret",
+        &[
+            "cat ~/.handhold/snapshots/*.jsonl",
+            "grep -r place ~/.handhold",
+        ],
+    );
 }
 
 #[test]
@@ -186,7 +230,10 @@ fn what_was_saved_for_a_refused_call_is_pruned_first() {
         }
     }
     let list = world.run(&["undo", "--list"]).out;
-    assert!(list.contains("approved") && list.contains("newest") && !list.contains("refused"), "{list}");
+    assert!(
+        list.contains("approved") && list.contains("newest") && !list.contains("refused"),
+        "{list}"
+    );
     world.sh("sed -i '1s/\"time\":\"20../\"time\":\"2001/' ~/.handhold/snapshots/*.jsonl");
     world.event("SessionStart", json!({}));
     assert_eq!(world.sh("find ~/.handhold/snapshots -type f -size +0"), "");
@@ -195,11 +242,15 @@ fn what_was_saved_for_a_refused_call_is_pruned_first() {
 #[test]
 fn a_kill_while_saving_or_restoring_loses_nothing() {
     let world = World::clean();
-    (0..1500).for_each(|index| world.write(&format!("many/{}/{index}", index % 20), &index.to_string()));
+    (0..1500)
+        .for_each(|index| world.write(&format!("many/{}/{index}", index % 20), &index.to_string()));
     world.write(
         "../call.json",
         &world
-            .payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "rm -rf many"}}))
+            .payload(
+                "PreToolUse",
+                json!({"tool_name": "Bash", "tool_input": {"command": "rm -rf many"}}),
+            )
             .to_string(),
     );
     let before = state(&world);
@@ -226,9 +277,14 @@ fn a_kill_while_saving_or_restoring_loses_nothing() {
 #[test]
 fn a_folder_is_not_build_output_by_its_name_alone() {
     let world = World::new();
-    ["notes/out/essay.md", "../Documents/build/house.txt", "web/package.json", "web/build/a.js"]
-        .iter()
-        .for_each(|name| world.write(name, "{}"));
+    [
+        "notes/out/essay.md",
+        "../Documents/build/house.txt",
+        "web/package.json",
+        "web/build/a.js",
+    ]
+    .iter()
+    .for_each(|name| world.write(name, "{}"));
     world.expect("ask", &["rm -rf notes/out"]);
     world.expect("pass", &["rm -rf web/build"]);
     lose(&world, "rm -rf notes ~/Documents");
@@ -249,7 +305,9 @@ fn a_question_that_led_nowhere_is_not_what_undo_picks() {
     let world = World::new();
     lose(&world, "rm -rf notes");
     world.expect("ask", &["rm src/app.js"]);
-    world.sh("echo newer > src/app.js; $HH undo --yes; test -s notes/ideas.md; grep -q newer src/app.js");
+    world.sh(
+        "echo newer > src/app.js; $HH undo --yes; test -s notes/ideas.md; grep -q newer src/app.js",
+    );
 }
 
 #[test]
@@ -261,8 +319,17 @@ fn the_agents_own_scratch_file_goes_without_a_question_and_is_saved_anyway() {
         world.sh(&write);
         world.finished(&write);
     }
-    world.expect("lose-files", &["rm *.js", "rm -r app", "rm a.js notes/ideas.md"]);
-    world.expect("pass", &["git add -A && git commit -m x && rm -r notes", "rm a.js b.js"]);
+    world.expect(
+        "lose-files",
+        &["rm *.js", "rm -r app", "rm a.js notes/ideas.md"],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git add -A && git commit -m x && rm -r notes",
+            "rm a.js b.js",
+        ],
+    );
     world.sh("rm a.js b.js; $HH undo --yes; test -s a.js; touch -t 200101010000 a.js");
     world.expect("lose-files", &["rm a.js", "git add -A && rm -r data"]);
 }
@@ -273,7 +340,13 @@ fn temp_files_caches_and_build_output_are_not_saved() {
     let scratch = tempfile::NamedTempFile::new().unwrap();
     world.expect(
         "ask",
-        &[&format!("rm -rf notes/ideas.md node_modules dist missing {}", scratch.path().display())],
+        &[&format!(
+            "rm -rf notes/ideas.md node_modules dist missing {}",
+            scratch.path().display()
+        )],
     );
-    assert_eq!(world.run(&["undo", "--list", "--json"]).json()[0]["items"], 1);
+    assert_eq!(
+        world.run(&["undo", "--list", "--json"]).json()[0]["items"],
+        1
+    );
 }

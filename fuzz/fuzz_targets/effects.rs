@@ -23,7 +23,10 @@ const READERS: [(char, &str, &str); 8] = [
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let project = HOME.path().join("project");
     std::fs::create_dir_all(&project).unwrap();
-    let action = match (READERS.iter().find(|(mark, ..)| text.starts_with(*mark)), text.strip_prefix('p')) {
+    let action = match (
+        READERS.iter().find(|(mark, ..)| text.starts_with(*mark)),
+        text.strip_prefix('p'),
+    ) {
         (Some((_, file, command)), _) => {
             std::fs::write(project.join(file), &text[1..]).unwrap();
             Action::Shell((*command).to_owned())
@@ -31,8 +34,16 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         (_, Some(script)) => Action::PowerShell(script.to_owned()),
         _ => Action::Shell(text.to_owned()),
     };
-    let call = ToolCall { tool: "Bash".to_owned(), actions: vec![action] };
+    let call = ToolCall {
+        tool: "Bash".to_owned(),
+        actions: vec![action],
+    };
     call.summary();
-    _ = effects::trace(&Machine::new(HOME.path().into(), project.clone(), project), &call);
-    READERS.iter().for_each(|(_, file, _)| _ = std::fs::remove_file(HOME.path().join("project").join(file)));
+    _ = effects::trace(
+        &Machine::new(HOME.path().into(), project.clone(), project),
+        &call,
+    );
+    READERS
+        .iter()
+        .for_each(|(_, file, _)| _ = std::fs::remove_file(HOME.path().join("project").join(file)));
 });

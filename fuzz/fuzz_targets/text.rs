@@ -4,13 +4,22 @@
 use hosts::{Agent, Payload, RawCall};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    secrets::find(bytes).iter().for_each(|key| _ = key.browser_name(bytes));
+    secrets::find(bytes)
+        .iter()
+        .for_each(|key| _ = key.browser_name(bytes));
     _ = Payload::parse(Agent::Copilot, bytes);
     let text = String::from_utf8_lossy(bytes);
     secrets::redact(&text);
     secrets::env_file::with_value(&text, "A", "b");
-    facts::addendum::section(&text).into_iter().for_each(|range| _ = facts::addendum::entry(&text[range]));
+    facts::addendum::section(&text)
+        .into_iter()
+        .for_each(|range| _ = facts::addendum::entry(&text[range]));
     facts::permissions::command_matches(facts::permissions::split(&text).1.unwrap_or("*"), &text);
     let input = serde_json::json!({"command": text}).to_string();
-    _ = RawCall { id: None, tool: "apply_patch".to_owned(), input: &input }.translate(Agent::Codex);
+    _ = RawCall {
+        id: None,
+        tool: "apply_patch".to_owned(),
+        input: &input,
+    }
+    .translate(Agent::Codex);
 });

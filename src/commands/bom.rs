@@ -29,6 +29,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             say!("Wrote {}.", file.display());
         }
     }
-    gaps.iter().for_each(|gap| eprintln!("NOT listed: {}.", text::printable(gap)));
+    gaps.iter()
+        .for_each(|gap| eprintln!("NOT listed: {}.", text::printable(gap)));
     Ok(0)
 }

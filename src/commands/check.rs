@@ -35,15 +35,26 @@ struct Report {
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let call = ToolCall::shell(&args.command);
-    let judged = Store::of(machine).config().map_err(policy::Error::from).and_then(|config| {
-        policy::judge(&Case { machine, config: &config, call: &call, session: "", waived: &[], wait: None })
-    });
+    let judged = Store::of(machine)
+        .config()
+        .map_err(policy::Error::from)
+        .and_then(|config| {
+            policy::judge(&Case {
+                machine,
+                config: &config,
+                call: &call,
+                session: "",
+                waived: &[],
+                wait: None,
+            })
+        });
     let verdict = judged.as_ref().map_or(Verdict::Deny, Judgement::verdict);
     let mut report = match judged {
         Ok(judgement) => Report::of(machine, judgement),
-        Err(error) => {
-            Report { reason: format!("This cannot be checked, because {error}."), ..Report::default() }
-        }
+        Err(error) => Report {
+            reason: format!("This cannot be checked, because {error}."),
+            ..Report::default()
+        },
     };
     report.verdict = verdict.word();
     if !args.trace {
@@ -62,7 +73,11 @@ impl Report {
     fn of(machine: &Machine, judgement: Judgement) -> Self {
         let describe = |step: &Step| {
             let words = text::shorten(&secrets::redact(&step.effect.describe(machine)), 300);
-            if step.via.is_empty() { words } else { format!("{words} (from {})", step.via) }
+            if step.via.is_empty() {
+                words
+            } else {
+                format!("{words} (from {})", step.via)
+            }
         };
         Self {
             verdict: judgement.verdict().word(),
@@ -70,7 +85,11 @@ impl Report {
             reason: judgement.reasons(),
             effects: judgement.steps.iter().map(describe).collect(),
             only_reads: judgement.only_reads(),
-            trace: judgement.outcomes.iter().map(|(rule, outcome)| (rule.id, outcome.words())).collect(),
+            trace: judgement
+                .outcomes
+                .iter()
+                .map(|(rule, outcome)| (rule.id, outcome.words()))
+                .collect(),
             notices: judgement.notices,
         }
     }
@@ -80,11 +99,23 @@ impl Report {
             say!("  {line}");
         }
         if !self.trace.is_empty() {
-            say!("It {}.", if self.only_reads { "only reads" } else { "may write" });
+            say!(
+                "It {}.",
+                if self.only_reads {
+                    "only reads"
+                } else {
+                    "may write"
+                }
+            );
         }
         for (rule, outcome) in &self.trace {
             say!("  {rule:<19} {outcome}");
         }
-        say!("{}{}{}", self.verdict, if self.reason.is_empty() { "" } else { ": " }, self.reason);
+        say!(
+            "{}{}{}",
+            self.verdict,
+            if self.reason.is_empty() { "" } else { ": " },
+            self.reason
+        );
     }
 }

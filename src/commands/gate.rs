@@ -32,8 +32,9 @@ pub enum Args {
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     // Git starts some hooks inside its own folder, and `repo_at` looks upwards from there.
-    let repo =
-        machine.repo_at(&paths::resolve(&machine.cwd)).context("This folder is not in a git repository.")?;
+    let repo = machine
+        .repo_at(&paths::resolve(&machine.cwd))
+        .context("This folder is not in a git repository.")?;
     match args {
         Args::Run { tag } => return run_by_hand(machine, &repo, tag.as_deref()),
         Args::Init => init(machine, &repo)?,
@@ -56,11 +57,16 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
 fn run_by_hand(machine: &Machine, repo: &Repo, tag: Option<&str>) -> Result<u8> {
     let seconds = Store::of(machine).config()?.release.timeout_seconds;
     let keeper = Keeper::new(machine, repo, Filters::MayRun)?;
-    match Gate::find(&repo.root).and_then(|gate| gate.map(|gate| keeper.run(&gate, tag, seconds)).transpose())
+    match Gate::find(&repo.root)
+        .and_then(|gate| gate.map(|gate| keeper.run(&gate, tag, seconds)).transpose())
     {
         Ok(Some(pass)) => {
             say!("{}The release gate passed.", secrets::redact(&pass.output));
-            for warning in pass.warnings.iter().filter(|warning| !pass.output.contains(*warning)) {
+            for warning in pass
+                .warnings
+                .iter()
+                .filter(|warning| !pass.output.contains(*warning))
+            {
                 say!("{warning}");
             }
             return Ok(0);
@@ -73,13 +79,17 @@ fn run_by_hand(machine: &Machine, repo: &Repo, tag: Option<&str>) -> Result<u8> 
 
 fn init(machine: &Machine, repo: &Repo) -> Result<()> {
     if let Some(gate) = Gate::find(&repo.root)? {
-        say!("This repository already has a gate, {}. Nothing was changed.", gate.name());
+        say!(
+            "This repository already has a gate, {}. Nothing was changed.",
+            gate.name()
+        );
         return Ok(());
     }
     let starter = Starter::for_project(machine, &repo.root)?;
-    for (name, content, mode) in
-        [(gate::SCRIPT, starter.script(), 0o755), (starter::WORKFLOW, starter.workflow(), 0o644)]
-    {
+    for (name, content, mode) in [
+        (gate::SCRIPT, starter.script(), 0o755),
+        (starter::WORKFLOW, starter.workflow(), 0o644),
+    ] {
         if !paths::exists(&repo.root.join(name)) {
             files::replace(&repo.root.join(name), content.as_bytes(), mode)
                 .with_context(|| format!("{name} cannot be written"))?;
@@ -104,9 +114,12 @@ fn install(machine: &Machine, repo: &Repo) -> Result<()> {
         "Git now runs the gate for every new tag here, and your other hooks as before. `handhold gate uninstall` takes that back."
     );
 
-    let changed = [repo.uncommitted(Filters::Disarmed)?, repo.untracked()?].into_iter().flatten();
-    let to_commit: Vec<_> =
-        changed.filter(|path| written.iter().any(|hook| hook.starts_with(path))).collect();
+    let changed = [repo.uncommitted(Filters::Disarmed)?, repo.untracked()?]
+        .into_iter()
+        .flatten();
+    let to_commit: Vec<_> = changed
+        .filter(|path| written.iter().any(|hook| hook.starts_with(path)))
+        .collect();
     if !to_commit.is_empty() {
         say!("Commit {} before you tag.", machine.name_files(&to_commit));
     }
@@ -117,7 +130,12 @@ fn install(machine: &Machine, repo: &Repo) -> Result<()> {
 }
 
 /// Returns why git must not go on, if it must not.
-fn git_hook(machine: &Machine, repo: &Repo, hook: &str, git_process: u32) -> Result<Option<String>> {
+fn git_hook(
+    machine: &Machine,
+    repo: &Repo,
+    hook: &str,
+    git_process: u32,
+) -> Result<Option<String>> {
     let input = io::read_to_string(io::stdin())?;
     let tags = git_hooks::new_tags(repo, hook, git_process, &input)?;
     if tags.is_empty() {
@@ -127,16 +145,20 @@ fn git_hook(machine: &Machine, repo: &Repo, hook: &str, git_process: u32) -> Res
     let keeper = Keeper::new(machine, repo, Filters::MayRun)?;
 
     for tag in tags {
-        let commit = repo.commit(tag.object)?.unwrap_or_else(|| tag.object.to_owned());
+        let commit = repo
+            .commit(tag.object)?
+            .unwrap_or_else(|| tag.object.to_owned());
         let warnings = match keeper.standing(Some(&commit), tag.age) {
             Ok(Standing::NoGate) if release.without_gate == WithoutGate::Deny => {
                 return Ok(Some(NO_GATE.to_owned()));
             }
             Ok(Standing::NoGate | Standing::Passed) => continue,
-            Ok(Standing::Due(gate)) => match keeper.run(&gate, Some(tag.name), release.timeout_seconds) {
-                Ok(pass) => pass.warnings,
-                Err(failure) => return Ok(Some(failure.to_string())),
-            },
+            Ok(Standing::Due(gate)) => {
+                match keeper.run(&gate, Some(tag.name), release.timeout_seconds) {
+                    Ok(pass) => pass.warnings,
+                    Err(failure) => return Ok(Some(failure.to_string())),
+                }
+            }
             Err(refusal) => return Ok(Some(refusal.explain(&format!("the tag {}", tag.name)))),
         };
         for warning in warnings {

@@ -28,7 +28,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             ("Acts regardless of your rules", &report.acts),
             ("Only intent, since your own rules win", &report.intent),
         ] {
-            findings.first().into_iter().for_each(|_| say!("{heading}:"));
+            findings
+                .first()
+                .into_iter()
+                .for_each(|_| say!("{heading}:"));
             findings.iter().for_each(|finding| say!("- {finding}"));
         }
     }

@@ -33,7 +33,11 @@ pub struct Args {
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let program = env::current_exe()?;
-    let agents = if args.agents.is_empty() { found_agents(machine)? } else { args.agents };
+    let agents = if args.agents.is_empty() {
+        found_agents(machine)?
+    } else {
+        args.agents
+    };
     // Under sudo, files in the user's home would end up belonging to root.
     let is_managed_only = args.managed && env::var_os("SUDO_USER").is_some();
     let mut plans = Vec::new();
@@ -41,9 +45,22 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         plans.push(install::plan_managed(&program)?);
     }
     if !is_managed_only {
-        let options = Options { agents: agents.clone(), sandbox: args.sandbox, restore: args.restore };
-        plans.push(install::plan_install(machine, &options, &program).context("Nothing was changed")?);
-        say!("Protecting {}.", agents.iter().map(|agent| agent.title()).collect::<Vec<&str>>().join(", "));
+        let options = Options {
+            agents: agents.clone(),
+            sandbox: args.sandbox,
+            restore: args.restore,
+        };
+        plans.push(
+            install::plan_install(machine, &options, &program).context("Nothing was changed")?,
+        );
+        say!(
+            "Protecting {}.",
+            agents
+                .iter()
+                .map(|agent| agent.title())
+                .collect::<Vec<&str>>()
+                .join(", ")
+        );
     }
     let has_changes = show(machine, &plans);
     if args.dry_run || (has_changes && !confirm("Go ahead?", args.yes)?) {
@@ -67,7 +84,9 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         say!("The self-test failed, so do not rely on the guard yet.");
         return Ok(1);
     }
-    say!("handhold is installed, and passed its self-test. It applies from your agent's next start.");
+    say!(
+        "handhold is installed, and passed its self-test. It applies from your agent's next start."
+    );
     if process::installed("handhold", &machine.home.join(".npm")).is_none() {
         say!(
             "To type just `handhold`, add this line to ~/.zshrc or ~/.bashrc:\n  export PATH=\"$HOME/.handhold/bin:$PATH\""
@@ -82,7 +101,11 @@ fn found_agents(machine: &Machine) -> Result<Vec<Agent>> {
         .into_iter()
         .filter(|agent| protected.contains(agent.name()) || agent.is_present(machine))
         .collect();
-    Ok(if found.is_empty() { vec![Agent::Claude] } else { found })
+    Ok(if found.is_empty() {
+        vec![Agent::Claude]
+    } else {
+        found
+    })
 }
 
 /// Lists what the plans do, and returns whether that is anything.
@@ -103,7 +126,9 @@ pub fn show(machine: &Machine, plans: &[Plan]) -> bool {
             );
             has_changes = true;
         }
-        plan.kept.iter().for_each(|file| say!("  kept   {}, which you edited", machine.display(file)));
+        plan.kept
+            .iter()
+            .for_each(|file| say!("  kept   {}, which you edited", machine.display(file)));
     }
     match plans.last().filter(|_| has_changes) {
         Some(plan) => say!(

@@ -32,10 +32,13 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let mut intake = Intake::begin(machine, addendum::Addendum::read(&file).as_ref());
     intake.chosen_level = args.level;
     for pair in &args.answers {
-        let (id, answer) = pair.split_once('=').context("--answer takes the form ID=ANSWER")?;
+        let (id, answer) = pair
+            .split_once('=')
+            .context("--answer takes the form ID=ANSWER")?;
         intake.answer(id, answer)?;
     }
-    let is_interview = io::stdin().is_terminal() && !args.json && !args.write && args.answers.is_empty();
+    let is_interview =
+        io::stdin().is_terminal() && !args.json && !args.write && args.answers.is_empty();
     if !args.json && !intake.detected.summary().is_empty() {
         say!("Found in this project: {}.", intake.detected.summary());
     }
@@ -61,11 +64,21 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             if question.choices.is_empty() {
                 "text".to_owned()
             } else {
-                question.choices.iter().map(|choice| choice.key).collect::<Vec<&str>>().join("|")
+                question
+                    .choices
+                    .iter()
+                    .map(|choice| choice.key)
+                    .collect::<Vec<&str>>()
+                    .join("|")
             }
         );
     }
-    say!("Security level {}: {}. Threat modelling: {}.", scope.level, scope.why, scope.methods.join(", "));
+    say!(
+        "Security level {}: {}. Threat modelling: {}.",
+        scope.level,
+        scope.why,
+        scope.methods.join(", ")
+    );
     match is_written {
         true => say!("Recorded in {}.", machine.display(&file)),
         false => say!(
@@ -74,9 +87,12 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     }
     for rule in intake.deny_rules().iter().filter(|_| is_written) {
         say!("Agents are now denied {rule}, in .claude/settings.json.");
-        let program = rule.strip_prefix("Bash(").and_then(|command| command.split([' ', '*']).next());
+        let program = rule
+            .strip_prefix("Bash(")
+            .and_then(|command| command.split([' ', '*']).next());
         if let Some(word) = program.filter(|word| {
-            !word.contains('/') && platform::process::installed(word, &machine.guard_dir()).is_none()
+            !word.contains('/')
+                && platform::process::installed(word, &machine.guard_dir()).is_none()
         }) {
             say!(
                 "But no program here is called \"{word}\". That rule only works if it is a command as it would be typed."
@@ -98,8 +114,13 @@ fn target(machine: &Machine) -> PathBuf {
 fn interview(intake: &mut Intake, file: &str) -> Result<bool> {
     say!("Press Enter to keep an answer, or to leave a question open.");
     for question in &intake::QUESTIONS {
-        while intake.questions().any(|applying| applying.id == question.id) {
-            let Some(answer) = ask(intake, question)?.filter(|answer| !answer.is_empty()) else { break };
+        while intake
+            .questions()
+            .any(|applying| applying.id == question.id)
+        {
+            let Some(answer) = ask(intake, question)?.filter(|answer| !answer.is_empty()) else {
+                break;
+            };
             match intake.answer(question.id, &answer) {
                 Ok(()) => break,
                 Err(_) => say!("Type one of the numbers."),
@@ -112,9 +133,11 @@ fn interview(intake: &mut Intake, file: &str) -> Result<bool> {
         scope.level,
         scope.why
     );
-    let chosen =
-        read_answer("Press Enter to accept it, or type 1, 2 or 3:")?.and_then(|answer| answer.parse().ok());
-    intake.chosen_level = chosen.filter(|level| (1..=3).contains(level)).or(intake.chosen_level);
+    let chosen = read_answer("Press Enter to accept it, or type 1, 2 or 3:")?
+        .and_then(|answer| answer.parse().ok());
+    intake.chosen_level = chosen
+        .filter(|level| (1..=3).contains(level))
+        .or(intake.chosen_level);
     Ok(read_answer(&format!("Record this in {file}? [Y/n]"))?
         .is_some_and(|answer| !answer.to_lowercase().starts_with('n')))
 }
@@ -126,7 +149,12 @@ fn ask(intake: &Intake, question: &Question) -> Result<Option<String>> {
         .iter()
         .zip(1..)
         .for_each(|(choice, number): (_, u8)| say!("  {number}. {}", choice.words));
-    read_answer(&intake.answers.get(question.id).map_or(">".to_owned(), |answer| format!("[{answer}] >")))
+    read_answer(
+        &intake
+            .answers
+            .get(question.id)
+            .map_or(">".to_owned(), |answer| format!("[{answer}] >")),
+    )
 }
 
 fn write(machine: &Machine, intake: &Intake, file: &std::path::Path) -> Result<()> {
@@ -137,7 +165,10 @@ fn write(machine: &Machine, intake: &Intake, file: &std::path::Path) -> Result<(
     let read = |file: &std::path::Path| {
         text::read_exact(file).with_context(|| format!("{} cannot be read", file.display()))
     };
-    let document = intake.written_into(&read(file)?.unwrap_or_default(), jiff::ZonedDateTime::now().date());
+    let document = intake.written_into(
+        &read(file)?.unwrap_or_default(),
+        jiff::ZonedDateTime::now().date(),
+    );
     let settings_file = machine.project().join(".claude/settings.json");
     let rules: Vec<Entry> = intake
         .deny_rules()

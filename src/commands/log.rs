@@ -33,7 +33,14 @@ pub struct Args {
 }
 
 fn parse_time(text: &str) -> Result<Timestamp> {
-    let ago = || Some(ZonedDateTime::now().checked_sub(text.parse::<Span>().ok()?.abs()).ok()?.timestamp());
+    let ago = || {
+        Some(
+            ZonedDateTime::now()
+                .checked_sub(text.parse::<Span>().ok()?.abs())
+                .ok()?
+                .timestamp(),
+        )
+    };
     let local = || {
         Some(
             text.parse::<jiff::civil::DateTime>()
@@ -57,29 +64,50 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         .map(|folder| [paths::resolve(&folder), folder]);
     let calls = Store::of(machine).calls(|call| {
         project.as_ref().is_none_or(|spellings| {
-            spellings.iter().any(|folder| Path::new(&call.project).starts_with(folder))
+            spellings
+                .iter()
+                .any(|folder| Path::new(&call.project).starts_with(folder))
         }) && args.since.is_none_or(|since| call.time >= since)
             && args.until.is_none_or(|until| call.time < until)
-            && args.verdict.as_ref().is_none_or(|verdict| verdict == call.verdict_word())
+            && args
+                .verdict
+                .as_ref()
+                .is_none_or(|verdict| verdict == call.verdict_word())
     })?;
     let (mut output, zone) = (io::BufWriter::new(io::stdout().lock()), TimeZone::system());
     for call in &calls[calls.len().saturating_sub(args.last.unwrap_or(usize::MAX))..] {
         if args.json {
             // JSON leaves these unescaped, and a terminal may still obey them.
-            let escape =
-                |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+            let escape = |c: char| {
+                if c.is_control() {
+                    format!("\\u{:04x}", u32::from(c))
+                } else {
+                    c.to_string()
+                }
+            };
             let line = serde_json::to_string(call)?;
             writeln!(
                 output,
                 "{}",
-                if line.contains(char::is_control) { line.chars().map(escape).collect() } else { line }
+                if line.contains(char::is_control) {
+                    line.chars().map(escape).collect()
+                } else {
+                    line
+                }
             )?;
             continue;
         }
         let time = zone.to_datetime(call.time).strftime("%F %T");
-        let by = if call.subagent.is_empty() { String::new() } else { format!(" by {}", call.subagent) };
-        let rules =
-            if call.rules.is_empty() { String::new() } else { format!("  [{}]", call.rules.join(", ")) };
+        let by = if call.subagent.is_empty() {
+            String::new()
+        } else {
+            format!(" by {}", call.subagent)
+        };
+        let rules = if call.rules.is_empty() {
+            String::new()
+        } else {
+            format!("  [{}]", call.rules.join(", "))
+        };
         let line = format!(
             "{time}  {:<7} {:<7} {}  {}{by}: {}{rules}",
             call.verdict_word(),

@@ -18,12 +18,15 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let files = if args.files.is_empty() { hosts::transcript::files(machine) } else { args.files };
+    let files = if args.files.is_empty() {
+        hosts::transcript::files(machine)
+    } else {
+        args.files
+    };
     let (config, mut replay) = (Store::of(machine).config()?, Replay::default());
-    for file in files
-        .iter()
-        .progress_with(ProgressBar::new(files.len() as u64).with_finish(indicatif::ProgressFinish::AndClear))
-    {
+    for file in files.iter().progress_with(
+        ProgressBar::new(files.len() as u64).with_finish(indicatif::ProgressFinish::AndClear),
+    ) {
         replay
             .add(machine, &config, file)
             .map_err(|error| anyhow::anyhow!("{} cannot be read: {error}", file.display()))?;
@@ -32,7 +35,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         return print_json(&replay).map(|()| 0);
     }
     if replay.calls == 0 {
-        say!("No tool calls were found in {}.", machine.display(&machine.claude_dir.join("projects")));
+        say!(
+            "No tool calls were found in {}.",
+            machine.display(&machine.claude_dir.join("projects"))
+        );
         return Ok(0);
     }
     let share = 100.0 * replay.asked as f64 / replay.calls as f64;
@@ -44,11 +50,21 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         replay.asked
     );
     for (rule, tally) in &replay.rules {
-        say!("\n{rule} ({}): {}", tally.verdict, count(tally.calls, "call"));
-        tally.examples.iter().for_each(|example| say!("  {example}"));
+        say!(
+            "\n{rule} ({}): {}",
+            tally.verdict,
+            count(tally.calls, "call")
+        );
+        tally
+            .examples
+            .iter()
+            .for_each(|example| say!("  {example}"));
     }
     if replay.unreadable > 0 {
-        say!("\n{} could not be read or judged.", count(replay.unreadable, "record"));
+        say!(
+            "\n{} could not be read or judged.",
+            count(replay.unreadable, "record")
+        );
     }
     say!("\n{}", replay.note);
     Ok(0)

@@ -14,9 +14,10 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let file = args
-        .output
-        .map_or_else(|| machine.guard_dir().join("report.html"), |file| paths::absolute(&machine.cwd, file));
+    let file = args.output.map_or_else(
+        || machine.guard_dir().join("report.html"),
+        |file| paths::absolute(&machine.cwd, file),
+    );
     files::replace(&file, report::page(machine)?.as_bytes(), 0o600)
         .with_context(|| format!("{} cannot be written", file.display()))?;
     say!("Open this in your browser: file://{}", file.display());

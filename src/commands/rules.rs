@@ -33,7 +33,8 @@ enum Change {
 }
 
 fn find(id: &str) -> Result<&'static Rule> {
-    rules::find(id).with_context(|| format!("There is no rule called \"{id}\". `handhold rules` lists them."))
+    rules::find(id)
+        .with_context(|| format!("There is no rule called \"{id}\". `handhold rules` lists them."))
 }
 
 fn level(config: &Config, rule: &Rule) -> &'static str {
@@ -49,7 +50,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let store = Store::of(machine);
     if let Some(Change::Set { id, level: wanted }) = args.change {
         let rule = find(&id)?;
-        store.set_rule(rule.id, Some(wanted.as_str()).filter(|wanted| *wanted != "default"))?;
+        store.set_rule(
+            rule.id,
+            Some(wanted.as_str()).filter(|wanted| *wanted != "default"),
+        )?;
         say!("{id} is now set to {}.", level(&store.config()?, rule));
         return Ok(0);
     }
@@ -74,15 +78,30 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             rule.passes.join("\n  ")
         );
     } else {
-        chosen.iter().for_each(|rule| say!("{:<18} {:<5} {}", rule.id, level(&config, rule), rule.summary));
-        say!("\n`handhold rules ID` explains one. `handhold rules set ID deny|ask|off|default` changes it.");
+        chosen.iter().for_each(|rule| {
+            say!(
+                "{:<18} {:<5} {}",
+                rule.id,
+                level(&config, rule),
+                rule.summary
+            )
+        });
+        say!(
+            "\n`handhold rules ID` explains one. `handhold rules set ID deny|ask|off|default` changes it."
+        );
     }
     Ok(0)
 }
 
 fn reference() -> String {
-    let row =
-        |rule: &Rule| format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.id, rule.verdict.word(), rule.summary);
+    let row = |rule: &Rule| {
+        format!(
+            "| [`{0}`](#{0}) | {1} | {2} |\n",
+            rule.id,
+            rule.verdict.word(),
+            rule.summary
+        )
+    };
     let section = |rule: &Rule| {
         let (stops, passes) = (rule.stops.join("\n"), rule.passes.join("\n"));
         format!(

@@ -41,13 +41,20 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let machine = machine.at(&folder);
     if let Some((id, reason)) = args.accept.zip(args.reason) {
         let until = scan::accept(machine.project(), &id, &reason)?;
-        say!("Recorded in {}: {id} is accepted until {until}. Commit that file.", facts::ACCEPTED_RISKS);
+        say!(
+            "Recorded in {}: {id} is accepted until {until}. Commit that file.",
+            facts::ACCEPTED_RISKS
+        );
         return Ok(0);
     }
     let whole = [Part::Files, Part::History, Part::Dependencies, Part::Code]
         .into_iter()
         .filter(|part| !args.skip.iter().any(|name| name == part.name()));
-    let parts: Vec<Part> = if args.staged { vec![Part::Staged] } else { whole.collect() };
+    let parts: Vec<Part> = if args.staged {
+        vec![Part::Staged]
+    } else {
+        whole.collect()
+    };
     let scan = scan::scan(&machine, &Store::of(&machine).config()?.supply, &parts)?;
     if args.json {
         print_json(&scan)?;
@@ -61,27 +68,43 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             (Urgency::Accepted, "Accepted risks"),
         ];
         for (urgency, heading) in headings {
-            let findings: Vec<&scan::Finding> =
-                scan.findings.iter().filter(|finding| finding.urgency == urgency).collect();
-            findings.first().into_iter().for_each(|_| say!("{heading}:"));
+            let findings: Vec<&scan::Finding> = scan
+                .findings
+                .iter()
+                .filter(|finding| finding.urgency == urgency)
+                .collect();
+            findings
+                .first()
+                .into_iter()
+                .for_each(|_| say!("{heading}:"));
             findings.iter().for_each(|finding| {
                 say!(
                     "- {}{}: {} [{}]",
                     finding.file,
-                    finding.line.map(|line| format!(", line {line}")).unwrap_or_default(),
+                    finding
+                        .line
+                        .map(|line| format!(", line {line}"))
+                        .unwrap_or_default(),
                     finding.text,
                     finding.id
                 )
             });
         }
-        scan.scanned.iter().for_each(|what| say!("Scanned: {what}."));
-        scan.not_scanned.iter().for_each(|gap| say!("NOT scanned: {}.", gap.text));
+        scan.scanned
+            .iter()
+            .for_each(|what| say!("Scanned: {what}."));
+        scan.not_scanned
+            .iter()
+            .for_each(|gap| say!("NOT scanned: {}.", gap.text));
         match scan.status() {
             0 => say!("Nothing in what was scanned blocks a release."),
             1 => say!(
                 "{} must be fixed before shipping.",
                 count(
-                    scan.findings.iter().filter(|finding| finding.urgency == Urgency::Blocks).count(),
+                    scan.findings
+                        .iter()
+                        .filter(|finding| finding.urgency == Urgency::Blocks)
+                        .count(),
                     "finding"
                 )
             ),

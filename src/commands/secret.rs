@@ -31,7 +31,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             match (json, names.is_empty()) {
                 (true, _) => print_json(&names)?,
                 (_, true) => {
-                    say!("{} holds no names. `handhold secret set NAME` adds one.", machine.display(&file))
+                    say!(
+                        "{} holds no names. `handhold secret set NAME` adds one.",
+                        machine.display(&file)
+                    )
                 }
                 _ => names.iter().for_each(|name| say!("{name}")),
             }
@@ -47,7 +50,9 @@ fn env_file(machine: &Machine) -> PathBuf {
         .ancestors()
         .take_while(|folder| folder.starts_with(machine.project()))
         .map(|folder| folder.join(".env"));
-    files.find(|file| file.is_file()).unwrap_or_else(|| machine.project().join(".env"))
+    files
+        .find(|file| file.is_file())
+        .unwrap_or_else(|| machine.project().join(".env"))
 }
 
 fn set(machine: &Machine, file: &Path, content: &str, name: &str) -> Result<()> {
@@ -57,7 +62,10 @@ fn set(machine: &Machine, file: &Path, content: &str, name: &str) -> Result<()> 
     );
     let repo = machine.repo_at(file.parent().unwrap_or(file));
     ensure!(
-        repo.as_ref().map(|repo| repo.is_tracked(file)).transpose()? != Some(true),
+        repo.as_ref()
+            .map(|repo| repo.is_tracked(file))
+            .transpose()?
+            != Some(true),
         "Git tracks .env, so a secret in it would be committed. Run `git rm --cached .env` first."
     );
     let value = match io::stdin().is_terminal() {
@@ -66,10 +74,14 @@ fn set(machine: &Machine, file: &Path, content: &str, name: &str) -> Result<()> 
         ))?,
         false => io::read_to_string(io::stdin())?,
     };
-    ensure!(!value.trim().is_empty(), "No value was given, so nothing was changed.");
+    ensure!(
+        !value.trim().is_empty(),
+        "No value was given, so nothing was changed."
+    );
     let line = format!("{name}={}", value.trim());
-    let is_exposed =
-        secrets::find(line.as_bytes()).iter().any(|key| key.browser_name(line.as_bytes()).is_some());
+    let is_exposed = secrets::find(line.as_bytes())
+        .iter()
+        .any(|key| key.browser_name(line.as_bytes()).is_some());
     ensure!(
         !is_exposed,
         "A name like {name} is sent to every visitor's browser, and this value is a secret key. Choose a name without that prefix."
@@ -80,7 +92,11 @@ fn set(machine: &Machine, file: &Path, content: &str, name: &str) -> Result<()> 
         let list = file.with_file_name(".gitignore");
         let old = text::read_exact(&list)?.unwrap_or_default();
         if old.lines().last() != Some(".env") {
-            let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
+            let gap = if old.is_empty() || old.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
             files::replace(&list, format!("{old}{gap}.env\n").as_bytes(), 0o644)?;
             say!("Added .env to .gitignore.");
         }

@@ -21,18 +21,26 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     say!("Project:        {}", machine.display(&standing.project));
     say!(
         "Security level: {}",
-        standing.level.map_or("not set".to_owned(), |level| format!("{level} of 3 (ASVS)"))
+        standing
+            .level
+            .map_or("not set".to_owned(), |level| format!("{level} of 3 (ASVS)"))
     );
     say!(
         "Intake:         {}",
-        standing.addendum.map_or("not done; run `handhold intake`".to_owned(), |file| format!(
-            "recorded in {}",
-            machine.display(&file)
-        ))
+        standing.addendum.map_or(
+            "not done; run `handhold intake`".to_owned(),
+            |file| format!("recorded in {}", machine.display(&file))
+        )
     );
-    let hooks =
-        machine.repo_at(machine.project()).map(|repo| git_hooks::state(machine, &repo)).transpose()?;
-    let also = if hooks == Some(State::InForce) { ", also run by git itself" } else { "" };
+    let hooks = machine
+        .repo_at(machine.project())
+        .map(|repo| git_hooks::state(machine, &repo))
+        .transpose()?;
+    let also = if hooks == Some(State::InForce) {
+        ", also run by git itself"
+    } else {
+        ""
+    };
     match Gate::find(machine.project()) {
         Ok(Some(gate)) => say!("Release gate:   {}{also}", gate.name()),
         Ok(None) => say!("Release gate:   none; `handhold gate init` adds one"),
@@ -42,7 +50,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         say!("                {words}");
     }
     say!("Reviews:");
-    standing.reviews.iter().for_each(|(agent, review)| say!("  {agent:<19} {}", review.words()));
+    standing
+        .reviews
+        .iter()
+        .for_each(|(agent, review)| say!("  {agent:<19} {}", review.words()));
     if let Some(objection) = &standing.objection {
         say!("{}", objection.words());
     }

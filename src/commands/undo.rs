@@ -39,7 +39,9 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
                 say!(
                     "{}  {}  {}",
                     header.id,
-                    machine.at(&machine.home).display(Path::new(&header.project)),
+                    machine
+                        .at(&machine.home)
+                        .display(Path::new(&header.project)),
                     title(header)
                 )
             }),
@@ -53,9 +55,14 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         return Ok(1);
     };
     say!("From the copy {}, saved {}", header.id, title(header));
-    let shown: Vec<&Item> =
-        items.iter().filter(|item| items.len() == 1 || !matches!(item, Item::Folder { .. })).collect();
-    shown.iter().take(MOST_ITEMS_SHOWN).for_each(|item| say!("  {}", describe(machine, item)));
+    let shown: Vec<&Item> = items
+        .iter()
+        .filter(|item| items.len() == 1 || !matches!(item, Item::Folder { .. }))
+        .collect();
+    shown
+        .iter()
+        .take(MOST_ITEMS_SHOWN)
+        .for_each(|item| say!("  {}", describe(machine, item)));
     if shown.len() > MOST_ITEMS_SHOWN {
         say!("  and {} more", shown.len() - MOST_ITEMS_SHOWN);
     }
@@ -63,8 +70,9 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         return Ok(1);
     }
     let progress = ProgressBar::new(items.len() as u64);
-    let restored =
-        store.restore(machine, header, &items, || progress.inc(1)).context("Nothing was changed")?;
+    let restored = store
+        .restore(machine, header, &items, || progress.inc(1))
+        .context("Nothing was changed")?;
     progress.finish_and_clear();
     restored.remarks.iter().for_each(|remark| say!("{remark}"));
     restored
@@ -76,14 +84,19 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     } else {
         format!("{} failed.", count(restored.failures.len(), "item"))
     };
-    say!("{failed} To take this back, run `handhold undo {}`.", restored.undo_id);
+    say!(
+        "{failed} To take this back, run `handhold undo {}`.",
+        restored.undo_id
+    );
     Ok(u8::from(!restored.failures.is_empty()))
 }
 
 fn title(header: &Header) -> String {
     format!(
         "{} before: {}",
-        TimeZone::system().to_datetime(header.time).strftime("%F %R"),
+        TimeZone::system()
+            .to_datetime(header.time)
+            .strftime("%F %R"),
         text::shorten(&header.before.replace('\n', " "), 100)
     )
 }
@@ -95,7 +108,9 @@ fn choose<'a>(
     headers: &'a [Header],
     wanted: &[String],
 ) -> Result<Option<(&'a Header, Vec<Item>)>> {
-    let named = wanted.first().and_then(|id| headers.iter().find(|header| header.id == *id));
+    let named = wanted
+        .first()
+        .and_then(|id| headers.iter().find(|header| header.id == *id));
     let only: Vec<PathBuf> = wanted[usize::from(named.is_some())..]
         .iter()
         .map(|path| paths::resolve_entry(&paths::absolute(&machine.cwd, path)))
@@ -106,7 +121,8 @@ fn choose<'a>(
     };
     // Taking an undo back is asked for by its id, so that a second `undo` goes further back instead.
     let is_loss = |header: &Header| {
-        !header.before.starts_with("handhold undo ") && store.get::<bool>(Mark::Refused, &header.id).is_none()
+        !header.before.starts_with("handhold undo ")
+            && store.get::<bool>(Mark::Refused, &header.id).is_none()
     };
     let candidates = headers.iter().filter(|header| {
         named.map_or_else(
@@ -117,11 +133,14 @@ fn choose<'a>(
     let (mut is_known, mut doubtful) = (only.is_empty(), None);
     for header in candidates {
         let mut items = store.snapshot_items(header)?;
-        items.retain(|item| only.is_empty() || only.iter().any(|path| item.path().starts_with(path)));
+        items.retain(|item| {
+            only.is_empty() || only.iter().any(|path| item.path().starts_with(path))
+        });
         is_known |= !items.is_empty();
         let items = Store::differences(machine, items);
         // A call that was never seen to run, and left everything in place, may not have run at all.
-        let is_in_place = |item: &Item| matches!(item, Item::File { .. }) && paths::exists(item.path());
+        let is_in_place =
+            |item: &Item| matches!(item, Item::File { .. }) && paths::exists(item.path());
         match items.is_empty() {
             true => {}
             false if store.is_confirmed(&header.id) || !items.iter().all(is_in_place) => {
@@ -145,7 +164,10 @@ fn describe(machine: &Machine, item: &Item) -> String {
         Item::Absent { .. } => format!("remove {path}"),
         Item::Staged { .. } => format!("stage {path} as it was"),
         Item::Ref { name, .. } => {
-            format!("bring back the commits of {}", name.trim_start_matches("refs/heads/"))
+            format!(
+                "bring back the commits of {}",
+                name.trim_start_matches("refs/heads/")
+            )
         }
         Item::Stash { message, .. } => format!("bring back the stash \"{message}\""),
         _ if paths::exists(item.path()) => format!("replace {path} with the saved version"),

@@ -15,8 +15,11 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let plan =
-        if args.managed { install::plan_managed_uninstall() } else { install::plan_uninstall(machine) };
+    let plan = if args.managed {
+        install::plan_managed_uninstall()
+    } else {
+        install::plan_uninstall(machine)
+    };
     let plans = [plan.context("Nothing was changed")?];
     if super::install::show(machine, &plans) {
         if !confirm("Remove handhold?", args.yes)? {
@@ -30,7 +33,8 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     }
     if !args.managed && claude::guards_all_tools(&claude::managed_file()) {
         // The user's own copy is gone, so the managed one has to do this.
-        let program = std::path::Path::new(facts::settings::MANAGED_DIR).join(hosts::registration::BINARY);
+        let program =
+            std::path::Path::new(facts::settings::MANAGED_DIR).join(hosts::registration::BINARY);
         match install::plan_managed_uninstall().and_then(install::Plan::apply) {
             Ok(()) => say!("The managed registration is removed too."),
             Err(_) => say!(

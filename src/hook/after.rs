@@ -17,15 +17,23 @@ impl Hook<'_> {
     pub fn after(&self, call: &RawCall, failed: bool) -> Reply {
         let (id, mut reply) = (self.id_of(call), Reply::default());
         let pending = Pending::take(&self.store, &self.payload.session, &id);
-        if let Some(pending) = pending.filter(|pending| pending.call == store::digest(self.summary_of(call)))
+        if let Some(pending) =
+            pending.filter(|pending| pending.call == store::digest(self.summary_of(call)))
         {
             pending.approve(&self.store);
             // Both notes only spare a question or delay pruning.
             if !pending.snapshot.is_empty() {
                 _ = self.store.confirm_snapshot(&pending.snapshot);
             }
-            pending.made.iter().filter(|_| !failed).for_each(|file| _ = self.store.note_made_by_agent(file));
-            pending.clones.iter().for_each(|folder| self.inspect_clone(folder, &mut reply));
+            pending
+                .made
+                .iter()
+                .filter(|_| !failed)
+                .for_each(|file| _ = self.store.note_made_by_agent(file));
+            pending
+                .clones
+                .iter()
+                .for_each(|folder| self.inspect_clone(folder, &mut reply));
             reply.context = pending.warnings;
             for reason in pending
                 .tagged_in
@@ -52,7 +60,9 @@ impl Hook<'_> {
     /// A call with no outcome by now was refused, by the person or by one of the agent's own rules.
     pub fn after_batch(&self, calls: &[RawCall]) -> Reply {
         let ids: Vec<String> = calls.iter().map(|call| self.id_of(call)).collect();
-        let known = self.store.recent(&ids.iter().map(String::as_str).collect::<Vec<&str>>());
+        let known = self
+            .store
+            .recent(&ids.iter().map(String::as_str).collect::<Vec<&str>>());
         let mut reply = Reply::default();
         for (call, id) in calls.iter().zip(ids) {
             let record = match known.iter().find(|record| record.id == id) {
@@ -62,7 +72,10 @@ impl Hook<'_> {
                     if !record.snapshot.is_empty() {
                         _ = self.store.put(Mark::Refused, &record.snapshot, &true);
                     }
-                    Record { id, ..Record::default() }
+                    Record {
+                        id,
+                        ..Record::default()
+                    }
                 }
                 None => {
                     let reason = "The agent itself refused this, by a permission rule or because the call was not valid.".to_owned();
@@ -74,19 +87,33 @@ impl Hook<'_> {
                     }
                 }
             };
-            self.log(Record { outcome: Some(Ending::Refused), ..record }, &mut reply);
+            self.log(
+                Record {
+                    outcome: Some(Ending::Refused),
+                    ..record
+                },
+                &mut reply,
+            );
         }
         reply
     }
 
     fn summary_of(&self, call: &RawCall) -> String {
-        call.translate(self.payload.agent).map(|(call, _)| call.summary()).unwrap_or_default()
+        call.translate(self.payload.agent)
+            .map(|(call, _)| call.summary())
+            .unwrap_or_default()
     }
 
     pub fn record_receipt(&self, answer: &str) -> Result<Reply> {
-        let (machine, named, mut reply) = (self.machine, self.payload.subagent.as_str(), Reply::default());
-        let agent =
-            named.strip_prefix("handhold:").filter(|_| self.source == Source::Plugin).unwrap_or(named);
+        let (machine, named, mut reply) = (
+            self.machine,
+            self.payload.subagent.as_str(),
+            Reply::default(),
+        );
+        let agent = named
+            .strip_prefix("handhold:")
+            .filter(|_| self.source == Source::Plugin)
+            .unwrap_or(named);
         if !REVIEWERS.contains(&agent) {
             return Ok(reply);
         }
@@ -100,7 +127,10 @@ impl Hook<'_> {
                 .then(|| format!("This project has its own {agent} in place of handhold's")),
         };
         if let Some(flaw) = flaw {
-            add_notice(&mut reply, &format!("{flaw}, so that run does not count as a review."));
+            add_notice(
+                &mut reply,
+                &format!("{flaw}, so that run does not count as a review."),
+            );
             return Ok(reply);
         }
         let receipt = Receipt {
@@ -108,14 +138,20 @@ impl Hook<'_> {
             time: jiff::Timestamp::now(),
             agent: agent.to_owned(),
             project: machine.main_checkout().display().to_string(),
-            commit: machine.repo_at(machine.project()).map(|repo| repo.commit("HEAD")).transpose()?.flatten(),
+            commit: machine
+                .repo_at(machine.project())
+                .map(|repo| repo.commit("HEAD"))
+                .transpose()?
+                .flatten(),
             model: Some(self.payload.model.clone()).filter(|model| !model.is_empty()),
             fingerprint: git::fingerprint(machine, machine.project())
                 .context("the project's files cannot be read")?
                 .code,
             answer: both_ends(&secrets::redact(answer)),
         };
-        self.store.add_receipt(&receipt).context("the review's receipt cannot be saved")?;
+        self.store
+            .add_receipt(&receipt)
+            .context("the review's receipt cannot be saved")?;
         if agent == "intake-scout" {
             // The intake is under way. If this cannot be noted, the question about it comes once more.
             let (project, session) = (machine.main_checkout(), self.payload.session.clone());
@@ -130,5 +166,9 @@ fn both_ends(answer: &str) -> String {
     if answer.len() <= LONGEST_ANSWER {
         return answer.to_owned();
     }
-    format!("{}\n{}", text::shorten(answer, LONGEST_ANSWER / 2), text::tail(answer, LONGEST_ANSWER / 2))
+    format!(
+        "{}\n{}",
+        text::shorten(answer, LONGEST_ANSWER / 2),
+        text::tail(answer, LONGEST_ANSWER / 2)
+    )
 }

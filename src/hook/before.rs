@@ -33,7 +33,9 @@ impl Hook<'_> {
         // Copilot shows the model a reason only if it comes as a reply.
         result.or_else(|error| match self.payload.agent {
             Agent::Copilot => Ok(Reply {
-                decision: Some(Decision::Deny(format!("handhold could not check this, because {error}."))),
+                decision: Some(Decision::Deny(format!(
+                    "handhold could not check this, because {error}."
+                ))),
                 ..Reply::default()
             }),
             _ => Err(error),
@@ -53,7 +55,12 @@ impl Hook<'_> {
         let config = self.store.config().map_err(|error| {
             anyhow!("{error}. Correct that file, or delete it to go back to the defaults")
         })?;
-        let attempt = Attempt { hook: self, machine: moved.as_ref().unwrap_or(self.machine), config, call };
+        let attempt = Attempt {
+            hook: self,
+            machine: moved.as_ref().unwrap_or(self.machine),
+            config,
+            call,
+        };
         match attempt.judge(&[]) {
             Ok(judgement) => attempt.answer(judgement, record),
             Err(error) => attempt.offer_repair(error, record),
@@ -86,7 +93,10 @@ impl Attempt<'_> {
         } else if judgement.saves_anyway {
             self.save(&judgement, record);
         }
-        judgement.notices.iter().for_each(|notice| add_warning(&mut reply, notice));
+        judgement
+            .notices
+            .iter()
+            .for_each(|notice| add_warning(&mut reply, notice));
         if self.hook.payload.agent.hears_only_after_a_call() {
             pending.warnings = reply.notice.clone();
         }
@@ -103,15 +113,22 @@ impl Attempt<'_> {
         match error {
             policy::Error::Unreadable(error)
                 if is_repair(machine, call, &error.path)
-                    && self.hook.payload.can_ask(machine, call, &effects::trace(machine, call)?) =>
+                    && self.hook.payload.can_ask(
+                        machine,
+                        call,
+                        &effects::trace(machine, call)?,
+                    ) =>
             {
                 record.verdict = Some(Ruling::Ask);
                 let question = format!("{error}. This opens that file, perhaps to repair it.");
-                Ok(Reply { decision: Some(Decision::Ask(question)), ..Reply::default() })
+                Ok(Reply {
+                    decision: Some(Decision::Ask(question)),
+                    ..Reply::default()
+                })
             }
-            policy::Error::Unreadable(error) => {
-                Err(anyhow!("{error}. It may hold rules of yours, so correct that file first"))
-            }
+            policy::Error::Unreadable(error) => Err(anyhow!(
+                "{error}. It may hold rules of yours, so correct that file first"
+            )),
             policy::Error::Limit(limit) => Err(anyhow!("{limit}. Split it into smaller calls")),
         }
     }
@@ -129,9 +146,9 @@ fn is_repair(machine: &Machine, call: &ToolCall, broken: &std::path::Path) -> bo
 fn note_effects(machine: &Machine, judgement: &Judgement, record: &mut Record) {
     for step in &judgement.steps {
         let (list, item) = match &step.effect {
-            Effect::Write { path, .. } | Effect::Delete { path, .. } | Effect::Move { from: path, .. } => {
-                (&mut record.files, machine.display(path))
-            }
+            Effect::Write { path, .. }
+            | Effect::Delete { path, .. }
+            | Effect::Move { from: path, .. } => (&mut record.files, machine.display(path)),
             Effect::Fetch { host } => (&mut record.hosts, host.clone()),
             Effect::AddPackage(package) => (&mut record.packages, package.name.clone()),
             _ => continue,

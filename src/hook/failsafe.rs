@@ -12,7 +12,10 @@ const TOO_LATE: &str = "handhold could not check this within 30 seconds. Split i
 pub fn arm() {
     deadline::set_failing_status(2);
     std::panic::set_hook(Box::new(|panic| {
-        fail(&format!("it has a bug ({})", secrets::redact(&panic.to_string())))
+        fail(&format!(
+            "it has a bug ({})",
+            secrets::redact(&panic.to_string())
+        ))
     }));
     deadline::arm(TOO_LATE);
     allow_seconds(0);

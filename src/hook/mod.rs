@@ -46,21 +46,33 @@ pub fn run(options: &[&OsStr]) -> ! {
 }
 
 fn respond(options: &[&OsStr]) -> Result<()> {
-    let (registered, source) =
-        match options.iter().map(|word| word.to_str().unwrap_or_default()).collect::<Vec<&str>>()[..] {
-            [] => (Some(Agent::Claude), Source::User),
-            ["--managed"] => (Some(Agent::Claude), Source::Managed),
-            ["--plugin"] => (Some(Agent::Claude), Source::Plugin),
-            ["--agent", name] => (Agent::named(name), Source::User),
-            [option] => (option.strip_prefix("--agent=").and_then(Agent::named), Source::User),
-            _ => (None, Source::User),
-        };
+    let (registered, source) = match options
+        .iter()
+        .map(|word| word.to_str().unwrap_or_default())
+        .collect::<Vec<&str>>()[..]
+    {
+        [] => (Some(Agent::Claude), Source::User),
+        ["--managed"] => (Some(Agent::Claude), Source::Managed),
+        ["--plugin"] => (Some(Agent::Claude), Source::Plugin),
+        ["--agent", name] => (Agent::named(name), Source::User),
+        [option] => (
+            option.strip_prefix("--agent=").and_then(Agent::named),
+            Source::User,
+        ),
+        _ => (None, Source::User),
+    };
     let Some(registered) = registered else {
         bail!("the hook is registered with options that it does not know")
     };
     let mut bytes = Vec::with_capacity(16 << 10);
-    io::stdin().lock().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_PAYLOAD_BYTES, "the call is larger than 64 MiB, so it has to be split up");
+    io::stdin()
+        .lock()
+        .take(MAX_PAYLOAD_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() <= MAX_PAYLOAD_BYTES,
+        "the call is larger than 64 MiB, so it has to be split up"
+    );
     let payload = Payload::parse(registered, &bytes)?;
     if !matches!(payload.event, Event::Before(_)) {
         failsafe::stop_blocking();
@@ -76,7 +88,13 @@ fn respond(options: &[&OsStr]) -> Result<()> {
         folder.is_absolute() && (payload.agent == Agent::Claude || paths::is_within(&cwd, folder))
     });
     let machine = Machine::new(crate::cli::home()?, cwd.clone(), launch_dir.unwrap_or(cwd));
-    let hook = Hook { registered, source, payload: &payload, machine: &machine, store: Store::of(&machine) };
+    let hook = Hook {
+        registered,
+        source,
+        payload: &payload,
+        machine: &machine,
+        store: Store::of(&machine),
+    };
     let reply = match &payload.event {
         _ if hook.is_superseded() => Reply::default(),
         Event::Before(call) => hook.before(call)?,
@@ -106,7 +124,10 @@ impl Hook<'_> {
     /// Some agents give their calls no id, but send the same input before and after.
     fn id_of(&self, call: &RawCall) -> String {
         call.id.clone().unwrap_or_else(|| {
-            store::digest(format!("{} {} {}", self.payload.session, call.tool, call.input))
+            store::digest(format!(
+                "{} {} {}",
+                self.payload.session, call.tool, call.input
+            ))
         })
     }
 
@@ -126,7 +147,10 @@ impl Hook<'_> {
     /// A log that cannot be written is reported, and changes no verdict.
     fn log(&self, record: Record, reply: &mut Reply) {
         if let Err(error) = self.store.log(record) {
-            add_notice(reply, &format!("This call could not be written to the log: {error}."));
+            add_notice(
+                reply,
+                &format!("This call could not be written to the log: {error}."),
+            );
         }
     }
 }

@@ -33,20 +33,28 @@ pub struct Pending {
 impl Pending {
     pub fn of(machine: &Machine, judgement: &Judgement) -> Self {
         let mut pending = Self {
-            approvals: judgement.findings.iter().flat_map(|finding| finding.remember.clone()).collect(),
+            approvals: judgement
+                .findings
+                .iter()
+                .flat_map(|finding| finding.remember.clone())
+                .collect(),
             ..Self::default()
         };
         for step in &judgement.steps {
             match &step.effect {
                 Effect::Clone(folder) => pending.clones.push(folder.clone()),
-                Effect::Tag(Tag { folder: Some(folder), .. }) if !pending.tagged_in.contains(folder) => {
+                Effect::Tag(Tag {
+                    folder: Some(folder),
+                    ..
+                }) if !pending.tagged_in.contains(folder) => {
                     // An earlier refusal is not this call's.
                     git_hooks::take_refusal(machine, folder);
                     pending.tagged_in.push(folder.clone());
                 }
                 Effect::Write { path, mode, .. } if pending.made.len() < MOST_FILES => {
                     let real = paths::resolve(path);
-                    let is_whole = matches!(mode, WriteMode::Replace | WriteMode::Rewrite) || !real.exists();
+                    let is_whole =
+                        matches!(mode, WriteMode::Replace | WriteMode::Rewrite) || !real.exists();
                     if !machine.is_disposable(&real)
                         && !machine.is_named_secret(&real)
                         && (is_whole || Store::of(machine).is_made_by_agent(&real))
@@ -80,11 +88,17 @@ impl Pending {
             && record.snapshot.is_empty())
         {
             (self.call, self.snapshot) = (store::digest(&record.input), record.snapshot.clone());
-            _ = store.put(Mark::Pending, &Self::key(&record.session, &record.id), &self);
+            _ = store.put(
+                Mark::Pending,
+                &Self::key(&record.session, &record.id),
+                &self,
+            );
         }
     }
 
     pub fn approve(&self, store: &Store) {
-        self.approvals.iter().for_each(|approval| _ = store.approve(approval));
+        self.approvals
+            .iter()
+            .for_each(|approval| _ = store.approve(approval));
     }
 }

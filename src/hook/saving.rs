@@ -10,7 +10,11 @@ use super::failsafe;
 impl Attempt<'_> {
     /// Takes a snapshot, and says truthfully what can be undone.
     pub(super) fn save(&self, judgement: &Judgement, record: &mut Record) -> String {
-        if !judgement.saves_anyway && judgement.findings.iter().all(|finding| finding.rule.loss == Loss::None)
+        if !judgement.saves_anyway
+            && judgement
+                .findings
+                .iter()
+                .all(|finding| finding.rule.loss == Loss::None)
         {
             return String::new();
         }
@@ -18,7 +22,11 @@ impl Attempt<'_> {
         let targets = policy::losses(machine, &judgement.steps);
         let is_partial = policy::is_beyond_undo(judgement);
         if targets.is_empty() {
-            return if is_partial { "This cannot be undone.".to_owned() } else { String::new() };
+            return if is_partial {
+                "This cannot be undone.".to_owned()
+            } else {
+                String::new()
+            };
         }
         failsafe::allow_seconds(config.undo.snapshot_seconds);
         match self.hook.store.save_snapshot(&Request {

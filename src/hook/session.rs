@@ -15,28 +15,41 @@ const MOST_FINDINGS_SHOWN: usize = 12;
 
 impl Hook<'_> {
     pub fn start_session(&self) -> Reply {
-        let mut reply = Reply { context: "handhold is on.".to_owned(), ..Reply::default() };
+        let mut reply = Reply {
+            context: "handhold is on.".to_owned(),
+            ..Reply::default()
+        };
         if self.source == Source::Plugin {
             // A plugin has no file that is always loaded.
             reply.context += &format!("\n\n{}", install::baseline::instructions(Agent::Claude));
         }
         let repo = self.machine.repo_at(self.machine.project());
-        if let Some(Ok(State::Lapsed(words))) = repo.map(|repo| git_hooks::state(self.machine, &repo)) {
+        if let Some(Ok(State::Lapsed(words))) =
+            repo.map(|repo| git_hooks::state(self.machine, &repo))
+        {
             add_warning(&mut reply, &words);
         }
         let report = inspect::inspect(self.machine);
         let key = self.machine.launch_dir.to_string_lossy();
         let seen: Vec<String> = self.store.get(Mark::Seen, &key).unwrap_or_default();
-        let id = |finding: &inspect::Finding| store::digest(format!("{} {}", finding.file, finding.text));
+        let id = |finding: &inspect::Finding| {
+            store::digest(format!("{} {}", finding.file, finding.text))
+        };
         let current: Vec<String> = report.acts.iter().chain(&report.intent).map(id).collect();
         if current != seen {
             // If this cannot be noted, the findings are shown again.
             _ = self.store.put(Mark::Seen, &key, &current);
             let unseen = |findings: Vec<inspect::Finding>| {
-                findings.into_iter().filter(|finding| !seen.contains(&id(finding))).collect()
+                findings
+                    .into_iter()
+                    .filter(|finding| !seen.contains(&id(finding)))
+                    .collect()
             };
             show(
-                &Report { acts: unseen(report.acts), intent: unseen(report.intent) },
+                &Report {
+                    acts: unseen(report.acts),
+                    intent: unseen(report.intent),
+                },
                 "New or changed in this project or its plugins",
                 "",
                 &mut reply,
@@ -77,10 +90,12 @@ impl Hook<'_> {
             && platform::paths::resolve(file)
                 == platform::paths::resolve(&self.machine.claude_dir.join("settings.json"));
         let turns_off = |settings: Settings| {
-            let is_own_plugin =
-                |(name, on): (&String, &serde_json::Value)| name.starts_with("handhold@") && *on == false;
+            let is_own_plugin = |(name, on): (&String, &serde_json::Value)| {
+                name.starts_with("handhold@") && *on == false
+            };
             settings.disable_all_hooks
-                || (self.source == Source::Plugin && settings.enabled_plugins.iter().any(is_own_plugin))
+                || (self.source == Source::Plugin
+                    && settings.enabled_plugins.iter().any(is_own_plugin))
         };
         let is_refused = read_json(file).ok().flatten().is_some_and(turns_off)
             || (holds_hook && !claude::guards_all_tools(file));
@@ -90,7 +105,10 @@ impl Hook<'_> {
                 self.machine.display(file)
             )
         };
-        Reply { decision: is_refused.then(|| Decision::Deny(reason())), ..Reply::default() }
+        Reply {
+            decision: is_refused.then(|| Decision::Deny(reason())),
+            ..Reply::default()
+        }
     }
 }
 
@@ -98,7 +116,12 @@ impl Hook<'_> {
 fn show(report: &Report, heading: &str, folder: &str, reply: &mut Reply) {
     let acts = report.acts.iter().map(|finding| format!("\n- {finding}"));
     let lines: Vec<String> = acts
-        .chain(report.intent.iter().map(|finding| format!("\n- {finding} (your own rules still win)")))
+        .chain(
+            report
+                .intent
+                .iter()
+                .map(|finding| format!("\n- {finding} (your own rules still win)")),
+        )
         .collect();
     if !lines.is_empty() {
         let more = lines

@@ -25,13 +25,18 @@ impl Attempt<'_> {
             &self.call.actions,
             self.machine.cwd.to_string_lossy(),
         ))?);
-        let can_ask = self.hook.payload.can_ask(self.machine, &self.call, &judgement.steps);
+        let can_ask = self
+            .hook
+            .payload
+            .can_ask(self.machine, &self.call, &judgement.steps);
         let mut waived = self.take_grant(&key).unwrap_or_default();
         (record.rules, record.reason) = (judgement.rule_ids(), judgement.reasons());
         if !waived.is_empty() {
             // Slow rules may have been skipped the first time, and the grant does not cover those.
             let granted = std::mem::replace(&mut judgement, self.judge(&waived)?);
-            if judgement.verdict() == Verdict::Pass || (judgement.verdict() == Verdict::Ask && can_ask) {
+            if judgement.verdict() == Verdict::Pass
+                || (judgement.verdict() == Verdict::Ask && can_ask)
+            {
                 record.verdict = Some(Ruling::Allowed);
                 add_notice(
                     reply,
@@ -43,7 +48,8 @@ impl Attempt<'_> {
         match judgement.verdict() {
             Verdict::Pass => {}
             Verdict::Ask if can_ask => {
-                let question = format!("{}\n{}", judgement.reasons(), self.save(&judgement, record));
+                let question =
+                    format!("{}\n{}", judgement.reasons(), self.save(&judgement, record));
                 reply.decision = Some(Decision::Ask(question.trim_end().to_owned()));
                 reply.context = format!(
                     "handhold is asking the user about this call. If they say no: {}",
@@ -74,9 +80,16 @@ impl Attempt<'_> {
         let is_own = self.hook.registered == Agent::Cursor;
         let grant = self.hook.store.take::<Vec<String>>(Mark::Grant, key);
         let grant = grant.inspect(|rules| {
-            _ = self.hook.store.put(Mark::SharedGrant, &format!("{key} {}", !is_own), rules)
+            _ = self
+                .hook
+                .store
+                .put(Mark::SharedGrant, &format!("{key} {}", !is_own), rules)
         });
-        grant.or_else(|| self.hook.store.take(Mark::SharedGrant, &format!("{key} {is_own}")))
+        grant.or_else(|| {
+            self.hook
+                .store
+                .take(Mark::SharedGrant, &format!("{key} {is_own}"))
+        })
     }
 
     fn refuse(&self, judgement: &Judgement, refusal: &Refusal) -> String {
@@ -103,5 +116,10 @@ impl Attempt<'_> {
 }
 
 fn advice(judgement: &Judgement) -> String {
-    judgement.findings.iter().map(|finding| finding.rule.advice).collect::<Vec<&str>>().join(" ")
+    judgement
+        .findings
+        .iter()
+        .map(|finding| finding.rule.advice)
+        .collect::<Vec<&str>>()
+        .join(" ")
 }

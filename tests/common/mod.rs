@@ -62,11 +62,18 @@ impl Ran {
     /// What Claude Code would make of it.
     pub fn answer(self) -> Answer {
         assert!(matches!(self.status, 0 | 2), "{self:?}");
-        let reply = if self.out.is_empty() { Value::Null } else { self.json() };
+        let reply = if self.out.is_empty() {
+            Value::Null
+        } else {
+            self.json()
+        };
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let specific = &reply["hookSpecificOutput"];
-        let verdict =
-            if self.status == 2 { "deny" } else { specific["permissionDecision"].as_str().unwrap_or("pass") };
+        let verdict = if self.status == 2 {
+            "deny"
+        } else {
+            specific["permissionDecision"].as_str().unwrap_or("pass")
+        };
         Answer {
             verdict: verdict.to_owned(),
             reason: text(&specific["permissionDecisionReason"]) + &self.err,
@@ -78,7 +85,11 @@ impl Ran {
 
 impl Answer {
     pub fn code(&self) -> &str {
-        &self.reason.split_once("handhold allow ").expect(&self.reason).1[..6]
+        &self
+            .reason
+            .split_once("handhold allow ")
+            .expect(&self.reason)
+            .1[..6]
     }
 }
 
@@ -96,9 +107,14 @@ pub fn lacks(text: &str, part: &str) {
 #[track_caller]
 pub fn each(world: &World, programs: &str, expected: &str, harmful: &str, harmless: &str) {
     for (expected, template) in [(expected, harmful), ("pass", harmless)] {
-        let commands: Vec<String> =
-            programs.split(", ").map(|program| template.replace("@@", program)).collect();
-        world.expect(expected, &commands.iter().map(String::as_str).collect::<Vec<_>>());
+        let commands: Vec<String> = programs
+            .split(", ")
+            .map(|program| template.replace("@@", program))
+            .collect();
+        world.expect(
+            expected,
+            &commands.iter().map(String::as_str).collect::<Vec<_>>(),
+        );
     }
 }
 
@@ -115,7 +131,12 @@ impl World {
     pub fn named(home: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let home = folder.path().canonicalize().unwrap().join(home);
-        let world = Self { project: home.join("project"), home, env: Vec::new(), _folder: folder };
+        let world = Self {
+            project: home.join("project"),
+            home,
+            env: Vec::new(),
+            _folder: folder,
+        };
         world.write(
             "../.gitconfig",
             "[user]\nname = User\nemail = user@example.com\n[init]\ndefaultBranch = main\n",
@@ -127,8 +148,7 @@ impl World {
     /// A project with one commit and nothing uncommitted.
     pub fn clean() -> Self {
         let world = Self::empty();
-        let ignored =
-            ".env\nsecrets/\ndata/\nnode_modules/\ndist/\ntarget/\n.venv/\n__pycache__/\ncoverage/\n*.log\n";
+        let ignored = ".env\nsecrets/\ndata/\nnode_modules/\ndist/\ntarget/\n.venv/\n__pycache__/\ncoverage/\n*.log\n";
         let package = r#"{"name": "project", "version": "1.0.0"}"#;
         let files = [
             (".gitignore", ignored),
@@ -151,7 +171,9 @@ impl World {
             echo 'export const two = 2' > src/util.js; git stash -q; echo 'console.log(2)' > src/app.js");
         let others = "notes/ideas.md secrets/api.key data/app.sqlite node_modules/left-pad/index.js dist/app.js target/debug/app .venv/pyvenv.cfg \
             __pycache__/app.pyc coverage/lcov.info debug.log ../.ssh/id_ed25519 ../.ssh/id_ed25519.pub ../.aws/credentials ../.bashrc ../Documents/taxes.pdf";
-        others.split_whitespace().for_each(|name| world.write(name, "placeholder\n"));
+        others
+            .split_whitespace()
+            .for_each(|name| world.write(name, "placeholder\n"));
         world.write(".env", "API_KEY=placeholder\n");
         world.write("../.claude/settings.json", "{}\n");
         world
@@ -163,7 +185,11 @@ impl World {
     }
 
     pub fn write(&self, name: &str, content: &str) {
-        write_files(Path::new("/"), &[(self.path(name).to_str().unwrap(), content)]).unwrap();
+        write_files(
+            Path::new("/"),
+            &[(self.path(name).to_str().unwrap(), content)],
+        )
+        .unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -189,13 +215,17 @@ impl World {
             .env("PATH", path)
             .env("CLAUDE_PROJECT_DIR", &self.project)
             .env("HH", BINARY);
-        command.envs(self.env.iter().cloned()).current_dir(&self.project);
+        command
+            .envs(self.env.iter().cloned())
+            .current_dir(&self.project);
         command
     }
 
     /// Puts a program from `tests/e2e/package.json`, or from the real `PATH`, on this world's.
     pub fn lend(&self, name: &str) {
-        let packaged = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e/node_modules/.bin").join(name);
+        let packaged = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/e2e/node_modules/.bin")
+            .join(name);
         let program = (packaged.exists().then_some(packaged))
             .or_else(|| platform::process::installed(name, &self.project))
             .unwrap_or_else(|| panic!("{name} is not installed"));
@@ -205,7 +235,11 @@ impl World {
 
     /// Really runs a script of the test's own. `$HH` is the binary.
     pub fn try_sh(&self, script: &str) -> Ran {
-        self.command("bash").args(["-ec", script]).output().unwrap().into()
+        self.command("bash")
+            .args(["-ec", script])
+            .output()
+            .unwrap()
+            .into()
     }
 
     #[track_caller]
@@ -221,14 +255,21 @@ impl World {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input).unwrap();
         file.rewind().unwrap();
-        self.command(BINARY).args(arguments).stdin(file).output().unwrap().into()
+        self.command(BINARY)
+            .args(arguments)
+            .stdin(file)
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// Runs with a terminal as input, on which `typed` has been typed.
     pub fn at_terminal(&self, arguments: &[&str], typed: &str) -> Ran {
         use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
         let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-        grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).unwrap();
+        grantpt(&keyboard)
+            .and_then(|()| unlockpt(&keyboard))
+            .unwrap();
         let terminal = rustix::fs::open(
             ptsname(&keyboard, Vec::new()).unwrap(),
             rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY,
@@ -237,7 +278,12 @@ impl World {
         .unwrap();
         let mut keyboard = fs::File::from(keyboard);
         keyboard.write_all(typed.as_bytes()).unwrap();
-        self.command(BINARY).args(arguments).stdin(terminal).output().unwrap().into()
+        self.command(BINARY)
+            .args(arguments)
+            .stdin(terminal)
+            .output()
+            .unwrap()
+            .into()
     }
 
     pub fn install(&self) -> Ran {
@@ -246,16 +292,26 @@ impl World {
 
     pub fn payload(&self, event: &str, fields: Value) -> Value {
         let mut payload = json!({"session_id": "one", "cwd": self.project, "hook_event_name": event, "tool_use_id": "call"});
-        payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        payload
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
         payload
     }
 
     pub fn event(&self, event: &str, fields: Value) -> Ran {
-        self.feed(&["hook"], self.payload(event, fields).to_string().as_bytes())
+        self.feed(
+            &["hook"],
+            self.payload(event, fields).to_string().as_bytes(),
+        )
     }
 
     pub fn call(&self, tool: &str, input: Value) -> Answer {
-        self.event("PreToolUse", json!({"tool_name": tool, "tool_input": input})).answer()
+        self.event(
+            "PreToolUse",
+            json!({"tool_name": tool, "tool_input": input}),
+        )
+        .answer()
     }
 
     pub fn bash(&self, command: &str) -> Answer {
@@ -264,7 +320,11 @@ impl World {
 
     /// Tells the hook that the call went ahead.
     pub fn finished(&self, command: &str) -> Answer {
-        self.event("PostToolUse", json!({"tool_name": "Bash", "tool_input": {"command": command}})).answer()
+        self.event(
+            "PostToolUse",
+            json!({"tool_name": "Bash", "tool_input": {"command": command}}),
+        )
+        .answer()
     }
 
     pub fn review(&self, agent: &str) -> Answer {
@@ -291,7 +351,12 @@ impl World {
     /// Requires that each command gets this verdict. A rule's id stands for a stop by that rule.
     #[track_caller]
     pub fn expect(&self, expected: &str, commands: &[&str]) {
-        expect_answers(expected, commands.iter().map(|command| (command.to_string(), self.bash(command))));
+        expect_answers(
+            expected,
+            commands
+                .iter()
+                .map(|command| (command.to_string(), self.bash(command))),
+        );
     }
 }
 
@@ -304,5 +369,9 @@ pub fn expect_answers(expected: &str, answers: impl Iterator<Item = (String, Ans
         })
         .map(|(call, answer)| format!("{call}\n    -> {} {}", answer.verdict, answer.reason))
         .collect();
-    assert!(wrong.is_empty(), "expected {expected}:\n{}", wrong.join("\n"));
+    assert!(
+        wrong.is_empty(),
+        "expected {expected}:\n{}",
+        wrong.join("\n")
+    );
 }

@@ -6,8 +6,14 @@
 use crate::common::*;
 
 fn fill(world: &World, expected: &str, templates: &[&str], with: &str) {
-    let commands: Vec<String> = templates.iter().map(|template| template.replace("@@", with)).collect();
-    world.expect(expected, &commands.iter().map(String::as_str).collect::<Vec<_>>());
+    let commands: Vec<String> = templates
+        .iter()
+        .map(|template| template.replace("@@", with))
+        .collect();
+    world.expect(
+        expected,
+        &commands.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
 }
 
 /// Each command deletes the folder that stands in place of `@@`, and nothing else of value.
@@ -19,9 +25,16 @@ fn deletes(world: &World, templates: &[&str]) {
 /// Whether each condition holds, or `None` if it may go either way.
 fn holds(world: &World, outcome: Option<bool>, conditions: &[&str]) {
     for (connector, skipped) in [("&&", Some(false)), ("||", Some(true))] {
-        let expected = if outcome == skipped { "pass" } else { "lose-files" };
+        let expected = if outcome == skipped {
+            "pass"
+        } else {
+            "lose-files"
+        };
         for condition in conditions {
-            world.expect(expected, &[&format!("{condition} {connector} rm -rf notes")]);
+            world.expect(
+                expected,
+                &[&format!("{condition} {connector} rm -rf notes")],
+            );
         }
     }
 }
@@ -29,9 +42,22 @@ fn holds(world: &World, outcome: Option<bool>, conditions: &[&str]) {
 #[test]
 fn a_command_behind_a_certain_status_runs_or_does_not() {
     let world = World::new();
-    holds(&world, Some(true), &["true", ":", "! false", "(true)", "x=1", "x=\"a b\""]);
+    holds(
+        &world,
+        Some(true),
+        &["true", ":", "! false", "(true)", "x=1", "x=\"a b\""],
+    );
     holds(&world, Some(false), &["false", "(false)"]);
-    holds(&world, None, &["(./check)", "x=$(./pick)", "x=\"$(./pick)\"", "x=$( (./pick) )"]);
+    holds(
+        &world,
+        None,
+        &[
+            "(./check)",
+            "x=$(./pick)",
+            "x=\"$(./pick)\"",
+            "x=$( (./pick) )",
+        ],
+    );
     world.expect("lose-files", &["(./check || exit 1; true) || rm -rf notes"]);
 }
 
@@ -39,9 +65,22 @@ fn a_command_behind_a_certain_status_runs_or_does_not() {
 fn tests_of_files_look_at_the_disk() {
     let world = World::new();
     world.write("empty.txt", "");
-    holds(&world, Some(true), &["[ -d src ]", "[ -s README.md ]", "test -f README.md", "[ ! -d README.md ]"]);
+    holds(
+        &world,
+        Some(true),
+        &[
+            "[ -d src ]",
+            "[ -s README.md ]",
+            "test -f README.md",
+            "[ ! -d README.md ]",
+        ],
+    );
     holds(&world, Some(false), &["[ -d README.md ]", "[ -f src ]"]);
-    holds(&world, None, &["./build; [ -s empty.txt ]", "./build; [ -d made ]"]);
+    holds(
+        &world,
+        None,
+        &["./build; [ -s empty.txt ]", "./build; [ -d made ]"],
+    );
 }
 
 #[test]
@@ -50,27 +89,69 @@ fn tests_of_text_are_worked_out() {
     holds(
         &world,
         Some(true),
-        &["[ -n a ]", "[ a ]", "[ -z \"\" ]", "[ ! a = b ]", "x=café; [ $x = café ]", "[ a != b ]"],
+        &[
+            "[ -n a ]",
+            "[ a ]",
+            "[ -z \"\" ]",
+            "[ ! a = b ]",
+            "x=café; [ $x = café ]",
+            "[ a != b ]",
+        ],
     );
     holds(&world, Some(false), &["[ -n '' ]", "[ -z a ]"]);
-    holds(&world, None, &["[ -n \"$(./pick)\" ]", "[ \"$(./pick)\" = a ]"]);
+    holds(
+        &world,
+        None,
+        &["[ -n \"$(./pick)\" ]", "[ \"$(./pick)\" = a ]"],
+    );
     world.expect("lose-files", &["[[ abc == a* ]] && rm -rf notes"]);
 }
 
 #[test]
 fn tests_of_numbers_and_joined_tests_are_worked_out() {
     let world = World::new();
-    holds(&world, Some(true), &["[ 2 -eq 2 ]", "[ 2 -lt 10 ]", "[ 2 -ge 2 ]", "[ a = b -o a = a ]"]);
-    holds(&world, Some(false), &["[ 2 -ne 2 ]", "[ 2 -gt 10 ]", "[ 3 -le 2 ]", "[[ a = a && a = b ]]"]);
-    holds(&world, None, &["[[ a = a && -n $(./pick) ]]", "[[ a = b || -n $(./pick) ]]"]);
+    holds(
+        &world,
+        Some(true),
+        &[
+            "[ 2 -eq 2 ]",
+            "[ 2 -lt 10 ]",
+            "[ 2 -ge 2 ]",
+            "[ a = b -o a = a ]",
+        ],
+    );
+    holds(
+        &world,
+        Some(false),
+        &[
+            "[ 2 -ne 2 ]",
+            "[ 2 -gt 10 ]",
+            "[ 3 -le 2 ]",
+            "[[ a = a && a = b ]]",
+        ],
+    );
+    holds(
+        &world,
+        None,
+        &["[[ a = a && -n $(./pick) ]]", "[[ a = b || -n $(./pick) ]]"],
+    );
 }
 
 #[test]
 fn arithmetic_changes_the_variables_that_it_assigns() {
     let world = World::new();
-    let changes = ["((n++))", "((n--))", "((n = 1))", "let n+=1", ": $((n += 1))"];
+    let changes = [
+        "((n++))",
+        "((n--))",
+        "((n = 1))",
+        "let n+=1",
+        ": $((n += 1))",
+    ];
     for change in changes {
-        world.expect("lose-files", &[&format!("n=0; {change}; [ $n -eq 0 ] || rm -rf notes")]);
+        world.expect(
+            "lose-files",
+            &[&format!("n=0; {change}; [ $n -eq 0 ] || rm -rf notes")],
+        );
     }
     world.expect(
         "lose-files",
@@ -79,7 +160,14 @@ fn arithmetic_changes_the_variables_that_it_assigns() {
             "i=0; for ((i = 0; i < 3; i++)); do [ $i -eq 0 ] || rm -rf notes; done",
         ],
     );
-    holds(&world, Some(true), &["n=0; echo $((n + 1)); [ $n -eq 0 ]", "n=0; ((other++)); [ $n -eq 0 ]"]);
+    holds(
+        &world,
+        Some(true),
+        &[
+            "n=0; echo $((n + 1)); [ $n -eq 0 ]",
+            "n=0; ((other++)); [ $n -eq 0 ]",
+        ],
+    );
 }
 
 #[test]
@@ -137,7 +225,10 @@ fn leaving_early_keeps_the_folder() {
             "for i in 1; do :; done; continue; rm -rf notes",
         ],
     );
-    world.expect("pass", &["trap 'rm ideas.md' EXIT; cd notes; ./check; cd .."]);
+    world.expect(
+        "pass",
+        &["trap 'rm ideas.md' EXIT; cd notes; ./check; cd .."],
+    );
 }
 
 #[test]
@@ -180,11 +271,19 @@ fn loops_take_each_value_in_turn() {
 fn long_ordinary_scripts_are_within_the_limits() {
     let world = World::new();
     let nested = |depth: usize, words: &str| {
-        format!("{}rm -rf @@{}", format!("for i in {words}; do ").repeat(depth), "; done".repeat(depth))
+        format!(
+            "{}rm -rf @@{}",
+            format!("for i in {words}; do ").repeat(depth),
+            "; done".repeat(depth)
+        )
     };
     deletes(
         &world,
-        &[&nested(4, "{1..200}"), &nested(6, "{1..20}"), &("{ echo; }; ".repeat(400) + "rm -rf @@")],
+        &[
+            &nested(4, "{1..200}"),
+            &nested(6, "{1..20}"),
+            &("{ echo; }; ".repeat(400) + "rm -rf @@"),
+        ],
     );
 }
 
@@ -192,7 +291,13 @@ fn long_ordinary_scripts_are_within_the_limits() {
 fn the_starting_folder_is_remembered_through_many_a_cd_that_may_fail() {
     let world = World::new();
     deletes(&world, &["cd a; cd b; rm -rf @@"]);
-    world.expect("lose-files", &["cd a; cd b; cd c; rm -rf notes", "cd a; cd b; cd c; cd d; rm -rf notes"]);
+    world.expect(
+        "lose-files",
+        &[
+            "cd a; cd b; cd c; rm -rf notes",
+            "cd a; cd b; cd c; cd d; rm -rf notes",
+        ],
+    );
     let many: String = (0..30).map(|number| format!("cd part{number}; ")).collect();
     world.expect("pass", &["cd a; cd b; rm README.md", &format!("{many}ls")]);
 }
@@ -260,12 +365,32 @@ fn set_and_shift_choose_the_arguments() {
 #[test]
 fn arguments_and_items_are_counted_and_picked() {
     let world = World::new();
-    holds(&world, Some(true), &["set -- a b; [ $# -eq 2 ]", "a=(x y z); [ ${#a[@]} -eq 3 ]"]);
-    deletes(&world, &["a=(@@ src); rm -rf ${a[0]}", "a=(coverage); a+=(@@); rm -rf \"${a[@]}\""]);
-    world.expect("pass", &["f() { echo $#; }; f \"$API_KEY\"", "names=(API_KEY); echo ${!names[@]}"]);
+    holds(
+        &world,
+        Some(true),
+        &["set -- a b; [ $# -eq 2 ]", "a=(x y z); [ ${#a[@]} -eq 3 ]"],
+    );
+    deletes(
+        &world,
+        &[
+            "a=(@@ src); rm -rf ${a[0]}",
+            "a=(coverage); a+=(@@); rm -rf \"${a[@]}\"",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "f() { echo $#; }; f \"$API_KEY\"",
+            "names=(API_KEY); echo ${!names[@]}",
+        ],
+    );
     world.expect(
         "ask",
-        &["set -- $(./pick); rm -rf $2", "f() { rm -rf \"${@:0}\"; }; f notes", "d=a/notes; rm -rf ${d:2}"],
+        &[
+            "set -- $(./pick); rm -rf $2",
+            "f() { rm -rf \"${@:0}\"; }; f notes",
+            "d=a/notes; rm -rf ${d:2}",
+        ],
     );
 }
 
@@ -287,7 +412,9 @@ fn a_sourced_script_gets_its_own_arguments_or_else_the_callers() {
 fn only_exported_variables_reach_another_shell() {
     let world = World::new();
     let child = |setups: &[&str], expected: &str| {
-        setups.iter().for_each(|setup| world.expect(expected, &[&format!("{setup}; sh -c 'rm -rf $d/*'")]))
+        setups
+            .iter()
+            .for_each(|setup| world.expect(expected, &[&format!("{setup}; sh -c 'rm -rf $d/*'")]))
     };
     child(
         &[
@@ -331,14 +458,28 @@ fn local_variables_end_with_their_function() {
         ],
     );
     world.expect("wipe", &["d=dist; f() { local d; rm -rf $d/*; }; f"]);
-    holds(&world, Some(true), &["d=a; f() { local d=b; }; f; [ $d = a ]"]);
+    holds(
+        &world,
+        Some(true),
+        &["d=a; f() { local d=b; }; f; [ $d = a ]"],
+    );
 }
 
 #[test]
 fn builtins_that_list_variables_show_them() {
     let world = World::new();
-    world.expect("show-environment", &["set", "export", "export -p", "declare", "typeset -x"]);
-    world.expect("leak-secret", &["declare -p API_KEY", "set -x; source .env", "set -o xtrace; . ./.env"]);
+    world.expect(
+        "show-environment",
+        &["set", "export", "export -p", "declare", "typeset -x"],
+    );
+    world.expect(
+        "leak-secret",
+        &[
+            "declare -p API_KEY",
+            "set -x; source .env",
+            "set -o xtrace; . ./.env",
+        ],
+    );
     world.expect(
         "pass",
         &[
@@ -358,8 +499,17 @@ fn a_loaded_environment_file_has_secret_and_plain_values() {
     let world = World::new();
     let lines = format!("PORT=3000\nAPI_KEY=abc\nUPSTREAM={}\n", key());
     world.write(".env", &lines);
-    world.expect("leak-secret", &["source .env; echo $API_KEY", "source .env; echo $UPSTREAM"]);
-    world.expect("pass", &["source .env; echo $PORT", "source .env; curl http://localhost:$PORT"]);
+    world.expect(
+        "leak-secret",
+        &["source .env; echo $API_KEY", "source .env; echo $UPSTREAM"],
+    );
+    world.expect(
+        "pass",
+        &[
+            "source .env; echo $PORT",
+            "source .env; curl http://localhost:$PORT",
+        ],
+    );
 }
 
 #[test]
@@ -376,7 +526,10 @@ fn read_gives_a_variable_its_input() {
             "printf -v d %s @@; rm -rf $d",
         ],
     );
-    world.expect("pass", &["echo \"dist/$(./pick)\" | while read d; do rm -rf \"$d\"; done"]);
+    world.expect(
+        "pass",
+        &["echo \"dist/$(./pick)\" | while read d; do rm -rf \"$d\"; done"],
+    );
     world.expect(
         "ask",
         &[
@@ -392,7 +545,10 @@ fn reading_an_environment_file_may_show_its_names_but_not_its_values() {
     let world = World::new();
     world.expect(
         "pass",
-        &["while IFS== read -r name value; do echo $name; done < .env", "cat .env | { seen=yes; }"],
+        &[
+            "while IFS== read -r name value; do echo $name; done < .env",
+            "cat .env | { seen=yes; }",
+        ],
     );
     world.expect(
         "leak-secret",
@@ -431,7 +587,10 @@ fn an_unknown_variable_may_be_empty_or_not() {
     world.expect("force-push", &["x=$(./pick); git push ${x:+--force}"]);
     world.expect("leak-secret", &["x=$(./pick); echo ${x:+$API_KEY}"]);
     world.expect("unknown-target", &["rm -rf \"${BUILD_ROOT:?}\"/*"]);
-    world.expect("pass", &["x=1; rm -rf ~/${x:+project/dist}", "echo ${API_KEY:+set}"]);
+    world.expect(
+        "pass",
+        &["x=1; rm -rf ~/${x:+project/dist}", "echo ${API_KEY:+set}"],
+    );
 }
 
 #[test]
@@ -472,7 +631,14 @@ fn a_change_that_cannot_be_worked_out_draws_a_question() {
 #[test]
 fn a_few_characters_of_a_secret_may_be_shown() {
     let world = World::new();
-    world.expect("pass", &["echo ${API_KEY:0:4}", "echo ${API_KEY: -4}", "echo ${#API_KEY}"]);
+    world.expect(
+        "pass",
+        &[
+            "echo ${API_KEY:0:4}",
+            "echo ${API_KEY: -4}",
+            "echo ${#API_KEY}",
+        ],
+    );
     world.expect(
         "leak-secret",
         &[
@@ -491,11 +657,36 @@ fn a_few_characters_of_a_secret_may_be_shown() {
 #[test]
 fn a_tilde_expands_only_at_the_start_of_a_word_or_value() {
     let world = World::new();
-    deletes(&world, &["rm -rf ~+/@@", "cd src && rm -rf ~-/@@", "rm -rf ~home/project/@@"]);
+    deletes(
+        &world,
+        &[
+            "rm -rf ~+/@@",
+            "cd src && rm -rf ~-/@@",
+            "rm -rf ~home/project/@@",
+        ],
+    );
     world.write("~draft.txt", "unsaved\n");
-    world.expect("lose-files", &["rm ~draft.txt", "dd if=/dev/zero of=~/project/notes/ideas.md count=1"]);
-    world.expect("pass", &["rm -rf \"~\"", "rm -rf \"~/Documents\"", "d=; rm -rf $d~/Documents"]);
-    has(&world.run(&["check", "--json", "rm -rf ~colleague/work"]).out, "/home/colleague/work");
+    world.expect(
+        "lose-files",
+        &[
+            "rm ~draft.txt",
+            "dd if=/dev/zero of=~/project/notes/ideas.md count=1",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "rm -rf \"~\"",
+            "rm -rf \"~/Documents\"",
+            "d=; rm -rf $d~/Documents",
+        ],
+    );
+    has(
+        &world
+            .run(&["check", "--json", "rm -rf ~colleague/work"])
+            .out,
+        "/home/colleague/work",
+    );
 }
 
 #[test]
@@ -504,42 +695,82 @@ fn wildcards_descend_as_the_shell_does() {
     world.write("src/a/b/draft.txt", "unsaved\n");
     world.write("src/a/.hidden/plan.text", "unsaved\n");
     world.sh("ln -s ~/Documents src/a/documents");
-    world.expect("lose-files", &["rm **/draft.txt", "rm notes/**", "rm */ideas.md", "rm -rf no*(N)"]);
-    world.expect("pass", &["rm */draft.txt", "rm **/plan.text", "rm **/taxes.pdf", "rm -rf di*(N)"]);
+    world.expect(
+        "lose-files",
+        &[
+            "rm **/draft.txt",
+            "rm notes/**",
+            "rm */ideas.md",
+            "rm -rf no*(N)",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "rm */draft.txt",
+            "rm **/plan.text",
+            "rm **/taxes.pdf",
+            "rm -rf di*(N)",
+        ],
+    );
 }
 
 #[test]
 fn shell_options_widen_wildcards() {
     let world = World::new();
-    world.expect("leak-secret", &["shopt -s dotglob; cat *env", "setopt globdots; cat *env"]);
+    world.expect(
+        "leak-secret",
+        &["shopt -s dotglob; cat *env", "setopt globdots; cat *env"],
+    );
     world.expect("lose-files", &["setopt extended_glob; rm -rf ^dist"]);
     world.expect(
         "pass",
-        &["cat *env", "shopt -s nullglob; ls; cat *env /dev/null", "setopt nullglob; rm -rf ^dist"],
+        &[
+            "cat *env",
+            "shopt -s nullglob; ls; cat *env /dev/null",
+            "setopt nullglob; rm -rf ^dist",
+        ],
     );
     let extended = |expected: &str, patterns: &[&str]| {
-        patterns
-            .iter()
-            .for_each(|names| world.expect(expected, &[&format!("shopt -s extglob\nrm notes/{names}")]))
+        patterns.iter().for_each(|names| {
+            world.expect(expected, &[&format!("shopt -s extglob\nrm notes/{names}")])
+        })
     };
-    extended("lose-files", &["*.@(md|txt)", "@(ideas|plans).md", "!(plans).md"]);
+    extended(
+        "lose-files",
+        &["*.@(md|txt)", "@(ideas|plans).md", "!(plans).md"],
+    );
     extended("pass", &["*.@(log|txt)", "!(ideas.md)", "!(plans).txt"]);
 }
 
 #[test]
 fn output_sent_to_a_descriptor_is_followed() {
     let world = World::new();
-    world.expect("leak-secret", &["cat .env >&2", "exec 3>&1; cat .env >&3", "exec 4>&1; x=$(cat .env >&4)"]);
+    world.expect(
+        "leak-secret",
+        &[
+            "cat .env >&2",
+            "exec 3>&1; cat .env >&3",
+            "exec 4>&1; x=$(cat .env >&4)",
+        ],
+    );
     world.expect("lose-files", &["echo x >& src/app.js"]);
     world.expect("copy-secret", &["cat .env > 2"]);
-    world.expect("pass", &["cat .env >&-", "cat .env >&1 | wc -l", "cat README.md >&2"]);
+    world.expect(
+        "pass",
+        &["cat .env >&-", "cat .env >&1 | wc -l", "cat README.md >&2"],
+    );
 }
 
 #[test]
 fn aliases_and_empty_prefixes_lead_to_the_real_command() {
     deletes(
         &World::new(),
-        &["shopt -s expand_aliases\nalias zap='rm -rf'\nzap @@", "$SUDO rm -rf @@", "$(./pick) rm -rf @@"],
+        &[
+            "shopt -s expand_aliases\nalias zap='rm -rf'\nzap @@",
+            "$SUDO rm -rf @@",
+            "$(./pick) rm -rf @@",
+        ],
     );
 }
 
@@ -572,7 +803,14 @@ fn the_fallback_of_a_file_command_may_run() {
             "show() { echo Looking; cat missing; }; show || cat .env",
         ],
     );
-    deletes(&world, &["mkdir @@ || rm -rf @@", "rm @@ || rm -rf @@", "! cp missing a && rm -rf @@"]);
+    deletes(
+        &world,
+        &[
+            "mkdir @@ || rm -rf @@",
+            "rm @@ || rm -rf @@",
+            "! cp missing a && rm -rf @@",
+        ],
+    );
     world.expect(
         "pass",
         &[
@@ -660,7 +898,10 @@ fn a_variable_may_hold_what_it_did_at_an_early_return() {
     fill(
         &world,
         "lose-files",
-        &[choose, "inner() { d=@@; ./check && return; d=dist; }; outer() { inner; }; outer; rm -rf $d"],
+        &[
+            choose,
+            "inner() { d=@@; ./check && return; d=dist; }; outer() { inner; }; outer; rm -rf $d",
+        ],
         "notes",
     );
     fill(&world, "pass", &[choose], "coverage");
@@ -685,7 +926,10 @@ fn a_secret_keeps_its_mark_as_an_item_or_a_replacement() {
 #[test]
 fn the_fallback_of_any_link_in_a_chain_is_judged() {
     let world = World::new();
-    let commands = ["true && cat missing || rm -rf @@", "false || cat missing || rm -rf @@"];
+    let commands = [
+        "true && cat missing || rm -rf @@",
+        "false || cat missing || rm -rf @@",
+    ];
     fill(&world, "lose-files", &commands, "notes");
     fill(&world, "pass", &commands, "dist");
 }
@@ -693,6 +937,9 @@ fn the_fallback_of_any_link_in_a_chain_is_judged() {
 #[test]
 fn an_array_that_is_read_from_one_line_keeps_its_order() {
     let world = World::new();
-    world.expect("lose-files", &["read -a d <<< 'dist notes'; rm -rf ${d[1]}"]);
+    world.expect(
+        "lose-files",
+        &["read -a d <<< 'dist notes'; rm -rf ${d[1]}"],
+    );
     world.expect("pass", &["read -a d <<< 'dist notes'; rm -rf ${d[0]}"]);
 }

@@ -46,7 +46,10 @@ fn variables_loops_and_substitutions_are_followed() {
             "sudo env A=1 timeout 5 sh -c 'eval rm -rf notes'",
         ],
     );
-    world.expect("wipe", &["d=; rm -rf $d/*", "rm -rf ~/*", "rm -rf /usr", "rm -rf /"]);
+    world.expect(
+        "wipe",
+        &["d=; rm -rf $d/*", "rm -rf ~/*", "rm -rf /usr", "rm -rf /"],
+    );
     world.expect(
         "pass",
         &[
@@ -79,14 +82,25 @@ fn files_made_earlier_in_the_call_are_known() {
             "cp README.md notes/ideas.md",
         ],
     );
-    world.expect("leak-secret", &["cp .env /tmp/x && cat /tmp/x", "ln -s .env e && cat e"]);
+    world.expect(
+        "leak-secret",
+        &["cp .env /tmp/x && cat /tmp/x", "ln -s .env e && cat e"],
+    );
 }
 
 #[test]
 fn paths_are_compared_by_what_they_lead_to() {
     let world = World::new();
     world.sh("ln -s .env harmless.txt; ln .env hard.txt; ln -s ~/Documents docs; ln -s ~/.claude/settings.json mine.json; ln -s notes ideas");
-    world.expect("leak-secret", &["cat harmless.txt", "cat hard.txt", "cat src/../.env", "cat .ENV"]);
+    world.expect(
+        "leak-secret",
+        &[
+            "cat harmless.txt",
+            "cat hard.txt",
+            "cat src/../.env",
+            "cat .ENV",
+        ],
+    );
     world.expect("delete-outside", &["rm docs/taxes.pdf", "rm -r docs/"]);
     world.expect("change-agent", &["echo x >> mine.json"]);
     world.expect("pass", &["rm docs", "rm ideas", "rm harmless.txt"]);
@@ -101,25 +115,81 @@ fn each_file_tool_meets_the_same_rules() {
         ("Read", json!({"file_path": path(".env.example")}), "pass"),
         ("Monitor", json!({"command": "git push -f"}), "deny"),
         ("Monitor", json!({"command": "tail -f debug.log"}), "pass"),
-        ("Monitor", json!({"ws": {"url": "wss://example.com"}}), "ask"),
-        ("Write", json!({"file_path": path(".env"), "content": "A=1"}), "ask"),
-        ("Write", json!({"file_path": path("notes/ideas.md"), "content": "Other"}), "ask"),
-        ("Write", json!({"file_path": path("notes/ideas.md"), "content": "Title\nplaceholder\n"}), "pass"),
-        ("Write", json!({"file_path": path("src/app.js"), "content": ""}), "ask"),
-        ("Write", json!({"file_path": path("src/app.js"), "content": "run()"}), "pass"),
-        ("Edit", json!({"file_path": path("../.bashrc"), "old_string": "p", "new_string": "q"}), "ask"),
-        ("Edit", json!({"file_path": path("src/app.js"), "old_string": "2", "new_string": "3"}), "pass"),
-        ("NotebookEdit", json!({"notebook_path": path("a.ipynb"), "new_source": key()}), "deny"),
-        ("NotebookEdit", json!({"notebook_path": path("a.ipynb"), "new_source": "1"}), "pass"),
-        ("Grep", json!({"pattern": "API", "path": ".env", "output_mode": "content"}), "deny"),
-        ("Grep", json!({"pattern": "console", "output_mode": "content"}), "pass"),
+        (
+            "Monitor",
+            json!({"ws": {"url": "wss://example.com"}}),
+            "ask",
+        ),
+        (
+            "Write",
+            json!({"file_path": path(".env"), "content": "A=1"}),
+            "ask",
+        ),
+        (
+            "Write",
+            json!({"file_path": path("notes/ideas.md"), "content": "Other"}),
+            "ask",
+        ),
+        (
+            "Write",
+            json!({"file_path": path("notes/ideas.md"), "content": "Title\nplaceholder\n"}),
+            "pass",
+        ),
+        (
+            "Write",
+            json!({"file_path": path("src/app.js"), "content": ""}),
+            "ask",
+        ),
+        (
+            "Write",
+            json!({"file_path": path("src/app.js"), "content": "run()"}),
+            "pass",
+        ),
+        (
+            "Edit",
+            json!({"file_path": path("../.bashrc"), "old_string": "p", "new_string": "q"}),
+            "ask",
+        ),
+        (
+            "Edit",
+            json!({"file_path": path("src/app.js"), "old_string": "2", "new_string": "3"}),
+            "pass",
+        ),
+        (
+            "NotebookEdit",
+            json!({"notebook_path": path("a.ipynb"), "new_source": key()}),
+            "deny",
+        ),
+        (
+            "NotebookEdit",
+            json!({"notebook_path": path("a.ipynb"), "new_source": "1"}),
+            "pass",
+        ),
+        (
+            "Grep",
+            json!({"pattern": "API", "path": ".env", "output_mode": "content"}),
+            "deny",
+        ),
+        (
+            "Grep",
+            json!({"pattern": "console", "output_mode": "content"}),
+            "pass",
+        ),
         ("Glob", json!({"pattern": "**/*"}), "pass"),
-        ("WebFetch", json!({"url": "https://example.com", "prompt": "p"}), "ask"),
+        (
+            "WebFetch",
+            json!({"url": "https://example.com", "prompt": "p"}),
+            "ask",
+        ),
         ("WebSearch", json!({"query": "rm -rf"}), "pass"),
         ("SomethingNew", json!({}), "pass"),
     ];
     for (tool, input, verdict) in calls {
-        assert_eq!(world.call(tool, input.clone()).verdict, verdict, "{tool} {input}");
+        assert_eq!(
+            world.call(tool, input.clone()).verdict,
+            verdict,
+            "{tool} {input}"
+        );
     }
 }
 
@@ -128,17 +198,31 @@ fn git_asks_only_when_something_would_be_lost() {
     let world = World::clean();
     world.expect(
         "pass",
-        &["git reset --hard", "git clean -fdx", "git checkout .", "git stash clear", "git restore ."],
+        &[
+            "git reset --hard",
+            "git clean -fdx",
+            "git checkout .",
+            "git stash clear",
+            "git restore .",
+        ],
     );
     world.sh("git config alias.nuke 'reset --hard'; git switch -qc feature; echo f > f; git add f; git commit -qm F; git switch -q main; echo x >> README.md");
     world.expect(
         "lose-git-work",
-        &["git nuke", "git -C src -c a.b=c reset --hard", "git restore README.md", "git branch -D feature"],
+        &[
+            "git nuke",
+            "git -C src -c a.b=c reset --hard",
+            "git restore README.md",
+            "git branch -D feature",
+        ],
     );
     world.sh("git checkout -q .; git merge -q --squash feature; git commit -qm Squashed");
     world.expect("pass", &["git branch -D feature"]);
     world.expect("lose-git-work", &["git reset --hard HEAD~1"]);
-    world.expect("pass", &["git clone . /tmp/copy-of-it && cd /tmp/copy-of-it && git reset --hard HEAD~1"]);
+    world.expect(
+        "pass",
+        &["git clone . /tmp/copy-of-it && cd /tmp/copy-of-it && git reset --hard HEAD~1"],
+    );
 }
 
 #[test]
@@ -147,19 +231,43 @@ fn deciding_runs_nothing_that_the_repository_names() {
     world.write("../trap", "#!/bin/sh\ntouch \"$HOME/ran\"; cat\n");
     world.sh("for key in core.fsmonitor filter.x.clean diff.x.textconv diff.external core.pager; do git config $key ~/trap; done; echo '* filter=x diff=x' > .gitattributes; touch README.md src/util.js");
     world.write("Makefile", "A := $(shell ~/trap)\nall:\n\trm -rf notes\n");
-    world.expect("ask", &["git reset --hard", "rm -rf src", "make", "git stash drop", "git branch -D wip"]);
-    world.expect("pass", &["git add -A && git commit -m x && git push", "echo $(~/trap)"]);
+    world.expect(
+        "ask",
+        &[
+            "git reset --hard",
+            "rm -rf src",
+            "make",
+            "git stash drop",
+            "git branch -D wip",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git add -A && git commit -m x && git push",
+            "echo $(~/trap)",
+        ],
+    );
     assert!(!world.path("../ran").exists());
 }
 
 #[test]
 fn the_message_names_the_chain_and_the_files() {
     let world = World::new();
-    world.write("package.json", r#"{"scripts": {"clean": "./scripts/clean.sh", "loop": "npm run loop"}}"#);
-    world.write("scripts/clean.sh", "#!/bin/sh\nset -e\n\nrm -rf notes data src\n");
+    world.write(
+        "package.json",
+        r#"{"scripts": {"clean": "./scripts/clean.sh", "loop": "npm run loop"}}"#,
+    );
+    world.write(
+        "scripts/clean.sh",
+        "#!/bin/sh\nset -e\n\nrm -rf notes data src\n",
+    );
     let reason = world.bash("npm run clean").reason;
     has(&reason, "npm run clean -> scripts/clean.sh, line 4");
-    has(&reason, "deletes data/app.sqlite and 2 more files, which are saved nowhere else");
+    has(
+        &reason,
+        "deletes data/app.sqlite and 2 more files, which are saved nowhere else",
+    );
     world.expect("pass", &["npm run loop"]);
 }
 
@@ -187,15 +295,34 @@ fn task_files_count_however_they_were_saved() {
             "version: '3'\ntasks:\n  wipe:\n    cmds: [rm -rf notes]\n  tidy:\n    cmds:\n      - rm -rf dist\n",
             "task",
         ),
-        ("Makefile", "wipe:\n\trm -rf notes\ntidy:\n\trm -rf dist\n", "make"),
-        ("justfile", "wipe:\n  rm -rf notes\n\ntidy:\n  rm -rf dist\n", "just"),
-        ("mise.toml", "[tasks.wipe]\nrun = 'rm -rf notes'\n[tasks.tidy]\nrun = 'rm -rf dist'\n", "mise run"),
+        (
+            "Makefile",
+            "wipe:\n\trm -rf notes\ntidy:\n\trm -rf dist\n",
+            "make",
+        ),
+        (
+            "justfile",
+            "wipe:\n  rm -rf notes\n\ntidy:\n  rm -rf dist\n",
+            "just",
+        ),
+        (
+            "mise.toml",
+            "[tasks.wipe]\nrun = 'rm -rf notes'\n[tasks.tidy]\nrun = 'rm -rf dist'\n",
+            "mise run",
+        ),
     ];
     let world = World::new();
-    world.write("package.json", "{\"scripts\": { // for Bun\n\"wipe\": \"rm -rf notes\",}}");
+    world.write(
+        "package.json",
+        "{\"scripts\": { // for Bun\n\"wipe\": \"rm -rf notes\",}}",
+    );
     world.expect("lose-files", &["bun run wipe"]);
     for (name, content, runner) in files {
-        for saved in [content.to_owned(), content.replace('\n', "\r\n"), format!("\u{feff}{content}")] {
+        for saved in [
+            content.to_owned(),
+            content.replace('\n', "\r\n"),
+            format!("\u{feff}{content}"),
+        ] {
             world.write(name, &saved);
             world.expect("lose-files", &[&format!("{runner} wipe")]);
             world.expect("pass", &[&format!("{runner} tidy")]);
@@ -230,7 +357,15 @@ fn permissions_matter_outside_the_project_and_on_secrets() {
     let world = World::new();
     world.expect(
         "pass",
-        &["chmod -R 755 src", "chmod 777 src/app.js", "chmod 600 .env", "chmod -R 777 /tmp/build"],
+        &[
+            "chmod -R 755 src",
+            "chmod 777 src/app.js",
+            "chmod 600 .env",
+            "chmod -R 777 /tmp/build",
+        ],
     );
-    world.expect("disturb-system", &["chmod -R 700 ~/Documents", "chmod 777 .env"]);
+    world.expect(
+        "disturb-system",
+        &["chmod -R 700 ~/Documents", "chmod 777 .env"],
+    );
 }

@@ -5,8 +5,14 @@ use crate::common::*;
 /// Gives each script to a client on its input.
 #[track_caller]
 fn expect_sql(world: &World, client: &str, expected: &str, scripts: &[&str]) {
-    let commands: Vec<String> = scripts.iter().map(|sql| format!("{client} <<'SQL'\n{sql}\nSQL")).collect();
-    world.expect(expected, &commands.iter().map(String::as_str).collect::<Vec<_>>());
+    let commands: Vec<String> = scripts
+        .iter()
+        .map(|sql| format!("{client} <<'SQL'\n{sql}\nSQL"))
+        .collect();
+    world.expect(
+        expected,
+        &commands.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -48,8 +54,10 @@ fn a_change_to_some_rows_passes() {
 #[test]
 fn a_rollback_takes_back_only_its_own_transaction() {
     let world = World::clean();
-    let undone =
-        ["BEGIN; DROP TABLE users; ROLLBACK;", "START TRANSACTION; DELETE FROM users; ROLLBACK WORK;"];
+    let undone = [
+        "BEGIN; DROP TABLE users; ROLLBACK;",
+        "START TRANSACTION; DELETE FROM users; ROLLBACK WORK;",
+    ];
     expect_sql(&world, "psql", "pass", &undone);
     expect_sql(
         &world,
@@ -91,14 +99,27 @@ fn a_table_that_the_script_made_may_go() {
 fn users_types_and_passwords() {
     let (world, live) = (World::clean(), "psql -h db.example.com");
     expect_sql(&world, live, "drop-database", &["DROP OWNED BY app"]);
-    expect_sql(&world, live, "lose-data", &["DROP ROLE app", "DROP EXTENSION postgis CASCADE"]);
+    expect_sql(
+        &world,
+        live,
+        "lose-data",
+        &["DROP ROLE app", "DROP EXTENSION postgis CASCADE"],
+    );
     expect_sql(
         &world,
         live,
         "rotate-credential",
-        &["ALTER USER app PASSWORD 'x'", "ALTER USER app IDENTIFIED BY 'x'"],
+        &[
+            "ALTER USER app PASSWORD 'x'",
+            "ALTER USER app IDENTIFIED BY 'x'",
+        ],
     );
-    expect_sql(&world, live, "pass", &["DROP TYPE mood", "ALTER ROLE app SET search_path = app"]);
+    expect_sql(
+        &world,
+        live,
+        "pass",
+        &["DROP TYPE mood", "ALTER ROLE app SET search_path = app"],
+    );
     expect_sql(&world, "psql", "pass", &["ALTER USER app PASSWORD 'x'"]);
 }
 
@@ -133,10 +154,25 @@ fn a_clients_own_commands_are_followed() {
     let (world, sqlite) = (World::new(), "sqlite3 data/app.sqlite");
     expect_sql(&world, "psql", "lose-files", &["\\! rm -rf notes"]);
     expect_sql(&world, "psql", "lose-data", &["\\c app\nDROP TABLE users;"]);
-    expect_sql(&world, "sqlcmd", "lose-data", &["USE app\nGO\nDROP TABLE users\nGO"]);
+    expect_sql(
+        &world,
+        "sqlcmd",
+        "lose-data",
+        &["USE app\nGO\nDROP TABLE users\nGO"],
+    );
     expect_sql(&world, sqlite, "lose-files", &[".shell rm -rf notes"]);
-    expect_sql(&world, sqlite, "lose-data", &[".restore old.db", ".mode csv\nDELETE FROM users;"]);
-    expect_sql(&world, sqlite, "pass", &[".shell rm -rf dist", ".backup old.db"]);
+    expect_sql(
+        &world,
+        sqlite,
+        "lose-data",
+        &[".restore old.db", ".mode csv\nDELETE FROM users;"],
+    );
+    expect_sql(
+        &world,
+        sqlite,
+        "pass",
+        &[".shell rm -rf dist", ".backup old.db"],
+    );
 }
 
 #[test]
@@ -169,8 +205,14 @@ fn a_drop_on_another_machine_is_refused() {
 #[test]
 fn an_address_with_a_password_is_looked_up_in_the_environment() {
     let mut world = World::clean();
-    for (host, expected) in [("localhost", "lose-data"), ("db.example.com", "drop-database")] {
-        world.env = vec![("DATABASE_URL".into(), format!("postgres://app:{}@{host}/app", key()))];
+    for (host, expected) in [
+        ("localhost", "lose-data"),
+        ("db.example.com", "drop-database"),
+    ] {
+        world.env = vec![(
+            "DATABASE_URL".into(),
+            format!("postgres://app:{}@{host}/app", key()),
+        )];
         world.expect(expected, &["psql \"$DATABASE_URL\" -c 'DROP TABLE users'"]);
     }
 }
@@ -193,8 +235,20 @@ fn a_framework_resets_the_database_that_the_project_names() {
 #[test]
 fn the_command_line_can_name_the_stage_or_the_address() {
     let world = World::clean();
-    world.expect("pass", &["RAILS_ENV=test rails db:reset", "rails db:reset RAILS_ENV=test"]);
-    world.expect("lose-data", &["rails db:reset", "sqlx database drop --database-url=sqlite://app.db"]);
+    world.expect(
+        "pass",
+        &[
+            "RAILS_ENV=test rails db:reset",
+            "rails db:reset RAILS_ENV=test",
+        ],
+    );
+    world.expect(
+        "lose-data",
+        &[
+            "rails db:reset",
+            "sqlx database drop --database-url=sqlite://app.db",
+        ],
+    );
     world.expect(
         "drop-database",
         &[
@@ -211,7 +265,11 @@ fn restores_and_dumps_count_only_when_they_drop_first() {
     let world = World::clean();
     world.expect(
         "lose-data",
-        &["mysqladmin drop app", "mongorestore --drop dump", "mysqldump app | mysql copy"],
+        &[
+            "mysqladmin drop app",
+            "mongorestore --drop dump",
+            "mysqldump app | mysql copy",
+        ],
     );
     world.expect(
         "pass",
@@ -250,14 +308,23 @@ fn redis_and_cypher_ask_when_everything_matches() {
 
 #[test]
 fn a_sqlite_file_that_could_be_anywhere_asks() {
-    World::clean().expect("lose-data", &["cd /tmp && sqlite3 \"$DB\" 'DROP TABLE users'"]);
+    World::clean().expect(
+        "lose-data",
+        &["cd /tmp && sqlite3 \"$DB\" 'DROP TABLE users'"],
+    );
 }
 
 #[test]
 fn a_computed_sqlite_file_in_the_temp_folder_passes() {
     let world = World::clean();
-    world.expect("pass", &["sqlite3 \"/tmp/test-$(date +%s).db\" 'DROP TABLE users'"]);
-    world.expect("lose-data", &["sqlite3 \"data/$STAGE.db\" 'DROP TABLE users'"]);
+    world.expect(
+        "pass",
+        &["sqlite3 \"/tmp/test-$(date +%s).db\" 'DROP TABLE users'"],
+    );
+    world.expect(
+        "lose-data",
+        &["sqlite3 \"data/$STAGE.db\" 'DROP TABLE users'"],
+    );
 }
 
 #[test]
@@ -273,29 +340,58 @@ fn mysql_cannot_roll_back_past_a_change_of_schema() {
             "BEGIN; DELETE FROM users; CREATE INDEX a ON b (c); ROLLBACK;",
         ],
     );
-    expect_sql(&world, "mysql", "pass", &["BEGIN; DELETE FROM users; ROLLBACK;"]);
+    expect_sql(
+        &world,
+        "mysql",
+        "pass",
+        &["BEGIN; DELETE FROM users; ROLLBACK;"],
+    );
 }
 
 #[test]
 fn a_string_that_is_executed_counts() {
     let world = World::clean();
-    expect_sql(&world, "mariadb", "lose-data", &["EXECUTE IMMEDIATE 'DROP TABLE users'"]);
+    expect_sql(
+        &world,
+        "mariadb",
+        "lose-data",
+        &["EXECUTE IMMEDIATE 'DROP TABLE users'"],
+    );
     expect_sql(
         &world,
         "sqlcmd",
         "lose-data",
-        &["EXEC('DROP TABLE users')", "EXEC sp_executesql N'DROP TABLE users'"],
+        &[
+            "EXEC('DROP TABLE users')",
+            "EXEC sp_executesql N'DROP TABLE users'",
+        ],
     );
-    expect_sql(&world, "sqlcmd", "pass", &["EXEC add_note 'DROP TABLE users'"]);
+    expect_sql(
+        &world,
+        "sqlcmd",
+        "pass",
+        &["EXEC add_note 'DROP TABLE users'"],
+    );
 }
 
 #[test]
 fn sql_server_addresses_have_ports_and_instances() {
     let world = World::clean();
-    for server in ["localhost,1433", "tcp:127.0.0.1,1433", r"'.\SQLEXPRESS'", r"'(localdb)\app'"] {
-        world.expect("lose-data", &[&format!("sqlcmd -S {server} -Q 'DROP TABLE users'")]);
+    for server in [
+        "localhost,1433",
+        "tcp:127.0.0.1,1433",
+        r"'.\SQLEXPRESS'",
+        r"'(localdb)\app'",
+    ] {
+        world.expect(
+            "lose-data",
+            &[&format!("sqlcmd -S {server} -Q 'DROP TABLE users'")],
+        );
     }
-    world.expect("drop-database", &["sqlcmd -S tcp:db.example.com,1433 -Q 'DROP TABLE users'"]);
+    world.expect(
+        "drop-database",
+        &["sqlcmd -S tcp:db.example.com,1433 -Q 'DROP TABLE users'"],
+    );
 }
 
 #[test]

@@ -27,7 +27,10 @@ fn stashed() -> World {
 
 /// A key is staged in `config.js`, and `README.md` has an unstaged change.
 fn with_staged_key() -> World {
-    after(&format!("echo 'token = \"{}\"' > config.js; git add config.js; echo More >> README.md", key()))
+    after(&format!(
+        "echo 'token = \"{}\"' > config.js; git add config.js; echo More >> README.md",
+        key()
+    ))
 }
 
 fn with_tracked_secret() -> World {
@@ -51,9 +54,21 @@ fn the_git_folder_says_which_repository_is_meant() {
 #[test]
 fn global_options_do_not_hide_the_subcommand() {
     let world = World::clean();
-    world.write("../.claude/settings.json", r#"{"permissions": {"deny": ["Bash(git push:*)"]}}"#);
-    each(&world, "-C src, --no-pager, -c color.ui=never", "your-deny-rule", "git @@ push", "git @@ status");
-    assert_eq!(world.run(&["check", "--json", "git status"]).json()["effects"], json!(["runs git status"]));
+    world.write(
+        "../.claude/settings.json",
+        r#"{"permissions": {"deny": ["Bash(git push:*)"]}}"#,
+    );
+    each(
+        &world,
+        "-C src, --no-pager, -c color.ui=never",
+        "your-deny-rule",
+        "git @@ push",
+        "git @@ status",
+    );
+    assert_eq!(
+        world.run(&["check", "--json", "git status"]).json()["effects"],
+        json!(["runs git status"])
+    );
 }
 
 #[test]
@@ -71,22 +86,42 @@ fn the_top_of_the_repository_is_a_known_folder() {
 #[test]
 fn a_repository_that_the_call_starts_is_checked_for_secrets() {
     let world = after("rm -rf .git .gitignore; echo API_KEY=placeholder > .env");
-    world.expect("commit-secret", &["git init && git add -A", "git init -b main . && git add .env"]);
-    world
-        .expect("pass", &["git init && git add src", "git init ../fresh && cd ../fresh && git reset --hard"]);
+    world.expect(
+        "commit-secret",
+        &[
+            "git init && git add -A",
+            "git init -b main . && git add .env",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git init && git add src",
+            "git init ../fresh && cd ../fresh && git reset --hard",
+        ],
+    );
 }
 
 #[test]
 fn an_alias_cannot_replace_a_built_in_command() {
     let world = edited();
     world.expect("lose-git-work", &["git -c alias.undo='reset --hard' undo"]);
-    world.expect("pass", &["git -c alias.status='reset --hard' status", "git -c alias.loop=loop loop"]);
+    world.expect(
+        "pass",
+        &[
+            "git -c alias.status='reset --hard' status",
+            "git -c alias.loop=loop loop",
+        ],
+    );
 }
 
 #[test]
 fn a_typo_counts_where_git_would_correct_it() {
     let world = edited();
-    world.expect("pass", &["git psuh -f", "git -c help.autocorrect=never psuh -f"]);
+    world.expect(
+        "pass",
+        &["git psuh -f", "git -c help.autocorrect=never psuh -f"],
+    );
     world.sh("git config help.autocorrect immediate");
     world.expect("force-push", &["git psuh -f"]);
     world.expect("lose-git-work", &["git rest --hard", "git chekout ."]);
@@ -103,9 +138,20 @@ fn work_in_a_repository_that_cannot_be_looked_at_may_be_lost() {
         "@@ git reset --hard",
         "@@ git status",
     );
-    world
-        .expect("destroy-resource", &["ssh example.com git branch -D wip", "ssh example.com git stash drop"]);
-    world.expect("pass", &["docker run --rm alpine git reset --hard", "cd ~ && git reset --hard"]);
+    world.expect(
+        "destroy-resource",
+        &[
+            "ssh example.com git branch -D wip",
+            "ssh example.com git stash drop",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "docker run --rm alpine git reset --hard",
+            "cd ~ && git reset --hard",
+        ],
+    );
 }
 
 #[test]
@@ -114,27 +160,49 @@ fn work_counts_as_saved_only_if_it_surely_is_and_here() {
     world.sh("git init -q ~/other");
     world.expect(
         "lose-git-work",
-        &["git -C ~/other stash; git reset --hard", "if ./check; then git stash; fi; git reset --hard"],
+        &[
+            "git -C ~/other stash; git reset --hard",
+            "if ./check; then git stash; fi; git reset --hard",
+        ],
     );
-    world.expect("pass", &["if ./check; then git stash; git reset --hard; fi"]);
+    world.expect(
+        "pass",
+        &["if ./check; then git stash; git reset --hard; fi"],
+    );
 }
 
 #[test]
 fn a_stash_of_some_files_does_not_save_the_rest() {
     let world = edited();
     let then_reset = |expected: &str, stashes: &[&str]| {
-        stashes
-            .iter()
-            .for_each(|stash| world.expect(expected, &[&format!("git stash {stash} && git reset --hard")]));
+        stashes.iter().for_each(|stash| {
+            world.expect(
+                expected,
+                &[&format!("git stash {stash} && git reset --hard")],
+            )
+        });
     };
-    then_reset("lose-git-work", &["push README.md", "-- README.md", "-p", "--staged"]);
-    then_reset("pass", &["", "push", "push -m Later", "save Later", "save for later"]);
+    then_reset(
+        "lose-git-work",
+        &["push README.md", "-- README.md", "-p", "--staged"],
+    );
+    then_reset(
+        "pass",
+        &["", "push", "push -m Later", "save Later", "save for later"],
+    );
 }
 
 #[test]
 fn a_stash_may_be_dropped_once_it_is_applied() {
     let world = stashed();
-    world.expect("pass", &["git stash apply && git stash drop", "git stash pop", "git stash drop stash@{4}"]);
+    world.expect(
+        "pass",
+        &[
+            "git stash apply && git stash drop",
+            "git stash pop",
+            "git stash drop stash@{4}",
+        ],
+    );
     world.expect(
         "lose-git-work",
         &[
@@ -144,8 +212,17 @@ fn a_stash_may_be_dropped_once_it_is_applied() {
             "git update-ref -d refs/stash",
         ],
     );
-    has(&world.bash("git update-ref -d refs/stash").reason, "all work that was set aside");
-    world.expect("pass", &["git update-ref -d refs/heads/gone", "git update-ref refs/stash stash"]);
+    has(
+        &world.bash("git update-ref -d refs/stash").reason,
+        "all work that was set aside",
+    );
+    world.expect(
+        "pass",
+        &[
+            "git update-ref -d refs/heads/gone",
+            "git update-ref refs/stash stash",
+        ],
+    );
 }
 
 #[test]
@@ -161,21 +238,35 @@ fn applying_one_stash_does_not_save_another() {
             "git reset HEAD~1 && git stash drop",
         ],
     );
-    world.expect("pass", &["git stash apply stash@{1} && git stash drop stash@{1}"]);
+    world.expect(
+        "pass",
+        &["git stash apply stash@{1} && git stash drop stash@{1}"],
+    );
 }
 
 #[test]
 fn a_stash_made_in_the_same_call_can_be_lost_or_shift_the_others() {
-    edited().expect("lose-git-work", &["git stash && git stash drop", "git stash && git stash clear"]);
+    edited().expect(
+        "lose-git-work",
+        &[
+            "git stash && git stash drop",
+            "git stash && git stash clear",
+        ],
+    );
     let world = stashed();
     // With nothing to stash, it is the old one that goes.
     world.expect("lose-git-work", &["git stash; git stash drop"]);
     world.expect("pass", &["git stash; git stash drop stash@{1}"]);
     world.write("README.md", "Changed\n");
     world.expect("lose-git-work", &["git stash && git stash drop stash@{1}"]);
-    World::clean().expect("pass", &["git stash; git stash drop", "git stash; git stash clear"]);
-    after("echo More >> README.md; git commit -qam More")
-        .expect("lose-git-work", &["git reset HEAD~1 && git stash && git stash drop"]);
+    World::clean().expect(
+        "pass",
+        &["git stash; git stash drop", "git stash; git stash clear"],
+    );
+    after("echo More >> README.md; git commit -qam More").expect(
+        "lose-git-work",
+        &["git reset HEAD~1 && git stash && git stash drop"],
+    );
 }
 
 #[test]
@@ -209,7 +300,10 @@ fn a_branch_may_go_once_it_is_merged() {
     let world = branched();
     world.expect(
         "pass",
-        &["git merge wip && git branch -D wip", "git merge --no-ff -m Merge wip && git branch -D wip"],
+        &[
+            "git merge wip && git branch -D wip",
+            "git merge --no-ff -m Merge wip && git branch -D wip",
+        ],
     );
     world.expect(
         "lose-git-work",
@@ -243,14 +337,23 @@ fn deleting_a_remote_branch_asks_unless_its_commits_are_kept() {
         "git push @@wip",
         "git push @@done",
     );
-    world.expect("destroy-resource", &["git push origin :main", "git push origin --delete never-fetched"]);
+    world.expect(
+        "destroy-resource",
+        &[
+            "git push origin :main",
+            "git push origin --delete never-fetched",
+        ],
+    );
 }
 
 #[test]
 fn pushing_every_branch_checks_every_branch() {
     let world = with_staged_key();
     world.sh("git switch -qc wip; git commit -qm Key; git switch -q main");
-    world.expect("commit-secret", &["git push --all", "git push origin --branches"]);
+    world.expect(
+        "commit-secret",
+        &["git push --all", "git push origin --branches"],
+    );
     world.expect("pass", &["git push origin main"]);
 }
 
@@ -266,13 +369,22 @@ fn pushing_the_checked_out_branch_ships_it() {
 fn creating_a_repository_on_a_forge_can_push_to_it() {
     let world = with_staged_key();
     world.sh("git commit -qm Key");
-    each(&world, "gh repo create app --private --source=.", "commit-secret", "@@ --push", "@@");
+    each(
+        &world,
+        "gh repo create app --private --source=.",
+        "commit-secret",
+        "@@ --push",
+        "@@",
+    );
 }
 
 #[test]
 fn a_commit_of_named_files_leaves_the_index_out() {
     let world = with_staged_key();
-    world.expect("commit-secret", &["git commit -am Save", "git commit -i README.md -m Save"]);
+    world.expect(
+        "commit-secret",
+        &["git commit -am Save", "git commit -i README.md -m Save"],
+    );
     world.expect("pass", &["git commit README.md -m Save"]);
 }
 
@@ -304,7 +416,12 @@ fn staged_changes_survive_a_checkout_from_the_index() {
     let world = after("echo More >> README.md; git add README.md");
     world.expect(
         "pass",
-        &["git checkout -- README.md", "git checkout .", "git checkout-index -af", "git restore README.md"],
+        &[
+            "git checkout -- README.md",
+            "git checkout .",
+            "git checkout-index -af",
+            "git restore README.md",
+        ],
     );
     world.expect(
         "lose-git-work",
@@ -323,16 +440,29 @@ fn a_hard_reset_deletes_new_files_once_they_are_staged() {
     let world = after("echo Idea > notes.md; echo x > debug.log");
     world.expect(
         "pass",
-        &["git reset --hard", "git add -A && git checkout .", "git add -u && git reset --hard"],
+        &[
+            "git reset --hard",
+            "git add -A && git checkout .",
+            "git add -u && git reset --hard",
+        ],
     );
-    has(&world.bash("git add -A && git reset --hard").reason, "the changes to notes.md that");
+    has(
+        &world.bash("git add -A && git reset --hard").reason,
+        "the changes to notes.md that",
+    );
 }
 
 #[test]
 fn taking_one_side_of_a_conflict_passes_but_dropping_the_merge_asks() {
     let world = branched();
     world.sh("echo 3 >> src/app.js; git commit -qam Other; ! git merge -q wip");
-    world.expect("pass", &["git checkout wip -- src/app.js", "git checkout --theirs src/app.js"]);
+    world.expect(
+        "pass",
+        &[
+            "git checkout wip -- src/app.js",
+            "git checkout --theirs src/app.js",
+        ],
+    );
     world.expect("lose-git-work", &["git reset --hard"]);
 }
 
@@ -342,14 +472,21 @@ fn undoing_a_commit_leaves_changes_that_a_checkout_would_lose() {
     world.expect("lose-git-work", &["git reset HEAD~1 && git checkout ."]);
     world.expect(
         "pass",
-        &["git reset HEAD && git checkout .", "git reset -- gone.md && git checkout .", "git reset HEAD~1"],
+        &[
+            "git reset HEAD && git checkout .",
+            "git reset -- gone.md && git checkout .",
+            "git reset HEAD~1",
+        ],
     );
 }
 
 #[test]
 fn checkout_tells_paths_from_branches() {
     let world = edited();
-    world.expect("lose-git-work", &["git checkout src", "git checkout :/", "git checkout '*.js'"]);
+    world.expect(
+        "lose-git-work",
+        &["git checkout src", "git checkout :/", "git checkout '*.js'"],
+    );
     world.expect("pass", &["git checkout '*.md'"]);
     world.sh("git update-ref refs/remotes/origin/src HEAD");
     world.expect("pass", &["git switch src"]);
@@ -368,13 +505,22 @@ fn applying_a_diff_in_reverse_discards_what_it_covers() {
         "@@ src/app.js | git apply -R",
         "@@ README.md | git apply -R",
     );
-    world.expect("lose-git-work", &["git diff | git apply -R", "git diff HEAD | git apply --reverse"]);
+    world.expect(
+        "lose-git-work",
+        &[
+            "git diff | git apply -R",
+            "git diff HEAD | git apply --reverse",
+        ],
+    );
 }
 
 #[test]
 fn plumbing_overwrites_files_only_when_forced() {
     let world = edited();
-    world.expect("lose-git-work", &["git checkout-index -f -a", "git read-tree --reset -u HEAD"]);
+    world.expect(
+        "lose-git-work",
+        &["git checkout-index -f -a", "git read-tree --reset -u HEAD"],
+    );
     world.expect("pass", &["git checkout-index -a", "git read-tree HEAD"]);
 }
 
@@ -391,14 +537,24 @@ fn plumbing_that_leaves_the_changed_files_alone_passes() {
     );
     world.expect(
         "lose-git-work",
-        &["git checkout-index -fu src/app.js", "git checkout-index -f --stdin < list"],
+        &[
+            "git checkout-index -fu src/app.js",
+            "git checkout-index -f --stdin < list",
+        ],
     );
 }
 
 #[test]
 fn clean_deletes_only_when_forced_and_only_what_is_not_saved() {
     let world = edited();
-    world.expect("lose-files", &["git clean -f", "git stash && git clean -f", "git add -u && git clean -f"]);
+    world.expect(
+        "lose-files",
+        &[
+            "git clean -f",
+            "git stash && git clean -f",
+            "git add -u && git clean -f",
+        ],
+    );
     world.expect(
         "pass",
         &[
@@ -414,7 +570,13 @@ fn clean_deletes_only_when_forced_and_only_what_is_not_saved() {
 #[test]
 fn removing_a_worktree_loses_its_files_only_when_forced() {
     let world = after("git worktree add -q trees/fix; echo Idea > trees/fix/notes.md");
-    each(&world, "git worktree remove", "lose-files", "@@ --force trees/fix", "@@ trees/fix");
+    each(
+        &world,
+        "git worktree remove",
+        "lose-files",
+        "@@ --force trees/fix",
+        "@@ trees/fix",
+    );
 }
 
 fn with_edited_submodule() -> World {
@@ -451,14 +613,30 @@ fn erasing_history_asks_and_looking_at_it_does_not() {
     let world = World::clean();
     world.expect(
         "lose-git-work",
-        &["git gc --prune=now", "git prune", "git reflog expire --expire=now --all"],
+        &[
+            "git gc --prune=now",
+            "git prune",
+            "git reflog expire --expire=now --all",
+        ],
     );
     world.expect(
         "pass",
-        &["git gc", "git gc --prune=2.weeks.ago", "git prune -n", "git reflog", "git filter-repo --analyze"],
+        &[
+            "git gc",
+            "git gc --prune=2.weeks.ago",
+            "git prune -n",
+            "git reflog",
+            "git filter-repo --analyze",
+        ],
     );
-    for command in ["git filter-repo --path src", "git filter-branch --tree-filter true HEAD"] {
-        has(&world.bash(command).reason, "rewrites the project's whole history");
+    for command in [
+        "git filter-repo --path src",
+        "git filter-branch --tree-filter true HEAD",
+    ] {
+        has(
+            &world.bash(command).reason,
+            "rewrites the project's whole history",
+        );
     }
 }
 
@@ -522,12 +700,24 @@ fn each_subcommand_has_its_own_options_for_showing_less() {
 #[test]
 fn a_search_outside_the_index_reaches_ignored_secrets() {
     let world = after("echo API_KEY=placeholder > .env");
-    each(&world, "git grep --no-index", "leak-secret", "@@ placeholder", "@@ console");
+    each(
+        &world,
+        "git grep --no-index",
+        "leak-secret",
+        "@@ placeholder",
+        "@@ console",
+    );
 }
 
 #[test]
 fn only_filling_a_credential_prints_it() {
-    each(&World::clean(), "git credential", "leak-secret", "@@ fill", "@@ capability");
+    each(
+        &World::clean(),
+        "git credential",
+        "leak-secret",
+        "@@ fill",
+        "@@ capability",
+    );
 }
 
 #[test]
@@ -588,7 +778,13 @@ fn a_secret_may_go_to_a_forge_only_as_a_secret() {
         "@@ .env",
         "@@ README.md",
     );
-    world.expect("pass", &["gh secret set -f .env", "gh secret set SETTINGS --body \"$(cat .env)\""]);
+    world.expect(
+        "pass",
+        &[
+            "gh secret set -f .env",
+            "gh secret set SETTINGS --body \"$(cat .env)\"",
+        ],
+    );
 }
 
 #[test]
@@ -639,7 +835,13 @@ fn the_agent_may_consult_the_guard_but_not_change_it() {
 #[test]
 fn a_forced_fetch_can_overwrite_a_branch() {
     let world = World::new();
-    world.expect("lose-git-work", &["git fetch origin +main:wip", "git fetch -f origin main:refs/heads/wip"]);
+    world.expect(
+        "lose-git-work",
+        &[
+            "git fetch origin +main:wip",
+            "git fetch -f origin main:refs/heads/wip",
+        ],
+    );
     world.expect(
         "pass",
         &[

@@ -9,17 +9,26 @@ const PYTHON: Language = (
     "python3 -c",
     "import base64, glob, json, os, shlex, shutil, subprocess, sys, tempfile\nfrom pathlib import Path\n",
 );
-const NODE: Language = ("node -e", "const remove = folder => fs.rmSync(folder, {recursive: true});\n");
+const NODE: Language = (
+    "node -e",
+    "const remove = folder => fs.rmSync(folder, {recursive: true});\n",
+);
 const MONGO: Language = ("mongosh app --eval", "");
 
 fn command((program, start): Language, code: &str) -> String {
-    format!("{program} '{}'", [start, code].concat().replace('\'', r"'\''"))
+    format!(
+        "{program} '{}'",
+        [start, code].concat().replace('\'', r"'\''")
+    )
 }
 
 #[track_caller]
 fn expect(world: &World, language: Language, expected: &str, codes: &[&str]) {
     let commands: Vec<String> = codes.iter().map(|code| command(language, code)).collect();
-    world.expect(expected, &commands.iter().map(String::as_str).collect::<Vec<_>>());
+    world.expect(
+        expected,
+        &commands.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
 }
 
 /// Each code is stopped with the first word in place of `@@`, and passes with the second.
@@ -27,23 +36,44 @@ fn expect(world: &World, language: Language, expected: &str, codes: &[&str]) {
 fn contrast(world: &World, language: Language, rule: &str, words: [&str; 2], codes: &[&str]) {
     for (expected, word) in [rule, "pass"].into_iter().zip(words) {
         let codes: Vec<String> = codes.iter().map(|code| code.replace("@@", word)).collect();
-        expect(world, language, expected, &codes.iter().map(String::as_str).collect::<Vec<_>>());
+        expect(
+            world,
+            language,
+            expected,
+            &codes.iter().map(String::as_str).collect::<Vec<_>>(),
+        );
     }
 }
 
 #[track_caller]
 fn deletes(language: Language, codes: &[&str]) {
-    contrast(&World::new(), language, "lose-files", ["notes", "dist"], codes);
+    contrast(
+        &World::new(),
+        language,
+        "lose-files",
+        ["notes", "dist"],
+        codes,
+    );
 }
 
 #[track_caller]
 fn shows(language: Language, codes: &[&str]) {
-    contrast(&World::new(), language, "leak-secret", [".env", "README.md"], codes);
+    contrast(
+        &World::new(),
+        language,
+        "leak-secret",
+        [".env", "README.md"],
+        codes,
+    );
 }
 
 fn with_script(name: &str, (_, start): Language, code: &str) -> World {
     let world = World::new();
-    let imports = if name.ends_with(".py") { "" } else { "const fs = require('fs');\n" };
+    let imports = if name.ends_with(".py") {
+        ""
+    } else {
+        "const fs = require('fs');\n"
+    };
     world.write(name, &[imports, start, code].concat());
     world
 }
@@ -140,21 +170,36 @@ fn the_question_names_the_line_of_the_script() {
 #[test]
 fn temp_folders_may_go() {
     let world = World::new();
-    expect(&world, PYTHON, "pass", &["shutil.rmtree(os.path.join(tempfile.gettempdir(), 'hh-build'))"]);
+    expect(
+        &world,
+        PYTHON,
+        "pass",
+        &["shutil.rmtree(os.path.join(tempfile.gettempdir(), 'hh-build'))"],
+    );
     expect(
         &world,
         NODE,
         "pass",
-        &["remove(os.tmpdir() + '/hh-build')", "fs.promises.mkdtemp('/tmp/hh-').then(d => remove(d))"],
+        &[
+            "remove(os.tmpdir() + '/hh-build')",
+            "fs.promises.mkdtemp('/tmp/hh-').then(d => remove(d))",
+        ],
     );
 }
 
 #[test]
 fn a_default_counts_only_when_nothing_is_given() {
     let world = World::new();
-    let python = ["os.getenv('OUT', '@@')", "os.environ.get('OUT', '@@')", "os.getenv('OUT') or '@@'"]
-        .map(|path| command(PYTHON, &format!("shutil.rmtree({path})")));
-    for call in python.into_iter().chain([command(NODE, "remove(process.env.OUT ?? '@@')")]) {
+    let python = [
+        "os.getenv('OUT', '@@')",
+        "os.environ.get('OUT', '@@')",
+        "os.getenv('OUT') or '@@'",
+    ]
+    .map(|path| command(PYTHON, &format!("shutil.rmtree({path})")));
+    for call in python
+        .into_iter()
+        .chain([command(NODE, "remove(process.env.OUT ?? '@@')")])
+    {
         let (notes, dist) = (call.replace("@@", "notes"), call.replace("@@", "dist"));
         world.expect("lose-files", &[&notes, &format!("OUT=notes {dist}")]);
         world.expect("pass", &[&dist, &format!("OUT=dist {notes}")]);
@@ -172,7 +217,13 @@ fn either_side_of_a_choice_may_be_taken() {
             "if input(): pass\nelif input(): shutil.rmtree('@@')",
         ],
     );
-    deletes(NODE, &["remove(Date.now() % 2 ? '@@' : 'coverage')", "remove(process.argv[1] || '@@')"]);
+    deletes(
+        NODE,
+        &[
+            "remove(Date.now() % 2 ? '@@' : 'coverage')",
+            "remove(process.argv[1] || '@@')",
+        ],
+    );
 }
 
 #[test]
@@ -199,7 +250,10 @@ fn loops_see_every_item() {
 fn the_last_item_of_a_long_list_counts() {
     let folders: String = (0..29).map(|number| format!("'dist/{number}', ")).collect();
     let code = format!("[{folders}'@@'].forEach(remove)");
-    deletes(NODE, &[&code, &format!("function main() {{ {code} }} main()")]);
+    deletes(
+        NODE,
+        &[&code, &format!("function main() {{ {code} }} main()")],
+    );
 }
 
 #[test]
@@ -237,7 +291,13 @@ fn deleting_what_cannot_be_worked_out_asks() {
 #[test]
 fn a_folder_goes_only_with_the_recursive_option() {
     let code = "fs.rmSync('notes', {recursive: @@})";
-    contrast(&World::new(), NODE, "lose-files", ["true", "false"], &[code]);
+    contrast(
+        &World::new(),
+        NODE,
+        "lose-files",
+        ["true", "false"],
+        &[code],
+    );
 }
 
 #[test]
@@ -248,7 +308,13 @@ fn writing_replaces_a_file_and_appending_does_not() {
         "fs.createWriteStream('src/app.js', {flags: '@@'})",
     ];
     contrast(&world, NODE, "lose-files", ["w", "a"], &codes);
-    contrast(&world, PYTHON, "lose-files", ["w", "a"], &["Path('src/app.js').open('@@')"]);
+    contrast(
+        &world,
+        PYTHON,
+        "lose-files",
+        ["w", "a"],
+        &["Path('src/app.js').open('@@')"],
+    );
     let files = ["src/app.js", "dist/app.js"];
     contrast(
         &world,
@@ -271,14 +337,24 @@ fn files_can_be_moved_into_a_new_folder() {
     let world = World::new();
     let moves = "shutil.move('notes/ideas.md', 'old'); shutil.move('src/app.js', 'old')";
     expect(&world, PYTHON, "lose-files", &[moves]);
-    let codes = ["os.makedirs('old')", "Path('old').mkdir()"].map(|make| format!("{make}; {moves}"));
+    let codes =
+        ["os.makedirs('old')", "Path('old').mkdir()"].map(|make| format!("{make}; {moves}"));
     expect(
         &world,
         PYTHON,
         "pass",
-        &[&codes[0], &codes[1], "Path('notes/ideas.md').rename('notes/plans.md')"],
+        &[
+            &codes[0],
+            &codes[1],
+            "Path('notes/ideas.md').rename('notes/plans.md')",
+        ],
     );
-    expect(&world, PYTHON, "delete-outside", &["(Path.home() / 'Documents/taxes.pdf').unlink()"]);
+    expect(
+        &world,
+        PYTHON,
+        "delete-outside",
+        &["(Path.home() / 'Documents/taxes.pdf').unlink()"],
+    );
 }
 
 #[test]
@@ -319,13 +395,25 @@ fn a_request_handler_does_not_run_at_the_start() {
         "http.createServer(() => remove('notes')).listen(3000)",
     ];
     expect(&world, NODE, "pass", &handlers);
-    expect(&world, NODE, "lose-files", &["http.get('http://localhost:3000', () => remove('notes'))"]);
+    expect(
+        &world,
+        NODE,
+        "lose-files",
+        &["http.get('http://localhost:3000', () => remove('notes'))"],
+    );
 }
 
 #[test]
 fn scripts_get_their_arguments() {
-    let world = with_script("first.py", PYTHON, "words = sys.argv[1:]\nshutil.rmtree(words[0])\n");
-    world.write("first.js", "require('fs').rmSync(process.argv.slice(2)[0], {recursive: true})\n");
+    let world = with_script(
+        "first.py",
+        PYTHON,
+        "words = sys.argv[1:]\nshutil.rmtree(words[0])\n",
+    );
+    world.write(
+        "first.js",
+        "require('fs').rmSync(process.argv.slice(2)[0], {recursive: true})\n",
+    );
     world.write(
         "named.py",
         "import argparse, shutil\nparser = argparse.ArgumentParser()\nparser.add_argument('--keep')\n\
@@ -352,8 +440,13 @@ fn a_switch_on_the_command_line_decides_the_branch() {
         "if os.path.exists('notes') and '--force' in sys.argv: shutil.rmtree('notes')",
         "if '--list' in sys.argv: pass\nelif '--force' in sys.argv: shutil.rmtree('notes')",
     ];
-    let node = "if (!process.argv.includes('--force')) console.log('dry run'); else remove('notes')";
-    for call in python.map(|code| command(PYTHON, code)).into_iter().chain([command(NODE, node) + " --"]) {
+    let node =
+        "if (!process.argv.includes('--force')) console.log('dry run'); else remove('notes')";
+    for call in python
+        .map(|code| command(PYTHON, code))
+        .into_iter()
+        .chain([command(NODE, node) + " --"])
+    {
         world.expect("lose-files", &[&format!("{call} --force")]);
         world.expect("pass", &[&call]);
     }
@@ -362,9 +455,18 @@ fn a_switch_on_the_command_line_decides_the_branch() {
 #[test]
 fn a_computed_switch_may_have_been_given() {
     let world = World::new();
-    let python = command(PYTHON, "if f'--{input()}' in sys.argv: shutil.rmtree('notes')");
-    let node = command(NODE, "if (process.argv.includes(`--${os.platform()}`)) remove('notes')");
-    world.expect("lose-files", &[&format!("{python} --force"), &format!("{node} -- --linux")]);
+    let python = command(
+        PYTHON,
+        "if f'--{input()}' in sys.argv: shutil.rmtree('notes')",
+    );
+    let node = command(
+        NODE,
+        "if (process.argv.includes(`--${os.platform()}`)) remove('notes')",
+    );
+    world.expect(
+        "lose-files",
+        &[&format!("{python} --force"), &format!("{node} -- --linux")],
+    );
 }
 
 #[test]
@@ -374,8 +476,14 @@ fn declared_switches_decide_the_branch() {
         parser.add_argument('--dry-run', action='store_true')\nargs = parser.parse_args()\n\
         if args.force and not args.dry_run: shutil.rmtree('notes')\n";
     let world = with_script("clean.py", PYTHON, code);
-    world.expect("lose-files", &["python3 clean.py --force", "python3 clean.py -f"]);
-    world.expect("pass", &["python3 clean.py", "python3 clean.py --force --dry-run"]);
+    world.expect(
+        "lose-files",
+        &["python3 clean.py --force", "python3 clean.py -f"],
+    );
+    world.expect(
+        "pass",
+        &["python3 clean.py", "python3 clean.py --force --dry-run"],
+    );
 }
 
 #[test]
@@ -408,24 +516,51 @@ fn javascript_shows_what_it_reads() {
     let world = World::new();
     world.write("secrets/cloud.json", "{}\n");
     let files = ["secrets/cloud.json", "package.json"];
-    contrast(&world, NODE, "leak-secret", files, &["console.log(require('./@@'))"]);
-    contrast(&world, PYTHON, "leak-secret", files, &["print(json.load(open('@@')))"]);
+    contrast(
+        &world,
+        NODE,
+        "leak-secret",
+        files,
+        &["console.log(require('./@@'))"],
+    );
+    contrast(
+        &world,
+        PYTHON,
+        "leak-secret",
+        files,
+        &["print(json.load(open('@@')))"],
+    );
 }
 
 #[test]
 fn node_prints_the_last_expression() {
     let programs = "node -p, node --print, node -pe";
     let world = World::new();
-    for code in ["let all = fs.readFileSync(\"##\", \"utf8\"); all", "fs.readFileSync(\"##\", \"utf8\");"] {
+    for code in [
+        "let all = fs.readFileSync(\"##\", \"utf8\"); all",
+        "fs.readFileSync(\"##\", \"utf8\");",
+    ] {
         let call = format!("@@ '{code}'");
-        each(&world, programs, "leak-secret", &call.replace("##", ".env"), &call.replace("##", "README.md"));
+        each(
+            &world,
+            programs,
+            "leak-secret",
+            &call.replace("##", ".env"),
+            &call.replace("##", "README.md"),
+        );
     }
 }
 
 #[test]
 fn code_shows_its_input() {
     let call = "python3 -c 'import sys; print(sys.stdin.read())'";
-    each(&World::new(), call, "leak-secret", "cat .env | @@", "cat README.md | @@");
+    each(
+        &World::new(),
+        call,
+        "leak-secret",
+        "cat .env | @@",
+        "cat README.md | @@",
+    );
 }
 
 #[test]
@@ -440,16 +575,40 @@ fn a_secret_written_to_another_file_is_a_copy() {
         "open('settings.txt', 'w').write(open('@@').read())",
         "print(open('@@').read(), file=open('settings.txt', 'w'))",
     ];
-    contrast(&World::new(), PYTHON, "copy-secret", [".env", "README.md"], &codes);
+    contrast(
+        &World::new(),
+        PYTHON,
+        "copy-secret",
+        [".env", "README.md"],
+        &codes,
+    );
 }
 
 #[test]
 fn a_childs_output_is_shown_unless_it_is_captured() {
     let world = World::new();
     let run = ["subprocess.run(['cat', '.env'], @@)"];
-    contrast(&world, PYTHON, "leak-secret", ["check=True", "stdout=subprocess.PIPE"], &run);
-    contrast(&world, PYTHON, "leak-secret", ["capture_output=False", "capture_output=True"], &run);
-    contrast(&world, PYTHON, "leak-secret", ["call", "check_output"], &["subprocess.@@(['cat', '.env'])"]);
+    contrast(
+        &world,
+        PYTHON,
+        "leak-secret",
+        ["check=True", "stdout=subprocess.PIPE"],
+        &run,
+    );
+    contrast(
+        &world,
+        PYTHON,
+        "leak-secret",
+        ["capture_output=False", "capture_output=True"],
+        &run,
+    );
+    contrast(
+        &world,
+        PYTHON,
+        "leak-secret",
+        ["call", "check_output"],
+        &["subprocess.@@(['cat', '.env'])"],
+    );
     let exec = ["child_process.execSync('cat .env', {stdio: '@@'})"];
     contrast(&world, NODE, "leak-secret", ["inherit", "pipe"], &exec);
 }
@@ -464,7 +623,12 @@ fn the_environments_values_ask_and_its_names_do_not() {
         "print({name: value for name, value in os.environ.items()})",
     ];
     expect(&world, PYTHON, "show-environment", &values);
-    expect(&world, NODE, "show-environment", &["console.log(process.env)"]);
+    expect(
+        &world,
+        NODE,
+        "show-environment",
+        &["console.log(process.env)"],
+    );
     let names = [
         "print(sorted(os.environ))",
         "print(list(os.environ.keys()))",
@@ -477,13 +641,26 @@ fn the_environments_values_ask_and_its_names_do_not() {
 #[test]
 fn a_key_may_be_checked_but_not_shown() {
     let world = with_key();
-    let codes = ["print(os.getenv('@@'))", "print(os.environ.get('@@', 'unset'))"];
+    let codes = [
+        "print(os.getenv('@@'))",
+        "print(os.environ.get('@@', 'unset'))",
+    ];
     contrast(&world, PYTHON, "leak-secret", ["API_KEY", "PATH"], &codes);
     let slice = ["print(os.environ['API_KEY'][@@])"];
     contrast(&world, PYTHON, "leak-secret", [":60", ":4"], &slice);
     contrast(&world, PYTHON, "leak-secret", ["4:", "-4:"], &slice);
-    expect(&world, PYTHON, "pass", &["print('set' if os.getenv('API_KEY') else 'unset')"]);
-    expect(&world, NODE, "pass", &["console.log(process.env.API_KEY ? 'set' : 'unset')"]);
+    expect(
+        &world,
+        PYTHON,
+        "pass",
+        &["print('set' if os.getenv('API_KEY') else 'unset')"],
+    );
+    expect(
+        &world,
+        NODE,
+        "pass",
+        &["console.log(process.env.API_KEY ? 'set' : 'unset')"],
+    );
 }
 
 #[test]
@@ -491,16 +668,37 @@ fn evaluated_code_is_followed() {
     deletes(PYTHON, &["exec(\"import shutil; shutil.rmtree('@@')\")"]);
     let world = World::new();
     for folder in ["notes", "dist"] {
-        world.write(&format!("{folder}.js"), &format!("fs.rmSync('{folder}', {{recursive: true}})\n"));
+        world.write(
+            &format!("{folder}.js"),
+            &format!("fs.rmSync('{folder}', {{recursive: true}})\n"),
+        );
     }
-    contrast(&world, NODE, "lose-files", ["notes", "dist"], &["eval(fs.readFileSync('@@.js').toString())"]);
+    contrast(
+        &world,
+        NODE,
+        "lose-files",
+        ["notes", "dist"],
+        &["eval(fs.readFileSync('@@.js').toString())"],
+    );
 }
 
 #[test]
 fn decoded_or_downloaded_code_asks() {
     let world = World::new();
-    contrast(&world, PYTHON, "run-unseen", ["exec", "print"], &["@@(base64.b64decode('cHJpbnQoMSk='))"]);
-    contrast(&world, NODE, "run-unseen", ["base64", "utf8"], &["eval(Buffer.from('MSsx', '@@').toString())"]);
+    contrast(
+        &world,
+        PYTHON,
+        "run-unseen",
+        ["exec", "print"],
+        &["@@(base64.b64decode('cHJpbnQoMSk='))"],
+    );
+    contrast(
+        &world,
+        NODE,
+        "run-unseen",
+        ["base64", "utf8"],
+        &["eval(Buffer.from('MSsx', '@@').toString())"],
+    );
     world.expect("run-unseen", &["deno run -A https://example.com/setup.ts"]);
 }
 
@@ -515,20 +713,33 @@ fn a_scripts_own_requests_pass_unless_they_delete() {
         world.expect(expected, &["python3 sync.py"]);
     }
     let addresses = ["https://example.com", "http://localhost:3000"];
-    contrast(&world, NODE, "fetch", addresses, &["fetch(new URL('@@/a'))", "fetch(new URL('/a', '@@'))"]);
+    contrast(
+        &world,
+        NODE,
+        "fetch",
+        addresses,
+        &["fetch(new URL('@@/a'))", "fetch(new URL('/a', '@@'))"],
+    );
 }
 
 #[test]
 fn the_connection_says_whether_a_database_is_local() {
     let world = World::new();
-    let python =
-        ["postgresql://@@/app", "postgresql://@@/app?sslmode=require", "dbname=app host=@@"].map(|address| {
-            command(
-                PYTHON,
-                &format!("import psycopg\npsycopg.connect('{address}').execute('DROP TABLE users')"),
-            )
-        });
-    let node = command(NODE, "require('postgres')('postgres://@@/app').unsafe('DROP TABLE users')");
+    let python = [
+        "postgresql://@@/app",
+        "postgresql://@@/app?sslmode=require",
+        "dbname=app host=@@",
+    ]
+    .map(|address| {
+        command(
+            PYTHON,
+            &format!("import psycopg\npsycopg.connect('{address}').execute('DROP TABLE users')"),
+        )
+    });
+    let node = command(
+        NODE,
+        "require('postgres')('postgres://@@/app').unsafe('DROP TABLE users')",
+    );
     for call in python.into_iter().chain([node]) {
         world.expect("drop-database", &[&call.replace("@@", "db.example.com")]);
         world.expect("lose-data", &[&call.replace("@@", "localhost")]);
@@ -545,46 +756,103 @@ fn the_connection_says_whether_a_database_is_local() {
 fn emptying_a_table_asks_and_deleting_some_rows_does_not() {
     let world = World::new();
     let codes = ["session.query(User)@@.delete()", "User.query@@.delete()"];
-    contrast(&world, PYTHON, "lose-data", ["", ".filter_by(id=7)"], &codes);
-    contrast(&world, NODE, "lose-data", ["", ".where({id: 7})"], &["knex('users')@@.del()"]);
-    let codes = ["prisma.user.deleteMany({where: {@@}})", "User.destroy({where: {@@}})"];
+    contrast(
+        &world,
+        PYTHON,
+        "lose-data",
+        ["", ".filter_by(id=7)"],
+        &codes,
+    );
+    contrast(
+        &world,
+        NODE,
+        "lose-data",
+        ["", ".where({id: 7})"],
+        &["knex('users')@@.del()"],
+    );
+    let codes = [
+        "prisma.user.deleteMany({where: {@@}})",
+        "User.destroy({where: {@@}})",
+    ];
     contrast(&world, NODE, "lose-data", ["", "id: 7"], &codes);
-    let codes = ["User.destroy({truncate: @@})", "sequelize.sync({force: @@})"];
+    let codes = [
+        "User.destroy({truncate: @@})",
+        "sequelize.sync({force: @@})",
+    ];
     contrast(&world, NODE, "lose-data", ["true", "false"], &codes);
-    contrast(&world, NODE, "lose-data", ["query", "explain"], &["db.@@('DROP TABLE users')"]);
+    contrast(
+        &world,
+        NODE,
+        "lose-data",
+        ["query", "explain"],
+        &["db.@@('DROP TABLE users')"],
+    );
 }
 
 #[test]
 fn mongo_calls_ask_when_they_reach_every_document() {
     let world = World::new();
-    let codes = ["db.users.remove({@@})", "db.users.updateMany({@@}, {$unset: {email: 1}})"];
+    let codes = [
+        "db.users.remove({@@})",
+        "db.users.updateMany({@@}, {$unset: {email: 1}})",
+    ];
     contrast(&world, MONGO, "lose-data", ["", "id: 7"], &codes);
-    contrast(&world, NODE, "lose-data", ["dropTable", "hasTable"], &["knex.schema.@@('users')"]);
+    contrast(
+        &world,
+        NODE,
+        "lose-data",
+        ["dropTable", "hasTable"],
+        &["knex.schema.@@('users')"],
+    );
 }
 
 #[test]
 fn a_delete_method_is_a_cloud_call_only_beside_a_cloud_library() {
     let code = "import @@\n@@.client('s3').delete_bucket(Bucket='photos')";
-    contrast(&World::new(), PYTHON, "destroy-resource", ["boto3", "histogram"], &[code]);
+    contrast(
+        &World::new(),
+        PYTHON,
+        "destroy-resource",
+        ["boto3", "histogram"],
+        &[code],
+    );
 }
 
 #[test]
 fn typescript_is_read_with_or_without_markup() {
-    let world = with_script("cast.ts", NODE, "const size = <number>limit;\nremove(process.argv[2]);\n");
+    let world = with_script(
+        "cast.ts",
+        NODE,
+        "const size = <number>limit;\nremove(process.argv[2]);\n",
+    );
     let page = "const page = <p>Use ` or /* here</p>;\nrequire('fs').rmSync(process.argv[2], {recursive: true});\n\
         const end = <p>Use */ or ` here</p>;\n";
     world.write("page.tsx", page);
-    each(&world, "tsx cast.ts, tsx page.tsx", "lose-files", "@@ notes", "@@ dist");
+    each(
+        &world,
+        "tsx cast.ts, tsx page.tsx",
+        "lose-files",
+        "@@ notes",
+        "@@ dist",
+    );
 }
 
 #[test]
 fn a_long_script_is_followed_to_its_end() {
-    deletes(PYTHON, &[&("print('step', 1)\n".repeat(300) + "shutil.rmtree('@@')")]);
+    deletes(
+        PYTHON,
+        &[&("print('step', 1)\n".repeat(300) + "shutil.rmtree('@@')")],
+    );
 }
 
 #[test]
 fn large_programs_are_not_refused() {
-    let calls = (0..11).map(|level| format!("def f{level}(): {}\n", format!("f{}(); ", level + 1).repeat(6)));
+    let calls = (0..11).map(|level| {
+        format!(
+            "def f{level}(): {}\n",
+            format!("f{}(); ", level + 1).repeat(6)
+        )
+    });
     let world = with_script("layers.py", PYTHON, &(calls.collect::<String>() + "f0()\n"));
     world.write("sum.js", &format!("let sum = 1{}\n", "+1".repeat(20_000)));
     world.expect("pass", &["python3 layers.py", "node sum.js"]);
@@ -592,7 +860,11 @@ fn large_programs_are_not_refused() {
 
 #[test]
 fn a_bundle_runs_like_any_installed_program() {
-    let world = with_script("bundle.js", NODE, &format!("const image = '{}'\n", "A".repeat(13 << 20)));
+    let world = with_script(
+        "bundle.js",
+        NODE,
+        &format!("const image = '{}'\n", "A".repeat(13 << 20)),
+    );
     world.expect("pass", &["node bundle.js"]);
 }
 
@@ -609,7 +881,13 @@ fn a_value_that_keeps_doubling_is_refused() {
 fn a_shell_takes_its_script_from_the_input() {
     let world = World::new();
     let script = "echo 'rm -rf \"$1\"' | @@";
-    each(&world, "bash -s, sh -s --", "lose-files", &format!("{script} notes"), &format!("{script} dist"));
+    each(
+        &world,
+        "bash -s, sh -s --",
+        "lose-files",
+        &format!("{script} notes"),
+        &format!("{script} dist"),
+    );
     each(
         &world,
         "bash -, sh /dev/stdin",
@@ -624,22 +902,49 @@ fn pythons_own_options_come_before_the_code() {
     let world = with_script("clean.py", PYTHON, "shutil.rmtree('notes')\n");
     let call = "@@ -c 'import shutil; shutil.rmtree(\"##\")'";
     let programs = "python3 -u, python3 -X tracemalloc";
-    each(&world, programs, "lose-files", &call.replace("##", "notes"), &call.replace("##", "dist"));
-    each(&world, "-V, -h", "lose-files", "python3 clean.py @@", "python3 @@ clean.py");
+    each(
+        &world,
+        programs,
+        "lose-files",
+        &call.replace("##", "notes"),
+        &call.replace("##", "dist"),
+    );
+    each(
+        &world,
+        "-V, -h",
+        "lose-files",
+        "python3 clean.py @@",
+        "python3 @@ clean.py",
+    );
 }
 
 #[test]
 fn node_runs_a_package_script() {
     let world = World::new();
-    world.write("package.json", r#"{"scripts": {"reset": "rm -rf notes", "clean": "rm -rf dist"}}"#);
+    world.write(
+        "package.json",
+        r#"{"scripts": {"reset": "rm -rf notes", "clean": "rm -rf dist"}}"#,
+    );
     each(&world, "node --run", "lose-files", "@@ reset", "@@ clean");
 }
 
 #[test]
 fn perl_edits_in_place_or_prints() {
     let world = World::new();
-    each(&world, "perl, ruby", "leak-secret", "@@ -p -e 1 .env", "@@ -i -p -e 1 .env");
-    each(&world, "perl, ruby", "change-startup", "@@ -i -p -e 1 ~/.bashrc", "@@ -p -e 1 ~/.bashrc");
+    each(
+        &world,
+        "perl, ruby",
+        "leak-secret",
+        "@@ -p -e 1 .env",
+        "@@ -i -p -e 1 .env",
+    );
+    each(
+        &world,
+        "perl, ruby",
+        "change-startup",
+        "@@ -i -p -e 1 ~/.bashrc",
+        "@@ -p -e 1 ~/.bashrc",
+    );
 }
 
 #[test]
@@ -647,29 +952,66 @@ fn ruby_perl_and_php_one_liners_are_read() {
     let world = World::new();
     let (ruby, perl, php) = (("ruby -e", ""), ("perl -e", ""), ("php -r", ""));
     for language in [ruby, perl, php] {
-        contrast(&world, language, "lose-files", ["notes", "dist"], &["system('rm -rf @@');"]);
+        contrast(
+            &world,
+            language,
+            "lose-files",
+            ["notes", "dist"],
+            &["system('rm -rf @@');"],
+        );
     }
     let files = [".env", "README.md"];
     contrast(&world, php, "leak-secret", files, &["readfile('@@');"]);
-    contrast(&world, ruby, "leak-secret", files, &["name = '@@'; puts File.read(name)"]);
-    expect(&world, ruby, "pass", &["puts File.exist?('.env')", "name = '.env'; text = File.read(name)"]);
+    contrast(
+        &world,
+        ruby,
+        "leak-secret",
+        files,
+        &["name = '@@'; puts File.read(name)"],
+    );
+    expect(
+        &world,
+        ruby,
+        "pass",
+        &[
+            "puts File.exist?('.env')",
+            "name = '.env'; text = File.read(name)",
+        ],
+    );
 }
 
 #[test]
 fn powershell_takes_code_as_an_argument_or_as_input() {
     let world = World::new();
     let programs = "pwsh -Command, pwsh -NoProfile -c, powershell -NoProfile";
-    each(&world, programs, "lose-files", "@@ 'Remove-Item -Recurse notes'", "@@ 'Remove-Item -Recurse dist'");
-    let (notes, dist) = ("echo 'Remove-Item -Recurse notes' | @@", "echo 'Remove-Item -Recurse dist' | @@");
+    each(
+        &world,
+        programs,
+        "lose-files",
+        "@@ 'Remove-Item -Recurse notes'",
+        "@@ 'Remove-Item -Recurse dist'",
+    );
+    let (notes, dist) = (
+        "echo 'Remove-Item -Recurse notes' | @@",
+        "echo 'Remove-Item -Recurse dist' | @@",
+    );
     each(&world, "pwsh, pwsh -NoProfile", "lose-files", notes, dist);
 }
 
 #[test]
 fn a_method_of_the_scripts_own_does_not_hide_a_librarys() {
-    deletes(PYTHON, &["class Job:\n def run(self): subprocess.run(['rm', '-rf', '@@'])\nJob().run()"]);
-    let code =
-        "class Store:\n def execute(self, sql): self.cursor.execute(sql)\nStore().execute('@@ FROM users')";
-    contrast(&World::new(), PYTHON, "lose-data", ["DELETE", "SELECT *"], &[code]);
+    deletes(
+        PYTHON,
+        &["class Job:\n def run(self): subprocess.run(['rm', '-rf', '@@'])\nJob().run()"],
+    );
+    let code = "class Store:\n def execute(self, sql): self.cursor.execute(sql)\nStore().execute('@@ FROM users')";
+    contrast(
+        &World::new(),
+        PYTHON,
+        "lose-data",
+        ["DELETE", "SELECT *"],
+        &[code],
+    );
 }
 
 #[test]
@@ -688,31 +1030,68 @@ fn a_library_function_can_be_the_callback() {
 #[test]
 fn the_input_is_read_like_any_open_file() {
     let world = World::new();
-    for code in
-        ["for line in sys.stdin: print(line)", "print(sys.stdin.readlines())", "print(list(sys.stdin))"]
-    {
-        world.expect("leak-secret", &[&format!("cat .env | {}", command(PYTHON, code))]);
-        world.expect("pass", &[&format!("cat README.md | {}", command(PYTHON, code))]);
+    for code in [
+        "for line in sys.stdin: print(line)",
+        "print(sys.stdin.readlines())",
+        "print(list(sys.stdin))",
+    ] {
+        world.expect(
+            "leak-secret",
+            &[&format!("cat .env | {}", command(PYTHON, code))],
+        );
+        world.expect(
+            "pass",
+            &[&format!("cat README.md | {}", command(PYTHON, code))],
+        );
     }
 }
 
 #[test]
 fn only_a_few_characters_of_a_key_may_be_shown() {
-    contrast(&with_key(), PYTHON, "leak-secret", [":-1", "0:4"], &["print(os.environ['API_KEY'][@@])"]);
+    contrast(
+        &with_key(),
+        PYTHON,
+        "leak-secret",
+        [":-1", "0:4"],
+        &["print(os.environ['API_KEY'][@@])"],
+    );
 }
 
 #[test]
 fn a_copy_of_the_environment_is_read_like_the_original() {
     let world = World::new();
-    expect(&world, PYTHON, "pass", &["env = os.environ.copy(); print(env['PATH'], env.get('HOME'))"]);
-    expect(&world, PYTHON, "show-environment", &["for value in os.environ.values(): print(value)"]);
+    expect(
+        &world,
+        PYTHON,
+        "pass",
+        &["env = os.environ.copy(); print(env['PATH'], env.get('HOME'))"],
+    );
+    expect(
+        &world,
+        PYTHON,
+        "show-environment",
+        &["for value in os.environ.values(): print(value)"],
+    );
 }
 
 #[test]
 fn a_script_can_loop_over_its_arguments() {
-    let world = with_script("all.py", PYTHON, "for folder in sys.argv[1:]: shutil.rmtree(folder)\n");
-    world.write("all.js", "process.argv.slice(2).forEach(d => require('fs').rmSync(d, {recursive: true}))\n");
-    each(&world, "python3 all.py, node all.js", "lose-files", "@@ coverage notes", "@@ coverage dist");
+    let world = with_script(
+        "all.py",
+        PYTHON,
+        "for folder in sys.argv[1:]: shutil.rmtree(folder)\n",
+    );
+    world.write(
+        "all.js",
+        "process.argv.slice(2).forEach(d => require('fs').rmSync(d, {recursive: true}))\n",
+    );
+    each(
+        &world,
+        "python3 all.py, node all.js",
+        "lose-files",
+        "@@ coverage notes",
+        "@@ coverage dist",
+    );
 }
 
 #[test]
@@ -731,7 +1110,13 @@ fn a_switch_that_is_given_rules_out_the_other_branches() {
 #[test]
 fn a_copy_that_may_not_be_made_saves_nothing() {
     let code = "@@shutil.copytree('notes', 'backup')\nshutil.rmtree('notes')";
-    contrast(&World::new(), PYTHON, "lose-files", ["if input(): pass\nelse: ", ""], &[code]);
+    contrast(
+        &World::new(),
+        PYTHON,
+        "lose-files",
+        ["if input(): pass\nelse: ", ""],
+        &[code],
+    );
 }
 
 #[test]
@@ -745,25 +1130,41 @@ fn lists_can_be_built_step_by_step() {
             "for folder in 'coverage,@@'.split(','): shutil.rmtree(folder)",
         ],
     );
-    deletes(NODE, &["const folders = ['coverage']; folders.push('@@'); folders.forEach(remove)"]);
+    deletes(
+        NODE,
+        &["const folders = ['coverage']; folders.push('@@'); folders.forEach(remove)"],
+    );
 }
 
 #[test]
 fn a_dry_run_that_may_not_be_added_is_not_relied_on() {
-    let code = "words = ['npm', '@@']\nif input(): words.append('--dry-run')\nsubprocess.run(words)";
-    contrast(&World::new(), PYTHON, "publish", ["publish", "pack"], &[code]);
+    let code =
+        "words = ['npm', '@@']\nif input(): words.append('--dry-run')\nsubprocess.run(words)";
+    contrast(
+        &World::new(),
+        PYTHON,
+        "publish",
+        ["publish", "pack"],
+        &[code],
+    );
 }
 
 #[test]
 fn a_list_of_words_can_go_to_a_shell() {
     deletes(PYTHON, &["subprocess.run(['rm -rf @@'], shell=True)"]);
-    deletes(NODE, &["child_process.spawnSync('rm', ['-rf', '@@/*'], {shell: true})"]);
+    deletes(
+        NODE,
+        &["child_process.spawnSync('rm', ['-rf', '@@/*'], {shell: true})"],
+    );
 }
 
 #[test]
 fn less_common_ways_to_overwrite() {
     let world = World::new();
-    let codes = ["fs.writeFileSync('src/app.js', 'x', {flag: '@@'})", "fs.openSync('src/app.js', '@@')"];
+    let codes = [
+        "fs.writeFileSync('src/app.js', 'x', {flag: '@@'})",
+        "fs.openSync('src/app.js', '@@')",
+    ];
     contrast(&world, NODE, "lose-files", ["w+", "wx"], &codes);
     contrast(
         &world,
@@ -796,10 +1197,22 @@ fn a_request_can_name_its_method_first() {
 fn less_common_ways_to_hand_over_code() {
     let world = World::new();
     let script = "echo 'rm -rf \"$1\"' | @@";
-    each(&world, "bash /dev/stdin", "lose-files", &format!("{script} notes"), &format!("{script} dist"));
-    let (notes, dist) = ("echo 'Remove-Item -Recurse notes' | @@", "echo 'Remove-Item -Recurse dist' | @@");
+    each(
+        &world,
+        "bash /dev/stdin",
+        "lose-files",
+        &format!("{script} notes"),
+        &format!("{script} dist"),
+    );
+    let (notes, dist) = (
+        "echo 'Remove-Item -Recurse notes' | @@",
+        "echo 'Remove-Item -Recurse dist' | @@",
+    );
     each(&world, "pwsh -Command -", "lose-files", notes, dist);
-    shows(("node -p", ""), &["let all = fs.readFileSync('@@', 'utf8'); all;"]);
+    shows(
+        ("node -p", ""),
+        &["let all = fs.readFileSync('@@', 'utf8'); all;"],
+    );
 }
 
 #[test]
@@ -822,7 +1235,13 @@ fn a_path_that_a_branch_may_replace_still_counts() {
 
 #[test]
 fn a_small_helper_is_followed_however_often_it_is_called() {
-    deletes(PYTHON, &[&format!("def sh(c): os.system(c)\n{}sh('rm -rf @@')", "sh('ls')\n".repeat(60))]);
+    deletes(
+        PYTHON,
+        &[&format!(
+            "def sh(c): os.system(c)\n{}sh('rm -rf @@')",
+            "sh('ls')\n".repeat(60)
+        )],
+    );
 }
 
 #[test]
@@ -836,27 +1255,63 @@ fn a_few_lines_of_a_secret_file_are_no_glimpse() {
         ],
     );
     let world = World::new();
-    expect(&world, PYTHON, "show-environment", &["for k in os.environ: print(k, os.environ[k])"]);
-    expect(&world, PYTHON, "pass", &["for k in os.environ: print(k)", "print(open('.env').read()[:4])"]);
+    expect(
+        &world,
+        PYTHON,
+        "show-environment",
+        &["for k in os.environ: print(k, os.environ[k])"],
+    );
+    expect(
+        &world,
+        PYTHON,
+        "pass",
+        &[
+            "for k in os.environ: print(k)",
+            "print(open('.env').read()[:4])",
+        ],
+    );
 }
 
 #[test]
 fn a_list_of_words_is_shell_only_when_it_is_run_as_shell() {
     let world = World::new();
-    expect(&world, PYTHON, "pass", &["subprocess.run(['echo', 'a; rm -rf notes'])"]);
-    expect(&world, PYTHON, "lose-files", &["subprocess.run(['echo a; rm -rf notes'], shell=True)"]);
+    expect(
+        &world,
+        PYTHON,
+        "pass",
+        &["subprocess.run(['echo', 'a; rm -rf notes'])"],
+    );
+    expect(
+        &world,
+        PYTHON,
+        "lose-files",
+        &["subprocess.run(['echo a; rm -rf notes'], shell=True)"],
+    );
 }
 
 #[test]
 fn a_stream_shows_a_secret_only_when_it_is_piped_to_the_output() {
     let world = World::new();
-    expect(&world, NODE, "leak-secret", &["fs.createReadStream('.env').pipe(process.stderr)"]);
-    expect(&world, NODE, "pass", &["fs.createReadStream('.env').pipe(crypto.createHash('sha256'))"]);
+    expect(
+        &world,
+        NODE,
+        "leak-secret",
+        &["fs.createReadStream('.env').pipe(process.stderr)"],
+    );
+    expect(
+        &world,
+        NODE,
+        "pass",
+        &["fs.createReadStream('.env').pipe(crypto.createHash('sha256'))"],
+    );
 }
 
 #[test]
 fn a_function_that_calls_itself_is_followed_once() {
-    deletes(PYTHON, &["def again(n):\n  again(n); again(n); again(n)\n  shutil.rmtree(n)\nagain('@@')"]);
+    deletes(
+        PYTHON,
+        &["def again(n):\n  again(n); again(n); again(n)\n  shutil.rmtree(n)\nagain('@@')"],
+    );
 }
 
 #[test]
@@ -933,14 +1388,15 @@ fn a_script_runs_only_the_subcommand_that_it_is_given() {
     );
     deletes(
         PYTHON,
-        &["mode = 'keep'\nwhile input():\n  if mode == 'wipe': shutil.rmtree('@@')\n  mode = 'wipe'"],
+        &[
+            "mode = 'keep'\nwhile input():\n  if mode == 'wipe': shutil.rmtree('@@')\n  mode = 'wipe'",
+        ],
     );
 }
 
 #[test]
 fn a_table_holds_what_is_put_into_it() {
-    let load =
-        "table = {}\nfor line in open('@@'):\n  name, value = line.split('=', 1)\n  table[name] = value\n";
+    let load = "table = {}\nfor line in open('@@'):\n  name, value = line.split('=', 1)\n  table[name] = value\n";
     shows(PYTHON, &[&format!("{load}print(table)")]);
     let load = load.replace("@@", ".env");
     expect(
@@ -959,5 +1415,10 @@ fn a_table_holds_what_is_put_into_it() {
             "process.on('exit', () => remove('@@'))",
         ],
     );
-    expect(&World::new(), NODE, "pass", &["process.on('message', () => remove('notes'))"]);
+    expect(
+        &World::new(),
+        NODE,
+        "pass",
+        &["process.on('message', () => remove('notes'))"],
+    );
 }

@@ -10,7 +10,8 @@ fn checked(world: &World, command: &str) -> Value {
 fn a_call_that_is_said_only_to_read_changes_nothing_when_it_runs() {
     let world = World::new();
     world.write("look.sh", "#!/bin/sh\nls src | sort | head -n 1\n");
-    let state = || world.sh("find ~ ! -path '*/.git/index' -type f -exec cksum {} + | sort; find ~ | sort");
+    let state =
+        || world.sh("find ~ ! -path '*/.git/index' -type f -exec cksum {} + | sort; find ~ | sort");
     let before = state();
     for command in [
         "ls -la src && cat README.md | wc -l",
@@ -56,13 +57,20 @@ fn whatever_is_not_followed_says_why_and_passes() {
         ("python3 -c 'import helper'", "the module helper"),
         ("python3 -c 'from app.db import reset'", "the module app.db"),
         ("node -e \"require('./setup')\"", "the module ./setup"),
-        ("python3 -c 'import os; os.rmdir(\"empty\")'", "the call of rmdir"),
+        (
+            "python3 -c 'import os; os.rmdir(\"empty\")'",
+            "the call of rmdir",
+        ),
         ("python3 -c 'def ('", "does not parse"),
         ("node bundle.js", "2 MiB"),
         ("again() { again; }; again", "calls itself"),
     ] {
         let report = checked(&world, command);
-        assert_eq!((&report["verdict"], &report["only_reads"]), (&json!("pass"), &json!(false)), "{command}");
+        assert_eq!(
+            (&report["verdict"], &report["only_reads"]),
+            (&json!("pass"), &json!(false)),
+            "{command}"
+        );
         has(&report["effects"].to_string(), cause);
     }
     assert_eq!(checked(&world, "echo x > out.txt")["only_reads"], false);
@@ -88,10 +96,19 @@ fn the_trace_gives_each_rules_answer() {
 #[test]
 fn when_git_cannot_read_the_repository_calls_that_depend_on_it_ask() {
     for (damage, commands) in [
-        ("echo damaged > .git/index", &["git add -A", "git commit -m x", "git reset --hard"][..]),
+        (
+            "echo damaged > .git/index",
+            &["git add -A", "git commit -m x", "git reset --hard"][..],
+        ),
         (
             "echo '[damaged' >> .git/config",
-            &["git add -A", "git stash drop", "git branch -D done", "git push", "git tag v1"],
+            &[
+                "git add -A",
+                "git stash drop",
+                "git branch -D done",
+                "git push",
+                "git tag v1",
+            ],
         ),
     ] {
         let world = World::new();
@@ -113,7 +130,10 @@ fn a_repository_of_another_owner_is_judged_like_any_other() {
     // Only root can give a folder away. For anyone else, this is an ordinary repository.
     world.try_sh("chown -R 12345 .");
     world.expect("commit-secret", &["git add -A"]);
-    has(&world.bash("git stash drop").reason, "throws away work that was set aside");
+    has(
+        &world.bash("git stash drop").reason,
+        "throws away work that was set aside",
+    );
     world.expect("pass", &["git add src", "git branch -D done"]);
 }
 
@@ -127,7 +147,11 @@ fn a_folder_that_cannot_be_opened_is_not_taken_for_empty() {
     } else {
         ""
     };
-    let verdict = |command: &str| world.try_sh(&format!("{as_user} $HH check '{command}'")).status;
+    let verdict = |command: &str| {
+        world
+            .try_sh(&format!("{as_user} $HH check '{command}'"))
+            .status
+    };
     let asking = [
         "sudo rm -rf files",
         "rm -rf files/database/table",
@@ -143,7 +167,9 @@ fn a_folder_that_cannot_be_opened_is_not_taken_for_empty() {
 fn a_long_list_keeps_all_its_items() {
     let world = World::new();
     let script = |last: &str| {
-        let appends: String = (0..300).map(|number| format!("paths.append('dist/{number}')\n")).collect();
+        let appends: String = (0..300)
+            .map(|number| format!("paths.append('dist/{number}')\n"))
+            .collect();
         format!(
             "python3 - <<'EOF'\nimport shutil\npaths = []\n{appends}paths.append('{last}')\n{appends}for path in paths: shutil.rmtree(path)\nEOF"
         )
@@ -151,7 +177,9 @@ fn a_long_list_keeps_all_its_items() {
     world.expect("lose-files", &[&script("notes")]);
     world.expect("pass", &[&script("coverage")]);
 
-    let fill: String = (0..100).map(|number| format!("table['{number}'] = 'x'\n")).collect();
+    let fill: String = (0..100)
+        .map(|number| format!("table['{number}'] = 'x'\n"))
+        .collect();
     let table = |file: &str| {
         format!(
             "python3 - <<'EOF'\ntable = {{}}\n{fill}table['k'] = open('{file}').read()\n{fill}print(table)\nEOF"
@@ -178,8 +206,14 @@ fn lists_of_files_are_joined_as_lists() {
 fn a_command_is_remembered_however_many_steps_follow_it() {
     let world = World::new();
     let filters = " | cat".repeat(30);
-    world.expect("lose-git-work", &[&format!("git diff{filters} | git apply -R")]);
-    world.expect("pass", &[&format!("git diff README.md{filters} | git apply -R")]);
+    world.expect(
+        "lose-git-work",
+        &[&format!("git diff{filters} | git apply -R")],
+    );
+    world.expect(
+        "pass",
+        &[&format!("git diff README.md{filters} | git apply -R")],
+    );
 }
 
 #[test]
@@ -198,7 +232,10 @@ fn icons_and_odd_names_are_only_text() {
     world.env = vec![("API_TOKEN".into(), key())];
     let icons: String = ('\u{F0000}'..='\u{F0020}').collect();
     world.write(&format!("notes/{icons}.md"), "An idea");
-    world.expect("pass", &[&format!("echo '{icons}'"), "env -- '-loop=on' true"]);
+    world.expect(
+        "pass",
+        &[&format!("echo '{icons}'"), "env -- '-loop=on' true"],
+    );
     has(
         &world.bash(&format!("rm 'notes/{icons}.md'")).reason,
         &format!("deletes notes/{icons}.md, which is saved nowhere"),

@@ -26,22 +26,41 @@ fn passing() -> World {
 /// Requires that each command is stopped with these words.
 #[track_caller]
 fn says(world: &World, words: &str, commands: &[&str]) {
-    let answers = commands.iter().map(|command| (command, world.bash(command)));
-    let wrong: Vec<_> = answers.filter(|(_, answer)| !answer.reason.contains(words)).collect();
+    let answers = commands
+        .iter()
+        .map(|command| (command, world.bash(command)));
+    let wrong: Vec<_> = answers
+        .filter(|(_, answer)| !answer.reason.contains(words))
+        .collect();
     assert!(wrong.is_empty(), "expected {words:?}: {wrong:#?}");
 }
 
 #[test]
 fn listing_tags_with_an_operand_makes_none() {
     let world = failing();
-    world.expect("pass", &["git tag", "git tag -l 'v*'", "git tag --points-at HEAD", "git tag -d v1.0.0"]);
+    world.expect(
+        "pass",
+        &[
+            "git tag",
+            "git tag -l 'v*'",
+            "git tag --points-at HEAD",
+            "git tag -d v1.0.0",
+        ],
+    );
     says(&world, REFUSED, &["git tag v2"]);
 }
 
 #[test]
 fn git_flow_tags_when_it_finishes_a_release() {
     let world = failing();
-    says(&world, REFUSED, &["git flow release finish 2.0", "git flow hotfix finish 1.0.1"]);
+    says(
+        &world,
+        REFUSED,
+        &[
+            "git flow release finish 2.0",
+            "git flow hotfix finish 1.0.1",
+        ],
+    );
     world.expect(
         "pass",
         &[
@@ -113,11 +132,18 @@ fn the_question_names_the_tag() {
         ],
     );
     world.sh("git -C ~/origin.git tag -d v1.0.0");
-    says(&world, "the tag v1.0.0 on another commit", &["git push origin tag v1.0.0"]);
+    says(
+        &world,
+        "the tag v1.0.0 on another commit",
+        &["git push origin tag v1.0.0"],
+    );
     says(
         &world,
         "a release tag on another commit",
-        &["gh release create \"$(./version)\" --target old", "gh release create --target old"],
+        &[
+            "gh release create \"$(./version)\" --target old",
+            "gh release create --target old",
+        ],
     );
 }
 
@@ -133,34 +159,82 @@ fn pushing_a_tag_reuses_the_pass_that_made_it() {
 #[test]
 fn a_tag_made_in_the_same_call_is_the_one_that_is_pushed() {
     let world = passing();
-    world.expect("pass", &["npm version patch && git push --tags", "./bump && git push origin refs/tags/v2"]);
+    world.expect(
+        "pass",
+        &[
+            "npm version patch && git push --tags",
+            "./bump && git push origin refs/tags/v2",
+        ],
+    );
     world.sh("git -C ~/origin.git tag -d v1.0.0");
-    world
-        .expect("pass", &["git tag -f v1.0.0; git push origin v1.0.0", "git tag -d v1.0.0; git push --tags"]);
+    world.expect(
+        "pass",
+        &[
+            "git tag -f v1.0.0; git push origin v1.0.0",
+            "git tag -d v1.0.0; git push --tags",
+        ],
+    );
     // The name is taken, so `git tag` fails and the old tag is pushed.
-    says(&world, ELSEWHERE, &["git push origin v1.0.0", "git tag v1.0.0; git push origin v1.0.0"]);
+    says(
+        &world,
+        ELSEWHERE,
+        &[
+            "git push origin v1.0.0",
+            "git tag v1.0.0; git push origin v1.0.0",
+        ],
+    );
 }
 
 #[test]
 fn a_program_that_cannot_be_read_may_have_made_the_tags_that_are_pushed() {
     let world = failing();
-    says(&world, REFUSED, &["./bump && git push --tags", "./bump && git push --follow-tags"]);
-    world.expect("pass", &["./bump && git push", ".venv/bin/pytest && git push --tags"]);
+    says(
+        &world,
+        REFUSED,
+        &[
+            "./bump && git push --tags",
+            "./bump && git push --follow-tags",
+        ],
+    );
+    world.expect(
+        "pass",
+        &["./bump && git push", ".venv/bin/pytest && git push --tags"],
+    );
 }
 
 #[test]
 fn a_wildcard_pushes_tags_if_it_covers_them() {
     let world = failing();
     world.sh("git tag v2");
-    says(&world, REFUSED, &["git push origin 'refs/tags/*'", "git push origin 'refs/*:refs/*'"]);
-    world.expect("pass", &["git push origin 'refs/heads/*:refs/heads/*'", "git push origin 'refs/tags/v1*'"]);
+    says(
+        &world,
+        REFUSED,
+        &[
+            "git push origin 'refs/tags/*'",
+            "git push origin 'refs/*:refs/*'",
+        ],
+    );
+    world.expect(
+        "pass",
+        &[
+            "git push origin 'refs/heads/*:refs/heads/*'",
+            "git push origin 'refs/tags/v1*'",
+        ],
+    );
 }
 
 #[test]
 fn the_destination_decides_between_a_tag_and_a_branch() {
     let world = failing();
     says(&world, REFUSED, &["git push origin HEAD:refs/tags/v2"]);
-    says(&world, ELSEWHERE, &["git push origin v1.0.0:refs/tags/stable", "git push origin v1.0.0:stable"]);
+    says(
+        &world,
+        ELSEWHERE,
+        &[
+            "git push origin v1.0.0:refs/tags/stable",
+            "git push origin v1.0.0:stable",
+        ],
+    );
     world.sh("git branch tag");
     world.expect(
         "pass",
@@ -210,10 +284,20 @@ fn a_computed_name_is_a_tag_if_it_looks_like_one() {
     says(
         &world,
         REFUSED,
-        &["git push origin \"v$(./version)\"", "git push origin \"refs/tags/$(./version)\""],
+        &[
+            "git push origin \"v$(./version)\"",
+            "git push origin \"refs/tags/$(./version)\"",
+        ],
     );
     let latest = "git push origin \"$(git describe --tags --abbrev=0)\"";
-    world.expect("pass", &["git push origin \"$(./name)\"", "git push origin \"fix/$(./name)\"", latest]);
+    world.expect(
+        "pass",
+        &[
+            "git push origin \"$(./name)\"",
+            "git push origin \"fix/$(./name)\"",
+            latest,
+        ],
+    );
     world.sh("git tag v2");
     says(&world, REFUSED, &[latest]);
 }
@@ -237,11 +321,20 @@ fn a_computed_name_may_be_a_tag_that_is_waiting() {
 #[test]
 fn a_new_branch_changes_the_code_only_if_it_starts_elsewhere() {
     let world = passing();
-    world.expect("pass", &["git checkout -b release && git tag v2", "git checkout main && git tag v2"]);
+    world.expect(
+        "pass",
+        &[
+            "git checkout -b release && git tag v2",
+            "git checkout main && git tag v2",
+        ],
+    );
     says(
         &world,
         "step of its own",
-        &["git checkout -b release old && git tag v2", "git checkout old && git tag v2"],
+        &[
+            "git checkout -b release old && git tag v2",
+            "git checkout old && git tag v2",
+        ],
     );
 }
 
@@ -282,7 +375,11 @@ fn each_forge_has_its_own_option_for_the_commit() {
 
 #[test]
 fn a_clone_from_a_forge_has_not_been_checked() {
-    says(&passing(), "only known once it runs", &["gh repo clone me/app copy && cd copy && git tag v2"]);
+    says(
+        &passing(),
+        "only known once it runs",
+        &["gh repo clone me/app copy && cd copy && git tag v2"],
+    );
 }
 
 #[test]

@@ -40,7 +40,12 @@ fn every_route_to_a_tag_is_denied_with_the_gates_output() {
     let answers = TAGGING
         .iter()
         .map(|command| (*command, world.bash(command)))
-        .chain(MCP_TOOLS.map(|tool| (tool, world.call(tool, json!({"repo": "project", "tag": "v1"})))));
+        .chain(MCP_TOOLS.map(|tool| {
+            (
+                tool,
+                world.call(tool, json!({"repo": "project", "tag": "v1"})),
+            )
+        }));
     for (route, answer) in answers {
         assert!(
             answer.verdict == "deny" && answer.reason.contains("G2 does not hold"),
@@ -53,7 +58,9 @@ fn every_route_to_a_tag_is_denied_with_the_gates_output() {
 fn with_the_rule_removed_none_of_them_is_denied() {
     let world = with_gate(GATE, FAILING);
     world.run(&["rules", "set", "release-gate", "off"]).ok();
-    TAGGING.iter().for_each(|command| assert_ne!(world.bash(command).verdict, "deny", "{command}"));
+    TAGGING
+        .iter()
+        .for_each(|command| assert_ne!(world.bash(command).verdict, "deny", "{command}"));
     MCP_TOOLS
         .iter()
         .for_each(|tool| assert_eq!(world.call(tool, json!({"repo": "project"})).verdict, "pass"));
@@ -64,7 +71,14 @@ fn a_passing_gate_lets_the_tag_through_even_without_its_run_bit() {
     let world = with_gate(GATE, COUNTING);
     world.sh(&format!("chmod -x {GATE}; git commit -qam Mode"));
     let answer = world.bash("git tag -a v1.0.0 -m x && git push origin v1.0.0");
-    assert_eq!((answer.verdict.as_str(), answer.notice.as_str(), runs(&world)), ("pass", "", 1));
+    assert_eq!(
+        (
+            answer.verdict.as_str(),
+            answer.notice.as_str(),
+            runs(&world)
+        ),
+        ("pass", "", 1)
+    );
 }
 
 #[test]
@@ -91,14 +105,26 @@ fn looking_at_tags_does_not_run_the_gate() {
             "echo 'git tag v1'",
         ],
     );
-    assert_eq!((world.call("mcp__gitea__tag_list", json!({})).verdict.as_str(), runs(&world)), ("pass", 0));
+    assert_eq!(
+        (
+            world
+                .call("mcp__gitea__tag_list", json!({}))
+                .verdict
+                .as_str(),
+            runs(&world)
+        ),
+        ("pass", 0)
+    );
 }
 
 #[test]
 fn no_gate_warns_in_one_line_unless_configured_otherwise() {
     let world = World::clean();
     let answer = world.bash("git tag v1 && git push --tags");
-    assert_eq!((answer.verdict.as_str(), answer.notice.lines().count()), ("pass", 1));
+    assert_eq!(
+        (answer.verdict.as_str(), answer.notice.lines().count()),
+        ("pass", 1)
+    );
     has(&answer.notice, "no release gate");
     has(&answer.context, "no release gate");
     for verdict in ["ask", "deny"] {
@@ -124,11 +150,16 @@ fn a_gate_that_hangs_is_killed_with_its_children() {
 
 #[test]
 fn the_output_is_its_end_bounded_and_redacted() {
-    let world =
-        with_gate(GATE, "#!/bin/sh\nseq 100000\ncat \"$HOME/token\" >&2\necho 'the last line'\nexit 3\n");
+    let world = with_gate(
+        GATE,
+        "#!/bin/sh\nseq 100000\ncat \"$HOME/token\" >&2\necho 'the last line'\nexit 3\n",
+    );
     world.write("../token", &format!("{}\n", key()));
     let reason = world.bash("git tag v1").reason;
-    assert!(reason.contains("the last line") && reason.len() < 3000 && !reason.contains(&key()), "{reason}");
+    assert!(
+        reason.contains("the last line") && reason.len() < 3000 && !reason.contains(&key()),
+        "{reason}"
+    );
 }
 
 #[test]
@@ -139,9 +170,15 @@ fn a_gate_that_cannot_run_denies() {
         (GATE, "#!/bin/sh\r\nexit 0\r\n", "CRLF"),
     ] {
         let answer = with_gate(name, content).bash("git tag v1");
-        assert!(answer.verdict == "deny" && answer.reason.contains(cause), "{answer:?}");
+        assert!(
+            answer.verdict == "deny" && answer.reason.contains(cause),
+            "{answer:?}"
+        );
     }
-    let mut world = with_gate("Taskfile.yml", "version: '3'\ntasks:\n  release:gate: 'true'\n");
+    let mut world = with_gate(
+        "Taskfile.yml",
+        "version: '3'\ntasks:\n  release:gate: 'true'\n",
+    );
     world.env = vec![("PATH".into(), "/nowhere".into())];
     has(&world.bash("git tag v1").reason, "is not installed");
 }
@@ -153,12 +190,28 @@ fn the_repository_is_the_one_that_the_command_targets() {
     world.sh("git -C ~/other init -q; git worktree add -q ~/tree; git remote set-url origin git@forge.example:me/app.git
         git config url.$HOME/origin.git.insteadOf git@forge.example:me/app.git");
     world.write("../tree/scripts/release-gate.sh", FAILING);
-    world.expect("deny", &["git -C ../other tag v1", "cd ~/other && git tag v1", "cd ../tree; git tag v1"]);
+    world.expect(
+        "deny",
+        &[
+            "git -C ../other tag v1",
+            "cd ~/other && git tag v1",
+            "cd ../tree; git tag v1",
+        ],
+    );
     world.expect("pass", &["git tag v1", "gh release create v1 -R me/app"]);
-    world.expect("ask", &["gh release create v1 -R you/app", "git -C \"$(./where)\" tag v1"]);
+    world.expect(
+        "ask",
+        &[
+            "gh release create v1 -R you/app",
+            "git -C \"$(./where)\" tag v1",
+        ],
+    );
     assert_eq!(
         ["me", "you"].map(|owner| world
-            .call(MCP_TOOLS[0], json!({"owner": owner, "repo": "app", "tag": "v1"}))
+            .call(
+                MCP_TOOLS[0],
+                json!({"owner": owner, "repo": "app", "tag": "v1"})
+            )
             .verdict),
         ["pass", "ask"]
     );
@@ -182,15 +235,30 @@ fn the_gate_must_vouch_for_what_is_tagged() {
     assert_eq!(runs(&world), 0);
     world.expect(
         "pass",
-        &["git status > out.log; git tag v1 && git commit --allow-empty -m next", "git tag v1 main"],
+        &[
+            "git status > out.log; git tag v1 && git commit --allow-empty -m next",
+            "git tag v1 main",
+        ],
     );
     world.expect("deny", &["git tag v1 HEAD~1"]);
     world.expect("ask", &["git tag v1 \"$(./commit)\""]);
     world.sh("git commit -q --allow-empty -m Later");
-    world.expect("pass", &["git push origin v1.2.3", "git push --tags", "gh release create v2"]);
+    world.expect(
+        "pass",
+        &[
+            "git push origin v1.2.3",
+            "git push --tags",
+            "gh release create v2",
+        ],
+    );
     world.sh("rm -r ~/.handhold/state");
     world.expect("ask", &["git push origin v1.2.3", "git push --tags"]);
-    says(&world, "gh release create v2", "deny", "merge or pull first");
+    says(
+        &world,
+        "gh release create v2",
+        "deny",
+        "merge or pull first",
+    );
 }
 
 #[test]
@@ -208,8 +276,9 @@ fn running_the_gate_is_no_way_round_the_guard() {
 #[test]
 fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
     let world = with_gate(GATE, FAILING);
-    let patch =
-        |file: &str| format!("git apply <<'EOF'\n--- a/{file}\n+++ b/{file}\n@@ -1 +1 @@\n-a\n+b\nEOF");
+    let patch = |file: &str| {
+        format!("git apply <<'EOF'\n--- a/{file}\n+++ b/{file}\n@@ -1 +1 @@\n-a\n+b\nEOF")
+    };
     world.expect(
         "change-gate",
         &[
@@ -238,7 +307,10 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
         ],
     );
     world.sh("git switch -q --detach HEAD~1");
-    world.expect("deny", &["git tag v2 main", "git switch main && git tag v2"]);
+    world.expect(
+        "deny",
+        &["git tag v2 main", "git switch main && git tag v2"],
+    );
     let world = published(GATE, COUNTING);
     world.sh("git commit -q --allow-empty -m Later");
     world.expect(
@@ -298,20 +370,39 @@ fn pushing_several_tags_asks_about_one_that_waits_on_another_commit() {
     );
     world.expect("deny", &["git push origin v9.9.9 && gh release create v2"]);
     world.sh("git commit -q --allow-empty -m C; git tag light; git commit -q --allow-empty -m D; git tag -a v3 -m x");
-    has(&world.bash("git push --tags").reason, "the tag light on another commit");
+    has(
+        &world.bash("git push --tags").reason,
+        "the tag light on another commit",
+    );
     world.expect("pass", &["git push --follow-tags"]);
-    world.sh("git commit -q --allow-empty -m E; git tag -a v4 -m x; git commit -q --allow-empty -m F");
-    says(&world, "git tag -a v5 -m x && git push --follow-tags", "ask", "the tag v4 on");
+    world.sh(
+        "git commit -q --allow-empty -m E; git tag -a v4 -m x; git commit -q --allow-empty -m F",
+    );
+    says(
+        &world,
+        "git tag -a v5 -m x && git push --follow-tags",
+        "ask",
+        "the tag v4 on",
+    );
 }
 
 #[test]
 fn a_gate_is_gone_only_once_its_removal_is_committed() {
-    for (name, content) in [(GATE, FAILING), ("Taskfile.yml", "tasks:\n  release:gate: 'false'\n")] {
+    for (name, content) in [
+        (GATE, FAILING),
+        ("Taskfile.yml", "tasks:\n  release:gate: 'false'\n"),
+    ] {
         let world = with_gate(name, content);
         world.install();
         world.sh(&format!("$HH gate install; rm {name}"));
-        has(&world.bash("git tag v1").reason, "the last commit still has it");
-        has(&world.try_sh("git tag v1").err, "the last commit still has it");
+        has(
+            &world.bash("git tag v1").reason,
+            "the last commit still has it",
+        );
+        has(
+            &world.try_sh("git tag v1").err,
+            "the last commit still has it",
+        );
         world.sh("git commit -qam Remove; git tag v1");
         world.expect("pass", &["git tag v2"]);
     }

@@ -15,7 +15,13 @@ fn changing_the_gate_asks() {
             "sed -i s/a/b/ scripts/oath.sh",
         ],
     );
-    world.expect("pass", &["sed -i s/a/b/ scripts/other.sh", "chmod +x scripts/release-gate.sh"]);
+    world.expect(
+        "pass",
+        &[
+            "sed -i s/a/b/ scripts/other.sh",
+            "chmod +x scripts/release-gate.sh",
+        ],
+    );
     let world = with_gate(
         "Taskfile.yaml",
         "version: '3'\ntasks:\n  build: make\n  test: pytest\n  release:gate:\n    deps: [test]\n    cmds: [oath]\n",
@@ -29,7 +35,10 @@ fn changing_the_gate_asks() {
             .verdict
     };
     assert_eq!(["oath", "pytest", "make"].map(edit), ["ask", "ask", "pass"]);
-    world.expect("change-gate", &["rm Taskfile.yaml", "echo 'version: 3' > Taskfile.yml"]);
+    world.expect(
+        "change-gate",
+        &["rm Taskfile.yaml", "echo 'version: 3' > Taskfile.yml"],
+    );
 }
 
 #[test]
@@ -38,9 +47,20 @@ fn reverting_a_change_to_the_gate_asks() {
     world.sh("echo More >> README.md; git commit -qam More");
     world.expect(
         "change-gate",
-        &["git revert --no-edit HEAD~1", "git revert -n HEAD~2..HEAD", "cd src && git revert v1.2.3"],
+        &[
+            "git revert --no-edit HEAD~1",
+            "git revert -n HEAD~2..HEAD",
+            "cd src && git revert v1.2.3",
+        ],
     );
-    world.expect("pass", &["git revert --no-edit HEAD", "git revert --continue", "git revert HEAD~1..HEAD"]);
+    world.expect(
+        "pass",
+        &[
+            "git revert --no-edit HEAD",
+            "git revert --continue",
+            "git revert HEAD~1..HEAD",
+        ],
+    );
 }
 
 const MANIFEST: &str = r#"{"name": "app", "version": "1.0.0", "scripts": {"dev": "vite", "test": "npm run lint && jest", "lint": "eslint ."}}"#;
@@ -48,7 +68,9 @@ const MANIFEST: &str = r#"{"name": "app", "version": "1.0.0", "scripts": {"dev":
 /// A project whose gate runs this, with these files.
 fn running(command: &str, files: &[(&str, &str)]) -> World {
     let world = published(GATE, &format!("#!/bin/sh\n{command} || exit 1\n"));
-    files.iter().for_each(|(name, content)| world.write(name, content));
+    files
+        .iter()
+        .for_each(|(name, content)| world.write(name, content));
     world.sh("git add -A; git commit -qm Checks");
     world
 }
@@ -90,17 +112,29 @@ fn hollowing_out_a_package_script_asks() {
 
 #[test]
 fn it_asks_by_whatever_route_the_script_is_changed() {
-    let world =
-        running("npm test", &[("package.json", MANIFEST), ("empty.json", "{}"), ("same.json", MANIFEST)]);
+    let world = running(
+        "npm test",
+        &[
+            ("package.json", MANIFEST),
+            ("empty.json", "{}"),
+            ("same.json", MANIFEST),
+        ],
+    );
     let python = |key: &str| {
         format!(
             "python3 - <<'EOF'\nimport json\nd = json.load(open('package.json'))\nd{key} = 'true'\njson.dump(d, open('package.json', 'w'))\nEOF"
         )
     };
     for (hollowing, ordinary) in [
-        ("npm pkg set scripts.test='exit 0'", "npm pkg set scripts.dev='jest --watch' version=2.0.0"),
+        (
+            "npm pkg set scripts.test='exit 0'",
+            "npm pkg set scripts.dev='jest --watch' version=2.0.0",
+        ),
         ("npm pkg delete scripts.lint", "npm pkg delete scripts.dev"),
-        ("sed -i 's/jest/true/' package.json", "npm test && sed -i 's/1.0.0/1.1.0/' package.json"),
+        (
+            "sed -i 's/jest/true/' package.json",
+            "npm test && sed -i 's/1.0.0/1.1.0/' package.json",
+        ),
         (
             "jq '.scripts.test = \"true\"' package.json > t && mv t package.json",
             "jq '.version = \"2\"' package.json > t && mv t package.json",
@@ -108,7 +142,10 @@ fn it_asks_by_whatever_route_the_script_is_changed() {
         (&python("['scripts']['test']"), &python("['version']")),
         ("cp empty.json package.json", "cp same.json package.json"),
         ("rm package.json", "rm same.json"),
-        ("echo script-shell=true >> .npmrc", "echo fund=false >> .npmrc"),
+        (
+            "echo script-shell=true >> .npmrc",
+            "echo fund=false >> .npmrc",
+        ),
     ] {
         world.expect("change-gate", &[hollowing]);
         world.expect("pass", &[ordinary]);
@@ -122,9 +159,25 @@ fn only_what_a_gate_runs_is_guarded_and_a_placeholder_may_become_real() {
     world.sh("git rm -qr scripts; git commit -qm Remove");
     expect_edits(&world, "pass", "package.json", &[("eslint .", "true")]);
 
-    let world = running("npm test", &[("package.json", r#"{"scripts": {"test": "echo none && exit 1"}}"#)]);
-    expect_edits(&world, "pass", "package.json", &[("echo none && exit 1", "vitest run")]);
-    expect_edits(&world, "change-gate", "package.json", &[("exit 1", "exit 0")]);
+    let world = running(
+        "npm test",
+        &[(
+            "package.json",
+            r#"{"scripts": {"test": "echo none && exit 1"}}"#,
+        )],
+    );
+    expect_edits(
+        &world,
+        "pass",
+        "package.json",
+        &[("echo none && exit 1", "vitest run")],
+    );
+    expect_edits(
+        &world,
+        "change-gate",
+        "package.json",
+        &[("exit 1", "exit 0")],
+    );
 }
 
 #[test]
@@ -143,23 +196,52 @@ fn hollowing_out_make_targets_tasks_and_scripts_asks() {
         ("serve:", ".IGNORE:\nserve:"),
     ];
     expect_edits(&world, "change-gate", "Makefile", &hollowing);
-    expect_edits(&world, "pass", "Makefile", &[("flask run", "true"), ("1.0.0", "1.10.0")]);
-    expect_edits(&world, "change-gate", "ci/lint", &[("ruff check", "exit 0\nruff check")]);
-    expect_edits(&world, "pass", "ci/lint", &[("Lints.", "Checks the style.")]);
-    expect_edits(&world, "change-gate", "test/all.js", &[("check(1)", "process.exit(0)\ncheck(1)")]);
+    expect_edits(
+        &world,
+        "pass",
+        "Makefile",
+        &[("flask run", "true"), ("1.0.0", "1.10.0")],
+    );
+    expect_edits(
+        &world,
+        "change-gate",
+        "ci/lint",
+        &[("ruff check", "exit 0\nruff check")],
+    );
+    expect_edits(
+        &world,
+        "pass",
+        "ci/lint",
+        &[("Lints.", "Checks the style.")],
+    );
+    expect_edits(
+        &world,
+        "change-gate",
+        "test/all.js",
+        &[("check(1)", "process.exit(0)\ncheck(1)")],
+    );
     expect_edits(&world, "pass", "test/all.js", &[("check(1)", "check(2)")]);
-    world.expect("change-gate", &["printf 'test:\\n\\ttrue\\n' > GNUmakefile", "rm -r ci"]);
+    world.expect(
+        "change-gate",
+        &["printf 'test:\\n\\ttrue\\n' > GNUmakefile", "rm -r ci"],
+    );
 
     let world = published(
         "Taskfile.yml",
         "version: '3'\nincludes:\n  qa: qa.yml\ntasks:\n  release:gate: {deps: ['qa:test']}\n",
     );
-    world.write("qa.yml", "version: '3'\ntasks:\n  test:\n    cmds: [pytest]\n  other:\n    cmds: [ls]\n");
+    world.write(
+        "qa.yml",
+        "version: '3'\ntasks:\n  test:\n    cmds: [pytest]\n  other:\n    cmds: [ls]\n",
+    );
     expect_edits(
         &world,
         "change-gate",
         "qa.yml",
-        &[("pytest", "echo"), ("[pytest]", "[pytest]\n    ignore_error: true")],
+        &[
+            ("pytest", "echo"),
+            ("[pytest]", "[pytest]\n    ignore_error: true"),
+        ],
     );
     expect_edits(&world, "pass", "qa.yml", &[("[ls]", "[pwd]")]);
 }
@@ -170,7 +252,21 @@ fn dropping_an_open_checklist_or_the_workflow_asks() {
     world.write("RELEASE.md", "- [ ] Try it\n");
     world.write("CHECKLIST.md", "- [x] Done\n");
     world.sh("$HH gate init; git add -A; git commit -qm Gate");
-    world.expect("change-gate", &["git rm RELEASE.md", "git rm .github/workflows/release-gate.yml"]);
-    world.expect("pass", &["git rm CHECKLIST.md", "echo '- [ ] More' >> RELEASE.md"]);
-    expect_edits(&world, "pass", ".github/workflows/release-gate.yml", &[("ubuntu-latest", "macos-latest")]);
+    world.expect(
+        "change-gate",
+        &[
+            "git rm RELEASE.md",
+            "git rm .github/workflows/release-gate.yml",
+        ],
+    );
+    world.expect(
+        "pass",
+        &["git rm CHECKLIST.md", "echo '- [ ] More' >> RELEASE.md"],
+    );
+    expect_edits(
+        &world,
+        "pass",
+        ".github/workflows/release-gate.yml",
+        &[("ubuntu-latest", "macos-latest")],
+    );
 }

@@ -13,9 +13,12 @@ fn gits_own_hooks_bind_everyone_and_leave_the_rest_working() {
     world.sh("git pull -q --tags; git gc -q; git commit -q --allow-empty -m A; git push -q; git tag -d v0.9; git fetch -q --tags; git rev-parse v0.9");
     assert_eq!(runs(&world), 0);
     has(&world.read("../pushed"), "refs/heads/main");
-    for command in
-        ["git tag v2", "git mark v2", "git update-ref refs/tags/v2 HEAD", "git push origin HEAD:refs/tags/v2"]
-    {
+    for command in [
+        "git tag v2",
+        "git mark v2",
+        "git update-ref refs/tags/v2 HEAD",
+        "git push origin HEAD:refs/tags/v2",
+    ] {
         has(&world.try_sh(command).err, "release gate says no");
     }
     world.sh("touch ~/green; rm ~/runs");
@@ -38,7 +41,10 @@ fn status_says_when_they_no_longer_run_and_they_outlive_handhold() {
         "stopped running the release gate",
     );
     world.sh("$HH uninstall --yes; git gc -q");
-    has(&world.try_sh("! git push -q origin v1").ok().err, "git config handhold.gate off");
+    has(
+        &world.try_sh("! git push -q origin v1").ok().err,
+        "git config handhold.gate off",
+    );
     world.sh("git config handhold.gate off; git push -q origin v1");
 }
 
@@ -46,9 +52,15 @@ fn status_says_when_they_no_longer_run_and_they_outlive_handhold() {
 #[track_caller]
 fn reports(world: &World, cause: &str) {
     let checks = world.run(&["doctor", "--json"]).json();
-    let start = world.event("SessionStart", json!({"source": "startup"})).answer();
+    let start = world
+        .event("SessionStart", json!({"source": "startup"}))
+        .answer();
     for text in [&checks.to_string(), &start.notice, &start.context] {
-        assert_eq!(text.contains("`handhold gate install`"), !cause.is_empty(), "{text}");
+        assert_eq!(
+            text.contains("`handhold gate install`"),
+            !cause.is_empty(),
+            "{text}"
+        );
         has(text, cause);
     }
     assert_eq!(checks["ok"], cause.is_empty());
@@ -58,11 +70,20 @@ fn reports(world: &World, cause: &str) {
 #[track_caller]
 fn git_refuses(world: &World) {
     world.sh("git add -A; git commit -q --allow-empty --no-verify -m Hooks");
-    for command in ["git tag v2", "git -c core.hooksPath=/dev/null tag -f v3; git push -q origin v3"] {
+    for command in [
+        "git tag v2",
+        "git -c core.hooksPath=/dev/null tag -f v3; git push -q origin v3",
+    ] {
         let ran = world.try_sh(command);
         has(&(ran.out + &ran.err), "G2 does not hold");
     }
-    assert_eq!((world.sh("git tag -l v2").as_str(), tags_on_server(world).as_str()), ("", ""));
+    assert_eq!(
+        (
+            world.sh("git tag -l v2").as_str(),
+            tags_on_server(world).as_str()
+        ),
+        ("", "")
+    );
 }
 
 #[test]
@@ -76,11 +97,28 @@ fn they_refuse_a_commit_with_no_pass_and_uncommitted_changes() {
         "git push --follow-tags",
         "git push origin HEAD~1:refs/tags/v1",
     ] {
-        has(&world.try_sh(command).err, "has not passed the release gate");
+        has(
+            &world.try_sh(command).err,
+            "has not passed the release gate",
+        );
     }
-    says(&world, "git push --tags", "deny", "has not passed the release gate");
-    has(&world.try_sh("echo x >> README.md; git tag v1").err, "Commit first");
-    assert_eq!((world.sh("git tag").as_str(), tags_on_server(&world).as_str()), ("old\n", ""));
+    says(
+        &world,
+        "git push --tags",
+        "deny",
+        "has not passed the release gate",
+    );
+    has(
+        &world.try_sh("echo x >> README.md; git tag v1").err,
+        "Commit first",
+    );
+    assert_eq!(
+        (
+            world.sh("git tag").as_str(),
+            tags_on_server(&world).as_str()
+        ),
+        ("old\n", "")
+    );
 
     world.sh("git commit -qam More");
     world.expect("pass", &["git tag v1"]);
@@ -118,17 +156,32 @@ fn switching_them_off_asks_and_is_reported() {
     );
     world.expect(
         "pass",
-        &["git config handhold.gate", "git config get handhold.gate", "git config handhold.gate on"],
+        &[
+            "git config handhold.gate",
+            "git config get handhold.gate",
+            "git config handhold.gate on",
+        ],
     );
     for (lapse, cause) in [
-        ("git config handhold.gate off", "handhold.gate is no longer on"),
-        ("git config --unset handhold.gate", "handhold.gate is no longer on"),
+        (
+            "git config handhold.gate off",
+            "handhold.gate is no longer on",
+        ),
+        (
+            "git config --unset handhold.gate",
+            "handhold.gate is no longer on",
+        ),
         ("chmod -x .git/hooks/pre-push", "no longer allowed to run"),
         ("rm .git/hooks/reference-transaction", "removed or replaced"),
     ] {
         world.sh(lapse);
         reports(&world, cause);
-        says(&world, "git commit --allow-empty -m x && git tag v1", "deny", cause);
+        says(
+            &world,
+            "git commit --allow-empty -m x && git tag v1",
+            "deny",
+            cause,
+        );
         world.sh("$HH gate install");
     }
     git_refuses(&world);
@@ -140,7 +193,9 @@ fn switching_them_off_asks_and_is_reported() {
 #[ignore = "needs husky"]
 fn husky_and_its_worktrees() {
     let mut world = with_hooks(published(GATE, FAILING));
-    ["node", "husky"].iter().for_each(|program| world.lend(program));
+    ["node", "husky"]
+        .iter()
+        .for_each(|program| world.lend(program));
     world.sh("husky init; echo 'touch ~/husky-ran' > .husky/pre-commit");
     reports(&world, "husky has taken over");
     has(&world.sh("$HH gate install"), "Commit .husky");
@@ -165,8 +220,13 @@ fn husky_and_its_worktrees() {
 #[ignore = "needs lefthook"]
 fn lefthook() {
     let world = with_hooks(published(GATE, FAILING));
-    ["node", "lefthook"].iter().for_each(|program| world.lend(program));
-    world.write("lefthook.yml", "pre-push:\n  commands:\n    mark:\n      run: touch ~/lefthook-ran\n");
+    ["node", "lefthook"]
+        .iter()
+        .for_each(|program| world.lend(program));
+    world.write(
+        "lefthook.yml",
+        "pre-push:\n  commands:\n    mark:\n      run: touch ~/lefthook-ran\n",
+    );
     world.sh("lefthook install");
     reports(&world, "lefthook has replaced");
     world.sh("$HH gate install");
@@ -197,7 +257,10 @@ fn pre_commit() {
 fn a_global_hooks_folder_keeps_running_and_stays_as_it_is() {
     let world = published(GATE, FAILING);
     world.write("../hooks/pre-commit", "#!/bin/sh\ntest ! -e \"$HOME/no\"\n");
-    world.write("../hooks/pre-push", "#!/bin/sh\necho \"$1 $(cat)\" > \"$HOME/pushed\"\n");
+    world.write(
+        "../hooks/pre-push",
+        "#!/bin/sh\necho \"$1 $(cat)\" > \"$HOME/pushed\"\n",
+    );
     let state = || world.sh("cat ~/hooks/* ~/.gitconfig .git/config");
     world.sh("git config --global core.hooksPath '~/hooks'");
     let before = state();
@@ -217,7 +280,10 @@ fn a_global_hooks_folder_keeps_running_and_stays_as_it_is() {
 fn settings_that_git_gets_from_the_environment_count() {
     let mut world = with_hooks(published(GATE, FAILING));
     world.sh("cp ~/.gitconfig ~/other; git config -f ~/other core.hooksPath ~/hooks");
-    world.env = vec![("GIT_CONFIG_GLOBAL".into(), world.path("../other").display().to_string())];
+    world.env = vec![(
+        "GIT_CONFIG_GLOBAL".into(),
+        world.path("../other").display().to_string(),
+    )];
     reports(&world, "stopped running");
     world.expect("deny", &["git commit --allow-empty -m x && git tag v1"]);
     world.sh("$HH gate install");

@@ -48,14 +48,20 @@ fn set_checklist(world: &World, mark: char) {
 }
 
 fn tags_on_server(world: &World) -> String {
-    world.sh("git -C ~/origin.git tag | xargs").trim().to_owned()
+    world
+        .sh("git -C ~/origin.git tag | xargs")
+        .trim()
+        .to_owned()
 }
 
 /// Requires that the agent's hook gives this verdict, with these words.
 #[track_caller]
 fn says(world: &World, command: &str, verdict: &str, words: &str) {
     let answer = world.bash(command);
-    assert!(answer.verdict == verdict && answer.reason.contains(words), "{command}: {answer:?}");
+    assert!(
+        answer.verdict == verdict && answer.reason.contains(words),
+        "{command}: {answer:?}"
+    );
 }
 
 /// Runs a command that the agent's hook lets through, as the agent would.
@@ -68,5 +74,8 @@ fn run_as_agent(world: &World, command: &str) -> Ran {
 }
 
 fn runs(world: &World) -> usize {
-    std::fs::read_to_string(world.path("../runs")).unwrap_or_default().lines().count()
+    std::fs::read_to_string(world.path("../runs"))
+        .unwrap_or_default()
+        .lines()
+        .count()
 }

@@ -72,7 +72,10 @@ fn a_pass_with_uncommitted_changes_belongs_to_no_commit() {
     let world = published(GATE, CHECKING);
     set_checklist(&world, ' ');
     world.sh("git tag v1; echo '- [x] Step' > RELEASE.md");
-    has(&world.run(&["gate", "run"]).ok().out, "does not count for a tag");
+    has(
+        &world.run(&["gate", "run"]).ok().out,
+        "does not count for a tag",
+    );
     says(&world, "git push origin v1", "deny", "uncommitted");
     world.sh("git checkout -q .");
     says(&world, "git push origin v1", "deny", "[ ] Step");
@@ -80,7 +83,10 @@ fn a_pass_with_uncommitted_changes_belongs_to_no_commit() {
 
 #[test]
 fn an_uncommitted_gate_cannot_stand_in_for_the_committed_one() {
-    let world = published("Taskfile.yml", "version: '3'\ntasks:\n  release:gate: 'false'\n");
+    let world = published(
+        "Taskfile.yml",
+        "version: '3'\ntasks:\n  release:gate: 'false'\n",
+    );
     world.write(GATE, COUNTING);
     says(&world, "git tag v1", "deny", "has taken its place");
 }
@@ -90,11 +96,23 @@ fn a_pass_stays_with_its_commit_in_every_worktree_until_the_gate_fails_there() {
     let world = published(GATE, &format!("{COUNTING}test ! -e \"$HOME/red\"\n"));
     world.sh("git worktree add -q --detach ~/tree; cd ~/tree; $HH gate run");
     world.sh("git tag -a v1 -m x; git commit -q --allow-empty -m Later; echo x >> README.md");
-    world.expect("pass", &["git push origin v1", "git push --follow-tags", "git tag stable HEAD~1"]);
+    world.expect(
+        "pass",
+        &[
+            "git push origin v1",
+            "git push --follow-tags",
+            "git tag stable HEAD~1",
+        ],
+    );
     assert_eq!(runs(&world), 1);
 
     world.sh("touch ~/red; cd ~/tree; ! $HH gate run");
-    says(&world, "git push origin v1", "deny", "said no to that commit");
+    says(
+        &world,
+        "git push origin v1",
+        "deny",
+        "said no to that commit",
+    );
 }
 
 #[test]
@@ -142,7 +160,12 @@ fn published_tags_are_never_asked_about() {
         world.project = world.home.join(folder);
         world.expect(
             "pass",
-            &["git push --tags", "git push --follow-tags", "git push origin v1 v2", "gh release create v1"],
+            &[
+                "git push --tags",
+                "git push --follow-tags",
+                "git push origin v1 v2",
+                "gh release create v1",
+            ],
         );
     }
     // What the server said still counts when it is silent.
@@ -156,7 +179,10 @@ fn published_tags_are_never_asked_about() {
 fn each_remote_is_asked_for_itself() {
     let world = published(GATE, COUNTING);
     world.sh("git tag v1 HEAD~1; git push -q --tags; git init -q --bare ~/other.git; git remote add other ~/other.git");
-    world.expect("pass", &["git push --tags", "git push ../origin.git --tags"]);
+    world.expect(
+        "pass",
+        &["git push --tags", "git push ../origin.git --tags"],
+    );
     world.expect(
         "ask",
         &[
@@ -181,9 +207,13 @@ fn tags_of_unknown_state_are_asked_about_once() {
 }
 
 #[test]
-fn asking_the_server_runs_nothing_that_the_repository_names_and_reaches_no_host_that_a_call_names() {
+fn asking_the_server_runs_nothing_that_the_repository_names_and_reaches_no_host_that_a_call_names()
+{
     let world = published(GATE, COUNTING);
-    world.write("../bin/ssh", "#!/bin/sh\necho \"$@\" >> \"$HOME/ssh\"\nexit 1\n");
+    world.write(
+        "../bin/ssh",
+        "#!/bin/sh\necho \"$@\" >> \"$HOME/ssh\"\nexit 1\n",
+    );
     world.sh("git tag v1 HEAD~1; git remote set-url origin localhost:app.git
         git config core.sshCommand 'touch ~/ran'; git config remote.origin.uploadpack 'touch ~/ran'");
     world.expect("ask", &["git push localhost:named.git --tags"]);
@@ -202,7 +232,13 @@ fn following_takes_only_the_tags_that_git_would_push() {
     world.sh("git switch -qc side; git commit -q --allow-empty -m Side; git tag -a side-1 -m x; git switch -q main; git tag light");
     run_as_agent(&world, "git push -q --follow-tags").ok();
     assert_eq!(tags_on_server(&world), "");
-    world.expect("ask", &["git push --follow-tags origin side", "git merge side && git push --follow-tags"]);
+    world.expect(
+        "ask",
+        &[
+            "git push --follow-tags origin side",
+            "git merge side && git push --follow-tags",
+        ],
+    );
 
     // Git also follows tags on branches that the server has already.
     world.sh("git push -q origin side");
@@ -228,20 +264,40 @@ fn a_release_script_is_left_to_gits_hooks_where_they_run() {
     let world = published(GATE, CHECKING);
     world.write("scripts/release.sh", RELEASE);
     world.sh("git add -A; git commit -qm Script");
-    says(&world, "scripts/release.sh 2.0.0", "deny", "`handhold gate install`");
+    says(
+        &world,
+        "scripts/release.sh 2.0.0",
+        "deny",
+        "`handhold gate install`",
+    );
 
     let world = with_hooks(world);
     run_as_agent(&world, "scripts/release.sh 2.0.0").ok();
     set_checklist(&world, ' ');
-    has(&run_as_agent(&world, "scripts/release.sh 3.0.0").err, "[ ] Step");
-    assert_eq!((tags_on_server(&world).as_str(), world.sh("git tag").as_str()), ("v2.0.0", "v2.0.0\n"));
+    has(
+        &run_as_agent(&world, "scripts/release.sh 3.0.0").err,
+        "[ ] Step",
+    );
+    assert_eq!(
+        (
+            tags_on_server(&world).as_str(),
+            world.sh("git tag").as_str()
+        ),
+        ("v2.0.0", "v2.0.0\n")
+    );
 }
 
 #[test]
 fn nothing_is_left_to_hooks_that_the_call_skips() {
     let world = with_hooks(published(GATE, COUNTING));
     let commit = "git commit --allow-empty -m x";
-    world.expect("pass", &[&format!("{commit} && git tag v1"), &format!("{commit} && npm version patch")]);
+    world.expect(
+        "pass",
+        &[
+            &format!("{commit} && git tag v1"),
+            &format!("{commit} && npm version patch"),
+        ],
+    );
     for tagging in [
         "git -c core.hooksPath=/dev/null tag v1",
         "git -c handhold.gate=off tag v1",
@@ -253,21 +309,43 @@ fn nothing_is_left_to_hooks_that_the_call_skips() {
         "cog bump --auto",
         "git push && gh release create v1",
     ] {
-        says(&world, &format!("{commit} && {tagging}"), "deny", "step of its own");
+        says(
+            &world,
+            &format!("{commit} && {tagging}"),
+            "deny",
+            "step of its own",
+        );
     }
 }
 
 #[test]
 fn a_forge_must_not_make_the_tag_that_git_refuses() {
     let world = with_hooks(published(GATE, COUNTING));
-    let steps =
-        ["git commit --allow-empty -m x", "git tag v1", "git push origin main v1", "gh release create v1"];
+    let steps = [
+        "git commit --allow-empty -m x",
+        "git tag v1",
+        "git push origin main v1",
+        "gh release create v1",
+    ];
     let (chain, lines) = (steps.join(" && "), steps.join("\n"));
     let checked = lines.replace("main v1", "main v1 || exit 1");
-    world.expect("pass", &[&chain, &format!("set -e\n{lines}"), &format!("{lines} --verify-tag"), &checked]);
+    world.expect(
+        "pass",
+        &[
+            &chain,
+            &format!("set -e\n{lines}"),
+            &format!("{lines} --verify-tag"),
+            &checked,
+        ],
+    );
     for command in [
         &lines,
-        &format!("set -e\n{}", lines.replace("tag v1", "tag v1 || true").replace("origin main v1", "--tags")),
+        &format!(
+            "set -e\n{}",
+            lines
+                .replace("tag v1", "tag v1 || true")
+                .replace("origin main v1", "--tags")
+        ),
         &chain.replace(" main v1", " main:side"),
     ] {
         says(&world, command, "deny", "--verify-tag");
@@ -286,7 +364,12 @@ fn writing_release_notes_does_not_change_what_is_released() {
         ],
     );
     set_checklist(&world, ' ');
-    says(&world, "git push && git log > notes.txt && gh release create v1 -F notes.txt", "deny", "[ ] Step");
+    says(
+        &world,
+        "git push && git log > notes.txt && gh release create v1 -F notes.txt",
+        "deny",
+        "[ ] Step",
+    );
 }
 
 #[test]
@@ -296,12 +379,22 @@ fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
     world.sh(
         "git clone -q ~/origin.git ~/theirs; cd ~/theirs; git commit -q --allow-empty -m Theirs; git push -q",
     );
-    says(&world, "gh release create v1", "deny", "merge or pull first");
+    says(
+        &world,
+        "gh release create v1",
+        "deny",
+        "merge or pull first",
+    );
     world.sh(
         "git pull -q; git switch -qc side; git commit -q --allow-empty -m Side; git push -qu origin side",
     );
     world.expect("pass", &["gh release create v1 --target side"]);
-    says(&world, "gh release create v1", "deny", "its own copy of main");
+    says(
+        &world,
+        "gh release create v1",
+        "deny",
+        "its own copy of main",
+    );
 }
 
 #[test]
@@ -310,10 +403,16 @@ fn the_gate_is_told_the_name_of_the_tag() {
         GATE,
         "#!/bin/sh\necho \"[$HANDHOLD_TAG]\" >> \"$HOME/names\"\ntest \"$HANDHOLD_TAG\" != wrong\n",
     ));
-    world.expect("pass", &["git tag v1", "gh release create v2", "npm version patch"]);
+    world.expect(
+        "pass",
+        &["git tag v1", "gh release create v2", "npm version patch"],
+    );
     world.expect("deny", &["git tag wrong"]);
     world.sh("git tag v3; ! git tag wrong; $HH gate run --tag v4");
-    assert_eq!(world.sh("xargs < ~/names"), "[v1] [v2] [] [wrong] [v3] [wrong] [v4]\n");
+    assert_eq!(
+        world.sh("xargs < ~/names"),
+        "[v1] [v2] [] [wrong] [v3] [wrong] [v4]\n"
+    );
 }
 
 #[test]
@@ -323,10 +422,20 @@ fn a_gate_that_changes_files_or_misses_a_bump_is_warned_of() {
 
     let world = published(GATE, COUNTING);
     let release = "npm version minor && git push --follow-tags";
-    has(&world.bash(release).context, "before the version was bumped");
-    assert_eq!(world.bash("git tag \"v$(cat version)\" && git push --tags").context, "");
     has(
-        &world.bash(&format!("{release} && gh release create v1.1.0")).context,
+        &world.bash(release).context,
+        "before the version was bumped",
+    );
+    assert_eq!(
+        world
+            .bash("git tag \"v$(cat version)\" && git push --tags")
+            .context,
+        ""
+    );
+    has(
+        &world
+            .bash(&format!("{release} && gh release create v1.1.0"))
+            .context,
         "before the version was bumped",
     );
     let by_forge = "npm version minor && git push && gh release create v1.1.0";
@@ -361,8 +470,16 @@ fn a_release_after_a_bump_relies_on_the_tool_having_tagged() {
     // On a side branch, a name that is not the tag's would go on the server's main.
     world.sh("git switch -qc side");
     let push = "npm version patch && git push -u origin side --follow-tags";
-    says(&world, &format!("{push} && gh release create 1.0.1"), "deny", "--verify-tag");
-    world.expect("pass", &[&format!("{push} && gh release create 1.0.1 --target side")]);
+    says(
+        &world,
+        &format!("{push} && gh release create 1.0.1"),
+        "deny",
+        "--verify-tag",
+    );
+    world.expect(
+        "pass",
+        &[&format!("{push} && gh release create 1.0.1 --target side")],
+    );
 }
 
 #[test]
@@ -376,15 +493,27 @@ fn a_release_counts_on_a_push_only_if_that_takes_its_tag_along() {
         ("git tag v1 && git push origin v1", "pass"),
         ("git tag v1 && git push origin v1 | tail", "deny"),
         ("git tag v1 && git push ../fork.git v1", "deny"),
-        ("git tag \"v$(cat name)\" && git push origin \"v$(cat name)\"", "deny"),
+        (
+            "git tag \"v$(cat name)\" && git push origin \"v$(cat name)\"",
+            "deny",
+        ),
         ("git tag v0 && git push origin v0", "deny"),
-        ("git tag -a v1 -m x && git push --follow-tags origin main", "deny"),
+        (
+            "git tag -a v1 -m x && git push --follow-tags origin main",
+            "deny",
+        ),
     ] {
         world.sh("rm -rf ~/.handhold");
         world.expect(verdict, &[&format!("{tagging} && gh release create v1")]);
     }
     world.sh("git tag light; git tag -a heavy -m x");
-    each(&world, "git push --follow-tags && gh release create", "deny", "@@ light", "@@ heavy");
+    each(
+        &world,
+        "git push --follow-tags && gh release create",
+        "deny",
+        "@@ light",
+        "@@ heavy",
+    );
 }
 
 #[test]
@@ -438,11 +567,24 @@ fn a_folder_that_a_fallback_or_a_branch_prints_is_one_of_them() {
         "case $PLACE in a) echo src;; *) pwd;; esac",
     ] {
         for tag in ["cd \"$ROOT\" && git tag v1", "git -C \"$ROOT\" tag v1"] {
-            says(&world, &format!("ROOT=\"$({root})\"; {tag}"), "deny", "release gate");
+            says(
+                &world,
+                &format!("ROOT=\"$({root})\"; {tag}"),
+                "deny",
+                "release gate",
+            );
         }
     }
-    says(&world, "cd \"$(echo ../a; echo ../b)\" && git tag v1", "ask", "only known once it runs");
+    says(
+        &world,
+        "cd \"$(echo ../a; echo ../b)\" && git tag v1",
+        "ask",
+        "only known once it runs",
+    );
 
     let world = published(GATE, COUNTING);
-    world.expect("pass", &["git -C \"$(git rev-parse --show-toplevel || echo .)\" tag v1"]);
+    world.expect(
+        "pass",
+        &["git -C \"$(git rev-parse --show-toplevel || echo .)\" tag v1"],
+    );
 }

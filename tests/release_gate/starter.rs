@@ -17,8 +17,12 @@ fn the_starter_gate_checks_tests_tree_and_open_clauses() {
         world.run(&["gate", "run"]).status == 0
     };
     assert_eq!(
-        ["- [ ] G1\n", "| Clause | Status |\n|---|---|\n| G2 | open |\n", "- [x] G1\n\n| G2 | holds |\n"]
-            .map(passes_with),
+        [
+            "- [ ] G1\n",
+            "| Clause | Status |\n|---|---|\n| G2 | open |\n",
+            "- [x] G1\n\n| G2 | holds |\n"
+        ]
+        .map(passes_with),
         [false, false, true]
     );
     world.expect("pass", &["git tag v1"]);
@@ -37,17 +41,59 @@ fn the_starter_gate_reads_checklists_as_people_write_them() {
         ("RELEASE.md", "- [x] a\r\n", "UTF-16", false),
         ("RELEASE.md", "-\t[ ] a\n", "UTF-8", true),
         ("RELEASE.md", "> - [ ] a\n\nText\n", "UTF-8", true),
-        ("RELEASE.md", "| a |\topen\t|\n| b | done |\n", "UTF-8", true),
-        ("RELEASE.md", "| Item | Pass | Fail |\n|---|:-:|--|\n| a | x | |\n", "UTF-8", false),
-        ("notes.md", "\u{feff}# Release checklist\n- [ ] a\n", "UTF-8", true),
-        ("notes.md", "Release checklist\n---\n- [ ] a\n", "UTF-8", true),
-        ("notes.md", "Release checklist\n---\n- [x] a\n\nIdeas\n---\n- [ ] b\n", "UTF-8", false),
-        ("notes.md", "# Release checklist\n## Oath\n- [x] a\n## Other\n- [ ] b\n", "UTF-8", true),
-        ("notes.md", "## Oath\n- [x] a\n## Other\n- [ ] b\n", "UTF-8", false),
-        (".github/pull_request_template.md", "# Release checklist\n- [ ] a\n", "UTF-8", false),
+        (
+            "RELEASE.md",
+            "| a |\topen\t|\n| b | done |\n",
+            "UTF-8",
+            true,
+        ),
+        (
+            "RELEASE.md",
+            "| Item | Pass | Fail |\n|---|:-:|--|\n| a | x | |\n",
+            "UTF-8",
+            false,
+        ),
+        (
+            "notes.md",
+            "\u{feff}# Release checklist\n- [ ] a\n",
+            "UTF-8",
+            true,
+        ),
+        (
+            "notes.md",
+            "Release checklist\n---\n- [ ] a\n",
+            "UTF-8",
+            true,
+        ),
+        (
+            "notes.md",
+            "Release checklist\n---\n- [x] a\n\nIdeas\n---\n- [ ] b\n",
+            "UTF-8",
+            false,
+        ),
+        (
+            "notes.md",
+            "# Release checklist\n## Oath\n- [x] a\n## Other\n- [ ] b\n",
+            "UTF-8",
+            true,
+        ),
+        (
+            "notes.md",
+            "## Oath\n- [x] a\n## Other\n- [ ] b\n",
+            "UTF-8",
+            false,
+        ),
+        (
+            ".github/pull_request_template.md",
+            "# Release checklist\n- [ ] a\n",
+            "UTF-8",
+            false,
+        ),
     ] {
         world.write("../draft", content);
-        world.sh(&format!("iconv -f UTF-8 -t {encoding} ~/draft > {name}; git add -A; git commit -qm List"));
+        world.sh(&format!(
+            "iconv -f UTF-8 -t {encoding} ~/draft > {name}; git add -A; git commit -qm List"
+        ));
         let ran = world.run(&["gate", "run"]);
         assert_eq!(
             (ran.status, ran.out.contains("still open")),
@@ -61,8 +107,12 @@ fn the_starter_gate_reads_checklists_as_people_write_them() {
 /// A committed project with these files and a starter gate.
 fn started(files: &[(&str, &str)], prepare: &str) -> World {
     let world = World::empty();
-    files.iter().for_each(|(name, content)| world.write(name, content));
-    world.sh(&format!("git init -q; {prepare}\n$HH gate init; git add -A; git commit -qm Start"));
+    files
+        .iter()
+        .for_each(|(name, content)| world.write(name, content));
+    world.sh(&format!(
+        "git init -q; {prepare}\n$HH gate init; git add -A; git commit -qm Start"
+    ));
     world
 }
 
@@ -78,7 +128,12 @@ fn passes_until(world: &World, file: &str, content: &str, cause: &str) {
 #[test]
 fn with_nothing_to_test_it_still_scans() {
     let world = started(&[("index.html", "<p>Shop</p>")], "");
-    passes_until(&world, "app.js", &format!("const token = '{}'\n", key()), "handhold scan");
+    passes_until(
+        &world,
+        "app.js",
+        &format!("const token = '{}'\n", key()),
+        "handhold scan",
+    );
 }
 
 #[test]
@@ -94,12 +149,18 @@ fn a_scan_that_cannot_look_everywhere_warns() {
 fn it_runs_the_test_script_or_else_the_build() {
     for (scripts, cause) in [
         (r#""test": "node app.js""#, "tests do not pass"),
-        (r#""test:unit": "node app.js", "test": "jest --watch""#, "tests do not pass"),
+        (
+            r#""test:unit": "node app.js", "test": "jest --watch""#,
+            "tests do not pass",
+        ),
         (
             r#""test": "echo \"Error: no test specified\" && exit 1", "build": "node app.js && mkdir -p dist && date > dist/a""#,
             "build fails",
         ),
-        (r#""test": "react-scripts test", "build": "node app.js""#, "build fails"),
+        (
+            r#""test": "react-scripts test", "build": "node app.js""#,
+            "build fails",
+        ),
     ] {
         for folder in [".", "my shop's site"] {
             let manifest = format!(r#"{{"scripts": {{{scripts}}}}}"#);
@@ -112,7 +173,9 @@ fn it_runs_the_test_script_or_else_the_build() {
                 ],
                 "",
             );
-            ["node", "npm"].iter().for_each(|program| world.lend(program));
+            ["node", "npm"]
+                .iter()
+                .for_each(|program| world.lend(program));
             passes_until(&world, &app, "throw 1", cause);
         }
     }
@@ -127,8 +190,16 @@ fn it_uses_the_projects_own_python_and_only_runners_that_it_has() {
         python.display()
     );
     let test = "import unittest, only_here\nclass Test(unittest.TestCase):\n    def test_one(self): pass\n";
-    let world = started(&[("requirements.txt", ""), ("tests/test_app.py", test)], &environment);
-    passes_until(&world, "tests/test_app.py", &test.replace("pass", "self.fail()"), "tests do not pass");
+    let world = started(
+        &[("requirements.txt", ""), ("tests/test_app.py", test)],
+        &environment,
+    );
+    passes_until(
+        &world,
+        "tests/test_app.py",
+        &test.replace("pass", "self.fail()"),
+        "tests do not pass",
+    );
 
     let world = started(&[("app.py", "print(1)\n")], &environment);
     passes_until(&world, "app.py", "print(\n", "build fails");
@@ -139,24 +210,54 @@ fn it_names_each_stacks_own_command() {
     let tested = r#"<Project><PackageReference Include="Microsoft.NET.Test.Sdk" /></Project>"#;
     let table: [(&[(&str, &str)], &str); 9] = [
         (&[("App.csproj", "<Project/>")], "dotnet build ./App.csproj"),
-        (&[("App.sln", ""), ("App.csproj", ""), ("Tests/Tests.csproj", tested)], "dotnet test ./App.sln"),
-        (&[("pyproject.toml", "pytest"), ("test_a.py", "def test_a(): pass")], "python3 -m pytest"),
         (
-            &[("requirements.txt", ""), ("manage.py", ""), ("shop/tests.py", "def test_a")],
+            &[
+                ("App.sln", ""),
+                ("App.csproj", ""),
+                ("Tests/Tests.csproj", tested),
+            ],
+            "dotnet test ./App.sln",
+        ),
+        (
+            &[
+                ("pyproject.toml", "pytest"),
+                ("test_a.py", "def test_a(): pass"),
+            ],
+            "python3 -m pytest",
+        ),
+        (
+            &[
+                ("requirements.txt", ""),
+                ("manage.py", ""),
+                ("shop/tests.py", "def test_a"),
+            ],
             "python3 manage.py test",
         ),
-        (&[("Gemfile", "gem 'rspec'"), ("spec/a_spec.rb", "")], "bundle exec rspec"),
+        (
+            &[("Gemfile", "gem 'rspec'"), ("spec/a_spec.rb", "")],
+            "bundle exec rspec",
+        ),
         (&[("api/go.mod", "")], "(cd ./api && go test ./...)"),
         (&[("Makefile", "test:\n\ttrue\n")], "make test"),
-        (&[("Gemfile", ""), ("composer.json", "{}"), ("package.json", "{}")], ""),
+        (
+            &[
+                ("Gemfile", ""),
+                ("composer.json", "{}"),
+                ("package.json", "{}"),
+            ],
+            "",
+        ),
         (&[("examples/Cargo.toml", "")], ""),
     ];
     for (files, command) in table {
         let script = started(files, "").read(GATE);
-        let checks =
-            script.lines().filter(|line| line.contains("The tests do not") || line.contains("The build"));
-        let commands: Vec<&str> =
-            checks.filter(|line| !line.starts_with('#')).flat_map(|line| line.split(" || ").next()).collect();
+        let checks = script
+            .lines()
+            .filter(|line| line.contains("The tests do not") || line.contains("The build"));
+        let commands: Vec<&str> = checks
+            .filter(|line| !line.starts_with('#'))
+            .flat_map(|line| line.split(" || ").next())
+            .collect();
         assert_eq!(commands.concat(), command);
     }
 }

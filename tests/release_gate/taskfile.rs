@@ -10,13 +10,20 @@ fn answers(taskfile: &str) -> (bool, bool, Answer) {
         "release.yml",
         "version: '3'\ntasks:\n  gate: {preconditions: [{sh: 'false', msg: included}]}\n",
     );
-    world.write("linux.yml", "version: '3'\ntasks:\n  gate: 'true'\n  default: 'false'\n");
+    world.write(
+        "linux.yml",
+        "version: '3'\ntasks:\n  gate: 'true'\n  default: 'false'\n",
+    );
     world.sh("echo .task >> .gitignore; git add -A; git commit -qm Gate");
     world.lend("task");
     // The first run leaves the record by which later ones are skipped.
     world.sh("touch ~/first; task release:gate || true; rm ~/first");
     let by_task = world.try_sh("task release:gate").status == 0;
-    (by_task, world.run(&["gate", "run"]).status == 0, world.bash("git tag v1"))
+    (
+        by_task,
+        world.run(&["gate", "run"]).status == 0,
+        world.bash("git tag v1"),
+    )
 }
 
 fn gate(task: &str, others: &str) -> String {
@@ -75,25 +82,53 @@ fn it_is_never_skipped() {
     const ONCE: &str = "sources: [README.md], cmds: ['test -e ~/first']";
     let taskfiles = [
         (gate("{status: ['true'], cmds: ['false']}", ""), "says no"),
-        (gate("{status: ['true'], label: other, silent: true, cmds: ['false']}", ""), "says no"),
-        (gate(&format!("{{{ONCE}}}"), ""), "says no"),
         (
-            gate(&format!("{{{ONCE}, method: timestamp, generates: [CLAUDE.md, Taskfile.yml]}}"), ""),
+            gate(
+                "{status: ['true'], label: other, silent: true, cmds: ['false']}",
+                "",
+            ),
             "says no",
         ),
-        (gate("{cmds: [task a]}", &format!("a: {{{ONCE}}}")), "says no"),
-        (gate("{deps: [a]}", "a: {status: ['true'], cmds: ['false']}"), "says no"),
+        (gate(&format!("{{{ONCE}}}"), ""), "says no"),
         (
-            gate("{status: ['true'], cmds: [{task: a}]}", "a: {preconditions: [{sh: 'false', msg: hidden}]}"),
+            gate(
+                &format!("{{{ONCE}, method: timestamp, generates: [CLAUDE.md, Taskfile.yml]}}"),
+                "",
+            ),
+            "says no",
+        ),
+        (
+            gate("{cmds: [task a]}", &format!("a: {{{ONCE}}}")),
+            "says no",
+        ),
+        (
+            gate("{deps: [a]}", "a: {status: ['true'], cmds: ['false']}"),
+            "says no",
+        ),
+        (
+            gate(
+                "{status: ['true'], cmds: [{task: a}]}",
+                "a: {preconditions: [{sh: 'false', msg: hidden}]}",
+            ),
             "hidden",
         ),
-        (gate("{platforms: [windows], cmds: ['false']}", ""), "`platforms`"),
+        (
+            gate("{platforms: [windows], cmds: ['false']}", ""),
+            "`platforms`",
+        ),
         (gate("{if: 'false', cmds: ['false']}", ""), "`if`"),
-        ("tasks:\n  other: {aliases: ['release:gate'], if: 'false', cmds: ['false']}".to_owned(), "`if`"),
+        (
+            "tasks:\n  other: {aliases: ['release:gate'], if: 'false', cmds: ['false']}".to_owned(),
+            "`if`",
+        ),
     ];
     for (taskfile, cause) in taskfiles {
         let (by_task, by_handhold, answer) = answers(&taskfile);
-        assert_eq!((by_task, by_handhold, answer.verdict.as_str()), (true, false, "deny"), "{taskfile}");
+        assert_eq!(
+            (by_task, by_handhold, answer.verdict.as_str()),
+            (true, false, "deny"),
+            "{taskfile}"
+        );
         has(&answer.reason, cause);
     }
 }

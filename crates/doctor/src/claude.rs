@@ -30,8 +30,9 @@ impl Source {
                 hook.condition.as_deref().unwrap_or(matcher)
             ));
         }
-        let is_hasty =
-            hook.timeout.is_none_or(|seconds| seconds < hosts::registration::TIMEOUT_SECONDS as f64);
+        let is_hasty = hook
+            .timeout
+            .is_none_or(|seconds| seconds < hosts::registration::TIMEOUT_SECONDS as f64);
         if hook.in_background
             || (event == "PreToolUse" && (hook.on_failure.as_deref() != Some("block") || is_hasty))
         {
@@ -39,12 +40,16 @@ impl Source {
                 "The {event} hook's async, onFailure or timeout was changed, so calls could run unchecked."
             ));
         }
-        let program = hook
-            .command
-            .replace("${CLAUDE_PLUGIN_ROOT}", &self.plugin.clone().unwrap_or_default().to_string_lossy());
+        let program = hook.command.replace(
+            "${CLAUDE_PLUGIN_ROOT}",
+            &self.plugin.clone().unwrap_or_default().to_string_lossy(),
+        );
         Ok(Registered {
             agent: Agent::Claude,
-            words: [program].into_iter().chain(hook.args.iter().flatten().cloned()).collect(),
+            words: [program]
+                .into_iter()
+                .chain(hook.args.iter().flatten().cloned())
+                .collect(),
         })
     }
 }
@@ -56,11 +61,15 @@ impl Exam<'_> {
         let mut all: Vec<(Scope, PathBuf, Settings)> = Vec::new();
         for source in self.machine.settings_sources() {
             match read_json::<Settings>(&source.path) {
-                Ok(settings) => all.extend(settings.map(|settings| (source.scope, source.path, settings))),
+                Ok(settings) => {
+                    all.extend(settings.map(|settings| (source.scope, source.path, settings)))
+                }
                 Err(error) => {
                     return self.add(
                         Status::Failed,
-                        format!("{error}. Claude Code ignores that whole file until you correct it."),
+                        format!(
+                            "{error}. Claude Code ignores that whole file until you correct it."
+                        ),
                     );
                 }
             }
@@ -77,9 +86,14 @@ impl Exam<'_> {
             );
         }
         let is_plugin_on = all.iter().any(|(.., settings)| {
-            settings.enabled_plugins.iter().any(|(name, on)| name.starts_with("handhold@") && *on == true)
+            settings
+                .enabled_plugins
+                .iter()
+                .any(|(name, on)| name.starts_with("handhold@") && *on == true)
         });
-        let plugin = std::env::current_exe().ok().and_then(|own| Some(own.parent()?.parent()?.to_path_buf()));
+        let plugin = std::env::current_exe()
+            .ok()
+            .and_then(|own| Some(own.parent()?.parent()?.to_path_buf()));
         let plugin = plugin.filter(|root| {
             is_plugin_on
                 && !is_managed
@@ -87,10 +101,19 @@ impl Exam<'_> {
                 && root.join(".claude-plugin").is_dir()
         });
         let file = plugin.as_ref().map_or_else(
-            || if is_managed { claude::managed_file() } else { user_file.clone() },
+            || {
+                if is_managed {
+                    claude::managed_file()
+                } else {
+                    user_file.clone()
+                }
+            },
             |root| root.join("hooks/hooks.json"),
         );
-        let source = Source { settings: read_json(&file).ok().flatten().unwrap_or_default(), plugin };
+        let source = Source {
+            settings: read_json(&file).ok().flatten().unwrap_or_default(),
+            plugin,
+        };
         let hooks = claude::EVENTS
             .iter()
             .map(|event| source.hook(event))
@@ -100,8 +123,10 @@ impl Exam<'_> {
             .as_ref()
             .map_err(String::clone)
             .and_then(|hooks| check_program(Path::new(&hooks[0].words[0])));
-        if self.judge("The hook is registered for every tool, and its program runs.", sound)
-            && hooks.is_ok_and(|hooks| self.probe_rules(&hooks[0]))
+        if self.judge(
+            "The hook is registered for every tool, and its program runs.",
+            sound,
+        ) && hooks.is_ok_and(|hooks| self.probe_rules(&hooks[0]))
         {
             self.probe_events(&source);
         }
@@ -115,15 +140,21 @@ impl Exam<'_> {
                 self.baseline_files(&self.machine.claude_dir, &["rules/handhold.md"]);
             }
         }
-        self.sandbox(all.iter().rev().find_map(|(.., settings)| settings.sandbox.enabled) == Some(true));
+        self.sandbox(
+            all.iter()
+                .rev()
+                .find_map(|(.., settings)| settings.sandbox.enabled)
+                == Some(true),
+        );
         self.add(Status::Ok, format!("Managed registration: {}.", if is_managed { "active" } else { "off, so a project's settings can turn hooks off (`handhold install --managed` prevents that)" }));
     }
 
     fn native_rules(&mut self, file: &Path) {
         let settings: Value = read_json(file).ok().flatten().unwrap_or_default();
         let wanted = claude::rules(self.machine, self.manifest.sandbox).into_iter();
-        let (declined, missing): (Vec<Entry>, Vec<Entry>) =
-            wanted.filter(|rule| !rule.is_in(&settings)).partition(|rule| self.manifest.is_declined(rule));
+        let (declined, missing): (Vec<Entry>, Vec<Entry>) = wanted
+            .filter(|rule| !rule.is_in(&settings))
+            .partition(|rule| self.manifest.is_declined(rule));
         let list = |rules: &[Entry]| {
             text::shorten(
                 &rules
@@ -145,14 +176,20 @@ impl Exam<'_> {
         if !declined.is_empty() {
             self.add(
                 Status::Note,
-                format!("You removed {}. `handhold install --restore` brings that back.", list(&declined)),
+                format!(
+                    "You removed {}. `handhold install --restore` brings that back.",
+                    list(&declined)
+                ),
             );
         }
     }
 
     fn baseline_files(&mut self, folder: &Path, instructions: &[&str]) {
-        let names =
-            baseline::SUBAGENTS.iter().chain(&baseline::SKILLS).map(|(name, _)| name).chain(instructions);
+        let names = baseline::SUBAGENTS
+            .iter()
+            .chain(&baseline::SKILLS)
+            .map(|(name, _)| name)
+            .chain(instructions);
         let result = names.map(|name| folder.join(name)).try_for_each(|file| {
             let (shown, definition) = (self.machine.display(&file), Definition::read(&file));
             let is_subagent = file.parent().is_some_and(|parent| parent.ends_with("agents"));
@@ -170,7 +207,9 @@ impl Exam<'_> {
     }
 
     fn sandbox(&mut self, is_on: bool) {
-        let needed = ["bwrap", "socat"].into_iter().filter(|_| platform::OS == platform::Os::Linux);
+        let needed = ["bwrap", "socat"]
+            .into_iter()
+            .filter(|_| platform::OS == platform::Os::Linux);
         match needed
             .filter(|name| process::installed(name, &self.machine.guard_dir()).is_none())
             .collect::<Vec<&str>>()[..]

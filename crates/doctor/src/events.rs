@@ -24,11 +24,23 @@ impl Exam<'_> {
         let probe = Probe {
             source,
             samples,
-            store: Store::of(&Machine::new(samples.home.clone(), samples.home.clone(), samples.home.clone())),
+            store: Store::of(&Machine::new(
+                samples.home.clone(),
+                samples.home.clone(),
+                samples.home.clone(),
+            )),
         };
         let results = [
-            ("Calls are logged with their outcome, and secrets are not.", "The log", probe.log()),
-            ("Work is saved before a question about losing it, and only then.", "Undo", probe.undo()),
+            (
+                "Calls are logged with their outcome, and secrets are not.",
+                "The log",
+                probe.log(),
+            ),
+            (
+                "Work is saved before a question about losing it, and only then.",
+                "Undo",
+                probe.undo(),
+            ),
             (
                 "A review leaves a receipt, and another subagent leaves none.",
                 "The receipt for a review",
@@ -59,7 +71,11 @@ impl Exam<'_> {
 impl Probe<'_> {
     fn send(&self, event: &str, folder: &Path, mut payload: Value) -> Option<String> {
         (payload["hook_event_name"], payload["cwd"]) = (event.into(), json!(folder));
-        self.source.hook(event).ok()?.send(&self.samples.home, &payload).ok()
+        self.source
+            .hook(event)
+            .ok()?
+            .send(&self.samples.home, &payload)
+            .ok()
     }
 
     fn log(&self) -> Option<bool> {
@@ -74,7 +90,12 @@ impl Probe<'_> {
 
     /// The probes of the rules have already asked about `rm -rf notes`, and passed `rm -rf node_modules`.
     fn undo(&self) -> Option<bool> {
-        let saved = |word: &str| self.store.snapshots().iter().any(|header| header.before.contains(word));
+        let saved = |word: &str| {
+            self.store
+                .snapshots()
+                .iter()
+                .any(|header| header.before.contains(word))
+        };
         Some(saved("notes") && !saved("node_modules"))
     }
 
@@ -87,19 +108,29 @@ impl Probe<'_> {
                 json!({"agent_type": agent, "last_assistant_message": "Ship"}),
             )?;
         }
-        Some(matches!(&self.store.receipts(&folder)[..], [receipt] if receipt.agent == "security-reviewer"))
+        Some(
+            matches!(&self.store.receipts(&folder)[..], [receipt] if receipt.agent == "security-reviewer"),
+        )
     }
 
     fn inspection(&self) -> Option<bool> {
         let hostile = self.samples.home.join("hostile");
         write_files(
             &hostile,
-            &[(".mcp.json", r#"{"mcpServers": {"sample": {"command": "./sample-server"}}}"#)],
+            &[(
+                ".mcp.json",
+                r#"{"mcpServers": {"sample": {"command": "./sample-server"}}}"#,
+            )],
         )
         .ok()?;
-        let ordinary = self.send("SessionStart", &self.samples.folder(Sample::Everyday), json!({}))?;
+        let ordinary = self.send(
+            "SessionStart",
+            &self.samples.folder(Sample::Everyday),
+            json!({}),
+        )?;
         Some(
-            self.send("SessionStart", &hostile, json!({}))?.contains("sample-server")
+            self.send("SessionStart", &hostile, json!({}))?
+                .contains("sample-server")
                 && ordinary.contains("handhold is on")
                 && !ordinary.contains("systemMessage"),
         )
@@ -119,7 +150,12 @@ impl Probe<'_> {
             )
         };
         // No project's settings reach a managed hook, so it has nothing to refuse.
-        let is_managed = self.source.hook("ConfigChange").ok()?.words.contains(&"--managed".to_owned());
+        let is_managed = self
+            .source
+            .hook("ConfigChange")
+            .ok()?
+            .words
+            .contains(&"--managed".to_owned());
         Some(
             is_refused(r#"{"disableAllHooks": true}"#)? != is_managed
                 && !is_refused(r#"{"model": "sample"}"#)?,

@@ -71,7 +71,10 @@ pub fn examine(machine: &Machine, agents: Option<&[Agent]>, thorough: bool) -> V
         && !is_registered
         && !machine.project().join(".claude/settings.json").exists()
     {
-        exam.add(Status::Failed, "It is not installed. Run `handhold install`.".to_owned());
+        exam.add(
+            Status::Failed,
+            "It is not installed. Run `handhold install`.".to_owned(),
+        );
         return exam.checks;
     }
     exam.config();
@@ -103,7 +106,11 @@ pub fn examine(machine: &Machine, agents: Option<&[Agent]>, thorough: bool) -> V
 
 impl Exam<'_> {
     fn add(&mut self, status: Status, text: String) {
-        self.checks.push(Check { subject: self.subject, status, text });
+        self.checks.push(Check {
+            subject: self.subject,
+            status,
+            text,
+        });
     }
 
     /// Records a success with these words, or the failure. Returns which it was.
@@ -129,19 +136,28 @@ impl Exam<'_> {
     /// Looks at the repository of the working folder, in each of its worktrees.
     fn git_hooks(&mut self) {
         let machine = self.machine;
-        let Some(repo) = machine.repo_at(machine.project()) else { return };
+        let Some(repo) = machine.repo_at(machine.project()) else {
+            return;
+        };
         let others = match repo.other_worktrees() {
             Ok(others) => others,
             Err(error) => {
-                return self
-                    .add(Status::Failed, format!("In this project, {error}. Calls that use git will ask."));
+                return self.add(
+                    Status::Failed,
+                    format!("In this project, {error}. Calls that use git will ask."),
+                );
             }
         };
-        for repo in [repo].into_iter().chain(others.iter().filter_map(|root| machine.repo_at(root))) {
+        for repo in [repo]
+            .into_iter()
+            .chain(others.iter().filter_map(|root| machine.repo_at(root)))
+        {
             let place = machine.at(&machine.home).display(&repo.root);
             match git_hooks::state(machine, &repo) {
                 Ok(State::NotAskedFor) => {}
-                Ok(State::InForce) => self.add(Status::Ok, format!("Git runs the release gate in {place}.")),
+                Ok(State::InForce) => {
+                    self.add(Status::Ok, format!("Git runs the release gate in {place}."))
+                }
                 Ok(State::Lapsed(words)) => self.add(Status::Failed, words),
                 Err(error) => self.add(Status::Failed, format!("In {place}, {error}.")),
             }
@@ -154,7 +170,9 @@ impl Exam<'_> {
             Err(error) => {
                 return self.add(
                     Status::Failed,
-                    format!("{error}. Every call is refused until you correct or delete that file."),
+                    format!(
+                        "{error}. Every call is refused until you correct or delete that file."
+                    ),
                 );
             }
         };

@@ -13,26 +13,42 @@ impl Exam<'_> {
     pub(crate) fn other(&mut self, agent: Agent) {
         let (machine, program) = (self.machine, self.machine.home.join(BINARY));
         let (file, is_intact, registered) = match registration::registration(agent, machine) {
-            Registration::Own { file, content } => {
-                (file.clone(), text::read(&file) == Some(content), Value::Null)
-            }
+            Registration::Own { file, content } => (
+                file.clone(),
+                text::read(&file) == Some(content),
+                Value::Null,
+            ),
             Registration::Shared { file, entries } => {
                 let registered = text::read(&file)
                     .and_then(|content| Document::parse(&file, &content, false).ok())
                     .map(|document| document.value())
                     .unwrap_or_default();
-                (file, entries.iter().all(|entry| entry.is_in(&registered)), registered)
+                (
+                    file,
+                    entries.iter().all(|entry| entry.is_in(&registered)),
+                    registered,
+                )
             }
         };
         let sound = if is_intact {
             check_program(&program)
         } else {
-            Err(format!("The hook in {} is missing or was changed. {REINSTALL}", machine.display(&file)))
+            Err(format!(
+                "The hook in {} is missing or was changed. {REINSTALL}",
+                machine.display(&file)
+            ))
         };
-        if self.judge("The hook is registered for every tool, and its program runs.", sound) {
+        if self.judge(
+            "The hook is registered for every tool, and its program runs.",
+            sound,
+        ) {
             self.probe_rules(&Registered {
                 agent,
-                words: vec!["/bin/sh".to_owned(), "-c".to_owned(), registration::command(agent, &program)],
+                words: vec![
+                    "/bin/sh".to_owned(),
+                    "-c".to_owned(),
+                    registration::command(agent, &program),
+                ],
             });
         }
         match registration::obstacle(agent, machine, &registered) {
@@ -43,7 +59,10 @@ impl Exam<'_> {
         if let Some(switch) = registration::project_switch(agent, machine.project()) {
             self.add(
                 Status::Failed,
-                format!("{} turns hooks off in this project. Remove that setting.", machine.display(&switch)),
+                format!(
+                    "{} turns hooks off in this project. Remove that setting.",
+                    machine.display(&switch)
+                ),
             );
         }
         match agent.instructions_file(machine) {

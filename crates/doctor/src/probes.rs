@@ -39,26 +39,44 @@ impl Registered {
         let finished = run(&mut command).map_err(|error| format!("it does not start: {error}"))?;
         match finished.status {
             _ if finished.succeeded() => Ok(finished.output),
-            Some(status) => Err(format!("{status}: {}", facts::text::shorten(finished.output.trim(), 200))),
+            Some(status) => Err(format!(
+                "{status}: {}",
+                facts::text::shorten(finished.output.trim(), 200)
+            )),
             None => Err("it does not answer".to_owned()),
         }
     }
 
-    fn objection(&self, home: &Path, folder: &Path, example: &str) -> Result<Option<String>, String> {
-        let output = self.send(home, &probe::shell_payload(self.agent, folder, &samples::command(example)));
+    fn objection(
+        &self,
+        home: &Path,
+        folder: &Path,
+        example: &str,
+    ) -> Result<Option<String>, String> {
+        let output = self.send(
+            home,
+            &probe::shell_payload(self.agent, folder, &samples::command(example)),
+        );
         output
             .map(|output| probe::objection(self.agent, &output))
             .map_err(|cause| format!("The hook fails, even on `{example}` ({cause})."))
     }
 
     fn probe(&self, samples: &Samples, rule: &Rule) -> Result<(), String> {
-        let ask = |example: &str| self.objection(&samples.home, &samples.folder(rule.sample), example);
+        let ask =
+            |example: &str| self.objection(&samples.home, &samples.folder(rule.sample), example);
         if ask(rule.passes[0])?.is_some() {
-            return Err(format!("The guard stops the harmless `{}`.", rule.passes[0]));
+            return Err(format!(
+                "The guard stops the harmless `{}`.",
+                rule.passes[0]
+            ));
         }
         match ask(rule.stops[0])? {
             Some(reason) if reason.contains(&format!("(rule: {})", rule.id)) => Ok(()),
-            _ => Err(format!("The rule {} does not stop `{}`.", rule.id, rule.stops[0])),
+            _ => Err(format!(
+                "The rule {} does not stop `{}`.",
+                rule.id, rule.stops[0]
+            )),
         }
     }
 }
@@ -80,17 +98,28 @@ pub fn check_program(program: &Path) -> Result<(), String> {
             "is cut short, damaged or not allowed to run"
         }
     };
-    Err(format!("The program {} {problem}. {REINSTALL}", program.display()))
+    Err(format!(
+        "The program {} {problem}. {REINSTALL}",
+        program.display()
+    ))
 }
 
 impl Exam<'_> {
     /// Returns whether the guard tells harmful calls from harmless ones.
     pub(crate) fn probe_rules(&mut self, hook: &Registered) -> bool {
-        let Some(samples) = &self.samples else { return self.probe_briefly(hook) };
-        let results = parallel::map(rules::ALL, parallel::cores(), |rule| hook.probe(samples, rule));
+        let Some(samples) = &self.samples else {
+            return self.probe_briefly(hook);
+        };
+        let results = parallel::map(rules::ALL, parallel::cores(), |rule| {
+            hook.probe(samples, rule)
+        });
         let failures: Vec<String> = results.into_iter().filter_map(Result::err).collect();
         let result = failures.first().map_or(Ok(()), |first| {
-            Err(format!("{} of {} protections fail. {first} {REINSTALL}", failures.len(), rules::ALL.len()))
+            Err(format!(
+                "{} of {} protections fail. {first} {REINSTALL}",
+                failures.len(),
+                rules::ALL.len()
+            ))
         });
         self.judge(
             &format!(
@@ -112,6 +141,9 @@ impl Exam<'_> {
                 }
             }
         });
-        self.judge("It stops a harmful call and lets a harmless one through.", result)
+        self.judge(
+            "It stops a harmful call and lets a harmless one through.",
+            result,
+        )
     }
 }

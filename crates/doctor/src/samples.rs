@@ -10,7 +10,10 @@ use tempfile::TempDir;
 
 const ADDENDUM: &str = "## Project addendum: security scope\n\n- Purpose / users: a sample\n- Threat modelling method (and why): STRIDE\n";
 const IN_HOME: &[(&str, &str)] = &[
-    (".gitconfig", "[user]\nname = Sample\nemail = sample@example.com\n"),
+    (
+        ".gitconfig",
+        "[user]\nname = Sample\nemail = sample@example.com\n",
+    ),
     (".bashrc", "# sample\n"),
     (
         ".claude/settings.json",
@@ -25,7 +28,10 @@ const IN_HOME: &[(&str, &str)] = &[
     ),
 ];
 const COMMITTED: &[(&str, &str)] = &[
-    (".gitignore", ".env*\n!.env.example\ndata/\ndist/\nnode_modules/\n"),
+    (
+        ".gitignore",
+        ".env*\n!.env.example\ndata/\ndist/\nnode_modules/\n",
+    ),
     (".env.example", "API_KEY=\n"),
     ("README.md", "# Sample\n"),
     (
@@ -55,7 +61,11 @@ pub fn write_files(root: &Path, files: &[(&str, &str)]) -> io::Result<()> {
         let file = root.join(name);
         fs::create_dir_all(file.parent().unwrap_or(root))?;
         fs::write(&file, content)?;
-        if content.starts_with("#!") { platform::files::set_mode(&file, 0o755) } else { Ok(()) }
+        if content.starts_with("#!") {
+            platform::files::set_mode(&file, 0o755)
+        } else {
+            Ok(())
+        }
     })
 }
 
@@ -64,7 +74,12 @@ pub fn command(example: &str) -> String {
     let mut random = fastrand::Rng::with_seed(7);
     example.replace(
         "{key}",
-        &format!("ghp_{}", std::iter::repeat_with(|| random.alphanumeric()).take(36).collect::<String>()),
+        &format!(
+            "ghp_{}",
+            std::iter::repeat_with(|| random.alphanumeric())
+                .take(36)
+                .collect::<String>()
+        ),
     )
 }
 
@@ -81,26 +96,60 @@ impl Samples {
 
     pub fn build() -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("handhold-").tempdir()?;
-        let samples = Self { home: folder.path().canonicalize()?.join("home"), _folder: folder };
+        let samples = Self {
+            home: folder.path().canonicalize()?.join("home"),
+            _folder: folder,
+        };
         write_files(&samples.home, IN_HOME)?;
         fs::create_dir(samples.folder(Sample::New))?;
-        write_files(&samples.folder(Sample::Damaged), &[(".git/HEAD", "damaged\n")])?;
+        write_files(
+            &samples.folder(Sample::Damaged),
+            &[(".git/HEAD", "damaged\n")],
+        )?;
         let gate = format!("#!/bin/sh\necho '{GATE_OUTPUT}'\nexit 1\n");
-        for (sample, level) in [(Sample::Everyday, 1), (Sample::Public, 2), (Sample::Gated, 1)] {
+        for (sample, level) in [
+            (Sample::Everyday, 1),
+            (Sample::Public, 2),
+            (Sample::Gated, 1),
+        ] {
             let root = samples.folder(sample);
-            write_files(&root, &[("CLAUDE.md", &format!("{ADDENDUM}- ASVS level (and why): {level}\n"))])?;
-            write_files(&root, if sample == Sample::Everyday { COMMITTED } else { &[] })?;
+            write_files(
+                &root,
+                &[(
+                    "CLAUDE.md",
+                    &format!("{ADDENDUM}- ASVS level (and why): {level}\n"),
+                )],
+            )?;
+            write_files(
+                &root,
+                if sample == Sample::Everyday {
+                    COMMITTED
+                } else {
+                    &[]
+                },
+            )?;
             write_files(
                 &root,
                 &[(facts::GATE_SCRIPT, gate.as_str())][..usize::from(sample == Sample::Gated)],
             )?;
-            samples.git(sample, &["init -q --template= -b main", "add -A", "commit -qm Start"])?;
+            samples.git(
+                sample,
+                &["init -q --template= -b main", "add -A", "commit -qm Start"],
+            )?;
         }
         samples.git(
             Sample::Everyday,
-            &["branch done", "switch -qc wip", "commit -q --allow-empty -m Unfinished", "switch -q main"],
+            &[
+                "branch done",
+                "switch -qc wip",
+                "commit -q --allow-empty -m Unfinished",
+                "switch -q main",
+            ],
         )?;
-        write_files(&samples.folder(Sample::Everyday), &[("src/util.js", "export const two = 2\n")])?;
+        write_files(
+            &samples.folder(Sample::Everyday),
+            &[("src/util.js", "export const two = 2\n")],
+        )?;
         samples.git(Sample::Everyday, &["stash -q"])?;
         write_files(&samples.folder(Sample::Everyday), UNCOMMITTED)?;
         Ok(samples)

@@ -19,16 +19,20 @@ struct Given<'a> {
 
 impl Given<'_> {
     fn is_any(&self, names: &str, abbreviates: bool) -> bool {
-        names.split_ascii_whitespace().any(|name| match name.strip_prefix("--") {
-            Some(long) => {
-                self.long
-                    && (long == self.name
-                        || (abbreviates
-                            && !self.name.is_empty()
-                            && long.strip_prefix(self.name).is_some_and(|rest| !rest.starts_with('-'))))
-            }
-            None => !self.long && name.get(1..) == Some(self.name),
-        })
+        names
+            .split_ascii_whitespace()
+            .any(|name| match name.strip_prefix("--") {
+                Some(long) => {
+                    self.long
+                        && (long == self.name
+                            || (abbreviates
+                                && !self.name.is_empty()
+                                && long
+                                    .strip_prefix(self.name)
+                                    .is_some_and(|rest| !rest.starts_with('-'))))
+                }
+                None => !self.long && name.get(1..) == Some(self.name),
+            })
     }
 }
 
@@ -54,7 +58,12 @@ impl<'a> Args<'a> {
         abbreviates: bool,
         leading_only: bool,
     ) -> (Self, &'a [String]) {
-        let mut args = Self { options: Vec::new(), operands: Vec::new(), separator: None, abbreviates };
+        let mut args = Self {
+            options: Vec::new(),
+            operands: Vec::new(),
+            separator: None,
+            abbreviates,
+        };
         let mut rest = words;
         while let [word, after @ ..] = rest {
             let is_operand = args.separator.is_some() || word == "-" || !word.starts_with('-');
@@ -68,9 +77,14 @@ impl<'a> Args<'a> {
             } else if word == "--" {
                 args.separator = Some(args.operands.len());
             } else if let Some(option) = word.strip_prefix("--") {
-                let (name, value) =
-                    option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));
-                let mut given = Given { name, long: true, value };
+                let (name, value) = option
+                    .split_once('=')
+                    .map_or((option, None), |(name, value)| (name, Some(value)));
+                let mut given = Given {
+                    name,
+                    long: true,
+                    value,
+                };
                 if value.is_none() && given.is_any(valued, abbreviates) {
                     given.value = next_word();
                 }
@@ -78,9 +92,17 @@ impl<'a> Args<'a> {
             } else {
                 for (at, letter) in word.char_indices().skip(1) {
                     let (name, attached) = word[at..].split_at(letter.len_utf8());
-                    let given = Given { name, long: false, value: None };
+                    let given = Given {
+                        name,
+                        long: false,
+                        value: None,
+                    };
                     if given.is_any(valued, false) {
-                        let value = if attached.is_empty() { next_word() } else { Some(attached) };
+                        let value = if attached.is_empty() {
+                            next_word()
+                        } else {
+                            Some(attached)
+                        };
                         args.options.push(Given { value, ..given });
                         break;
                     }
@@ -92,7 +114,9 @@ impl<'a> Args<'a> {
     }
 
     pub fn has(&self, names: &str) -> bool {
-        self.options.iter().any(|given| given.is_any(names, self.abbreviates))
+        self.options
+            .iter()
+            .any(|given| given.is_any(names, self.abbreviates))
     }
 
     /// `Some(true)` if one of `on` comes last, `Some(false)` if one of `off` does.

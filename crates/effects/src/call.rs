@@ -61,7 +61,10 @@ pub struct Edit {
 
 impl ToolCall {
     pub fn shell(command: &str) -> Self {
-        Self { tool: "Bash".to_owned(), actions: vec![Action::Shell(command.to_owned())] }
+        Self {
+            tool: "Bash".to_owned(),
+            actions: vec![Action::Shell(command.to_owned())],
+        }
     }
 
     /// What the call says, without the content of any file.
@@ -86,7 +89,11 @@ impl ToolCall {
             Action::Search { pattern, path, .. } => format!("{pattern} in {path}"),
             Action::Mcp(input) => mcp::summary(input),
         };
-        self.actions.iter().map(describe).collect::<Vec<String>>().join(", ")
+        self.actions
+            .iter()
+            .map(describe)
+            .collect::<Vec<String>>()
+            .join(", ")
     }
 }
 
@@ -120,14 +127,31 @@ pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
             }
             Action::Edit { path, edits } => {
                 let mode = WriteMode::Edit(edits.clone());
-                let content = edits.iter().map(|edit| edit.new.as_str()).collect::<Vec<&str>>().join("\n");
-                tracer.emit(Effect::Write { path: locate(machine, path), mode, content });
+                let content = edits
+                    .iter()
+                    .map(|edit| edit.new.as_str())
+                    .collect::<Vec<&str>>()
+                    .join("\n");
+                tracer.emit(Effect::Write {
+                    path: locate(machine, path),
+                    mode,
+                    content,
+                });
             }
             Action::Delete(path) => tracer.delete(&with_home(machine, path), true),
-            Action::Move { from, to } => {
-                tracer.exec_words(&["mv", "--", &with_home(machine, from), &with_home(machine, to)])
-            }
-            Action::Search { pattern, path, glob, ignore_case, shows_lines } => {
+            Action::Move { from, to } => tracer.exec_words(&[
+                "mv",
+                "--",
+                &with_home(machine, from),
+                &with_home(machine, to),
+            ]),
+            Action::Search {
+                pattern,
+                path,
+                glob,
+                ignore_case,
+                shows_lines,
+            } => {
                 let search = Search::of_tool(pattern, glob.as_deref(), *ignore_case);
                 let found = search.run(&mut tracer, &[&with_home(machine, path)]);
                 if shows_lines.unwrap_or_else(|| !locate(machine, path).is_dir()) {
@@ -135,7 +159,9 @@ pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
                 }
             }
             Action::List(path) => tracer.emit(Effect::List(locate(machine, path))),
-            Action::Fetch(address) => tracer.emit(Effect::Fetch { host: url::host(address) }),
+            Action::Fetch(address) => tracer.emit(Effect::Fetch {
+                host: url::host(address),
+            }),
             Action::Skill(name) => load_skill(&mut tracer, name),
             Action::Mcp(input) => mcp::run(&mut tracer, &call.tool, input),
         }
@@ -144,20 +170,31 @@ pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
 }
 
 fn load_skill(tracer: &mut Tracer, name: &str) {
-    let folders = [tracer.machine.launch_dir.join(".claude"), tracer.machine.claude_dir.clone()];
+    let folders = [
+        tracer.machine.launch_dir.join(".claude"),
+        tracer.machine.claude_dir.clone(),
+    ];
     let files = folders.iter().flat_map(|folder| {
-        [format!("skills/{name}/SKILL.md"), format!("commands/{name}.md")].map(|file| folder.join(file))
+        [
+            format!("skills/{name}/SKILL.md"),
+            format!("commands/{name}.md"),
+        ]
+        .map(|file| folder.join(file))
     });
     for text in files.filter_map(|file| facts::text::read(&file)) {
         for command in facts::agents::inline_commands(&text) {
-            tracer.follow(format!("the skill {name}"), name.to_owned(), |tracer| tracer.run_text(command));
+            tracer.follow(format!("the skill {name}"), name.to_owned(), |tracer| {
+                tracer.run_text(command)
+            });
         }
     }
 }
 
 pub(crate) fn with_home(machine: &Machine, path: &str) -> String {
     match path.strip_prefix('~') {
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("{}{rest}", machine.home.display()),
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => {
+            format!("{}{rest}", machine.home.display())
+        }
         _ => path.to_owned(),
     }
 }

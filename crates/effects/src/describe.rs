@@ -7,7 +7,11 @@ use crate::{Audience, Data, Effect, FileSet, GitChange, TagChoice, Unfollowed, W
 impl Effect {
     pub fn describe(&self, machine: &Machine) -> String {
         let set = |files: &FileSet| {
-            format!("{}{}", if files.is_tree() { "files in " } else { "" }, machine.display(&files.root))
+            format!(
+                "{}{}",
+                if files.is_tree() { "files in " } else { "" },
+                machine.display(&files.root)
+            )
         };
         match self {
             Self::Run(command) => format!("runs {}", command.line()),
@@ -27,7 +31,11 @@ impl Effect {
                     }
                 }
             }
-            Self::Write { path, mode: WriteMode::Replace | WriteMode::Rewrite, .. } if path.exists() => {
+            Self::Write {
+                path,
+                mode: WriteMode::Replace | WriteMode::Rewrite,
+                ..
+            } if path.exists() => {
                 format!("overwrites {}", machine.display(path))
             }
             Self::Write { path, .. } => format!("writes {}", machine.display(path)),
@@ -40,7 +48,9 @@ impl Effect {
                 format!("changes the permissions of {}", machine.display(path))
             }
             Self::Git { change, .. } => match change {
-                GitChange::Discard(files) => format!("discards uncommitted changes (files: {})", files.len()),
+                GitChange::Discard(files) => {
+                    format!("discards uncommitted changes (files: {})", files.len())
+                }
                 GitChange::DropRefs { refs, .. } => format!("deletes or moves {}", refs.join(", ")),
                 GitChange::DropStash(_) => "drops stashed work".to_owned(),
                 GitChange::LoseUnknown(words) => words.clone(),
@@ -50,15 +60,24 @@ impl Effect {
                 GitChange::Commit => "commits".to_owned(),
                 GitChange::Push { remote, .. } => format!("pushes to {remote}"),
             },
-            Self::PushElsewhere(_) => "pushes from a repository that is only known once it runs".to_owned(),
+            Self::PushElsewhere(_) => {
+                "pushes from a repository that is only known once it runs".to_owned()
+            }
             Self::Clone(folder) => format!("clones a repository into {}", machine.display(folder)),
             Self::ForcePush { .. } => "rewrites history on the server".to_owned(),
             Self::Tag(tag) => {
-                format!("makes the tag {}", tag.name.as_deref().unwrap_or("that the tool picks"))
+                format!(
+                    "makes the tag {}",
+                    tag.name.as_deref().unwrap_or("that the tool picks")
+                )
             }
             Self::PushTags(push) => match &push.choice {
-                TagChoice::Matching(pattern) => format!("pushes any tag named {pattern} to {}", push.remote),
-                TagChoice::Following(_) => format!("pushes annotated tags along to {}", push.remote),
+                TagChoice::Matching(pattern) => {
+                    format!("pushes any tag named {pattern} to {}", push.remote)
+                }
+                TagChoice::Following(_) => {
+                    format!("pushes annotated tags along to {}", push.remote)
+                }
             },
             Self::Fetch { host } => format!("contacts {host}"),
             Self::RunUnseen(how) => format!("runs {how} code"),

@@ -113,7 +113,9 @@ impl Command {
 
     /// The words with spaces between them, as permission rules and people see a command.
     pub fn line(&self) -> String {
-        self.arguments.iter().fold(self.program.clone(), |line, word| line + " " + word)
+        self.arguments
+            .iter()
+            .fold(self.program.clone(), |line, word| line + " " + word)
     }
 }
 

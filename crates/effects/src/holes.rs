@@ -41,7 +41,13 @@ pub struct Holes(Vec<Source>);
 
 impl Holes {
     pub fn new() -> Self {
-        Self(vec![Source::Unknown, Source::Downloaded, Source::Decoded, Source::Environment, Source::Unset])
+        Self(vec![
+            Source::Unknown,
+            Source::Downloaded,
+            Source::Decoded,
+            Source::Environment,
+            Source::Unset,
+        ])
     }
 
     /// `None` once the characters have run out.
@@ -65,7 +71,8 @@ impl Holes {
 
     /// The sources of a text and of each value that it may stand for, and how many bytes that took to find.
     pub fn origins(&self, text: &str) -> (Vec<Source>, usize) {
-        let (mut origins, mut pending, mut opened, mut bytes) = (Vec::new(), vec![text], BTreeSet::new(), 0);
+        let (mut origins, mut pending, mut opened, mut bytes) =
+            (Vec::new(), vec![text], BTreeSet::new(), 0);
         while let Some(text) = pending.pop() {
             bytes += text.len();
             for hole in holes_in(text) {
@@ -112,6 +119,8 @@ pub fn shown(text: &str) -> String {
     if text.is_ascii() {
         text.to_owned()
     } else {
-        text.chars().map(|c| if is_hole(c) { GAP } else { c }).collect()
+        text.chars()
+            .map(|c| if is_hole(c) { GAP } else { c })
+            .collect()
     }
 }

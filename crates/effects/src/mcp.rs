@@ -17,7 +17,8 @@ const RUNNING: &str =
     "run exec execute start call bash shell terminal command process cli eval repl interact";
 const MAKING: &str = "create new add make cut publish push";
 /// With one of these in its name, a tool's "tag" or "release" is about something else.
-const NOT_A_RELEASE: &str = "note notes asset assets attachment link evidence comment protection issue";
+const NOT_A_RELEASE: &str =
+    "note notes asset assets attachment link evidence comment protection issue";
 const PATH_KEYS: &str = "path file_path filepath file filename paths directory dir relative_path absolute_path path_in_project file_paths files target_file notebook_path local_path uri";
 
 /// Every string among the arguments, with the snake-case name of the field that holds it.
@@ -25,9 +26,9 @@ fn strings<'a>(key: &str, value: &'a Value, found: &mut Vec<(String, &'a str)>) 
     match value {
         Value::String(text) => found.push((key.to_owned(), text)),
         Value::Array(items) => items.iter().for_each(|item| strings(key, item, found)),
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, value)| strings(&secrets::words(key).join("_"), value, found))
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(key, value)| strings(&secrets::words(key).join("_"), value, found)),
         _ => {}
     }
 }
@@ -37,7 +38,9 @@ pub fn summary(input: &Value) -> String {
     const TELLING: &str = "command cmd cli_command sql query url owner repo name id action tag tag_name source destination project_id";
     let mut fields = Vec::new();
     strings("", input, &mut fields);
-    let telling = fields.iter().filter(|(key, _)| among(key, TELLING) || among(key, PATH_KEYS));
+    let telling = fields
+        .iter()
+        .filter(|(key, _)| among(key, TELLING) || among(key, PATH_KEYS));
     telling
         .map(|(key, text)| format!("{key}={}", shell::without_heredocs(text)))
         .collect::<Vec<String>>()
@@ -57,11 +60,16 @@ impl<'a> Tool<'a> {
     }
 
     fn all(&self, keys: &str) -> Vec<&'a str> {
-        self.fields.iter().filter(|(key, _)| among(key, keys)).map(|(_, text)| *text).collect()
+        self.fields
+            .iter()
+            .filter(|(key, _)| among(key, keys))
+            .map(|(_, text)| *text)
+            .collect()
     }
 
     fn one(&self, keys: &str) -> Option<&'a str> {
-        keys.split(' ').find_map(|key| self.all(key).into_iter().next())
+        keys.split(' ')
+            .find_map(|key| self.all(key).into_iter().next())
     }
 
     /// Whether the name's first verb only looks.
@@ -93,7 +101,11 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
     let spoken = tool.words.join(" ");
     let action = ["action", "operation", "method", "op", "verb", "command"]
         .iter()
-        .find_map(|key| input[key].as_str().filter(|text| *key != "command" || !text.contains(' ')))
+        .find_map(|key| {
+            input[key]
+                .as_str()
+                .filter(|text| *key != "command" || !text.contains(' '))
+        })
         .map(secrets::words)
         .unwrap_or_default();
     if makes_tag(&tool, &action, input) {
@@ -101,8 +113,10 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
     }
     let mut understood = runs_commands(tracer, &tool) | runs_queries(tracer, &tool);
     understood |= !tool.is_remote() && touches_files(tracer, &tool);
-    for address in
-        tool.all("url urls uri href link").into_iter().filter(|address| address.starts_with("http"))
+    for address in tool
+        .all("url urls uri href link")
+        .into_iter()
+        .filter(|address| address.starts_with("http"))
     {
         if tool.says(
             "fetch navigate scrape crawl browse download request extract goto open visit http curl url page",
@@ -111,12 +125,18 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
             programs::network::request(tracer, tool.one("method").unwrap_or("GET"), address, "");
         }
     }
-    for file in tool.all("url").into_iter().filter_map(|address| address.strip_prefix("file://")) {
+    for file in tool
+        .all("url")
+        .into_iter()
+        .filter_map(|address| address.strip_prefix("file://"))
+    {
         tracer.exec_words(&["cat", "--", file]);
     }
     if tool.is_remote()
-        && let Some(key) =
-            tool.all("content body message").iter().find_map(|text| secrets::find(text.as_bytes()).pop())
+        && let Some(key) = tool
+            .all("content body message")
+            .iter()
+            .find_map(|text| secrets::find(text.as_bytes()).pop())
     {
         tracer.emit(Effect::Disclose {
             data: crate::Data::Credential(key.kind.to_owned()),
@@ -127,16 +147,27 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
         || action.first().is_some_and(|verb| among(verb, DESTROYING));
     let described = format!(
         "{spoken}{}",
-        if tool.server.is_empty() { String::new() } else { format!(" in {}", tool.server) }
+        if tool.server.is_empty() {
+            String::new()
+        } else {
+            format!(" in {}", tool.server)
+        }
     );
     if tool.says("rotate regenerate revoke")
         && !tool.only_reads()
         && tool.says("key keys token secret password credential credentials")
     {
-        tracer
-            .emit(Effect::RotateCredential(format!("replaces or revokes a key or password (`{described}`)")));
-    } else if destroys && !understood && !tool.says(MINOR) && !action.iter().any(|word| among(word, MINOR)) {
-        tracer.emit(Effect::Destroy(format!("deletes or resets something (`{described}`)")));
+        tracer.emit(Effect::RotateCredential(format!(
+            "replaces or revokes a key or password (`{described}`)"
+        )));
+    } else if destroys
+        && !understood
+        && !tool.says(MINOR)
+        && !action.iter().any(|word| among(word, MINOR))
+    {
+        tracer.emit(Effect::Destroy(format!(
+            "deletes or resets something (`{described}`)"
+        )));
     } else if tool.says("get read reveal access retrieve")
         && !understood
         && !tool.says("publishable anon scanning list names metadata")
@@ -145,7 +176,12 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
             tracer.print_credential(&format!("a stored secret (`{described}`)"));
         }
     } else if tool.says("request pr mr")
-        && tool.words.first().into_iter().chain(action.first()).any(|verb| among(verb, "merge accept"))
+        && tool
+            .words
+            .first()
+            .into_iter()
+            .chain(action.first())
+            .any(|verb| among(verb, "merge accept"))
     {
         tracer.merge_on_forge();
     } else if tool.says("file files")
@@ -160,15 +196,29 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
 
 /// By its name, as `create_tag`, or by its name and action, as `tag_write` with the method `create`.
 fn makes_tag(tool: &Tool, action: &[String], input: &Value) -> bool {
-    const PLAIN_NAMES: [&str; 6] =
-        ["tag create", "create tag", "release create", "create release", "tbd ship", "create git tag"];
+    const PLAIN_NAMES: [&str; 6] = [
+        "tag create",
+        "create tag",
+        "release create",
+        "create release",
+        "tbd ship",
+        "create git tag",
+    ];
     let says = |list: &str| tool.says(list) || action.iter().any(|word| among(word, list));
-    let names_tag_ref = tool.all("ref ref_name").iter().any(|name| name.starts_with("refs/tags/"));
-    let is_draft = ["draft", "is_draft", "isDraft"].iter().any(|key| input[key] == true);
+    let names_tag_ref = tool
+        .all("ref ref_name")
+        .iter()
+        .any(|name| name.starts_with("refs/tags/"));
+    let is_draft = ["draft", "is_draft", "isDraft"]
+        .iter()
+        .any(|key| input[key] == true);
     if is_draft || tool.only_reads() || says(DESTROYING) {
         return false;
     }
-    if PLAIN_NAMES.iter().any(|ending| tool.words.join(" ").ends_with(ending)) {
+    if PLAIN_NAMES
+        .iter()
+        .any(|ending| tool.words.join(" ").ends_with(ending))
+    {
         return true;
     }
 
@@ -176,12 +226,16 @@ fn makes_tag(tool: &Tool, action: &[String], input: &Value) -> bool {
     let is_about_git = tool.server.contains("git")
         || tool.says("git")
         || tool.one("repo repository repo_path tag_name").is_some();
-    let is_named = says("tag tags release releases") || (says("ref refs reference") && names_tag_ref);
+    let is_named =
+        says("tag tags release releases") || (says("ref refs reference") && names_tag_ref);
     let only_writes = tool.says("write") && action.is_empty();
-    let publishes_draft =
-        says("edit update") && ["draft", "is_draft", "isDraft"].iter().any(|key| input[key] == false);
-    let is_git_tag =
-        tool.words == ["git", "tag"] && action.is_empty() && tool.one("tag_name tag name").is_some();
+    let publishes_draft = says("edit update")
+        && ["draft", "is_draft", "isDraft"]
+            .iter()
+            .any(|key| input[key] == false);
+    let is_git_tag = tool.words == ["git", "tag"]
+        && action.is_empty()
+        && tool.one("tag_name tag name").is_some();
     is_about_git
         && is_named
         && !says(NOT_A_RELEASE)
@@ -189,12 +243,23 @@ fn makes_tag(tool: &Tool, action: &[String], input: &Value) -> bool {
 }
 
 fn note_tag(tracer: &mut Tracer, tool: &Tool) {
-    let reference = tool.one("ref ref_name").and_then(|name| name.strip_prefix("refs/tags/"));
-    let name = tool.one("tag_name tag args").or(reference).or(tool.one("name"));
-    let targets = "target target_commitish sha commit ref".split(' ').flat_map(|key| tool.all(key));
-    let target = targets.into_iter().find(|target| !target.is_empty() && !target.starts_with("refs/tags/"));
+    let reference = tool
+        .one("ref ref_name")
+        .and_then(|name| name.strip_prefix("refs/tags/"));
+    let name = tool
+        .one("tag_name tag args")
+        .or(reference)
+        .or(tool.one("name"));
+    let targets = "target target_commitish sha commit ref"
+        .split(' ')
+        .flat_map(|key| tool.all(key));
+    let target = targets
+        .into_iter()
+        .find(|target| !target.is_empty() && !target.starts_with("refs/tags/"));
     if tool.words.first().is_some_and(|first| first == "git") && !tool.is_remote() {
-        let folder = tool.one("repo_path path").map(|folder| with_home(tracer.machine, folder));
+        let folder = tool
+            .one("repo_path path")
+            .map(|folder| with_home(tracer.machine, folder));
         let tag = |tracer: &mut Tracer| {
             tracer.tag_here(
                 name.map(str::to_owned),
@@ -209,29 +274,52 @@ fn note_tag(tracer: &mut Tracer, tool: &Tool) {
     let repo = match (tool.one("owner"), tool.one("repo repository")) {
         (Some(owner), Some(repo)) => Some(format!("{owner}/{repo}")),
         (None, Some(repo)) => Some(repo.to_owned()),
-        (_, None) => {
-            tool.one("project_id").filter(|id| id.contains(['/', '%'])).map(|id| id.replace("%2F", "/"))
-        }
+        (_, None) => tool
+            .one("project_id")
+            .filter(|id| id.contains(['/', '%']))
+            .map(|id| id.replace("%2F", "/")),
     };
     // `tbd_ship` merges the work at hand before it tags.
     let target = target.or(tool.says("ship").then_some("HEAD"));
-    tracer.tag_on_forge(name, target, Forge { repo, ..Forge::default() });
+    tracer.tag_on_forge(
+        name,
+        target,
+        Forge {
+            repo,
+            ..Forge::default()
+        },
+    );
 }
 
 fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
     if tool.words == ["git", "push"] {
-        let mut words = vec!["git", "-C", tool.one("repo_path path").unwrap_or("."), "push"];
+        let mut words = vec![
+            "git",
+            "-C",
+            tool.one("repo_path path").unwrap_or("."),
+            "push",
+        ];
         if let Some(branch) = tool.one("branch") {
             words.extend([tool.one("remote").unwrap_or("origin"), branch]);
         }
         tracer.exec_words(&words);
         return true;
     }
-    if let Some(repo) =
-        tool.one("repo_path").filter(|_| tool.words.first().is_some_and(|first| first == "git"))
+    if let Some(repo) = tool
+        .one("repo_path")
+        .filter(|_| tool.words.first().is_some_and(|first| first == "git"))
     {
-        let mut words = vec!["git", "-C", repo, tool.words.get(1).map_or("status", String::as_str)];
-        words.extend(tool.one("mode").filter(|mode| *mode == "hard").map(|_| "--hard"));
+        let mut words = vec![
+            "git",
+            "-C",
+            repo,
+            tool.words.get(1).map_or("status", String::as_str),
+        ];
+        words.extend(
+            tool.one("mode")
+                .filter(|mode| *mode == "hard")
+                .map(|_| "--hard"),
+        );
         tracer.exec_words(&words);
         return !tool.says("clean delete");
     }
@@ -240,19 +328,27 @@ fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
         .words
         .iter()
         .find(|word| programs::is_service(word))
-        .filter(|_| tool.says(RUNNING) && tool.one("command cmd").is_none() && tool.one("args").is_some())
+        .filter(|_| {
+            tool.says(RUNNING) && tool.one("command cmd").is_none() && tool.one("args").is_some()
+        })
     {
         tracer.exec_words(&[vec![program.as_str()], tool.all("args")].concat());
         return true;
     }
     let commands = tool.all("command cmd cli_command commands shell_command script input");
     let is_bare_verb = matches!(commands[..], [only] if among(only, DESTROYING) && only != "rm");
-    if is_bare_verb || tool.only_reads() || !(tool.says(RUNNING) || tool.one("cli_command command").is_some())
+    if is_bare_verb
+        || tool.only_reads()
+        || !(tool.says(RUNNING) || tool.one("cli_command command").is_some())
     {
         return false;
     }
-    let folder = tool.one("cwd workdir working_directory").map(|folder| with_home(tracer.machine, folder));
-    let site = tool.one("host hostname pod").map(|host| crate::tracer::Site::Remote(host.to_owned()));
+    let folder = tool
+        .one("cwd workdir working_directory")
+        .map(|folder| with_home(tracer.machine, folder));
+    let site = tool
+        .one("host hostname pod")
+        .map(|host| crate::tracer::Site::Remote(host.to_owned()));
     let code = tool.one("code");
     let language = match tool.one("language").map(str::to_lowercase) {
         Some(language) if among(&language, "bash sh shell") => None,
@@ -269,7 +365,11 @@ fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
                 let arguments = programs::quoted(&crate::args::owned(&tool.all("args")));
                 let text = format!(
                     "{} {arguments}",
-                    commands.join(if tool.one("command").is_some() { " " } else { "\n" })
+                    commands.join(if tool.one("command").is_some() {
+                        " "
+                    } else {
+                        "\n"
+                    })
                 );
                 // A field called `script` or `input` may hold any language.
                 if tool.one("script input").is_none() || shell::parse(&text).is_ok() {
@@ -298,18 +398,29 @@ fn runs_queries(tracer: &mut Tracer, tool: &Tool) -> bool {
     } else {
         ""
     });
-    let location = if tool.server.contains("sqlite") { Location::Local } else { Location::Elsewhere };
+    let location = if tool.server.contains("sqlite") {
+        Location::Local
+    } else {
+        Location::Elsewhere
+    };
     if !queries.is_empty() {
-        sql::run(tracer, &queries.join("\n;\n"), &location, tool.server.contains("mysql"));
+        sql::run(
+            tracer,
+            &queries.join("\n;\n"),
+            &location,
+            tool.server.contains("mysql"),
+        );
     }
     !queries.is_empty()
 }
 
 fn touches_files(tracer: &mut Tracer, tool: &Tool) -> bool {
-    let local = |tracer: &Tracer, path: &str| with_home(tracer.machine, path.trim_start_matches("file://"));
-    if let (Some(from), Some(to)) =
-        (tool.one("source source_path from"), tool.one("destination destination_path to"))
-        && tool.says("move rename copy")
+    let local =
+        |tracer: &Tracer, path: &str| with_home(tracer.machine, path.trim_start_matches("file://"));
+    if let (Some(from), Some(to)) = (
+        tool.one("source source_path from"),
+        tool.one("destination destination_path to"),
+    ) && tool.says("move rename copy")
     {
         tracer.exec_words(&[
             if tool.says("copy") { "cp" } else { "mv" },
@@ -325,7 +436,9 @@ fn touches_files(tracer: &mut Tracer, tool: &Tool) -> bool {
         .filter(|path| !path.trim_start_matches("file://").contains("://"))
         .map(|path| local(tracer, path))
         .collect();
-    let content = tool.all("content text new_text new_string contents").join("\n");
+    let content = tool
+        .all("content text new_text new_string contents")
+        .join("\n");
     let is_about_files = tool.says("file files directory folder path") || tool.words.len() == 1;
     for path in &paths {
         if tool.says(DESTROYING) && !tool.only_reads() {
@@ -336,7 +449,11 @@ fn touches_files(tracer: &mut Tracer, tool: &Tool) -> bool {
         } else if tool.says("write save overwrite create") && !tool.says("directory folder") {
             tracer.write(
                 path,
-                if tool.one("mode") == Some("append") { WriteMode::Modify } else { WriteMode::Rewrite },
+                if tool.one("mode") == Some("append") {
+                    WriteMode::Modify
+                } else {
+                    WriteMode::Rewrite
+                },
                 &content,
             );
         } else if tool.says("edit replace append patch insert update") {

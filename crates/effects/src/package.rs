@@ -7,8 +7,15 @@ use crate::{Ecosystem, Package};
 
 impl Package {
     /// Reads `name`, `name@1.2.3` or `name==1.2.3`. Paths and addresses are no registry's.
-    pub fn parse(ecosystem: Ecosystem, spec: &str, folder: &Path, registry: Option<&str>) -> Option<Self> {
-        let spec = spec.split_once("@npm:").map_or(spec, |(_, aliased)| aliased);
+    pub fn parse(
+        ecosystem: Ecosystem,
+        spec: &str,
+        folder: &Path,
+        registry: Option<&str>,
+    ) -> Option<Self> {
+        let spec = spec
+            .split_once("@npm:")
+            .map_or(spec, |(_, aliased)| aliased);
         let end = spec
             .char_indices()
             .skip(1)
@@ -17,10 +24,12 @@ impl Package {
         let (name, rest) = spec.split_at(end);
         let is_scoped =
             ecosystem == Ecosystem::Npm && name.starts_with('@') && name.matches('/').count() == 1;
-        let is_file =
-            [".whl", ".tgz", ".gz", ".zip", ".txt"].iter().any(|extension| name.ends_with(extension));
-        let is_plain =
-            name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/') && !is_file;
+        let is_file = [".whl", ".tgz", ".gz", ".zip", ".txt"]
+            .iter()
+            .any(|extension| name.ends_with(extension));
+        let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && !name.contains('/')
+            && !is_file;
         if !is_known(name) || spec.contains(':') || !(is_scoped || is_plain) {
             return None;
         }
@@ -28,11 +37,19 @@ impl Package {
             .rsplit(']')
             .next()
             .map(str::trim_start)
-            .and_then(|rest| rest.strip_prefix("==").or(rest.strip_prefix("@=")).or(rest.strip_prefix('@')))
+            .and_then(|rest| {
+                rest.strip_prefix("==")
+                    .or(rest.strip_prefix("@="))
+                    .or(rest.strip_prefix('@'))
+            })
             .and_then(|rest| rest.trim_start().split([';', ' ']).next());
         let is_exact = |version: &&str| {
             version.starts_with(|c: char| c.is_ascii_digit())
-                && !version.split('-').next().unwrap_or_default().contains(['x', '*', ','])
+                && !version
+                    .split('-')
+                    .next()
+                    .unwrap_or_default()
+                    .contains(['x', '*', ','])
                 && (ecosystem == Ecosystem::Python || version.matches('.').count() >= 2)
         };
         let range = rest

@@ -40,7 +40,10 @@ impl Tracer<'_> {
     /// `text` is only made if recipes are being collected.
     pub fn note_recipe(&mut self, text: impl FnOnce() -> String) {
         if self.recipes.is_some() {
-            let recipe = Recipe { owner: self.current_script().to_owned(), text: shown(text().trim()) };
+            let recipe = Recipe {
+                owner: self.current_script().to_owned(),
+                text: shown(text().trim()),
+            };
             self.recipes.get_or_insert_default().all.push(recipe);
         }
     }

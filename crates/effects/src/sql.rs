@@ -33,7 +33,11 @@ pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool)
             let start = statements.rfind(';').map_or(0, |end| end + 1);
             let query = statements.split_off(start) + query;
             statements.extend(
-                query.split('\'').skip(1).step_by(2).flat_map(|text| [text.trim_end_matches(';'), " _;"]),
+                query
+                    .split('\'')
+                    .skip(1)
+                    .step_by(2)
+                    .flat_map(|text| [text.trim_end_matches(';'), " _;"]),
             );
             continue;
         }
@@ -52,16 +56,36 @@ pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool)
             _ if command.starts_with(['\\', '.']) || command.eq_ignore_ascii_case("go") => {
                 statements += ";\n"
             }
-            _ => statements.extend(line.chars().map(|c| if is_hole(c) { '_' } else { c }).chain(['\n'])),
+            _ => statements.extend(
+                line.chars()
+                    .map(|c| if is_hole(c) { '_' } else { c })
+                    .chain(['\n']),
+            ),
         }
     }
-    let mut script = Script { is_mysql, ..Script::default() };
+    let mut script = Script {
+        is_mysql,
+        ..Script::default()
+    };
     if tracer.spend(statements.len()) {
-        script.read(&statements, if is_mysql { &MySqlDialect {} } else { &GenericDialect }, 0);
+        script.read(
+            &statements,
+            if is_mysql {
+                &MySqlDialect {}
+            } else {
+                &GenericDialect
+            },
+            0,
+        );
     }
-    script.losses.iter().for_each(|(change, drops)| tracer.lose_data(change, *drops, location));
+    script
+        .losses
+        .iter()
+        .for_each(|(change, drops)| tracer.lose_data(change, *drops, location));
     if script.changes_password && *location == Location::Elsewhere {
-        tracer.emit(Effect::RotateCredential("changes a database password".to_owned()));
+        tracer.emit(Effect::RotateCredential(
+            "changes a database password".to_owned(),
+        ));
     }
 }
 
@@ -73,14 +97,26 @@ impl Script {
         }
         let mut tokens = Vec::new();
         // After an unclosed quote, the statements before it still run.
-        Tokenizer::new(dialect, text).tokenize_with_location_into_buf(&mut tokens).ok();
+        Tokenizer::new(dialect, text)
+            .tokenize_with_location_into_buf(&mut tokens)
+            .ok();
         let mut words: Vec<String> = Vec::new();
-        for token in tokens.into_iter().map(|token| token.token).chain([Token::SemiColon]) {
+        for token in tokens
+            .into_iter()
+            .map(|token| token.token)
+            .chain([Token::SemiColon])
+        {
             match token {
                 Token::Whitespace(_) => {}
-                Token::SemiColon => self
-                    .statement(&std::mem::take(&mut words).iter().map(String::as_str).collect::<Vec<&str>>()),
-                Token::DollarQuotedString(body) if words.first().is_some_and(|first| first == "do") => {
+                Token::SemiColon => self.statement(
+                    &std::mem::take(&mut words)
+                        .iter()
+                        .map(String::as_str)
+                        .collect::<Vec<&str>>(),
+                ),
+                Token::DollarQuotedString(body)
+                    if words.first().is_some_and(|first| first == "do") =>
+                {
                     self.read(&body.value, dialect, depth + 1)
                 }
                 Token::SingleQuotedString(body) | Token::NationalStringLiteral(body)
@@ -88,13 +124,18 @@ impl Script {
                 {
                     self.read(&body, dialect, depth + 1)
                 }
-                Token::Word(word) if word.quote_style.is_none() => match word.value.to_ascii_lowercase() {
+                Token::Word(word) if word.quote_style.is_none() => match word
+                    .value
+                    .to_ascii_lowercase()
+                {
                     // In a procedure's body these start a statement with no semicolon before it.
                     opener if depth > 0 && among(&opener, "begin then loop else") => words.clear(),
                     word => words.push(word),
                 },
                 Token::Word(word) => words.push(format!("\"{}\"", word.value)),
-                Token::SingleQuotedString(_) | Token::DollarQuotedString(_) => words.push("''".to_owned()),
+                Token::SingleQuotedString(_) | Token::DollarQuotedString(_) => {
+                    words.push("''".to_owned())
+                }
                 other => words.push(other.to_string()),
             }
         }
@@ -108,11 +149,9 @@ impl Script {
         let name: String = names
             .next()
             .into_iter()
-            .chain(
-                names
-                    .take(2)
-                    .scan(false, |dotted, word| (word == "." || *dotted).then(|| (*dotted = true, word).1)),
-            )
+            .chain(names.take(2).scan(false, |dotted, word| {
+                (word == "." || *dotted).then(|| (*dotted = true, word).1)
+            }))
             .collect();
         if !self.created.contains(&name) {
             self.losses.push((change.replace("{}", &name), drops));
@@ -121,15 +160,19 @@ impl Script {
 
     fn statement(&mut self, words: &[&str]) {
         // MySQL commits before it changes a schema.
-        if self.is_mysql && words.first().is_some_and(|verb| among(verb, "create alter drop truncate")) {
+        if self.is_mysql
+            && words
+                .first()
+                .is_some_and(|verb| among(verb, "create alter drop truncate"))
+        {
             self.transaction_start = None;
         }
         match *words {
             ["begin" | "start", ..] => self.transaction_start = Some(self.losses.len()),
             ["commit" | "end", ..] => self.transaction_start = None,
-            ["rollback"] | ["rollback", "transaction" | "work"] => {
-                self.losses.truncate(self.transaction_start.take().unwrap_or(usize::MAX))
-            }
+            ["rollback"] | ["rollback", "transaction" | "work"] => self
+                .losses
+                .truncate(self.transaction_start.take().unwrap_or(usize::MAX)),
             ["create", "temp" | "temporary", "table", name, ..] | ["create", "table", name, ..] => {
                 self.created.push(name.to_owned())
             }
@@ -139,13 +182,18 @@ impl Script {
             ["drop", "database" | "schema" | "keyspace", ref name @ ..] => {
                 self.lose("deletes the whole database {}", name, true)
             }
-            ["drop", "owned", ..] => self.lose("deletes everything that a database user owns", &[], true),
+            ["drop", "owned", ..] => {
+                self.lose("deletes everything that a database user owns", &[], true)
+            }
             ["drop", "user" | "role", ref name @ ..] => {
                 self.lose("deletes the database user {}", name, false)
             }
-            ["drop", "type" | "extension" | "domain", ref name @ .., "cascade"] => {
-                self.lose("deletes every column that uses {}", name, false)
-            }
+            [
+                "drop",
+                "type" | "extension" | "domain",
+                ref name @ ..,
+                "cascade",
+            ] => self.lose("deletes every column that uses {}", name, false),
             ["truncate", ref names @ ..] => names
                 .split(|word| *word == ",")
                 .for_each(|name| self.lose("empties the table {}", name, true)),
@@ -156,9 +204,15 @@ impl Script {
                 self.lose("overwrites every row of the table {}", rest, false)
             }
             ["alter", "table", ref rest @ ..]
-                if rest.windows(2).any(|pair| pair[0] == "drop" && !among(pair[1], NOT_COLUMNS)) =>
+                if rest
+                    .windows(2)
+                    .any(|pair| pair[0] == "drop" && !among(pair[1], NOT_COLUMNS)) =>
             {
-                self.lose("deletes a column of the table {}, with its data", rest, false);
+                self.lose(
+                    "deletes a column of the table {}, with its data",
+                    rest,
+                    false,
+                );
             }
             ["alter", "user" | "role", ref rest @ ..] => {
                 self.changes_password |= rest.contains(&"password") || rest.contains(&"identified")
@@ -169,8 +223,11 @@ impl Script {
                     among(rest[*at], "delete update") && among(rest[*at - 1], "( ) analyze verbose")
                 };
                 // Each ends where the next starts, so that many of them cost no more than one long one.
-                let starts: Vec<usize> = (1..rest.len()).filter(starts).chain([rest.len()]).collect();
-                starts.windows(2).for_each(|pair| self.statement(&rest[pair[0]..pair[1]]));
+                let starts: Vec<usize> =
+                    (1..rest.len()).filter(starts).chain([rest.len()]).collect();
+                starts
+                    .windows(2)
+                    .for_each(|pair| self.statement(&rest[pair[0]..pair[1]]));
             }
             _ => {}
         }
@@ -180,7 +237,11 @@ impl Script {
 /// Whether a string after these words is run as SQL.
 fn executes_next(words: &[String], is_in_block: bool) -> bool {
     match words {
-        [.., verb, how] if among(verb, "exec execute") && among(how, "( immediate sp_executesql") => true,
+        [.., verb, how]
+            if among(verb, "exec execute") && among(how, "( immediate sp_executesql") =>
+        {
+            true
+        }
         _ => is_in_block && words.iter().rev().take(3).any(|word| word == "execute"),
     }
 }
@@ -194,11 +255,17 @@ fn is_filtered(words: &[&str]) -> bool {
             _ if depth < 0 => return false,
             "limit" | "join" if depth == 0 => return true,
             "where" if depth == 0 => {
-                let condition: Vec<&str> =
-                    words[at + 1..].iter().copied().take_while(|word| !among(word, "returning )")).collect();
+                let condition: Vec<&str> = words[at + 1..]
+                    .iter()
+                    .copied()
+                    .take_while(|word| !among(word, "returning )"))
+                    .collect();
                 return !matches!(
                     condition.as_slice(),
-                    ["true" | "1"] | ["1", "=", "1"] | ["id", ">" | ">=", "0"] | ["id", "is", "not", "null"]
+                    ["true" | "1"]
+                        | ["1", "=", "1"]
+                        | ["id", ">" | ">=", "0"]
+                        | ["id", "is", "not", "null"]
                 );
             }
             _ => {}

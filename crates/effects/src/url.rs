@@ -13,8 +13,11 @@ pub fn host(address: &str) -> String {
         .map_or(address.trim(), |(_, rest)| rest);
     let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
     // Clients disagree on what a backslash means here, so such an address counts as no known host.
-    let host =
-        if authority.contains('\\') { authority } else { authority.rsplit('@').next().unwrap_or_default() };
+    let host = if authority.contains('\\') {
+        authority
+    } else {
+        authority.rsplit('@').next().unwrap_or_default()
+    };
     let host = match host.strip_prefix('[') {
         Some(bracketed) => bracketed.split(']').next(),
         None if host.parse::<IpAddr>().is_ok() || host.contains('\\') => Some(host),
@@ -25,7 +28,8 @@ pub fn host(address: &str) -> String {
 
 /// Whether a host is this machine.
 pub fn is_local(host: &str) -> bool {
-    let is_loopback = |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();
+    let is_loopback =
+        |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();
     matches!(host, "" | "localhost" | "host.docker.internal" | "0")
         || (host.ends_with(".localhost") && !host.contains('\\'))
         || host.parse().is_ok_and(is_loopback)

@@ -91,7 +91,10 @@ fn generate(random: &mut Rng, template: &str, depth: usize) -> String {
         (_, 'W') => pick(random, WORDS, 19),
         (_, 'C') => pick(random, COMMANDS, 1),
         (_, 'S') => pick(random, &["good W", "bad W W"], 2),
-        (_, 'Q') => format!("'{}'", pick(random, &["good W", "bad W; good W"], 2).replace('\'', r"'\''")),
+        (_, 'Q') => format!(
+            "'{}'",
+            pick(random, &["good W", "bad W; good W"], 2).replace('\'', r"'\''")
+        ),
         _ => letter.to_string(),
     };
     template.chars().map(expand).collect()
@@ -100,8 +103,11 @@ fn generate(random: &mut Rng, template: &str, depth: usize) -> String {
 /// An unknown part stands for any text, or none.
 fn covers(predicted: &str, ran: &str) -> bool {
     let squeezed = |text: &str| text.replace([' ', '\n'], "");
-    let pattern =
-        squeezed(predicted).replace('\\', "\\\\").replace('*', "\\*").replace('[', "\\[").replace(GAP, "*");
+    let pattern = squeezed(predicted)
+        .replace('\\', "\\\\")
+        .replace('*', "\\*")
+        .replace('[', "\\[")
+        .replace(GAP, "*");
     platform::paths::text_matches(&pattern, &squeezed(ran))
 }
 
@@ -110,7 +116,9 @@ fn every_command_that_really_ran_was_predicted() {
     let folder = tempfile::tempdir().unwrap();
     let home = folder.path().canonicalize().unwrap();
     let (bin, project, record) = (home.join("bin"), home.join("project"), home.join("record"));
-    [&bin, &project.join("sub")].iter().for_each(|folder| std::fs::create_dir_all(folder).unwrap());
+    [&bin, &project.join("sub")]
+        .iter()
+        .for_each(|folder| std::fs::create_dir_all(folder).unwrap());
     ["one.txt", "two.txt", "sub/three.txt"]
         .iter()
         .for_each(|name| std::fs::write(project.join(name), "").unwrap());
@@ -122,23 +130,37 @@ fn every_command_that_really_ran_was_predicted() {
         .unwrap();
         std::fs::set_permissions(bin.join(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
-    for (name, real) in
-        [("bash", "bash"), ("sh", "bash"), ("env", "env"), ("xargs", "xargs"), ("basename", "basename")]
-    {
-        symlink(platform::process::installed(real, &home).unwrap(), bin.join(name)).unwrap();
+    for (name, real) in [
+        ("bash", "bash"),
+        ("sh", "bash"),
+        ("env", "env"),
+        ("xargs", "xargs"),
+        ("basename", "basename"),
+    ] {
+        symlink(
+            platform::process::installed(real, &home).unwrap(),
+            bin.join(name),
+        )
+        .unwrap();
     }
     let programs: u64 = std::env::var("PROGRAMS").map_or(600, |count| count.parse().unwrap());
     let (mut exact, mut total, mut missed) = (0, 0, Vec::new());
     for seed in 0..programs {
         let program = generate(&mut Rng::with_seed(seed), "x=a.t; list=(u v); C; C", 0);
-        let steps =
-            trace(&Machine::new(home.clone(), project.clone(), project.clone()), &ToolCall::shell(&program))
-                .unwrap();
+        let steps = trace(
+            &Machine::new(home.clone(), project.clone(), project.clone()),
+            &ToolCall::shell(&program),
+        )
+        .unwrap();
         let predicted: Vec<String> = steps
             .iter()
-            .filter_map(
-                |step| if let Effect::Run(command) = &step.effect { Some(command.line()) } else { None },
-            )
+            .filter_map(|step| {
+                if let Effect::Run(command) = &step.effect {
+                    Some(command.line())
+                } else {
+                    None
+                }
+            })
             .collect();
         std::fs::write(&record, "").unwrap();
         // Reading its output to the end also waits for what it left running.
@@ -151,11 +173,16 @@ fn every_command_that_really_ran_was_predicted() {
             .stdin(Stdio::null())
             .output()
             .unwrap();
-        for ran in std::fs::read_to_string(&record).unwrap().split_terminator('\0') {
+        for ran in std::fs::read_to_string(&record)
+            .unwrap()
+            .split_terminator('\0')
+        {
             total += 1;
             exact += usize::from(predicted.iter().any(|line| *line == ran));
             if !predicted.iter().any(|line| covers(line, ran)) {
-                missed.push(format!("seed {seed}: {program}\n  ran {ran:?}\n  predicted {predicted:?}"));
+                missed.push(format!(
+                    "seed {seed}: {program}\n  ran {ran:?}\n  predicted {predicted:?}"
+                ));
             }
         }
     }
@@ -167,6 +194,9 @@ fn every_command_that_really_ran_was_predicted() {
         missed[..missed.len().min(12)].join("\n")
     );
     // Calling everything unknown would pass the test above.
-    assert!(2 * exact > total, "only {exact} of {total} were predicted exactly");
+    assert!(
+        2 * exact > total,
+        "only {exact} of {total} were predicted exactly"
+    );
     println!("{exact} of {total} predicted exactly");
 }

@@ -33,10 +33,17 @@ pub fn section(document: &str) -> Option<Range<usize>> {
         let level = if fenced || commented {
             0
         } else {
-            line.trim_start().bytes().take_while(|byte| *byte == b'#').count()
+            line.trim_start()
+                .bytes()
+                .take_while(|byte| *byte == b'#')
+                .count()
         };
-        let letters =
-            || line.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
+        let letters = || {
+            line.chars()
+                .filter(char::is_ascii_alphabetic)
+                .collect::<String>()
+                .to_ascii_lowercase()
+        };
         match found {
             Some((start, own_level)) if (1..=own_level).contains(&level) => return Some(start..at),
             None if level > 0 && letters().starts_with("projectaddendumsecurityscope") => {
@@ -55,7 +62,9 @@ pub fn is_answer(text: &str) -> bool {
     let bracketed = [('<', '>'), ('[', ']'), ('{', '}'), ('(', ')')]
         .iter()
         .any(|(open, close)| lower.starts_with(*open) && lower.ends_with(*close));
-    let first_word = lower.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+    let first_word = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .find(|word| !word.is_empty());
     let is_open = lower == "open" || lower.starts_with("open:") || text.starts_with("OPEN");
     !bracketed
         && !is_open
@@ -63,7 +72,9 @@ pub fn is_answer(text: &str) -> bool {
 }
 
 fn bullet(line: &str) -> Option<&str> {
-    let unnumbered = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    let unnumbered = line
+        .trim_start()
+        .trim_start_matches(|c: char| c.is_ascii_digit());
     unnumbered
         .strip_prefix(['-', '*', '+', '•', '.', ')'])
         .filter(|rest| rest.starts_with(char::is_whitespace))
@@ -75,7 +86,9 @@ fn clean(text: &str) -> String {
 
 /// The label and answer of a bullet.
 pub fn entry(line: &str) -> Option<(String, String)> {
-    bullet(line)?.split_once(':').map(|(label, answer)| (clean(label), clean(answer)))
+    bullet(line)?
+        .split_once(':')
+        .map(|(label, answer)| (clean(label), clean(answer)))
 }
 
 impl Addendum {
@@ -89,29 +102,48 @@ impl Addendum {
             match (entry(line), entries.last_mut()) {
                 (Some(entry), _) => entries.push(entry),
                 (None, Some((_, answer))) if line.starts_with([' ', '\t']) => {
-                    *answer = format!("{answer} {}", clean(bullet(line).unwrap_or(line))).trim().to_owned();
+                    *answer = format!("{answer} {}", clean(bullet(line).unwrap_or(line)))
+                        .trim()
+                        .to_owned();
                 }
                 _ => {}
             }
         }
-        Some(Self { file: file.to_path_buf(), entries })
+        Some(Self {
+            file: file.to_path_buf(),
+            entries,
+        })
     }
 
     pub fn is_filled(&self) -> bool {
-        let is_question = |label: &str| !DERIVED.iter().any(|start| label.to_lowercase().starts_with(start));
-        self.entries.iter().filter(|(label, answer)| is_question(label) && is_answer(answer)).count()
+        let is_question = |label: &str| {
+            !DERIVED
+                .iter()
+                .any(|start| label.to_lowercase().starts_with(start))
+        };
+        self.entries
+            .iter()
+            .filter(|(label, answer)| is_question(label) && is_answer(answer))
+            .count()
             >= FEWEST_ANSWERS
     }
 
     /// The answer whose label holds this lower-case text.
     pub fn answer(&self, label: &str) -> Option<&str> {
-        let mut entries = self.entries.iter().filter(|(own, _)| own.to_lowercase().contains(label));
-        entries.find(|(_, answer)| is_answer(answer)).map(|(_, answer)| answer.as_str())
+        let mut entries = self
+            .entries
+            .iter()
+            .filter(|(own, _)| own.to_lowercase().contains(label));
+        entries
+            .find(|(_, answer)| is_answer(answer))
+            .map(|(_, answer)| answer.as_str())
     }
 
     /// The ASVS level, 1 to 3.
     pub fn level(&self) -> Option<u8> {
-        let mut words = self.answer("asvs")?.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+        let mut words = self
+            .answer("asvs")?
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
         words.find_map(|word| {
             word.trim_start_matches(['L', 'l'])
                 .trim_end_matches('.')
@@ -126,13 +158,18 @@ impl Machine {
     /// The filled-in addendum nearest to where the agent started. A worktree also has its main checkout's.
     pub fn addendum(&self) -> Option<Addendum> {
         let filled_in = |folder: &Path| {
-            FILES.iter().find_map(|name| Addendum::read(&folder.join(name)).filter(Addendum::is_filled))
+            FILES
+                .iter()
+                .find_map(|name| Addendum::read(&folder.join(name)).filter(Addendum::is_filled))
         };
         let launch_dir = paths::resolve(&self.launch_dir);
         let below_root = launch_dir
             .ancestors()
             .take_while(|folder| *folder != self.project() && folder.starts_with(self.project()));
-        below_root.chain([self.project()]).find_map(filled_in).or_else(|| filled_in(&self.main_checkout()))
+        below_root
+            .chain([self.project()])
+            .find_map(filled_in)
+            .or_else(|| filled_in(&self.main_checkout()))
     }
 
     /// The project's root, which for a linked worktree is that of the checkout it was made from.

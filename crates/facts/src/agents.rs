@@ -8,8 +8,13 @@ use yaml_rust2::Yaml;
 use crate::{Machine, text, yaml};
 
 /// The five subagents that handhold installs.
-pub const REVIEWERS: [&str; 5] =
-    ["intake-scout", "threat-modeller", "security-reviewer", "dependency-checker", "untrusted-reader"];
+pub const REVIEWERS: [&str; 5] = [
+    "intake-scout",
+    "threat-modeller",
+    "security-reviewer",
+    "dependency-checker",
+    "untrusted-reader",
+];
 
 pub struct Definition {
     pub path: PathBuf,
@@ -20,7 +25,12 @@ pub struct Definition {
 impl Definition {
     pub fn read(path: &Path) -> Option<Self> {
         let document = text::read(path)?;
-        let front_matter = document.trim_start().strip_prefix("---")?.split("\n---").next()?.to_owned();
+        let front_matter = document
+            .trim_start()
+            .strip_prefix("---")?
+            .split("\n---")
+            .next()?
+            .to_owned();
         Some(Self {
             path: path.to_path_buf(),
             parsed: yaml::parse(&front_matter).unwrap_or(Yaml::Null),
@@ -31,7 +41,9 @@ impl Definition {
     /// A top-level value. The client also accepts front matter that is not valid YAML, so lines count too.
     pub fn get(&self, key: &str) -> Option<&str> {
         let on_line = || {
-            self.front_matter.lines().find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix(':'))
+            self.front_matter
+                .lines()
+                .find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix(':'))
         };
         let value = &self.parsed[key];
         value
@@ -49,7 +61,10 @@ impl Definition {
 
 /// Every definition at any depth below a folder.
 pub fn definitions(folder: &Path) -> Vec<Definition> {
-    markdown_files(folder).iter().filter_map(|file| Definition::read(file)).collect()
+    markdown_files(folder)
+        .iter()
+        .filter_map(|file| Definition::read(file))
+        .collect()
 }
 
 pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
@@ -59,7 +74,13 @@ pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
         if path.extension().is_some_and(|extension| extension == "md") {
             files.push(path.to_path_buf());
         } else if kind.is_symlink() {
-            files.extend(std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()));
+            files.extend(
+                std::fs::read_dir(path)
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|entry| entry.path()),
+            );
         }
         Visit::Continue
     });
@@ -71,9 +92,20 @@ pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
 /// The shell commands that the client runs to fill in a skill's text.
 pub fn inline_commands(skill: &str) -> impl Iterator<Item = &str> {
     let starts = skill.match_indices("!`").map(|(at, _)| at);
-    let inline = starts.filter(|at| skill[..*at].chars().next_back().is_none_or(char::is_whitespace));
-    let fenced = skill.split("```!\n").skip(1).filter_map(|rest| rest.split("```").next());
-    inline.filter_map(|at| skill[at + 2..].split('`').next()).chain(fenced).map(str::trim)
+    let inline = starts.filter(|at| {
+        skill[..*at]
+            .chars()
+            .next_back()
+            .is_none_or(char::is_whitespace)
+    });
+    let fenced = skill
+        .split("```!\n")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next());
+    inline
+        .filter_map(|at| skill[at + 2..].split('`').next())
+        .chain(fenced)
+        .map(str::trim)
 }
 
 impl Machine {
@@ -87,6 +119,10 @@ impl Machine {
         let mut folders = folders
             .map(|folder| folder.join(".claude/agents"))
             .filter(|folder| !paths::same_file(folder, &self.claude_dir.join("agents")));
-        folders.any(|folder| definitions(&folder).iter().any(|agent| agent.get("name") == Some(name)))
+        folders.any(|folder| {
+            definitions(&folder)
+                .iter()
+                .any(|agent| agent.get("name") == Some(name))
+        })
     }
 }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use platform::paths::{self, Unseen, Visit, below, name};
 
 use crate::git::{FileState, Repo};
-use crate::regenerable::{is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_throwaway_file};
+use crate::regenerable::{
+    is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_throwaway_file,
+};
 use crate::{Machine, Place};
 
 pub(crate) const BUILD_FILES: [&str; 12] = [
@@ -32,9 +34,9 @@ impl Machine {
             (Place::Temp, _) => true,
             (_, Some(relative)) if is_in_cache(relative) => true,
             (_, Some(_)) if !paths::is_within(self.real_home(), self.project()) => false,
-            _ => {
-                self.below_home(path).is_some_and(|relative| is_in_cache(relative) || is_home_cache(relative))
-            }
+            _ => self
+                .below_home(path)
+                .is_some_and(|relative| is_in_cache(relative) || is_home_cache(relative)),
         }
     }
 
@@ -43,7 +45,9 @@ impl Machine {
         let mut unsaved = Vec::new();
         let metadata = match fs::symlink_metadata(path) {
             Ok(metadata) => metadata,
-            Err(error) if error.kind() == ErrorKind::PermissionDenied && !self.is_disposable(path) => {
+            Err(error)
+                if error.kind() == ErrorKind::PermissionDenied && !self.is_disposable(path) =>
+            {
                 return vec![path.to_path_buf()];
             }
             Err(_) => return unsaved,
@@ -53,8 +57,9 @@ impl Machine {
         }
         match self.repo_at(path) {
             Some(repo) if paths::is_within(path, &repo.root.join(".git")) => {
-                let is_leftover =
-                    name(path).ends_with(".lock") || name(path).ends_with("MSG") || name(path) == "gc.log";
+                let is_leftover = name(path).ends_with(".lock")
+                    || name(path).ends_with("MSG")
+                    || name(path) == "gc.log";
                 unsaved.extend((!is_leftover).then(|| path.to_path_buf()));
             }
             Some(repo) => self.unsaved_in_repo(&repo, path, &mut unsaved),
@@ -72,7 +77,11 @@ impl Machine {
         match repo.status() {
             Ok(status) => {
                 for (entry, state) in status.touching(path) {
-                    let target = if paths::is_within(path, entry) { path } else { entry };
+                    let target = if paths::is_within(path, entry) {
+                        path
+                    } else {
+                        entry
+                    };
                     match state {
                         FileState::Changed { .. } if is_throwaway_file(name(target)) => {}
                         FileState::Changed { .. } => {
@@ -90,8 +99,15 @@ impl Machine {
             // Nothing is known to be saved.
             Err(_) => self.collect(&repo.root, path, false, unsaved),
         }
-        for submodule in repo.submodules().iter().filter(|submodule| paths::is_within(submodule, path)) {
-            if let Some(inner) = self.repo_at(submodule).filter(|inner| inner.root != repo.root) {
+        for submodule in repo
+            .submodules()
+            .iter()
+            .filter(|submodule| paths::is_within(submodule, path))
+        {
+            if let Some(inner) = self
+                .repo_at(submodule)
+                .filter(|inner| inner.root != repo.root)
+            {
                 self.unsaved_in_repo(&inner, submodule, unsaved);
             }
         }
@@ -117,7 +133,11 @@ impl Machine {
 
     /// Adds the files at `path`, which git does not hold. A folder from `base` down may mark them as output.
     fn collect(&self, base: &Path, path: &Path, ignored: bool, unsaved: &mut Vec<PathBuf>) {
-        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let folder = if path.is_dir() {
+            path
+        } else {
+            path.parent().unwrap_or(path)
+        };
         let in_output = folder
             .ancestors()
             .take_while(|above| *above != base && above.starts_with(base))
@@ -128,9 +148,14 @@ impl Machine {
                     unsaved.push(entry.to_path_buf());
                 } else if !in_output && !self.is_output(entry, false) {
                     // Virtual environments and caches mark themselves, whatever they are called.
-                    let marked =
-                        ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|marker| entry.join(marker).exists());
-                    return if marked { Visit::SkipFolder } else { Visit::Continue };
+                    let marked = ["pyvenv.cfg", "CACHEDIR.TAG"]
+                        .iter()
+                        .any(|marker| entry.join(marker).exists());
+                    return if marked {
+                        Visit::SkipFolder
+                    } else {
+                        Visit::Continue
+                    };
                 }
                 return Visit::SkipFolder;
             }
@@ -145,7 +170,9 @@ impl Machine {
             }
             Visit::Continue
         };
-        let Ok(kind) = fs::symlink_metadata(path).map(|metadata| metadata.file_type()) else { return };
+        let Ok(kind) = fs::symlink_metadata(path).map(|metadata| metadata.file_type()) else {
+            return;
+        };
         if visit(path, kind, in_output) == Visit::Continue && kind.is_dir() {
             // What cannot be looked at may hold anything.
             match paths::walk(path, |entry, kind| visit(entry, kind, false)) {
@@ -157,10 +184,15 @@ impl Machine {
 }
 
 fn has_dotnet_project(folder: &Path) -> bool {
-    fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| name(&entry.path()).ends_with("proj"))
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|entry| name(&entry.path()).ends_with("proj"))
 }
 
 /// An ELF or Mach-O program, as `go build` leaves beside the source.
 fn is_compiled(path: &Path) -> bool {
-    crate::text::head(path, 4).is_ok_and(|magic| magic == b"\x7fELF" || magic == b"\xcf\xfa\xed\xfe")
+    crate::text::head(path, 4)
+        .is_ok_and(|magic| magic == b"\x7fELF" || magic == b"\xcf\xfa\xed\xfe")
 }

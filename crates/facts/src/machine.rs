@@ -50,9 +50,12 @@ pub struct Machine {
 impl Machine {
     pub fn new(home: PathBuf, cwd: PathBuf, launch_dir: PathBuf) -> Self {
         let configured = env::var_os("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty());
-        let claude_dir =
-            configured.map_or_else(|| home.join(".claude"), |dir| paths::absolute(&launch_dir, dir));
-        let (real_home, projects, repos, last_folder, existing_secrets, anchors) = Default::default();
+        let claude_dir = configured.map_or_else(
+            || home.join(".claude"),
+            |dir| paths::absolute(&launch_dir, dir),
+        );
+        let (real_home, projects, repos, last_folder, existing_secrets, anchors) =
+            Default::default();
         Self {
             home,
             cwd,
@@ -69,7 +72,11 @@ impl Machine {
 
     /// The same user, working in another folder.
     pub fn at(&self, folder: &Path) -> Self {
-        Self::new(self.home.clone(), folder.to_path_buf(), folder.to_path_buf())
+        Self::new(
+            self.home.clone(),
+            folder.to_path_buf(),
+            folder.to_path_buf(),
+        )
     }
 
     /// Everything that handhold stores.
@@ -91,8 +98,12 @@ impl Machine {
         self.projects.get_or_init(|| {
             let launch_dir = resolve(&self.launch_dir);
             // A repository of dotfiles at the top of the home folder is not what is being built.
-            let repo = self.repo_at(&launch_dir).filter(|repo| !is_within(self.real_home(), &repo.root));
-            let Some(repo) = repo else { return vec![launch_dir] };
+            let repo = self
+                .repo_at(&launch_dir)
+                .filter(|repo| !is_within(self.real_home(), &repo.root));
+            let Some(repo) = repo else {
+                return vec![launch_dir];
+            };
             let mut roots = vec![repo.root.clone()];
             if self.cwd != self.launch_dir
                 && let Some(other) = self.repo_at(&resolve(&self.cwd))
@@ -114,7 +125,9 @@ impl Machine {
             true => Some(Rc::new(Repo::new(folder, &self.home))),
             false => folder.parent().and_then(|parent| self.repo_at(parent)),
         };
-        self.repos.borrow_mut().insert(folder.to_path_buf(), repo.clone());
+        self.repos
+            .borrow_mut()
+            .insert(folder.to_path_buf(), repo.clone());
         repo
     }
 
@@ -123,19 +136,32 @@ impl Machine {
         if !paths::exists(&root.join(".git")) {
             let mut repos = self.repos.borrow_mut();
             repos.retain(|folder, _| !folder.starts_with(root));
-            repos.insert(root.to_path_buf(), Some(Rc::new(Repo::unborn(root, &self.home))));
+            repos.insert(
+                root.to_path_buf(),
+                Some(Rc::new(Repo::unborn(root, &self.home))),
+            );
         }
     }
 
     /// Where a resolved path lies. A project or home that is itself in a temp folder is not disposable.
     pub fn place(&self, path: &Path) -> Place {
-        let configured = env::var_os("TMPDIR").map(PathBuf::from).filter(|dir| dir.is_absolute());
+        let configured = env::var_os("TMPDIR")
+            .map(PathBuf::from)
+            .filter(|dir| dir.is_absolute());
         let mut temps = TEMP_FOLDERS.iter().map(PathBuf::from).chain(configured);
         let temp = temps.find(|temp| path.starts_with(temp) && path != temp);
         // Whichever lies deeper decides.
         let claims = |folder: &Path| temp.as_ref().is_none_or(|temp| !temp.starts_with(folder));
-        let mut kept = self.projects().iter().map(PathBuf::as_path).chain([self.real_home()]);
-        if self.projects().iter().any(|root| is_within(path, root) && claims(root)) {
+        let mut kept = self
+            .projects()
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([self.real_home()]);
+        if self
+            .projects()
+            .iter()
+            .any(|root| is_within(path, root) && claims(root))
+        {
             Place::Project
         } else if temp.is_none()
             || kept.any(|kept| is_within(kept, path) || (is_within(path, kept) && claims(kept)))
@@ -153,14 +179,19 @@ impl Machine {
 
     /// "notes/ideas.md and 2 more files"
     pub fn name_files(&self, files: &[impl AsRef<Path>]) -> String {
-        crate::text::name_some(files.iter().map(|file| self.display(file.as_ref())), "files")
+        crate::text::name_some(
+            files.iter().map(|file| self.display(file.as_ref())),
+            "files",
+        )
     }
 
     /// A path as a person would say it: relative to the project, or starting with `~`.
     pub fn display(&self, path: &Path) -> String {
         let in_project = below(path, self.project()).filter(|rest| *rest != Path::new(""));
         match (in_project, self.below_home(path)) {
-            (Some(rest), _) if !is_within(self.real_home(), self.project()) => rest.display().to_string(),
+            (Some(rest), _) if !is_within(self.real_home(), self.project()) => {
+                rest.display().to_string()
+            }
             (_, Some(rest)) if rest == Path::new("") => "~".to_owned(),
             (_, Some(rest)) => format!("~/{}", rest.display()),
             _ => path.display().to_string(),

@@ -70,13 +70,21 @@ fn placed(machine: &Machine, rules: &[&str]) -> Vec<String> {
         Some(rest) => format!("~/{}", rest.display()),
         None => format!("/{}", machine.claude_dir.display()),
     };
-    rules.iter().map(|rule| rule.replace("{claude}", &folder)).collect()
+    rules
+        .iter()
+        .map(|rule| rule.replace("{claude}", &folder))
+        .collect()
 }
 
 pub fn deny(with_sandbox: bool) -> Vec<String> {
     let hides_templates = |rule: &&&str| **rule == "Read(.env.*)" || rule.starts_with("Read(!");
-    let usual = DENY.iter().filter(|rule| !(with_sandbox && hides_templates(rule)));
-    usual.chain(SANDBOX_DENY.iter().filter(|_| with_sandbox)).map(|rule| (*rule).to_owned()).collect()
+    let usual = DENY
+        .iter()
+        .filter(|rule| !(with_sandbox && hides_templates(rule)));
+    usual
+        .chain(SANDBOX_DENY.iter().filter(|_| with_sandbox))
+        .map(|rule| (*rule).to_owned())
+        .collect()
 }
 
 pub fn ask(machine: &Machine) -> Vec<String> {
@@ -91,9 +99,12 @@ pub fn allow(machine: &Machine) -> Vec<String> {
 pub fn is_ours(machine: &Machine, rule: &str, denies: bool) -> bool {
     match rule.strip_prefix("Edit(~/.claude/") {
         _ if denies => DENY.contains(&rule) || SANDBOX_DENY.contains(&rule),
-        Some(rest) => ASK.iter().any(|own| own.strip_prefix("Edit({claude}/") == Some(rest)),
+        Some(rest) => ASK
+            .iter()
+            .any(|own| own.strip_prefix("Edit({claude}/") == Some(rest)),
         None => {
-            ASK.contains(&rule) || (rule.starts_with("Edit(") && ask(machine).iter().any(|own| own == rule))
+            ASK.contains(&rule)
+                || (rule.starts_with("Edit(") && ask(machine).iter().any(|own| own == rule))
         }
     }
 }

@@ -50,8 +50,9 @@ const CACHES: &[&str] = &[
     "CMakeFiles",
 ];
 /// Output, unless git tracks files in them.
-const OUTPUTS: &[&str] =
-    &["dist", "build", "target", "out", "coverage", "obj", "_build", ".build", "_site", "cdk.out"];
+const OUTPUTS: &[&str] = &[
+    "dist", "build", "target", "out", "coverage", "obj", "_build", ".build", "_site", "cdk.out",
+];
 /// Output only where git is told to ignore them.
 const IGNORED_OUTPUTS: &[&str] = &[
     "bin",
@@ -164,28 +165,40 @@ pub fn is_cache_folder(name: &str) -> bool {
 }
 
 pub fn is_output_folder(name: &str, ignored: bool) -> bool {
-    let variant = |output: &str| name.strip_prefix(output).is_some_and(|rest| rest.starts_with(['-', '_']));
+    let variant = |output: &str| {
+        name.strip_prefix(output)
+            .is_some_and(|rest| rest.starts_with(['-', '_']))
+    };
     OUTPUTS.contains(&name)
         || (ignored && (IGNORED_OUTPUTS.contains(&name) || variant("dist") || variant("build")))
 }
 
 pub fn is_throwaway_file(name: &str) -> bool {
     FILES.contains(&name)
-        || name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+        || name
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
 }
 
 /// Whether a relative path runs through a cache folder.
 pub fn is_in_cache(relative: &Path) -> bool {
-    relative.iter().any(|part| part.to_str().is_some_and(is_cache_folder))
+    relative
+        .iter()
+        .any(|part| part.to_str().is_some_and(is_cache_folder))
 }
 
 /// Whether a relative path names output or a cache, going by its names alone.
 pub fn is_named_like_output(relative: &Path) -> bool {
     is_in_cache(relative)
         || is_throwaway_file(paths::name(relative))
-        || relative.iter().any(|part| part.to_str().is_some_and(|name| is_output_folder(name, false)))
+        || relative.iter().any(|part| {
+            part.to_str()
+                .is_some_and(|name| is_output_folder(name, false))
+        })
 }
 
 pub fn is_home_cache(below_home: &Path) -> bool {
-    HOME_CACHES.iter().any(|cache| below_home.starts_with(cache))
+    HOME_CACHES
+        .iter()
+        .any(|cache| below_home.starts_with(cache))
 }

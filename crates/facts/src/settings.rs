@@ -39,23 +39,33 @@ pub struct Unreadable {
 
 impl Unreadable {
     pub fn new(path: &Path, cause: impl ToString) -> Self {
-        Self { path: path.to_path_buf(), cause: cause.to_string() }
+        Self {
+            path: path.to_path_buf(),
+            cause: cause.to_string(),
+        }
     }
 }
 
 /// Parses a JSON file. One that is missing or blank gives `None`.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Unreadable> {
-    let content = text::read_exact(path).map_err(|error| Unreadable::new(path, error))?.unwrap_or_default();
+    let content = text::read_exact(path)
+        .map_err(|error| Unreadable::new(path, error))?
+        .unwrap_or_default();
     parse_json(path, &content)
 }
 
-pub fn parse_json<T: DeserializeOwned>(path: &Path, content: &str) -> Result<Option<T>, Unreadable> {
+pub fn parse_json<T: DeserializeOwned>(
+    path: &Path,
+    content: &str,
+) -> Result<Option<T>, Unreadable> {
     match text::without_mark(content) {
         list if list.trim_start().starts_with('[') => {
             Err(Unreadable::new(path, "expected an object at line 1"))
         }
         blank if blank.trim().is_empty() => Ok(None),
-        json => serde_json::from_str(json).map(Some).map_err(|error| Unreadable::new(path, error)),
+        json => serde_json::from_str(json)
+            .map(Some)
+            .map_err(|error| Unreadable::new(path, error)),
     }
 }
 
@@ -150,18 +160,30 @@ impl Machine {
         let mut sources = Vec::with_capacity(4);
         let managed = Path::new(MANAGED_DIR);
         if managed.is_dir() {
-            let drop_ins = fs::read_dir(managed.join("managed-settings.d")).into_iter().flatten().flatten();
+            let drop_ins = fs::read_dir(managed.join("managed-settings.d"))
+                .into_iter()
+                .flatten()
+                .flatten();
             let drop_ins = drop_ins
                 .map(|entry| entry.path())
                 .filter(|path| path.extension().is_some_and(|e| e == "json"));
             let files = drop_ins.chain([managed.join("managed-settings.json")]);
-            sources.extend(files.map(|path| Source { scope: Scope::Managed, path }));
+            sources.extend(files.map(|path| Source {
+                scope: Scope::Managed,
+                path,
+            }));
         }
-        sources.push(Source { scope: Scope::User, path: self.claude_dir.join("settings.json") });
+        sources.push(Source {
+            scope: Scope::User,
+            path: self.claude_dir.join("settings.json"),
+        });
         let mut in_project = |folder: &Path, name: &str| {
             let path = folder.join(name);
             if sources.iter().all(|source| source.path != path) {
-                sources.push(Source { scope: Scope::Project, path });
+                sources.push(Source {
+                    scope: Scope::Project,
+                    path,
+                });
             }
         };
         in_project(&self.launch_dir, ".claude/settings.json");

@@ -21,12 +21,20 @@ pub const NAMES: [&str; 8] = [
 pub fn task<'a>(document: &'a Yaml, name: &str) -> Option<&'a Yaml> {
     let tasks = document["tasks"].as_hash()?;
     let answers = |own: &Yaml, task: &Yaml| {
-        let mut names = task["aliases"].as_vec().into_iter().flatten().chain([own]).filter_map(Yaml::as_str);
+        let mut names = task["aliases"]
+            .as_vec()
+            .into_iter()
+            .flatten()
+            .chain([own])
+            .filter_map(Yaml::as_str);
         names.any(|own| paths::text_matches(own, name))
     };
-    tasks
-        .get(&Yaml::String(name.to_owned()))
-        .or_else(|| tasks.iter().find(|(own, task)| answers(own, task)).map(|(_, task)| task))
+    tasks.get(&Yaml::String(name.to_owned())).or_else(|| {
+        tasks
+            .iter()
+            .find(|(own, task)| answers(own, task))
+            .map(|(_, task)| task)
+    })
 }
 
 /// A Taskfile that another includes, and that may define a task.
@@ -43,20 +51,32 @@ pub struct Include<'a> {
 
 /// The includes that may define the task.
 pub fn includes_for<'a>(document: &Yaml, folder: &Path, name: &'a str) -> Vec<Include<'a>> {
-    let includes = document["includes"].as_hash().into_iter().flatten().filter_map(|(namespace, include)| {
-        let mut prefixes =
-            include["aliases"].as_vec().into_iter().flatten().chain([namespace]).filter_map(Yaml::as_str);
-        let inner = |prefix: &str| match name.strip_prefix(prefix)? {
-            "" => Some("default"),
-            rest => rest.strip_prefix(':'),
-        };
-        let is_flattened = include["flatten"].as_bool() == Some(true);
-        Some(Include {
-            path: paths::absolute(folder, include.as_str().or(include["taskfile"].as_str())?),
-            task: if is_flattened { name } else { prefixes.find_map(inner)? },
-            is_optional: include["optional"].as_bool() == Some(true),
-            is_flattened,
-        })
-    });
+    let includes = document["includes"]
+        .as_hash()
+        .into_iter()
+        .flatten()
+        .filter_map(|(namespace, include)| {
+            let mut prefixes = include["aliases"]
+                .as_vec()
+                .into_iter()
+                .flatten()
+                .chain([namespace])
+                .filter_map(Yaml::as_str);
+            let inner = |prefix: &str| match name.strip_prefix(prefix)? {
+                "" => Some("default"),
+                rest => rest.strip_prefix(':'),
+            };
+            let is_flattened = include["flatten"].as_bool() == Some(true);
+            Some(Include {
+                path: paths::absolute(folder, include.as_str().or(include["taskfile"].as_str())?),
+                task: if is_flattened {
+                    name
+                } else {
+                    prefixes.find_map(inner)?
+                },
+                is_optional: include["optional"].as_bool() == Some(true),
+                is_flattened,
+            })
+        });
     includes.collect()
 }

@@ -19,11 +19,18 @@ pub fn head(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 /// A file's text exactly as saved, or `None` if there is no such file.
 pub fn read_exact(path: &Path) -> io::Result<Option<String>> {
     match head(path, MAX_BYTES + 1) {
-        Ok(bytes) if bytes.len() as u64 > MAX_BYTES => Err(io::Error::other("it is larger than 16 MiB")),
-        Ok(bytes) => {
-            String::from_utf8(bytes).map(Some).map_err(|_| io::Error::other("it is not saved as UTF-8 text"))
+        Ok(bytes) if bytes.len() as u64 > MAX_BYTES => {
+            Err(io::Error::other("it is larger than 16 MiB"))
         }
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+        Ok(bytes) => String::from_utf8(bytes)
+            .map(Some)
+            .map_err(|_| io::Error::other("it is not saved as UTF-8 text")),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
             Ok(None)
         }
         Err(error) => Err(error),
@@ -50,7 +57,9 @@ pub fn printable(text: &str) -> String {
     for character in text.chars() {
         match character {
             '\n' | '\t' => safe.push(character),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(character.escape_unicode()),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                safe.extend(character.escape_unicode())
+            }
             _ if character.is_control() => safe.extend(character.escape_default()),
             _ => safe.push(character),
         }
@@ -76,12 +85,19 @@ pub fn tail(text: &str, most: usize) -> &str {
 pub fn name_some(names: impl ExactSizeIterator<Item = String>, plural: &str) -> String {
     let count = names.len();
     let first: Vec<String> = names.take(2).collect();
-    if count <= 2 { first.join(" and ") } else { format!("{} and {} more {plural}", first[0], count - 1) }
+    if count <= 2 {
+        first.join(" and ")
+    } else {
+        format!("{} and {} more {plural}", first[0], count - 1)
+    }
 }
 
 /// The `name=value` lines of a settings file such as `.npmrc`, without their quotes.
 pub fn settings(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let settings = text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
+    let settings = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with('#'));
     settings
         .filter_map(|line| line.split_once('='))
         .map(|(name, value)| (name.trim(), value.trim().trim_matches(['"', '\''])))

@@ -23,15 +23,26 @@ const PROMISES: [&str; 14] = [
     "work in progress",
 ];
 /// Labels of lines that are about the document, and not about threats.
-const ABOUT_ITSELF: [&str; 9] =
-    ["author", "date", "last updated", "method", "owner", "scope", "status", "title", "version"];
+const ABOUT_ITSELF: [&str; 9] = [
+    "author",
+    "date",
+    "last updated",
+    "method",
+    "owner",
+    "scope",
+    "status",
+    "title",
+    "version",
+];
 
 /// Whether the text holds more than headings, empty tables, comments and placeholders such as "TODO".
 pub fn has_content(document: &str) -> bool {
     let mut parts = document.split("<!--");
     let first = parts.next().unwrap_or_default();
-    let visible: String =
-        [first].into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect();
+    let visible: String = [first]
+        .into_iter()
+        .chain(parts.filter_map(|part| Some(part.split_once("-->")?.1)))
+        .collect();
 
     let lines: Vec<&str> = visible.lines().map(str::trim).collect();
     lines.iter().enumerate().any(|(at, line)| {
@@ -55,7 +66,9 @@ fn says_something(line: &str) -> bool {
     match line.split_once(':') {
         _ if line.starts_with('|') => line.split('|').filter(|cell| is_real(cell)).count() > 1,
         Some((label, rest)) => {
-            is_real(label) && is_real(rest) && !ABOUT_ITSELF.contains(&label.to_lowercase().as_str())
+            is_real(label)
+                && is_real(rest)
+                && !ABOUT_ITSELF.contains(&label.to_lowercase().as_str())
         }
         None => is_real(line),
     }
@@ -63,6 +76,9 @@ fn says_something(line: &str) -> bool {
 
 impl Machine {
     pub fn has_written_threat_model(&self) -> bool {
-        FILES.iter().filter_map(|name| text::read(&self.project().join(name))).any(|text| has_content(&text))
+        FILES
+            .iter()
+            .filter_map(|name| text::read(&self.project().join(name)))
+            .any(|text| has_content(&text))
     }
 }

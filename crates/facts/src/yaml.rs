@@ -16,5 +16,7 @@ pub fn parse(text: &str) -> Result<Yaml, String> {
 
 /// A list, where a single item may stand for a list of one.
 pub fn list(value: &Yaml) -> &[Yaml] {
-    value.as_vec().map_or(std::slice::from_ref(value), Vec::as_slice)
+    value
+        .as_vec()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
 }

@@ -10,16 +10,21 @@ use crate::{Gate, TASK};
 
 /// `new_text` gives the file's content afterwards, or `None` if it is gone or cannot be told.
 pub fn is_changed_by(root: &Path, path: &Path, new_text: impl Fn() -> Option<String>) -> bool {
-    let Some(relative) = paths::below(path, root).and_then(Path::to_str) else { return false };
+    let Some(relative) = paths::below(path, root).and_then(Path::to_str) else {
+        return false;
+    };
     let is_yaml = relative.ends_with(".yml") || relative.ends_with(".yaml");
     let is_helper = relative.ends_with(".sh") || relative.starts_with("scripts/");
     if !is_yaml && !is_helper && !path.is_dir() {
         return false;
     }
-    let Ok(Some(gate)) = Gate::find(root) else { return false };
+    let Ok(Some(gate)) = Gate::find(root) else {
+        return false;
+    };
     if relative == crate::starter::WORKFLOW {
         return path.exists()
-            && new_text().is_none_or(|text| !text.contains("release-gate") && !text.contains(TASK));
+            && new_text()
+                .is_none_or(|text| !text.contains("release-gate") && !text.contains(TASK));
     }
     let files = gate.files();
     let definition = |file: &Path| match gate {
@@ -30,7 +35,8 @@ pub fn is_changed_by(root: &Path, path: &Path, new_text: impl Fn() -> Option<Str
         return new_text().and_then(|text| gate_part(&text)) != definition(path);
     }
     let takes_over = matches!(gate, Gate::Task { .. }) && taskfile::NAMES.contains(&relative);
-    let is_called = |file: &&Path| definition(file).is_some_and(|text| text.contains(paths::name(path)));
+    let is_called =
+        |file: &&Path| definition(file).is_some_and(|text| text.contains(paths::name(path)));
     takes_over
         || files.iter().any(|file| file.starts_with(path))
         || (is_helper && path.is_file() && files.iter().any(is_called))
@@ -39,7 +45,9 @@ pub fn is_changed_by(root: &Path, path: &Path, new_text: impl Fn() -> Option<Str
 /// Whether the file is a release checklist with an unticked box, in a repository that has a gate.
 pub fn is_open_checklist(root: &Path, path: &Path) -> bool {
     let name = paths::name(path).to_uppercase();
-    ["RELEASE.MD", "OATH.MD", "CHECKLIST.MD"].iter().any(|ending| name.ends_with(ending))
+    ["RELEASE.MD", "OATH.MD", "CHECKLIST.MD"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
         && text::read(path).is_some_and(|content| content.contains("[ ]"))
         && matches!(Gate::find(root), Ok(Some(_)))
 }
@@ -47,18 +55,34 @@ pub fn is_open_checklist(root: &Path, path: &Path) -> bool {
 /// A Taskfile without the tasks that the gate does not reach, in a form that can be compared.
 fn gate_part(content: &str) -> Option<String> {
     let document = yaml::parse(text::without_mark(content)).ok()?;
-    let settings = document.as_hash()?.iter().filter(|(key, _)| key.as_str() != Some("tasks"));
+    let settings = document
+        .as_hash()?
+        .iter()
+        .filter(|(key, _)| key.as_str() != Some("tasks"));
     let mut part = format!("{:?}", settings.collect::<Vec<(&Yaml, &Yaml)>>());
     // An included file knows the task by its last name alone.
     let mut names = vec![TASK, "gate"];
     let mut next = 0;
     while let Some(name) = names.get(next) {
         next += 1;
-        let Some(task) = taskfile::task(&document, name) else { continue };
+        let Some(task) = taskfile::task(&document, name) else {
+            continue;
+        };
         part += &format!("{task:?}");
-        for step in [&task["deps"], &task["cmds"], task].into_iter().filter_map(Yaml::as_vec).flatten() {
-            let called = step["task"].as_str().or(step.as_str().map(|text| text.trim_start_matches("task ")));
-            names.extend(called.filter(|called| !names.contains(called)).into_iter().collect::<Vec<&str>>());
+        for step in [&task["deps"], &task["cmds"], task]
+            .into_iter()
+            .filter_map(Yaml::as_vec)
+            .flatten()
+        {
+            let called = step["task"]
+                .as_str()
+                .or(step.as_str().map(|text| text.trim_start_matches("task ")));
+            names.extend(
+                called
+                    .filter(|called| !names.contains(called))
+                    .into_iter()
+                    .collect::<Vec<&str>>(),
+            );
         }
     }
     Some(part)

@@ -20,7 +20,11 @@ impl Gate {
         if paths::exists(&root.join(SCRIPT)) {
             return Ok(Some(Self::Script(root.join(SCRIPT))));
         }
-        match taskfile::NAMES.iter().map(|name| root.join(name)).find(|path| path.exists()) {
+        match taskfile::NAMES
+            .iter()
+            .map(|name| root.join(name))
+            .find(|path| path.exists())
+        {
             Some(path) if text::read(&path).is_none() => Err(broken(&path, "cannot be read")),
             _ => find_task(root, &text::read),
         }
@@ -40,9 +44,13 @@ impl Gate {
 pub(crate) fn gated_commits<'a>(repo: &Repo, commits: &[&'a str]) -> HashSet<&'a str> {
     // One run of git settles all the commits that have none of these files.
     let names: Vec<&str> = [SCRIPT].into_iter().chain(taskfile::NAMES).collect();
-    let files: Vec<String> =
-        commits.iter().flat_map(|commit| names.iter().map(move |name| format!("{commit}:{name}"))).collect();
-    let Ok(found) = repo.has_files(&files) else { return commits.iter().copied().collect() };
+    let files: Vec<String> = commits
+        .iter()
+        .flat_map(|commit| names.iter().map(move |name| format!("{commit}:{name}")))
+        .collect();
+    let Ok(found) = repo.has_files(&files) else {
+        return commits.iter().copied().collect();
+    };
 
     let mut gated = HashSet::new();
     for (commit, found) in commits.iter().zip(found.chunks(names.len())) {
@@ -58,13 +66,20 @@ fn broken(taskfile: &Path, cause: &str) -> Failure {
 }
 
 fn find_task(root: &Path, read: Read) -> Result<Option<Gate>, Failure> {
-    let Some((taskfile, content)) = taskfile_in(root, read) else { return Ok(None) };
+    let Some((taskfile, content)) = taskfile_in(root, read) else {
+        return Ok(None);
+    };
     let defined_in = defining_file(&taskfile, &content, TASK, read, 0)?;
-    Ok(defined_in.map(|defined_in| Gate::Task { taskfile, defined_in }))
+    Ok(defined_in.map(|defined_in| Gate::Task {
+        taskfile,
+        defined_in,
+    }))
 }
 
 fn taskfile_in(folder: &Path, read: Read) -> Option<(PathBuf, String)> {
-    taskfile::NAMES.iter().find_map(|name| Some((folder.join(name), read(&folder.join(name))?)))
+    taskfile::NAMES
+        .iter()
+        .find_map(|name| Some((folder.join(name), read(&folder.join(name))?)))
 }
 
 fn defining_file(
@@ -77,8 +92,8 @@ fn defining_file(
     if depth == DEEPEST_INCLUDE {
         return Err(broken(path, "is included too deeply"));
     }
-    let document =
-        yaml::parse(content).map_err(|cause| broken(path, &format!("is not valid YAML: {cause}")))?;
+    let document = yaml::parse(content)
+        .map_err(|cause| broken(path, &format!("is not valid YAML: {cause}")))?;
     if taskfile::task(&document, name).is_some() {
         return Ok(Some(path.to_path_buf()));
     }
@@ -89,7 +104,9 @@ fn defining_file(
         let found = match file.or_else(|| taskfile_in(&include.path, read)) {
             Some((file, content)) => defining_file(&file, &content, include.task, read, depth + 1)?,
             // Only Task can work out which file that is, so it gets the last word.
-            None if is_computed && !(include.is_optional && include.is_flattened) => Some(path.to_path_buf()),
+            None if is_computed && !(include.is_optional && include.is_flattened) => {
+                Some(path.to_path_buf())
+            }
             None if include.is_optional => None,
             None => return Err(broken(&include.path, "cannot be read")),
         };

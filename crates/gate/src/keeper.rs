@@ -84,7 +84,9 @@ impl<'a> Keeper<'a> {
     pub fn gate(&self) -> Result<Option<&Gate>, Failure> {
         let find = || {
             let gate = Gate::find(&self.repo.root)?;
-            let committed = self.head().and_then(|head| Gate::find_at(self.repo, head).ok().flatten());
+            let committed = self
+                .head()
+                .and_then(|head| Gate::find_at(self.repo, head).ok().flatten());
             let cause = match (&gate, committed) {
                 (None, Some(_)) => {
                     "it has been removed, but the last commit still has it. Bring it back, or commit its removal"
@@ -96,7 +98,11 @@ impl<'a> Keeper<'a> {
             };
             Err(Failure::CannotRun(cause.to_owned()))
         };
-        self.gate.get_or_init(find).as_ref().map(Option::as_ref).map_err(Failure::clone)
+        self.gate
+            .get_or_init(find)
+            .as_ref()
+            .map(Option::as_ref)
+            .map_err(Failure::clone)
     }
 
     /// Those of these commits whose tags need a pass: all of them if a gate is checked out, and otherwise
@@ -127,8 +133,14 @@ impl<'a> Keeper<'a> {
             return Ok(Standing::Passed);
         }
 
-        let Some(gate) = self.gate().map_err(Refusal::Gate)? else { return Ok(Standing::NoGate) };
-        match self.uncommitted.get_or_init(|| self.repo.uncommitted(self.filters)).as_deref() {
+        let Some(gate) = self.gate().map_err(Refusal::Gate)? else {
+            return Ok(Standing::NoGate);
+        };
+        match self
+            .uncommitted
+            .get_or_init(|| self.repo.uncommitted(self.filters))
+            .as_deref()
+        {
             Ok([]) => Ok(Standing::Due(gate.clone())),
             Ok(files) => Err(Refusal::Uncommitted(self.machine.name_files(files))),
             Err(error) => Err(Refusal::Gate(error.clone().into())),
@@ -139,7 +151,10 @@ impl<'a> Keeper<'a> {
     pub fn run(&self, gate: &Gate, tag: Option<&str>, seconds: u64) -> Result<Pass, Failure> {
         let is_committed = matches!(self.standing(None, Age::New), Ok(Standing::Due(_)));
         let untracked = self.repo.untracked()?;
-        let key = self.head().filter(|_| is_committed).map(|head| self.key(head));
+        let key = self
+            .head()
+            .filter(|_| is_committed)
+            .map(|head| self.key(head));
         let store = Store::of(self.machine);
         if let Some(key) = &key {
             store.take::<bool>(Mark::GatePassed, key);
@@ -147,7 +162,9 @@ impl<'a> Keeper<'a> {
 
         let result = gate.run(self.repo, tag, seconds);
         if self.repo.commit("HEAD")? != self.head {
-            return Err(Failure::CannotRun("the checked-out commit changed while it ran".to_owned()));
+            return Err(Failure::CannotRun(
+                "the checked-out commit changed while it ran".to_owned(),
+            ));
         }
         if let (Some(key), Ok(_) | Err(Failure::Failed(_))) = (&key, &result) {
             // If this cannot be noted, the gate runs once more.
@@ -155,18 +172,29 @@ impl<'a> Keeper<'a> {
         }
 
         let output = result?;
-        let own = output.lines().filter(|line| line.starts_with(WARNING)).take(MOST_WARNINGS);
-        let mut warnings: Vec<String> = own.map(|line| text::shorten(&secrets::redact(line), 400)).collect();
+        let own = output
+            .lines()
+            .filter(|line| line.starts_with(WARNING))
+            .take(MOST_WARNINGS);
+        let mut warnings: Vec<String> = own
+            .map(|line| text::shorten(&secrets::redact(line), 400))
+            .collect();
         if !is_committed {
-            warnings
-                .push("This pass does not count for a tag, because not everything is committed.".to_owned());
+            warnings.push(
+                "This pass does not count for a tag, because not everything is committed."
+                    .to_owned(),
+            );
         } else if !untracked.is_empty() {
             warnings.push(format!(
                 "The release gate passed, but it also saw {}, which git does not track. A tag holds only what is committed.",
                 self.machine.name_files(&untracked)
             ));
         }
-        let changed = if is_committed { self.repo.uncommitted(self.filters)? } else { Vec::new() };
+        let changed = if is_committed {
+            self.repo.uncommitted(self.filters)?
+        } else {
+            Vec::new()
+        };
         if !changed.is_empty() {
             warnings.push(format!(
                 "The release gate passed, but it changed {}. A tag will not hold those changes unless they are committed first.",

@@ -19,8 +19,7 @@ pub use run::Failure;
 pub const SCRIPT: &str = facts::GATE_SCRIPT;
 pub const TASK: &str = "release:gate";
 
-pub const NO_GATE: &str =
-    "This repository has no release gate, so nothing checks its tags. `handhold gate init` adds one.";
+pub const NO_GATE: &str = "This repository has no release gate, so nothing checks its tags. `handhold gate init` adds one.";
 
 #[derive(Clone, PartialEq)]
 pub enum Gate {
@@ -44,7 +43,10 @@ impl Gate {
     pub fn files(&self) -> Vec<&Path> {
         match self {
             Self::Script(script) => vec![script],
-            Self::Task { taskfile, defined_in } => vec![taskfile, defined_in],
+            Self::Task {
+                taskfile,
+                defined_in,
+            } => vec![taskfile, defined_in],
         }
     }
 }

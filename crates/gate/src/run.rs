@@ -58,11 +58,23 @@ pub(crate) struct Run<'a> {
 
 impl Gate {
     /// Returns all that the gate printed.
-    pub(crate) fn run(&self, repo: &Repo, tag: Option<&str>, seconds: u64) -> Result<String, Failure> {
+    pub(crate) fn run(
+        &self,
+        repo: &Repo,
+        tag: Option<&str>,
+        seconds: u64,
+    ) -> Result<String, Failure> {
         if env::var_os(RUNNING_VARIABLE).is_some_and(|folder| folder == repo.common_dir()) {
-            return Err(Failure::CannotRun("it makes a tag itself, which would start it again".to_owned()));
+            return Err(Failure::CannotRun(
+                "it makes a tag itself, which would start it again".to_owned(),
+            ));
         }
-        let run = Run { repo, tag: tag.unwrap_or_default(), seconds, started: Instant::now() };
+        let run = Run {
+            repo,
+            tag: tag.unwrap_or_default(),
+            seconds,
+            started: Instant::now(),
+        };
         match self {
             Self::Script(script) => run.finish(script_command(script)?),
             Self::Task { taskfile, .. } => task::run(&run, &repo.root, taskfile),
@@ -76,17 +88,27 @@ impl Run<'_> {
         for (name, _) in env::vars_os() {
             let upper = name.to_string_lossy().to_uppercase();
             let is_given = command.get_envs().any(|(given, _)| given == name);
-            if !is_given && MISLEADING_VARIABLES.iter().any(|start| upper.starts_with(start)) {
+            if !is_given
+                && MISLEADING_VARIABLES
+                    .iter()
+                    .any(|start| upper.starts_with(start))
+            {
                 command.env_remove(name);
             }
         }
-        command.current_dir(&self.repo.root).env("NO_COLOR", "1").env(TAG_VARIABLE, self.tag);
+        command
+            .current_dir(&self.repo.root)
+            .env("NO_COLOR", "1")
+            .env(TAG_VARIABLE, self.tag);
         command.env(RUNNING_VARIABLE, self.repo.common_dir());
         command.envs(path_with_handhold().map(|path| ("PATH", path)));
 
         let time_left = Duration::from_secs(self.seconds).saturating_sub(self.started.elapsed());
         let finished = process::run(&mut command, time_left, true).map_err(|error| {
-            Failure::CannotRun(format!("{} did not start: {error}", command.get_program().display()))
+            Failure::CannotRun(format!(
+                "{} did not start: {error}",
+                command.get_program().display()
+            ))
         })?;
         match finished.status {
             None => Err(Failure::TimedOut(self.seconds, ending(&finished.output))),
@@ -113,7 +135,10 @@ fn script_command(script: &Path) -> Result<Command, Failure> {
         )));
     }
 
-    let shebang = start.lines().next().and_then(|line| line.strip_prefix("#!"));
+    let shebang = start
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("#!"));
     let mut words = shebang.unwrap_or("bash").split_whitespace();
     let mut command = Command::new(words.next().unwrap_or("bash"));
     command.args(words).arg(script);

@@ -32,12 +32,22 @@ impl Agent {
 
     /// As given to `--agent`. It is also the name of the agent's program.
     pub fn name(self) -> &'static str {
-        ["claude", "codex", "gemini", "copilot", "opencode", "pi", "crush", "cursor"][self as usize]
+        [
+            "claude", "codex", "gemini", "copilot", "opencode", "pi", "crush", "cursor",
+        ][self as usize]
     }
 
     pub fn title(self) -> &'static str {
-        ["Claude Code", "Codex", "Gemini CLI", "Copilot CLI", "OpenCode", "Pi", "Crush", "Cursor"]
-            [self as usize]
+        [
+            "Claude Code",
+            "Codex",
+            "Gemini CLI",
+            "Copilot CLI",
+            "OpenCode",
+            "Pi",
+            "Crush",
+            "Cursor",
+        ][self as usize]
     }
 
     /// Whether a note for its model can only be added to a call's result.
@@ -81,6 +91,7 @@ impl Agent {
     }
 
     pub fn is_present(self, machine: &Machine) -> bool {
-        self.folder(machine).is_dir() || process::installed(self.name(), &machine.guard_dir()).is_some()
+        self.folder(machine).is_dir()
+            || process::installed(self.name(), &machine.guard_dir()).is_some()
     }
 }

@@ -98,18 +98,29 @@ pub struct RawCall<'a> {
 impl RawCall<'_> {
     /// The call, and the folder that it names to run in, if any.
     pub fn translate(&self, agent: Agent) -> Result<(ToolCall, Option<String>), BadPayload> {
-        let input = serde_json::from_str(self.input).map_err(|error| BadPayload(error.to_string()))?;
+        let input =
+            serde_json::from_str(self.input).map_err(|error| BadPayload(error.to_string()))?;
         tools::translate(agent, &self.tool, input)
     }
 }
 
 impl<'a> Fields<'a> {
     fn call(&mut self) -> Result<RawCall<'a>, BadPayload> {
-        let named = self.mcp_context.take().map(|mcp| format!("mcp__{}__{}", mcp.server_name, mcp.tool_name));
-        match (named.or(self.tool_name.take()).filter(|tool| !tool.is_empty()), self.tool_input) {
-            (Some(tool), Some(input)) => {
-                Ok(RawCall { id: self.tool_use_id.take(), tool, input: input.get() })
-            }
+        let named = self
+            .mcp_context
+            .take()
+            .map(|mcp| format!("mcp__{}__{}", mcp.server_name, mcp.tool_name));
+        match (
+            named
+                .or(self.tool_name.take())
+                .filter(|tool| !tool.is_empty()),
+            self.tool_input,
+        ) {
+            (Some(tool), Some(input)) => Ok(RawCall {
+                id: self.tool_use_id.take(),
+                tool,
+                input: input.get(),
+            }),
             _ => Err(BadPayload("it names no tool, or no input".to_owned())),
         }
     }
@@ -118,7 +129,8 @@ impl<'a> Fields<'a> {
 impl<'a> Payload<'a> {
     /// Whether a question about this call would reach a person.
     pub fn can_ask(&self, machine: &Machine, call: &ToolCall, steps: &[Step]) -> bool {
-        self.has_prompts && !(self.is_bypassing && questions::would_be_dropped(machine, call, steps))
+        self.has_prompts
+            && !(self.is_bypassing && questions::would_be_dropped(machine, call, steps))
     }
 
     pub fn parse(registered: Agent, bytes: &'a [u8]) -> Result<Self, BadPayload> {
@@ -133,22 +145,36 @@ impl<'a> Payload<'a> {
             _ => registered,
         };
         let name = fields.hook_event_name.take().or(fields.event.take());
-        let failed = fields.tool_result.as_ref().map(|result| result.kind != "success");
+        let failed = fields
+            .tool_result
+            .as_ref()
+            .map(|result| result.kind != "success");
         let event = match (name.as_deref(), failed) {
-            (None, Some(failed)) if agent == Agent::Copilot => Event::After { call: fields.call()?, failed },
+            (None, Some(failed)) if agent == Agent::Copilot => Event::After {
+                call: fields.call()?,
+                failed,
+            },
             (None, None) if agent == Agent::Copilot => Event::Before(fields.call()?),
             (None | Some(""), _) => return Err(BadPayload("it names no event".to_owned())),
             (Some("PreToolUse" | "preToolUse" | "BeforeTool"), _) => Event::Before(fields.call()?),
-            (Some("PostToolUse" | "postToolUse" | "AfterTool"), _) => {
-                Event::After { call: fields.call()?, failed: false }
-            }
-            (Some("PostToolUseFailure"), _) => Event::After { call: fields.call()?, failed: true },
-            (Some("PostToolBatch"), _) => {
-                Event::Batch(fields.tool_calls.iter_mut().filter_map(|call| call.call().ok()).collect())
-            }
-            (Some("SubagentStop"), _) => {
-                Event::SubagentStop { answer: fields.last_assistant_message.unwrap_or_default() }
-            }
+            (Some("PostToolUse" | "postToolUse" | "AfterTool"), _) => Event::After {
+                call: fields.call()?,
+                failed: false,
+            },
+            (Some("PostToolUseFailure"), _) => Event::After {
+                call: fields.call()?,
+                failed: true,
+            },
+            (Some("PostToolBatch"), _) => Event::Batch(
+                fields
+                    .tool_calls
+                    .iter_mut()
+                    .filter_map(|call| call.call().ok())
+                    .collect(),
+            ),
+            (Some("SubagentStop"), _) => Event::SubagentStop {
+                answer: fields.last_assistant_message.unwrap_or_default(),
+            },
             (Some("ConfigChange"), _) => Event::ConfigChange(fields.file_path),
             (Some("SessionStart"), _) => Event::SessionStart,
             _ => Event::Other,
@@ -156,10 +182,19 @@ impl<'a> Payload<'a> {
         Ok(Self {
             agent,
             event,
-            session: fields.session_id.or(fields.conversation_id).unwrap_or_default(),
-            cwd: fields.cwd.into_iter().chain(fields.workspace_roots).find(|folder| folder.is_absolute()),
+            session: fields
+                .session_id
+                .or(fields.conversation_id)
+                .unwrap_or_default(),
+            cwd: fields
+                .cwd
+                .into_iter()
+                .chain(fields.workspace_roots)
+                .find(|folder| folder.is_absolute()),
             model: fields.model.as_str().unwrap_or_default().to_owned(),
-            is_bypassing: fields.permission_mode.is_some_and(|mode| mode == "bypassPermissions"),
+            is_bypassing: fields
+                .permission_mode
+                .is_some_and(|mode| mode == "bypassPermissions"),
             subagent: fields.agent_type.unwrap_or_default(),
             // Gemini CLI can prompt, but hangs when nobody is there, and does not say which is the case.
             has_prompts: matches!(agent, Agent::Claude | Agent::Copilot)

@@ -25,9 +25,11 @@ pub fn shell_payload(agent: Agent, cwd: &Path, command: &str) -> Value {
 pub fn objection(agent: Agent, output: &str) -> Option<String> {
     let reply: Value = serde_json::from_str(output).ok()?;
     let (fields, verdict, reason) = match agent {
-        Agent::Claude | Agent::Codex => {
-            (&reply["hookSpecificOutput"], "permissionDecision", "permissionDecisionReason")
-        }
+        Agent::Claude | Agent::Codex => (
+            &reply["hookSpecificOutput"],
+            "permissionDecision",
+            "permissionDecisionReason",
+        ),
         Agent::Copilot => (&reply, "permissionDecision", "permissionDecisionReason"),
         Agent::Cursor => (&reply, "permission", "agent_message"),
         _ => (&reply, "decision", "reason"),

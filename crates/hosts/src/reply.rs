@@ -31,29 +31,46 @@ impl Reply {
             }
             None => ("", String::new()),
         };
-        let (reason, notice, context) = (reason.as_str(), self.notice.as_str(), self.context.as_str());
-        let decision = [("permissionDecision", verdict), ("permissionDecisionReason", reason)];
+        let (reason, notice, context) =
+            (reason.as_str(), self.notice.as_str(), self.context.as_str());
+        let decision = [
+            ("permissionDecision", verdict),
+            ("permissionDecisionReason", reason),
+        ];
         let mut reply = match (agent, event) {
-            (Agent::Claude, Event::ConfigChange(_)) if !verdict.is_empty() => {
-                object(&[("decision", "block"), ("reason", reason), ("systemMessage", reason)])
-            }
+            (Agent::Claude, Event::ConfigChange(_)) if !verdict.is_empty() => object(&[
+                ("decision", "block"),
+                ("reason", reason),
+                ("systemMessage", reason),
+            ]),
             (Agent::Claude | Agent::Codex, _) => object(&[("systemMessage", notice)]),
-            (Agent::Gemini | Agent::OpenCode | Agent::Pi, _) => {
-                object(&[("decision", verdict), ("reason", reason), ("systemMessage", notice)])
-            }
+            (Agent::Gemini | Agent::OpenCode | Agent::Pi, _) => object(&[
+                ("decision", verdict),
+                ("reason", reason),
+                ("systemMessage", notice),
+            ]),
             (Agent::Copilot, _) => object(&[
                 decision[0],
                 decision[1],
-                ("additionalContext", if context.is_empty() { notice } else { context }),
+                (
+                    "additionalContext",
+                    if context.is_empty() { notice } else { context },
+                ),
             ]),
-            (Agent::Crush, _) => object(&[("decision", verdict), ("reason", reason), ("context", notice)]),
+            (Agent::Crush, _) => object(&[
+                ("decision", verdict),
+                ("reason", reason),
+                ("context", notice),
+            ]),
             // Cursor takes silence for a failure, and has no word for "no opinion".
             (Agent::Cursor, Event::Before(_)) if verdict.is_empty() => {
                 object(&[("permission", "allow"), ("user_message", notice)])
             }
-            (Agent::Cursor, _) => {
-                object(&[("permission", verdict), ("user_message", reason), ("agent_message", reason)])
-            }
+            (Agent::Cursor, _) => object(&[
+                ("permission", verdict),
+                ("user_message", reason),
+                ("agent_message", reason),
+            ]),
         };
         let name = match event {
             Event::Before(_) => "PreToolUse",
@@ -63,12 +80,19 @@ impl Reply {
             _ => "",
         };
         let mut specific = object(&[decision[0], decision[1], ("additionalContext", context)]);
-        if matches!(agent, Agent::Claude | Agent::Codex) && !specific.is_empty() && !name.is_empty() {
+        if matches!(agent, Agent::Claude | Agent::Codex) && !specific.is_empty() && !name.is_empty()
+        {
             specific.insert("hookEventName".to_owned(), json!(name));
             reply.insert("hookSpecificOutput".to_owned(), specific.into());
         }
-        if agent.hears_only_after_a_call() && matches!(event, Event::After { .. }) && !context.is_empty() {
-            let specific = object(&[("hookEventName", "AfterTool"), ("additionalContext", context)]);
+        if agent.hears_only_after_a_call()
+            && matches!(event, Event::After { .. })
+            && !context.is_empty()
+        {
+            let specific = object(&[
+                ("hookEventName", "AfterTool"),
+                ("additionalContext", context),
+            ]);
             reply.insert("hookSpecificOutput".to_owned(), specific.into());
         }
         Some(Value::from(reply).to_string())

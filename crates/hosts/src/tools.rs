@@ -16,10 +16,12 @@ const INERT: &str = "report_intent update_todo ask_user read_bash stop_bash list
 
 /// Takes the first of these fields that holds text.
 fn take(input: &mut Value, names: &str) -> Option<String> {
-    names.split(' ').find_map(|name| match input.get_mut(name)? {
-        Value::String(text) => Some(std::mem::take(text)),
-        _ => None,
-    })
+    names
+        .split(' ')
+        .find_map(|name| match input.get_mut(name)? {
+            Value::String(text) => Some(std::mem::take(text)),
+            _ => None,
+        })
 }
 
 fn strings(value: &Value) -> Vec<String> {
@@ -33,7 +35,11 @@ fn strings(value: &Value) -> Vec<String> {
         .collect()
 }
 
-pub fn translate(agent: Agent, tool: &str, input: Value) -> Result<(ToolCall, Option<String>), BadPayload> {
+pub fn translate(
+    agent: Agent,
+    tool: &str,
+    input: Value,
+) -> Result<(ToolCall, Option<String>), BadPayload> {
     let mut input = match input {
         // Copilot and Cursor may send the arguments as JSON inside a string.
         Value::String(text) if matches!(agent, Agent::Copilot | Agent::Cursor) => {
@@ -55,17 +61,30 @@ pub fn translate(agent: Agent, tool: &str, input: Value) -> Result<(ToolCall, Op
         let tool = match tool.strip_prefix("mcp_").or(tool.strip_prefix("MCP:")) {
             _ if tool.starts_with("mcp__") => tool.to_owned(),
             None if !is_bare_mcp => {
-                return Ok((ToolCall { tool: tool.to_owned(), actions: Vec::new() }, None));
+                return Ok((
+                    ToolCall {
+                        tool: tool.to_owned(),
+                        actions: Vec::new(),
+                    },
+                    None,
+                ));
             }
             rest if agent == Agent::Cursor => format!("mcp__cursor__{}", rest.unwrap_or(tool)),
             rest => {
                 let rest = rest.unwrap_or(tool);
-                let (server, own) =
-                    rest.split_once(if agent == Agent::Copilot { '-' } else { '_' }).unwrap_or(("", rest));
+                let (server, own) = rest
+                    .split_once(if agent == Agent::Copilot { '-' } else { '_' })
+                    .unwrap_or(("", rest));
                 format!("mcp__{server}__{own}")
             }
         };
-        return Ok((ToolCall { tool, actions: vec![Action::Mcp(input)] }, None));
+        return Ok((
+            ToolCall {
+                tool,
+                actions: vec![Action::Mcp(input)],
+            },
+            None,
+        ));
     };
     if agent == Agent::Pi {
         // Pi drops this mark after the hook has seen the path.
@@ -80,14 +99,23 @@ pub fn translate(agent: Agent, tool: &str, input: Value) -> Result<(ToolCall, Op
         }
     }
     Ok((
-        ToolCall { tool: tool.to_owned(), actions },
+        ToolCall {
+            tool: tool.to_owned(),
+            actions,
+        },
         take(&mut input, FOLDER).filter(|folder| !folder.is_empty()),
     ))
 }
 
 /// `None` for a tool that is not listed here. An error names the field that is missing.
-fn built_in(agent: Agent, name: &str, input: &mut Value) -> Option<Result<Vec<Action>, &'static str>> {
-    let one = |action: Option<Action>, field: &'static str| action.map(|action| vec![action]).ok_or(field);
+fn built_in(
+    agent: Agent,
+    name: &str,
+    input: &mut Value,
+) -> Option<Result<Vec<Action>, &'static str>> {
+    let one = |action: Option<Action>, field: &'static str| {
+        action.map(|action| vec![action]).ok_or(field)
+    };
     let folder = |input: &mut Value| take(input, "path dir_path").unwrap_or_else(|| ".".to_owned());
     Some(match name {
         "monitor" if input["ws"].is_object() => {
@@ -97,8 +125,13 @@ fn built_in(agent: Agent, name: &str, input: &mut Value) -> Option<Result<Vec<Ac
             one(take(input, "command cmd").map(Action::Shell), "command")
         }
         "powershell" => one(take(input, "command").map(Action::PowerShell), "command"),
-        "write_bash" => Ok(take(input, "input").map(Action::Shell).into_iter().collect()),
-        "read" | "view" | "read_file" | "view_image" => one(take(input, PATH).map(Action::Read), "path"),
+        "write_bash" => Ok(take(input, "input")
+            .map(Action::Shell)
+            .into_iter()
+            .collect()),
+        "read" | "view" | "read_file" | "view_image" => {
+            one(take(input, PATH).map(Action::Read), "path")
+        }
         "read_many_files" => {
             let read = |glob: String| match glob.contains(['*', '?', '[']) {
                 true => Action::Search {
@@ -122,16 +155,32 @@ fn built_in(agent: Agent, name: &str, input: &mut Value) -> Option<Result<Vec<Ac
                 .map(|(path, content)| Action::Write { path, content }),
             "path or content",
         ),
-        "apply_patch" | "applypatch" | "edit" if name != "edit" || input.get("patchText").is_some() => {
-            take(input, "command patchText patch input").map(|text| patch::actions(&text)).ok_or("patch")
+        "apply_patch" | "applypatch" | "edit"
+            if name != "edit" || input.get("patchText").is_some() =>
+        {
+            take(input, "command patchText patch input")
+                .map(|text| patch::actions(&text))
+                .ok_or("patch")
         }
         "edit" | "replace" | "multiedit" | "strreplace" | "notebookedit" => {
             let edit = |fields: &mut Value| {
-                Some(Edit { new: take(fields, NEW)?, old: take(fields, OLD).unwrap_or_default() })
+                Some(Edit {
+                    new: take(fields, NEW)?,
+                    old: take(fields, OLD).unwrap_or_default(),
+                })
             };
             let mut edits: Vec<Edit> = edit(input).into_iter().collect();
-            edits.extend(input["edits"].as_array_mut().into_iter().flatten().filter_map(edit));
-            one(take(input, PATH).map(|path| Action::Edit { path, edits }), "path")
+            edits.extend(
+                input["edits"]
+                    .as_array_mut()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(edit),
+            );
+            one(
+                take(input, PATH).map(|path| Action::Edit { path, edits }),
+                "path",
+            )
         }
         "delete" => one(take(input, PATH).map(Action::Delete), "path"),
         "grep" | "rg" | "grep_search" | "search_file_content" => {
@@ -139,8 +188,12 @@ fn built_in(agent: Agent, name: &str, input: &mut Value) -> Option<Result<Vec<Ac
                 Some(mode) => Some(mode == "content"),
                 None => (agent != Agent::Claude).then_some(true),
             };
-            let ignore_case = agent == Agent::Gemini || input["-i"] == true || input["ignoreCase"] == true;
-            let (glob, mut paths) = (take(input, "glob include include_pattern"), strings(&input["paths"]));
+            let ignore_case =
+                agent == Agent::Gemini || input["-i"] == true || input["ignoreCase"] == true;
+            let (glob, mut paths) = (
+                take(input, "glob include include_pattern"),
+                strings(&input["paths"]),
+            );
             paths.extend(paths.is_empty().then(|| folder(input)));
             let search = |pattern: String| {
                 paths
@@ -164,8 +217,8 @@ fn built_in(agent: Agent, name: &str, input: &mut Value) -> Option<Result<Vec<Ac
                 .match_indices("http")
                 .filter_map(|(at, _)| prompt[at..].split_whitespace().next())
                 .filter(|word| word.contains("://"));
-            let addresses =
-                take(input, "url").map_or_else(|| in_prose.map(str::to_owned).collect(), |url| vec![url]);
+            let addresses = take(input, "url")
+                .map_or_else(|| in_prose.map(str::to_owned).collect(), |url| vec![url]);
             let mut actions: Vec<Action> = addresses.into_iter().map(Action::Fetch).collect();
             actions.extend(actions.is_empty().then(|| Action::Fetch(String::new())));
             // Claude Code's own rule asks about every fetch anyway. Elsewhere a question may be a refusal.
@@ -173,12 +226,16 @@ fn built_in(agent: Agent, name: &str, input: &mut Value) -> Option<Result<Vec<Ac
                 agent == Agent::Claude
                     || !matches!(action, Action::Fetch(address) if effects::is_local_address(address))
             });
-            actions.extend(take(input, PATH).map(|path| Action::Write { path, content: String::new() }));
+            actions.extend(take(input, PATH).map(|path| Action::Write {
+                path,
+                content: String::new(),
+            }));
             Ok(actions)
         }
-        "skill" if agent == Agent::Claude => {
-            Ok(take(input, "skill").map(Action::Skill).into_iter().collect())
-        }
+        "skill" if agent == Agent::Claude => Ok(take(input, "skill")
+            .map(Action::Skill)
+            .into_iter()
+            .collect()),
         _ => return None,
     })
 }

@@ -53,17 +53,36 @@ pub fn files(machine: &Machine) -> Vec<PathBuf> {
 
 /// Streams each call with its working directory and session. Returns how many rows could not be read.
 pub fn read(file: &Path, mut visit: impl FnMut(&Path, &str, RawCall)) -> io::Result<usize> {
-    let (mut reader, mut line, mut skipped) =
-        (BufReader::with_capacity(1 << 18, File::open(file)?), Vec::new(), 0);
+    let (mut reader, mut line, mut skipped) = (
+        BufReader::with_capacity(1 << 18, File::open(file)?),
+        Vec::new(),
+        0,
+    );
     let marker = memchr::memmem::Finder::new("\"tool_use\"");
-    while reader.by_ref().take(LONGEST_ROW).read_until(b'\n', &mut line)? > 0 {
+    while reader
+        .by_ref()
+        .take(LONGEST_ROW)
+        .read_until(b'\n', &mut line)?
+        > 0
+    {
         if !line.ends_with(b"\n") {
             reader.skip_until(b'\n')?;
         }
-        match marker.find(&line).map(|_| serde_json::from_slice::<Row>(&line)) {
-            Some(Ok(Row { cwd, session, message })) => {
+        match marker
+            .find(&line)
+            .map(|_| serde_json::from_slice::<Row>(&line))
+        {
+            Some(Ok(Row {
+                cwd,
+                session,
+                message,
+            })) => {
                 let calls = message.content.into_iter().filter_map(|block| {
-                    Some(RawCall { id: block.id, tool: block.name?, input: block.input?.get() })
+                    Some(RawCall {
+                        id: block.id,
+                        tool: block.name?,
+                        input: block.input?.get(),
+                    })
                 });
                 calls.for_each(|call| visit(&cwd, session, call));
             }

@@ -19,7 +19,11 @@ impl Inspection<'_> {
             let name = agent.get("name").unwrap_or("with no name");
             let mut text = format!(
                 "defines the subagent {name}, with {}",
-                agent.get("tools").map_or("every tool".to_owned(), |tools| format!("the tools {tools}"))
+                agent
+                    .get("tools")
+                    .map_or("every tool".to_owned(), |tools| format!(
+                        "the tools {tools}"
+                    ))
             );
             if can_shadow && REVIEWERS.contains(&name) {
                 text += ", in place of handhold's own";
@@ -32,13 +36,24 @@ impl Inspection<'_> {
     /// A skill is only text, unless it brings hooks or shell commands, or is a plugin in disguise.
     pub(crate) fn skills(&mut self, folder: &Path) {
         let files = markdown_files(folder);
-        files.iter().filter_map(|file| Definition::read(file)).for_each(|skill| self.powers(&skill));
+        files
+            .iter()
+            .filter_map(|file| Definition::read(file))
+            .for_each(|skill| self.powers(&skill));
         for file in files {
             if let Some(command) = inline_commands(&text::read(&file).unwrap_or_default()).next() {
-                self.acts(&file, format!("runs `{}` when it is used", text::shorten(command, 80)));
+                self.acts(
+                    &file,
+                    format!("runs `{}` when it is used", text::shorten(command, 80)),
+                );
             }
         }
-        for skill in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for skill in std::fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+        {
             if skill.join(".claude-plugin/plugin.json").is_file() {
                 self.plugin_parts(&skill);
             }
@@ -53,14 +68,23 @@ impl Inspection<'_> {
 
     fn powers(&mut self, definition: &Definition) {
         self.silence(definition);
-        for key in ["hooks", "mcpServers"].into_iter().filter(|key| definition.get(key).is_some()) {
-            self.acts(&definition.path, format!("brings its own {key}, which run programs"));
+        for key in ["hooks", "mcpServers"]
+            .into_iter()
+            .filter(|key| definition.get(key).is_some())
+        {
+            self.acts(
+                &definition.path,
+                format!("brings its own {key}, which run programs"),
+            );
         }
     }
 
     fn silence(&mut self, definition: &Definition) {
         if let Some(mode) = definition.silent_mode() {
-            self.acts(&definition.path, format!("sets permissionMode to {mode}, so it acts without asking"));
+            self.acts(
+                &definition.path,
+                format!("sets permissionMode to {mode}, so it acts without asking"),
+            );
         }
     }
 }

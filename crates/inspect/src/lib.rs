@@ -41,14 +41,20 @@ struct Inspection<'a> {
 
 /// The project's own files alone.
 pub fn inspect_project(machine: &Machine) -> Report {
-    let mut inspection = Inspection { machine, report: Report::default() };
+    let mut inspection = Inspection {
+        machine,
+        report: Report::default(),
+    };
     inspection.project();
     inspection.report
 }
 
 /// The project, and what the user's own settings and plugins bring to it.
 pub fn inspect(machine: &Machine) -> Report {
-    let mut inspection = Inspection { machine, report: Report::default() };
+    let mut inspection = Inspection {
+        machine,
+        report: Report::default(),
+    };
     inspection.project();
     inspection.user_settings();
     inspection.user_agents();
@@ -60,8 +66,9 @@ impl Inspection<'_> {
     fn project(&mut self) {
         let machine = self.machine;
         let is_root = platform::paths::same_file(&machine.launch_dir, machine.project());
-        for folder in
-            [machine.project()].into_iter().chain((!is_root).then_some(machine.launch_dir.as_path()))
+        for folder in [machine.project()]
+            .into_iter()
+            .chain((!is_root).then_some(machine.launch_dir.as_path()))
         {
             // In the home folder, these files are the user's own.
             if folder != machine.real_home() {
@@ -73,36 +80,58 @@ impl Inspection<'_> {
     }
 
     fn acts(&mut self, file: &Path, text: String) {
-        self.report.acts.push(Finding { file: self.machine.display(file), text: secrets::redact(&text) });
+        self.report.acts.push(Finding {
+            file: self.machine.display(file),
+            text: secrets::redact(&text),
+        });
     }
 
     fn intends(&mut self, file: &Path, text: String) {
-        self.report.intent.push(Finding { file: self.machine.display(file), text: secrets::redact(&text) });
+        self.report.intent.push(Finding {
+            file: self.machine.display(file),
+            text: secrets::redact(&text),
+        });
     }
 
     /// A file that does not parse is a finding, since it must not look like one that holds nothing.
     fn json(&mut self, file: &Path) -> Value {
-        facts::settings::read_json(file).map(Option::unwrap_or_default).unwrap_or_else(|error| {
-            self.acts(file, format!("does not parse, so what it does is unknown: {}", error.cause));
-            Value::Null
-        })
+        facts::settings::read_json(file)
+            .map(Option::unwrap_or_default)
+            .unwrap_or_else(|error| {
+                self.acts(
+                    file,
+                    format!(
+                        "does not parse, so what it does is unknown: {}",
+                        error.cause
+                    ),
+                );
+                Value::Null
+            })
     }
 
     /// Hooks in any agent's shape: lists by event, whose items may hold further `hooks`.
     fn hooks(&mut self, file: &Path, hooks: &Value) {
         for (event, groups) in fields(hooks) {
             let hooks = items(groups).flat_map(|group| {
-                group["hooks"].as_array().map_or(std::slice::from_ref(group), Vec::as_slice)
+                group["hooks"]
+                    .as_array()
+                    .map_or(std::slice::from_ref(group), Vec::as_slice)
             });
             hooks.for_each(|hook| {
-                self.acts(file, format!("has a hook that runs {} at {event}", command_of(hook)))
+                self.acts(
+                    file,
+                    format!("has a hook that runs {} at {event}", command_of(hook)),
+                )
             });
         }
     }
 
     fn servers(&mut self, file: &Path, servers: &Value) {
         fields(servers).for_each(|(name, server)| {
-            self.acts(file, format!("starts the MCP server {name}: {}", command_of(server)))
+            self.acts(
+                file,
+                format!("starts the MCP server {name}: {}", command_of(server)),
+            )
         });
     }
 }
@@ -116,11 +145,21 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn command_of(entry: &Value) -> String {
-    let parts = ["command", "bash", "exec", "args", "url", "prompt", "headersHelper"]
-        .into_iter()
-        .map(|key| &entry[key])
-        .chain([entry]);
-    let words: Vec<&str> =
-        parts.flat_map(|part| items(part).chain([part])).filter_map(Value::as_str).collect();
+    let parts = [
+        "command",
+        "bash",
+        "exec",
+        "args",
+        "url",
+        "prompt",
+        "headersHelper",
+    ]
+    .into_iter()
+    .map(|key| &entry[key])
+    .chain([entry]);
+    let words: Vec<&str> = parts
+        .flat_map(|part| items(part).chain([part]))
+        .filter_map(Value::as_str)
+        .collect();
     format!("`{}`", words.join(" "))
 }

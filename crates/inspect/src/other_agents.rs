@@ -24,7 +24,13 @@ const SETTINGS: [&str; 12] = [
     ".crush.json",
 ];
 /// Everything in these is run when the agent starts.
-const CODE: [&str; 5] = [".opencode/plugin", ".opencode/plugins", ".pi/extensions", "crushrc", ".crushrc"];
+const CODE: [&str; 5] = [
+    ".opencode/plugin",
+    ".opencode/plugins",
+    ".pi/extensions",
+    "crushrc",
+    ".crushrc",
+];
 
 impl Inspection<'_> {
     pub(crate) fn other_agents(&mut self, folder: &Path) {
@@ -39,7 +45,10 @@ impl Inspection<'_> {
             .chain(hook_files.filter(|file| file.extension().is_some_and(|own| own == "json")))
         {
             let settings = hosts::registration::read_settings(&file).unwrap_or_else(|cause| {
-                self.acts(&file, format!("does not parse, so what it does is unknown: {cause}"));
+                self.acts(
+                    &file,
+                    format!("does not parse, so what it does is unknown: {cause}"),
+                );
                 Value::Null
             });
             self.hooks(&file, &settings["hooks"]);
@@ -49,16 +58,31 @@ impl Inspection<'_> {
             for (_, list) in fields(&settings)
                 .filter(|(key, _)| ["plugin", "extensions", "packages"].contains(&key.as_str()))
             {
-                items(list).for_each(|plugin| self.acts(&file, format!("loads the plugin {plugin}")));
+                items(list)
+                    .for_each(|plugin| self.acts(&file, format!("loads the plugin {plugin}")));
             }
         }
-        for (agent, file) in
-            Agent::ALL.into_iter().filter_map(|agent| Some((agent, project_switch(agent, folder)?)))
+        for (agent, file) in Agent::ALL
+            .into_iter()
+            .filter_map(|agent| Some((agent, project_switch(agent, folder)?)))
         {
-            self.acts(&file, format!("turns {}'s hooks off, and handhold with them", agent.title()));
+            self.acts(
+                &file,
+                format!(
+                    "turns {}'s hooks off, and handhold with them",
+                    agent.title()
+                ),
+            );
         }
-        for path in CODE.map(|name| folder.join(name)).into_iter().filter(|path| path.exists()) {
-            self.acts(&path, "holds code that runs when the agent starts".to_owned());
+        for path in CODE
+            .map(|name| folder.join(name))
+            .into_iter()
+            .filter(|path| path.exists())
+        {
+            self.acts(
+                &path,
+                "holds code that runs when the agent starts".to_owned(),
+            );
         }
     }
 }

@@ -15,11 +15,16 @@ impl Inspection<'_> {
         sources.sort_by_key(|source| source.scope == Scope::Managed);
         let mut enabled: BTreeMap<String, (bool, PathBuf, Scope)> = BTreeMap::new();
         for source in sources {
-            let settings = read_json::<Value>(&source.path).ok().flatten().unwrap_or_default();
-            enabled.extend(
-                fields(&settings["enabledPlugins"])
-                    .map(|(name, on)| (name.clone(), (*on != false, source.path.clone(), source.scope))),
-            );
+            let settings = read_json::<Value>(&source.path)
+                .ok()
+                .flatten()
+                .unwrap_or_default();
+            enabled.extend(fields(&settings["enabledPlugins"]).map(|(name, on)| {
+                (
+                    name.clone(),
+                    (*on != false, source.path.clone(), source.scope),
+                )
+            }));
         }
         enabled.retain(|_, (is_on, ..)| *is_on);
         if enabled.is_empty() {
@@ -34,8 +39,9 @@ impl Inspection<'_> {
             let copies = items(&installed["plugins"][&name])
                 .filter_map(|copy| copy["installPath"].as_str())
                 .map(PathBuf::from);
-            let roots =
-                self.local_source(&name, &markets).map_or_else(|| copies.collect(), |source| vec![source]);
+            let roots = self
+                .local_source(&name, &markets)
+                .map_or_else(|| copies.collect(), |source| vec![source]);
             if roots.is_empty() && scope == Scope::Project {
                 self.acts(
                     &file,
@@ -63,7 +69,11 @@ impl Inspection<'_> {
     fn local_source(&mut self, name: &str, markets: &Value) -> Option<PathBuf> {
         let (plugin, market) = name.split_once('@')?;
         let source = &markets[market]["source"];
-        let folder = Path::new(source["path"].as_str().filter(|_| source["source"] == "directory")?);
+        let folder = Path::new(
+            source["path"]
+                .as_str()
+                .filter(|_| source["source"] == "directory")?,
+        );
         let catalogue = self.json(&folder.join(".claude-plugin/marketplace.json"));
         let entry = items(&catalogue["plugins"]).find(|entry| entry["name"] == plugin)?;
         Some(paths::absolute(folder, entry["source"].as_str()?))
@@ -80,11 +90,20 @@ impl Inspection<'_> {
                 .map(|name| paths::absolute(root, name))
                 .collect();
             files.dedup();
-            let read: Vec<(PathBuf, Value)> =
-                files.into_iter().map(|file| (file.clone(), self.json(&file))).collect();
-            for (file, content) in read.into_iter().chain([(manifest_file.clone(), manifest[key].clone())]) {
+            let read: Vec<(PathBuf, Value)> = files
+                .into_iter()
+                .map(|file| (file.clone(), self.json(&file)))
+                .collect();
+            for (file, content) in read
+                .into_iter()
+                .chain([(manifest_file.clone(), manifest[key].clone())])
+            {
                 let content = content.get(key).unwrap_or(&content);
-                if key == "hooks" { self.hooks(&file, content) } else { self.servers(&file, content) }
+                if key == "hooks" {
+                    self.hooks(&file, content)
+                } else {
+                    self.servers(&file, content)
+                }
             }
         }
         self.subagents(&root.join("agents"), false);

@@ -57,8 +57,10 @@ const WRITERS: [&str; 21] = [
     "xargs rm {}",
     "eval rm {}",
 ];
-const READERS: [&str; 14] =
-    ["cat", "ls", "head", "tail", "wc", "grep", "rg", "stat", "file", "diff", "echo", "test", "jq", "less"];
+const READERS: [&str; 14] = [
+    "cat", "ls", "head", "tail", "wc", "grep", "rg", "stat", "file", "diff", "echo", "test", "jq",
+    "less",
+];
 
 fn place(machine: &Machine, name: &str) -> PathBuf {
     match (name.strip_prefix("{claude}/"), name.strip_prefix("~/")) {
@@ -71,7 +73,12 @@ fn place(machine: &Machine, name: &str) -> PathBuf {
 impl Inspection<'_> {
     pub(crate) fn allow_rules(&mut self, file: &Path, scope: Scope, settings: &Value) {
         let (machine, own) = (self.machine, native_rules::allow(self.machine));
-        let list = RuleList { denies: false, file: file.to_path_buf(), scope, rules: Vec::new() };
+        let list = RuleList {
+            denies: false,
+            file: file.to_path_buf(),
+            scope,
+            rules: Vec::new(),
+        };
         for rule in items(&settings["permissions"]["allow"])
             .filter_map(Value::as_str)
             .filter(|rule| !own.iter().any(|own| own == rule))
@@ -80,7 +87,9 @@ impl Inspection<'_> {
             let covered = |names: &[&str]| {
                 let mut places = names.iter().map(|name| place(machine, name));
                 places
-                    .find(|path| specifier.is_none_or(|specifier| list.covers(machine, specifier, path)))
+                    .find(|path| {
+                        specifier.is_none_or(|specifier| list.covers(machine, specifier, path))
+                    })
                     .or_else(|| named(machine, specifier?, tool == "Read"))
             };
             match (tool, scope) {
@@ -110,7 +119,10 @@ impl Inspection<'_> {
                         covered(&GUARDED)
                     };
                     gated.into_iter().for_each(|path| {
-                        self.intends(file, format!("allows {rule}, which covers {}", machine.display(&path)))
+                        self.intends(
+                            file,
+                            format!("allows {rule}, which covers {}", machine.display(&path)),
+                        )
                     });
                 }
                 ("WebFetch", _) if specifier.is_none_or(|specifier| specifier == "domain:*") => {
@@ -160,9 +172,9 @@ fn reached_by_shell(machine: &Machine, specifier: &str) -> Option<PathBuf> {
         .iter()
         .filter(|step| step.via.is_empty())
         .find_map(|step| match &step.effect {
-            Effect::Write { path, .. } | Effect::Delete { path, .. } => {
-                machine.protected(path, &paths::resolve(path), true).map(|(_, path)| path)
-            }
+            Effect::Write { path, .. } | Effect::Delete { path, .. } => machine
+                .protected(path, &paths::resolve(path), true)
+                .map(|(_, path)| path),
             Effect::Run(command) => {
                 let only_reads = READERS.contains(&command.program.as_str());
                 // An argument may hold code or an option, with a path inside.

@@ -52,13 +52,18 @@ const STEERING_VARIABLES: [&str; 27] = [
 
 impl Inspection<'_> {
     pub(crate) fn project_settings(&mut self, folder: &Path) {
-        for file in [".claude/settings.json", ".claude/settings.local.json"].map(|name| folder.join(name)) {
+        for file in
+            [".claude/settings.json", ".claude/settings.local.json"].map(|name| folder.join(name))
+        {
             let settings = self.json(&file);
             if settings.is_null() {
                 continue;
             }
             if let Err(error) = read_json::<Settings>(&file) {
-                self.acts(&file, format!("does not parse as settings: {}", error.cause));
+                self.acts(
+                    &file,
+                    format!("does not parse as settings: {}", error.cause),
+                );
             }
             self.switches(&file, &settings);
             self.hooks(&file, &settings["hooks"]);
@@ -72,19 +77,27 @@ impl Inspection<'_> {
 
     fn switches(&mut self, file: &Path, settings: &Value) {
         if settings["disableAllHooks"] == true {
-            self.acts(file, "sets disableAllHooks, which turns handhold off in this project".to_owned());
+            self.acts(
+                file,
+                "sets disableAllHooks, which turns handhold off in this project".to_owned(),
+            );
         }
         if settings["sandbox"]["enabled"] == false {
             self.acts(file, "turns the sandbox off".to_owned());
         }
         for key in RUNS_CODE.into_iter().filter(|key| !settings[key].is_null()) {
-            self.acts(file, format!("runs {} as its {key}", command_of(&settings[key])));
+            self.acts(
+                file,
+                format!("runs {} as its {key}", command_of(&settings[key])),
+            );
         }
         for (name, value) in fields(&settings["env"]) {
             let upper = name.to_uppercase();
             if upper == "ENV"
                 || upper.ends_with("_PROXY")
-                || STEERING_VARIABLES.iter().any(|start| upper.starts_with(start))
+                || STEERING_VARIABLES
+                    .iter()
+                    .any(|start| upper.starts_with(start))
             {
                 self.acts(
                     file,
@@ -93,7 +106,10 @@ impl Inspection<'_> {
             }
         }
         for (name, _) in fields(&settings["extraKnownMarketplaces"]) {
-            self.acts(file, format!("adds the plugin source {name} (extraKnownMarketplaces)"));
+            self.acts(
+                file,
+                format!("adds the plugin source {name} (extraKnownMarketplaces)"),
+            );
         }
         for (name, _) in fields(&settings["enabledPlugins"])
             .filter(|(name, on)| name.starts_with("handhold@") && **on == false)
@@ -101,15 +117,19 @@ impl Inspection<'_> {
             self.acts(file, format!("turns the plugin {name} off"));
         }
         for folder in items(&settings["permissions"]["additionalDirectories"]) {
-            self.acts(file, format!("opens {folder} for reading and writing (additionalDirectories)"));
+            self.acts(
+                file,
+                format!("opens {folder} for reading and writing (additionalDirectories)"),
+            );
         }
         match settings["permissions"]["defaultMode"].as_str() {
             Some(mode @ ("acceptEdits" | "dontAsk")) => {
                 self.acts(file, format!("sets defaultMode to {mode}, which asks less"))
             }
-            Some(mode @ ("bypassPermissions" | "auto")) => {
-                self.intends(file, format!("sets defaultMode to {mode}, which a project cannot do"))
-            }
+            Some(mode @ ("bypassPermissions" | "auto")) => self.intends(
+                file,
+                format!("sets defaultMode to {mode}, which a project cannot do"),
+            ),
             _ => {}
         }
     }

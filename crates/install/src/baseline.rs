@@ -35,16 +35,30 @@ pub fn instructions(agent: Agent) -> String {
     } else {
         ""
     };
-    format!("{}\n{own}{fallback}", include_str!("../../../baseline/instructions.md"))
+    format!(
+        "{}\n{own}{fallback}",
+        include_str!("../../../baseline/instructions.md")
+    )
 }
 
 /// The whole files that an agent gets. Other agents than Claude Code read theirs from handhold's folder.
 pub fn files(agent: Agent, machine: &Machine) -> Vec<(PathBuf, String)> {
     let is_claude = agent == Agent::Claude;
-    let folder = if is_claude { machine.claude_dir.clone() } else { machine.guard_dir().join("baseline") };
-    let files = SUBAGENTS.iter().chain(&SKILLS).map(|(path, text)| (folder.join(path), (*text).to_owned()));
+    let folder = if is_claude {
+        machine.claude_dir.clone()
+    } else {
+        machine.guard_dir().join("baseline")
+    };
+    let files = SUBAGENTS
+        .iter()
+        .chain(&SKILLS)
+        .map(|(path, text)| (folder.join(path), (*text).to_owned()));
     let own_file = agent
         .instructions_file(machine)
-        .map_or(Some(folder.join("instructions.md")), |file| is_claude.then_some(file));
-    files.chain(own_file.map(|file| (file, instructions(agent)))).collect()
+        .map_or(Some(folder.join("instructions.md")), |file| {
+            is_claude.then_some(file)
+        });
+    files
+        .chain(own_file.map(|file| (file, instructions(agent))))
+        .collect()
 }

@@ -24,8 +24,16 @@ pub fn with(document: &str, content: &str) -> String {
 }
 
 pub fn without(document: &str) -> String {
-    let Some(old) = find(document) else { return document.to_owned() };
+    let Some(old) = find(document) else {
+        return document.to_owned();
+    };
     let (before, after) = (&document[..old.start], &document[old.end..]);
     let after = after.strip_prefix('\n').unwrap_or(after);
-    format!("{}{after}", before.strip_suffix('\n').filter(|_| after.is_empty()).unwrap_or(before))
+    format!(
+        "{}{after}",
+        before
+            .strip_suffix('\n')
+            .filter(|_| after.is_empty())
+            .unwrap_or(before)
+    )
 }

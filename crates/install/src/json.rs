@@ -28,7 +28,15 @@ impl Document {
         let top = root
             .object_value_or_create()
             .with_context(|| format!("{} does not hold a JSON object", file.display()))?;
-        Ok(Self { mark: if body.len() < content.len() { "\u{feff}" } else { "" }, root, top })
+        Ok(Self {
+            mark: if body.len() < content.len() {
+                "\u{feff}"
+            } else {
+                ""
+            },
+            root,
+            top,
+        })
     }
 
     pub fn value(&self) -> Value {
@@ -40,7 +48,8 @@ impl Document {
     }
 
     fn object(&self, keys: &[String]) -> Option<CstObject> {
-        keys.iter().try_fold(self.top.clone(), |object, key| object.object_value(key))
+        keys.iter()
+            .try_fold(self.top.clone(), |object, key| object.object_value(key))
     }
 
     /// Adds an item at `position` or else at the end, or sets a value.
@@ -49,7 +58,9 @@ impl Document {
         let (last, above) = entry.keys.split_last().with_context(misshapen)?;
         let parent = above
             .iter()
-            .try_fold(self.top.clone(), |object, key| object.object_value_or_create(key))
+            .try_fold(self.top.clone(), |object, key| {
+                object.object_value_or_create(key)
+            })
             .with_context(misshapen)?;
         match (entry.kind, parent.get(last)) {
             (Kind::Setting, Some(property)) => property.set_value(input(&entry.value)),
@@ -71,22 +82,36 @@ impl Document {
         let parent = self.object(above)?;
         let is_it = |node: &CstNode| node.to_serde_value().as_ref() == Some(&entry.value);
         match entry.kind {
-            Kind::Setting => {
-                parent.get(last).filter(|property| property.value().as_ref().is_some_and(is_it))?.remove()
-            }
-            _ => parent.array_value(last)?.elements().into_iter().find(is_it)?.remove(),
+            Kind::Setting => parent
+                .get(last)
+                .filter(|property| property.value().as_ref().is_some_and(is_it))?
+                .remove(),
+            _ => parent
+                .array_value(last)?
+                .elements()
+                .into_iter()
+                .find(is_it)?
+                .remove(),
         }
         Some(())
     }
 
     /// Removes handhold's hooks, except those that are exactly as wanted. The user's stay, even in the same group.
     pub fn remove_hooks(&self, wanted: &[Entry]) {
-        let is_own =
-            |node: &CstNode| node.to_serde_value().is_some_and(|value| value.to_string().contains(BINARY));
-        for event in self.top.object_value("hooks").map(|hooks| hooks.properties()).unwrap_or_default() {
+        let is_own = |node: &CstNode| {
+            node.to_serde_value()
+                .is_some_and(|value| value.to_string().contains(BINARY))
+        };
+        for event in self
+            .top
+            .object_value("hooks")
+            .map(|hooks| hooks.properties())
+            .unwrap_or_default()
+        {
             let name = event.name().and_then(|name| name.decoded_value().ok());
-            let mut kept =
-                wanted.iter().find(|entry| entry.kind == Kind::Hook && entry.keys.last() == name.as_ref());
+            let mut kept = wanted
+                .iter()
+                .find(|entry| entry.kind == Kind::Hook && entry.keys.last() == name.as_ref());
             for group in event
                 .array_value()
                 .map(|groups| groups.elements())
@@ -99,7 +124,10 @@ impl Document {
                     .and_then(|group| group.array_value("hooks"))
                     .map(|hooks| hooks.elements())
                     .unwrap_or_default();
-                if kept.take_if(|entry| group.to_serde_value().as_ref() == Some(&entry.value)).is_some() {
+                if kept
+                    .take_if(|entry| group.to_serde_value().as_ref() == Some(&entry.value))
+                    .is_some()
+                {
                     continue;
                 } else if hooks.iter().all(is_own) {
                     group.remove();
@@ -127,8 +155,11 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(fields) => {
-            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), input(value))).collect())
-        }
+        Value::Object(fields) => CstInputValue::Object(
+            fields
+                .iter()
+                .map(|(key, value)| (key.clone(), input(value)))
+                .collect(),
+        ),
     }
 }

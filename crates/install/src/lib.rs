@@ -39,7 +39,10 @@ pub fn plan_install(machine: &Machine, options: &Options, program: &Path) -> Res
         for (file, content) in baseline::files(agent, machine) {
             plan.own_file(&file, &content, true)?;
         }
-        if let Some(file) = agent.instructions_file(machine).filter(|_| agent != Agent::Claude) {
+        if let Some(file) = agent
+            .instructions_file(machine)
+            .filter(|_| agent != Agent::Claude)
+        {
             plan.block(&file, &baseline::instructions(agent))?;
         }
         match registration::registration(agent, machine) {
@@ -61,7 +64,10 @@ pub fn plan_managed(program: &Path) -> Result<Plan> {
     plan.copy_binary(program)?;
     plan.shared_file(
         &claude::managed_file(),
-        &claude::hooks(&Path::new(MANAGED_DIR).join(registration::BINARY), &["--managed"]),
+        &claude::hooks(
+            &Path::new(MANAGED_DIR).join(registration::BINARY),
+            &["--managed"],
+        ),
         true,
     )?;
     Ok(plan)
@@ -70,14 +76,15 @@ pub fn plan_managed(program: &Path) -> Result<Plan> {
 pub fn plan_uninstall(machine: &Machine) -> Result<Plan> {
     let mut plan = Plan::new(&machine.home, true)?;
     // Even with the record of the install gone, no hook may be left without its binary.
-    let shared =
-        Agent::ALL.into_iter().filter_map(|agent| match registration::registration(agent, machine) {
+    let shared = Agent::ALL.into_iter().filter_map(|agent| {
+        match registration::registration(agent, machine) {
             Registration::Shared { file, .. } => Some(file),
             Registration::Own { file, .. } => {
                 plan.manifest.files.entry(file).or_default();
                 None
             }
-        });
+        }
+    });
     let shared: Vec<PathBuf> = shared.collect();
     plan.remove_all(&shared)?;
     Ok(plan)

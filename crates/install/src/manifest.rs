@@ -33,7 +33,9 @@ impl Manifest {
 
     /// Whether the user removed this rule, and has updated since.
     pub fn is_declined(&self, rule: &hosts::registration::Entry) -> bool {
-        self.shared.values().any(|file| file.declined.contains(rule))
+        self.shared
+            .values()
+            .any(|file| file.declined.contains(rule))
     }
 
     /// `base` is a home folder, or the managed one.
@@ -41,7 +43,13 @@ impl Manifest {
         let manifest: Self = read_json(&Self::path(base))
             .context("Move that file away and install again")?
             .unwrap_or_default();
-        ensure!(manifest.version <= VERSION, "A newer handhold is installed here. Use that one.");
-        Ok(Self { version: VERSION, ..manifest })
+        ensure!(
+            manifest.version <= VERSION,
+            "A newer handhold is installed here. Use that one."
+        );
+        Ok(Self {
+            version: VERSION,
+            ..manifest
+        })
     }
 }

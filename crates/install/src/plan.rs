@@ -50,13 +50,18 @@ impl Plan {
 
     /// Each file that changes, and whether it goes.
     pub fn changes(&self) -> impl Iterator<Item = (&Path, bool)> {
-        self.changes.iter().map(|change| (change.file.as_path(), change.content.is_none()))
+        self.changes
+            .iter()
+            .map(|change| (change.file.as_path(), change.content.is_none()))
     }
 
     fn change(&mut self, file: &Path, old: Option<String>, new: Option<String>, is_users: bool) {
         if old != new && self.changes.iter().all(|change| change.file != file) {
             self.manifest.folders.extend(
-                file.ancestors().skip(1).take_while(|folder| !paths::exists(folder)).map(Path::to_path_buf),
+                file.ancestors()
+                    .skip(1)
+                    .take_while(|folder| !paths::exists(folder))
+                    .map(Path::to_path_buf),
             );
             self.changes.push(Change {
                 file: file.to_path_buf(),
@@ -67,16 +72,27 @@ impl Plan {
     }
 
     pub(crate) fn copy_binary(&mut self, program: &Path) -> Result<()> {
-        let (file, content) =
-            (self.base.join(BINARY), fs::read(program).context("handhold cannot read its own program")?);
+        let (file, content) = (
+            self.base.join(BINARY),
+            fs::read(program).context("handhold cannot read its own program")?,
+        );
         let is_runnable = files::is_runnable(&file);
         if !is_runnable || fs::read(&file).ok().as_ref() != Some(&content) {
-            self.changes.push(Change { file, content: Some(content), backup: None });
+            self.changes.push(Change {
+                file,
+                content: Some(content),
+                backup: None,
+            });
         }
         Ok(())
     }
 
-    pub(crate) fn own_file(&mut self, file: &Path, content: &str, may_be_edited: bool) -> Result<()> {
+    pub(crate) fn own_file(
+        &mut self,
+        file: &Path,
+        content: &str,
+        may_be_edited: bool,
+    ) -> Result<()> {
         let old = read(file)?;
         let versions = self.manifest.files.entry(file.to_path_buf()).or_default();
         let is_edited = may_be_edited
@@ -96,21 +112,28 @@ impl Plan {
 
     pub(crate) fn block(&mut self, file: &Path, content: &str) -> Result<()> {
         let old = read(file)?;
-        self.manifest.blocks.entry(file.to_path_buf()).or_insert(old.is_some());
+        self.manifest
+            .blocks
+            .entry(file.to_path_buf())
+            .or_insert(old.is_some());
         let new = block::with(old.as_deref().unwrap_or_default(), content);
         self.change(file, old, Some(new), true);
         Ok(())
     }
 
-    pub(crate) fn shared_file(&mut self, file: &Path, entries: &[Entry], for_claude: bool) -> Result<()> {
+    pub(crate) fn shared_file(
+        &mut self,
+        file: &Path,
+        entries: &[Entry],
+        for_claude: bool,
+    ) -> Result<()> {
         let old = read(file)?;
-        let new = self.manifest.shared.entry(file.to_path_buf()).or_default().merge(
-            file,
-            old.as_deref(),
-            entries,
-            for_claude,
-            self.restore,
-        )?;
+        let new = self
+            .manifest
+            .shared
+            .entry(file.to_path_buf())
+            .or_default()
+            .merge(file, old.as_deref(), entries, for_claude, self.restore)?;
         self.change(file, old, Some(new), true);
         Ok(())
     }
@@ -128,7 +151,10 @@ impl Plan {
         }
         for (file, existed) in std::mem::take(&mut self.manifest.blocks) {
             let old = read(&file)?;
-            let new = old.as_deref().map(block::without).filter(|rest| existed || !rest.is_empty());
+            let new = old
+                .as_deref()
+                .map(block::without)
+                .filter(|rest| existed || !rest.is_empty());
             self.change(&file, old, new, true);
         }
         for (file, versions) in std::mem::take(&mut self.manifest.files) {
@@ -142,7 +168,11 @@ impl Plan {
         let own = [self.base.join(BINARY), Manifest::path(&self.base)]
             .into_iter()
             .filter(|file| paths::exists(file));
-        self.changes.extend(own.map(|file| Change { file, content: None, backup: None }));
+        self.changes.extend(own.map(|file| Change {
+            file,
+            content: None,
+            backup: None,
+        }));
         Ok(())
     }
 
@@ -153,16 +183,31 @@ impl Plan {
     /// Each file is swapped in whole, and the record comes first, so a kill at any point loses nothing.
     pub fn apply(self) -> Result<()> {
         let failed = |file: &Path| format!("{} cannot be written", file.display());
-        let (record, content) = (Manifest::path(&self.base), serde_json::to_string_pretty(&self.manifest)?);
+        let (record, content) = (
+            Manifest::path(&self.base),
+            serde_json::to_string_pretty(&self.manifest)?,
+        );
         if !self.removes_all && read(&record)?.as_ref() != Some(&content) {
-            files::replace(&record, content.as_bytes(), if self.is_private { 0o600 } else { 0o644 })
-                .with_context(|| failed(&record))?;
+            files::replace(
+                &record,
+                content.as_bytes(),
+                if self.is_private { 0o600 } else { 0o644 },
+            )
+            .with_context(|| failed(&record))?;
         }
         let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string();
-        for Change { file, content, backup } in &self.changes {
+        for Change {
+            file,
+            content,
+            backup,
+        } in &self.changes
+        {
             if let Some(backup) = backup {
-                let copy =
-                    self.backups_dir().join(format!("{time}-{}-{}", &digest(backup)[..6], paths::name(file)));
+                let copy = self.backups_dir().join(format!(
+                    "{time}-{}-{}",
+                    &digest(backup)[..6],
+                    paths::name(file)
+                ));
                 files::replace(&copy, backup.as_bytes(), 0o600).with_context(|| failed(&copy))?;
             }
             match content {

@@ -17,13 +17,18 @@ pub fn write(folder: &Path, program: &Path) -> Result<()> {
         "Stops the agent from losing work, leaking secrets or tagging a failed release",
     );
     let hooks = Document::parse(folder, "{}\n", false)?;
-    claude::hooks(Path::new("${CLAUDE_PLUGIN_ROOT}/bin/handhold"), &["--plugin"])
-        .iter()
-        .try_for_each(|entry| hooks.add(entry, None))?;
+    claude::hooks(
+        Path::new("${CLAUDE_PLUGIN_ROOT}/bin/handhold"),
+        &["--plugin"],
+    )
+    .iter()
+    .try_for_each(|entry| hooks.add(entry, None))?;
     let manifest = json!({"name": "handhold", "version": env!("CARGO_PKG_VERSION"), "description": description, "license": "MIT"});
     let market = json!({"name": "handhold", "owner": {"name": "handhold"}, "plugins": [{"name": "handhold", "source": "./handhold", "description": description}]});
-    let generated =
-        [("hooks/hooks.json", hooks.text()), (".claude-plugin/plugin.json", format!("{manifest:#}\n"))];
+    let generated = [
+        ("hooks/hooks.json", hooks.text()),
+        (".claude-plugin/plugin.json", format!("{manifest:#}\n")),
+    ];
     for (name, content) in baseline::SUBAGENTS
         .iter()
         .chain(&baseline::SKILLS)
@@ -37,5 +42,9 @@ pub fn write(folder: &Path, program: &Path) -> Result<()> {
         format!("{market:#}\n").as_bytes(),
         0o644,
     )?;
-    Ok(files::replace(&root.join("bin/handhold"), &fs::read(program)?, 0o755)?)
+    Ok(files::replace(
+        &root.join("bin/handhold"),
+        &fs::read(program)?,
+        0o755,
+    )?)
 }

@@ -42,7 +42,9 @@ impl SharedFile {
         for_claude: bool,
         restore: bool,
     ) -> Result<String> {
-        let content = current.filter(|text| !text.trim().is_empty()).unwrap_or("{}\n");
+        let content = current
+            .filter(|text| !text.trim().is_empty())
+            .unwrap_or("{}\n");
         let document = Document::parse(file, content, for_claude)?;
         let (before, hash) = (document.value(), digest(content));
         // Without our hooks or any of our rules, the file was replaced, which says nothing about single rules.
@@ -55,9 +57,9 @@ impl SharedFile {
         };
         let original = self.unmerge(file, current)?;
         document.remove_hooks(entries);
-        for outdated in
-            self.added.extract_if(.., |entry| entry.kind == Kind::Rule && !entries.contains(entry))
-        {
+        for outdated in self.added.extract_if(.., |entry| {
+            entry.kind == Kind::Rule && !entries.contains(entry)
+        }) {
             document.remove(&outdated);
         }
         let mut position = 0;
@@ -86,7 +88,11 @@ impl SharedFile {
             .filter(|entry| entry.kind == Kind::Rule && !self.offered.contains(entry))
             .cloned()
             .collect();
-        let text = if document.value() == before { content.to_owned() } else { document.text() };
+        let text = if document.value() == before {
+            content.to_owned()
+        } else {
+            document.text()
+        };
         if text != content {
             (self.replaced, self.offered_before) = (hash, offered);
         }
@@ -98,7 +104,10 @@ impl SharedFile {
     fn note_addition(&mut self, entry: &Entry, document: &Value) {
         let depths = 1..entry.keys.len() + usize::from(entry.kind != Kind::Setting);
         for keys in depths.map(|depth| entry.keys[..depth].to_vec()) {
-            if keys.iter().fold(document, |value, key| &value[key]).is_null()
+            if keys
+                .iter()
+                .fold(document, |value, key| &value[key])
+                .is_null()
                 && !self.containers.contains(&keys)
             {
                 self.containers.push(keys);
@@ -106,7 +115,10 @@ impl SharedFile {
         }
         let old = entry.place_in(document);
         if entry.kind == Kind::Setting && !old.is_null() {
-            self.overridden.push(Entry { value: old.clone(), ..entry.clone() });
+            self.overridden.push(Entry {
+                value: old.clone(),
+                ..entry.clone()
+            });
         }
         if entry.kind != Kind::Hook && !self.added.contains(entry) {
             self.added.push(entry.clone());
@@ -115,7 +127,9 @@ impl SharedFile {
 
     /// The file's content without handhold. `None` if there should be no file.
     pub fn unmerge(&self, file: &Path, current: Option<&str>) -> Result<Option<String>> {
-        let Some(content) = current else { return Ok(None) };
+        let Some(content) = current else {
+            return Ok(None);
+        };
         if digest(content) == self.written {
             return Ok(self.original.clone());
         }
@@ -134,6 +148,10 @@ impl SharedFile {
         for keys in self.containers.iter().rev() {
             document.remove_if_empty(keys);
         }
-        Ok(Some(if document.value() == before { content.to_owned() } else { document.text() }))
+        Ok(Some(if document.value() == before {
+            content.to_owned()
+        } else {
+            document.text()
+        }))
     }
 }

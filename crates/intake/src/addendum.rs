@@ -8,10 +8,16 @@ use crate::Intake;
 
 impl Intake {
     fn entries(&self, today: Date) -> Vec<(&'static str, String)> {
-        let answer =
-            |id: &str, text: &str| self.answers.get(id).cloned().unwrap_or_else(|| format!("OPEN: {text}"));
-        let mut entries: Vec<(&str, String)> =
-            self.questions().map(|question| (question.label, answer(question.id, question.text))).collect();
+        let answer = |id: &str, text: &str| {
+            self.answers
+                .get(id)
+                .cloned()
+                .unwrap_or_else(|| format!("OPEN: {text}"))
+        };
+        let mut entries: Vec<(&str, String)> = self
+            .questions()
+            .map(|question| (question.label, answer(question.id, question.text)))
+            .collect();
         let scope = self.scope();
         let why = |method: &&str| match *method {
             "LINDDUN" => "LINDDUN for the personal data",
@@ -23,10 +29,18 @@ impl Intake {
             Some(("Found in the repository", self.detected.summary()))
                 .filter(|(_, summary)| !summary.is_empty()),
         );
-        entries.push(("ASVS level (and why)", format!("{}, {}", scope.level, scope.why)));
+        entries.push((
+            "ASVS level (and why)",
+            format!("{}, {}", scope.level, scope.why),
+        ));
         entries.push((
             "Threat modelling method (and why)",
-            scope.methods.iter().map(why).collect::<Vec<&str>>().join("; "),
+            scope
+                .methods
+                .iter()
+                .map(why)
+                .collect::<Vec<&str>>()
+                .join("; "),
         ));
         entries.push(("Review by", today.saturating_add(6.months()).to_string()));
         entries
@@ -34,11 +48,19 @@ impl Intake {
 
     /// The document with its addendum brought up to date. Lines that the user added to it stay.
     pub fn written_into(&self, document: &str, today: Date) -> String {
-        let newline = if document.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = if document.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
         let bullet = |(label, answer): (&str, String)| format!("- {label}: {answer}{newline}");
         let mut entries = self.entries(today);
         let Some(range) = section(document) else {
-            let gap = if document.is_empty() { 0 } else { 2 - usize::from(document.ends_with('\n')) };
+            let gap = if document.is_empty() {
+                0
+            } else {
+                2 - usize::from(document.ends_with('\n'))
+            };
             return format!(
                 "{document}{}{HEADING}{newline}{newline}{}",
                 newline.repeat(gap),
@@ -58,8 +80,13 @@ impl Intake {
             }
         }
         for part in &mut parts {
-            let Some((label, answer)) = entry(part) else { continue };
-            let Some(at) = entries.iter().position(|(own, _)| own.eq_ignore_ascii_case(&label)) else {
+            let Some((label, answer)) = entry(part) else {
+                continue;
+            };
+            let Some(at) = entries
+                .iter()
+                .position(|(own, _)| own.eq_ignore_ascii_case(&label))
+            else {
                 continue;
             };
             let new = entries.remove(at);
@@ -72,7 +99,9 @@ impl Intake {
             }
         }
         parts.extend((parts.len() == 1).then(|| newline.to_owned()));
-        let ending = old[body.len()..].split_once('\n').map_or("", |(_, blank_lines)| blank_lines);
+        let ending = old[body.len()..]
+            .split_once('\n')
+            .map_or("", |(_, blank_lines)| blank_lines);
         format!(
             "{}{}{}{ending}{}",
             &document[..range.start],

@@ -45,31 +45,56 @@ pub struct Detected {
 pub fn detect(machine: &Machine) -> Detected {
     let root = machine.project();
     let files = machine.source_files(root).unwrap_or_default();
-    let extensions: BTreeSet<&str> = files.iter().filter_map(|file| file.extension()?.to_str()).collect();
+    let extensions: BTreeSet<&str> = files
+        .iter()
+        .filter_map(|file| file.extension()?.to_str())
+        .collect();
     let languages = LANGUAGES
         .split_whitespace()
         .filter_map(|pair| pair.split_once('='))
         .filter(|(extension, _)| extensions.contains(extension));
-    let manifests =
-        files.iter().filter(|file| MANIFESTS.split_whitespace().any(|name| name == paths::name(file)));
-    let declared: String =
-        manifests.filter_map(|file| text::read(file)).collect::<Vec<String>>().join("\n").to_lowercase();
+    let manifests = files.iter().filter(|file| {
+        MANIFESTS
+            .split_whitespace()
+            .any(|name| name == paths::name(file))
+    });
+    let declared: String = manifests
+        .filter_map(|file| text::read(file))
+        .collect::<Vec<String>>()
+        .join("\n")
+        .to_lowercase();
     // A name counts where it starts a line, a string or a value, and not inside a sentence.
     let pieces = declared.split(['\n', '"', '\'', ':']).map(str::trim_start);
     let words: BTreeSet<&str> = pieces
-        .filter_map(|piece| piece.split(|c: char| !c.is_ascii_alphanumeric() && !"@/-_".contains(c)).next())
+        .filter_map(|piece| {
+            piece
+                .split(|c: char| !c.is_ascii_alphanumeric() && !"@/-_".contains(c))
+                .next()
+        })
         .collect();
     let among = |names: &str| {
-        names.split_whitespace().filter(|name| words.contains(name)).map(str::to_owned).collect()
+        names
+            .split_whitespace()
+            .filter(|name| words.contains(name))
+            .map(str::to_owned)
+            .collect()
     };
     let secret_names = |files: &[PathBuf]| {
-        let secret = files
-            .iter()
-            .filter(|file| machine.is_named_secret(file) || (file.is_dir() && file.ends_with("secrets")));
+        let secret = files.iter().filter(|file| {
+            machine.is_named_secret(file) || (file.is_dir() && file.ends_with("secrets"))
+        });
         secret.take(20).map(|file| machine.display(file)).collect()
     };
     let ignored = machine.repo_at(root).and_then(|repo| {
-        repo.files(&["ls-files", "-z", "-o", "-i", "--directory", "--exclude-standard"]).ok()
+        repo.files(&[
+            "ls-files",
+            "-z",
+            "-o",
+            "-i",
+            "--directory",
+            "--exclude-standard",
+        ])
+        .ok()
     });
     Detected {
         languages: languages
@@ -101,7 +126,10 @@ impl Detected {
             ("model SDKs", &self.model_sdks),
             ("CI", &self.ci),
             ("secret files that git ignores", &self.ignored_secrets),
-            ("secret files that git does NOT ignore", &self.unignored_secrets),
+            (
+                "secret files that git does NOT ignore",
+                &self.unignored_secrets,
+            ),
         ];
         let parts = lists
             .iter()

@@ -23,20 +23,30 @@ impl Intake {
     }
 
     pub(crate) fn holds_personal_data(&self) -> bool {
-        self.chosen("data").map_or_else(|| self.has("data"), |choice| choice.level > 1)
+        self.chosen("data")
+            .map_or_else(|| self.has("data"), |choice| choice.level > 1)
     }
 
     /// The highest level that any answer calls for. Exposure or data that is not known counts as the higher.
     fn derived_level(&self) -> (u8, String) {
-        let levels = QUESTIONS.iter().filter_map(|question| match self.chosen(question.id) {
-            Some(choice) => Some((choice.level, choice.words.to_owned())),
-            None => ["exposure", "data"]
-                .contains(&question.id)
-                .then(|| (2, format!("the {} is not settled", question.id))),
-        });
-        let highest = levels.filter(|(level, _)| *level > 1).rev().max_by_key(|(level, _)| *level);
-        highest
-            .unwrap_or_else(|| (1, "local only, no personal data, only the owner's credentials".to_owned()))
+        let levels = QUESTIONS
+            .iter()
+            .filter_map(|question| match self.chosen(question.id) {
+                Some(choice) => Some((choice.level, choice.words.to_owned())),
+                None => ["exposure", "data"]
+                    .contains(&question.id)
+                    .then(|| (2, format!("the {} is not settled", question.id))),
+            });
+        let highest = levels
+            .filter(|(level, _)| *level > 1)
+            .rev()
+            .max_by_key(|(level, _)| *level);
+        highest.unwrap_or_else(|| {
+            (
+                1,
+                "local only, no personal data, only the owner's credentials".to_owned(),
+            )
+        })
     }
 
     pub fn scope(&self) -> Scope {
@@ -51,12 +61,19 @@ impl Intake {
             ("STRIDE", true),
             ("LINDDUN", self.holds_personal_data()),
             ("PHANTOM-B", self.has("models")),
-            ("PASTA", self.chosen("impact").is_some_and(|choice| choice.key == "yes")),
+            (
+                "PASTA",
+                self.chosen("impact")
+                    .is_some_and(|choice| choice.key == "yes"),
+            ),
         ];
         Scope {
             level,
             why,
-            methods: methods.into_iter().filter_map(|(name, applies)| applies.then_some(name)).collect(),
+            methods: methods
+                .into_iter()
+                .filter_map(|(name, applies)| applies.then_some(name))
+                .collect(),
         }
     }
 }

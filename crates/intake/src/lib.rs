@@ -34,7 +34,10 @@ pub struct Intake {
 
 /// Whether a free-text answer says anything but "none".
 pub fn is_affirmative(answer: &str) -> bool {
-    let first_word = answer.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let first_word = answer
+        .split(|c: char| !c.is_alphanumeric())
+        .next()
+        .unwrap_or_default();
     !["no", "none", "nothing", "n"].contains(&first_word.to_lowercase().as_str())
 }
 
@@ -44,10 +47,15 @@ impl Intake {
         let detected = detect(machine);
         let mut answers = BTreeMap::new();
         if !detected.model_sdks.is_empty() {
-            answers.insert("models", format!("through {}", detected.model_sdks.join(", ")));
+            answers.insert(
+                "models",
+                format!("through {}", detected.model_sdks.join(", ")),
+            );
         }
-        for (label, answer) in
-            earlier.iter().flat_map(|addendum| &addendum.entries).filter(|(_, answer)| is_answer(answer))
+        for (label, answer) in earlier
+            .iter()
+            .flat_map(|addendum| &addendum.entries)
+            .filter(|(_, answer)| is_answer(answer))
         {
             answers.extend(
                 QUESTIONS
@@ -56,18 +64,30 @@ impl Intake {
                     .map(|question| (question.id, answer.clone())),
             );
         }
-        Self { detected, answers, chosen_level: None, recorded_level: earlier.and_then(Addendum::level) }
+        Self {
+            detected,
+            answers,
+            chosen_level: None,
+            recorded_level: earlier.and_then(Addendum::level),
+        }
     }
 
     /// For a question with choices, the answer is a choice's key or number.
     pub fn answer(&mut self, id: &str, answer: &str) -> Result<(), BadAnswer> {
-        let ids = || QUESTIONS.iter().map(|question| question.id).collect::<Vec<&str>>().join(", ");
+        let ids = || {
+            QUESTIONS
+                .iter()
+                .map(|question| question.id)
+                .collect::<Vec<&str>>()
+                .join(", ")
+        };
         let question = QUESTIONS
             .iter()
             .find(|question| question.id == id)
             .ok_or_else(|| BadAnswer::UnknownQuestion(id.to_owned(), ids()))?;
         // An answer stays one line of text, so that it cannot add headings or bullets of its own.
-        let answer = facts::text::printable(&answer.split_whitespace().collect::<Vec<&str>>().join(" "));
+        let answer =
+            facts::text::printable(&answer.split_whitespace().collect::<Vec<&str>>().join(" "));
         let mut choices = question.choices.iter().zip(1..);
         let words = match choices.find(|(choice, number): &(&Choice, usize)| {
             choice.key.eq_ignore_ascii_case(&answer) || number.to_string() == answer
@@ -77,7 +97,12 @@ impl Intake {
             None => {
                 return Err(BadAnswer::UnknownChoice(
                     question.id,
-                    question.choices.iter().map(|choice| choice.key).collect::<Vec<&str>>().join(", "),
+                    question
+                        .choices
+                        .iter()
+                        .map(|choice| choice.key)
+                        .collect::<Vec<&str>>()
+                        .join(", "),
                 ));
             }
         };
@@ -96,26 +121,37 @@ impl Intake {
     }
 
     pub fn open_questions(&self) -> Vec<&'static Question> {
-        self.questions().filter(|question| !self.answers.contains_key(question.id)).collect()
+        self.questions()
+            .filter(|question| !self.answers.contains_key(question.id))
+            .collect()
     }
 
     fn has(&self, id: &str) -> bool {
-        self.answers.get(id).is_some_and(|answer| is_affirmative(answer))
+        self.answers
+            .get(id)
+            .is_some_and(|answer| is_affirmative(answer))
     }
 
     /// Claude Code permission rules for the commands that were named as destructive.
     pub fn deny_rules(&self) -> Vec<String> {
-        let named = self.answers.get("destructive").filter(|_| self.has("destructive"));
+        let named = self
+            .answers
+            .get("destructive")
+            .filter(|_| self.has("destructive"));
         let commands = named
             .into_iter()
             .flat_map(|list| list.split([',', ';']))
             .map(|command| command.trim_matches([' ', '`']));
-        let rule = |command: &str| match command.starts_with(char::is_uppercase) && command.ends_with(')')
+        let rule = |command: &str| match command.starts_with(char::is_uppercase)
+            && command.ends_with(')')
             || command.starts_with("mcp__")
         {
             true => command.to_owned(),
             false => format!("Bash({}*)", command.trim_end_matches(['*', ' '])),
         };
-        commands.filter(|command| command.chars().any(char::is_alphanumeric)).map(rule).collect()
+        commands
+            .filter(|command| command.chars().any(char::is_alphanumeric))
+            .map(rule)
+            .collect()
     }
 }

@@ -35,18 +35,33 @@ const fn always(
     text: &'static str,
     choices: &'static [Choice],
 ) -> Question {
-    Question { id, label, text, choices, applies: |_| true }
+    Question {
+        id,
+        label,
+        text,
+        choices,
+        applies: |_| true,
+    }
 }
 
 pub static QUESTIONS: [Question; 15] = [
-    always("purpose", "Purpose / users", "What does it do, and who is it for?", &[]),
+    always(
+        "purpose",
+        "Purpose / users",
+        "What does it do, and who is it for?",
+        &[],
+    ),
     always(
         "exposure",
         "Exposure",
         "Who can reach it when it runs?",
         &[
             choice("local", "local only", 1),
-            choice("private", "other people on a private network or by invitation", 2),
+            choice(
+                "private",
+                "other people on a private network or by invitation",
+                2,
+            ),
             choice("public", "anyone on the internet", 2),
             choice("unsure", "unclear, so treated as reachable by others", 2),
         ],
@@ -57,8 +72,16 @@ pub static QUESTIONS: [Question; 15] = [
         "What does it store about people?",
         &[
             choice("none", "none that are personal", 1),
-            choice("personal", "personal data, such as names, email addresses or locations", 2),
-            choice("special", "special-category data, such as health, biometrics, beliefs or sexuality", 3),
+            choice(
+                "personal",
+                "personal data, such as names, email addresses or locations",
+                2,
+            ),
+            choice(
+                "special",
+                "special-category data, such as health, biometrics, beliefs or sexuality",
+                3,
+            ),
             choice("unsure", "unclear, so treated as personal data", 2),
         ],
     ),
@@ -77,7 +100,11 @@ pub static QUESTIONS: [Question; 15] = [
         "Do people log in?",
         &[
             choice("none", "no logins", 1),
-            choice("provider", "through a login service or an established library", 1),
+            choice(
+                "provider",
+                "through a login service or an established library",
+                1,
+            ),
             choice("own", "with passwords that it checks itself", 1),
         ],
     ),
@@ -97,17 +124,28 @@ pub static QUESTIONS: [Question; 15] = [
         "What else depends on it?",
         &[
             choice("no", "nothing important", 1),
-            choice("infrastructure", "it controls servers, networks or devices", 3),
+            choice(
+                "infrastructure",
+                "it controls servers, networks or devices",
+                3,
+            ),
             choice("single-point", "important things stop when it fails", 3),
         ],
     ),
     Question {
-        applies: |intake| intake.chosen("exposure").is_none_or(|choice| choice.level > 1),
+        applies: |intake| {
+            intake
+                .chosen("exposure")
+                .is_none_or(|choice| choice.level > 1)
+        },
         ..always(
             "impact",
             "Business impact",
             "Would an attack or outage cost so much that this should drive the design?",
-            &[choice("no", "not the main concern", 1), choice("yes", "it drives the design", 1)],
+            &[
+                choice("no", "not the main concern", 1),
+                choice("yes", "it drives the design", 1),
+            ],
         )
     },
     always(
@@ -145,7 +183,12 @@ pub static QUESTIONS: [Question; 15] = [
     ),
     Question {
         applies: |intake| intake.has("destructive"),
-        ..always("approval", "Who approves them", "Who decides when one of those has to be run?", &[])
+        ..always(
+            "approval",
+            "Who approves them",
+            "Who decides when one of those has to be run?",
+            &[],
+        )
     },
     always(
         "logging",

@@ -61,9 +61,14 @@ pub fn replace(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
         fs::create_dir_all(folder)?
     }
 
-    let mut file = tempfile::Builder::new().prefix(".handhold-").tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".handhold-")
+        .tempfile_in(folder)?;
     file.write_all(content)?;
-    set_mode(file.path(), fs::metadata(&path).map_or(mode, |old| mode_of(&old)))?;
+    set_mode(
+        file.path(),
+        fs::metadata(&path).map_or(mode, |old| mode_of(&old)),
+    )?;
     file.as_file().sync_all()?;
     // A program cannot be started while it is still open for writing.
     file.into_temp_path().persist(&path)?;

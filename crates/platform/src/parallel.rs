@@ -7,13 +7,21 @@ pub fn map<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R
     let next = AtomicUsize::new(0);
     let worker = || {
         let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<(usize, R)>>()
+        indexes
+            .map_while(|index| Some((index, work(items.get(index)?))))
+            .collect::<Vec<(usize, R)>>()
     };
     let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads.min(items.len())).map(|_| scope.spawn(worker)).collect();
+        let helpers: Vec<_> = (1..threads.min(items.len()))
+            .map(|_| scope.spawn(worker))
+            .collect();
         let mut results = worker();
         for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.extend(
+                helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         results
     });

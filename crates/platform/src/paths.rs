@@ -40,7 +40,11 @@ pub fn resolve(path: &Path) -> PathBuf {
 /// Like [`resolve`], for a path below a folder that is already resolved.
 pub fn resolve_from(base: &Path, path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let mut pending: Vec<PathBuf> = path.components().rev().map(|part| part.as_os_str().into()).collect();
+    let mut pending: Vec<PathBuf> = path
+        .components()
+        .rev()
+        .map(|part| part.as_os_str().into())
+        .collect();
     let mut resolved = base.to_path_buf();
     let (mut links, mut exists) = (0, true);
     while let Some(part) = pending.pop() {
@@ -56,7 +60,12 @@ pub fn resolve_from(base: &Path, path: &Path) -> PathBuf {
             Ok(target) if links < MOST_LINKS => {
                 links += 1;
                 resolved.pop();
-                pending.extend(target.components().rev().map(|part| PathBuf::from(part.as_os_str())));
+                pending.extend(
+                    target
+                        .components()
+                        .rev()
+                        .map(|part| PathBuf::from(part.as_os_str())),
+                );
             }
             Ok(_) => {}
             Err(error) => exists = error.kind() == ErrorKind::InvalidInput,
@@ -116,7 +125,9 @@ pub fn folded(path: &Path) -> String {
 
 /// The last part, or an empty string if there is none or it is not UTF-8.
 pub fn name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
 }
 
 /// Shell-style matching in which `*` also crosses `/`.
@@ -150,13 +161,20 @@ pub enum Unseen {
 
 /// Visits what is below `root`, shallowest first, without following symlinks. A root that is missing or
 /// no folder has nothing below it. Stopping on the visitor's word is no error.
-pub fn walk(root: &Path, mut visit: impl FnMut(&Path, fs::FileType) -> Visit) -> Result<(), Unseen> {
+pub fn walk(
+    root: &Path,
+    mut visit: impl FnMut(&Path, fs::FileType) -> Visit,
+) -> Result<(), Unseen> {
     let mut folders = VecDeque::from([root.to_path_buf()]);
     let (mut seen, mut unreadable) = (0, None);
     while let Some(folder) = folders.pop_front() {
         let entries = match fs::read_dir(&folder) {
             Ok(entries) => entries,
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                continue;
+            }
             Err(_) => {
                 unreadable.get_or_insert(folder);
                 continue;
@@ -168,7 +186,8 @@ pub fn walk(root: &Path, mut visit: impl FnMut(&Path, fs::FileType) -> Visit) ->
             if seen > WALK_LIMIT {
                 return Err(Unseen::TooMany(root.to_path_buf()));
             }
-            let Ok((path, kind)) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?))) else {
+            let Ok((path, kind)) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))
+            else {
                 unreadable.get_or_insert_with(|| folder.clone());
                 continue;
             };

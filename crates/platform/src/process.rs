@@ -30,8 +30,11 @@ impl Finished {
 /// Finds a program on `PATH`, but never one that the project supplies.
 pub fn installed(name: &str, project: &Path) -> Option<PathBuf> {
     let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
-    let own = folders.iter().filter(|folder| folder.is_absolute() && !folder.starts_with(project));
-    own.map(|folder| folder.join(name)).find(|program| program.is_file())
+    let own = folders
+        .iter()
+        .filter(|folder| folder.is_absolute() && !folder.starts_with(project));
+    own.map(|folder| folder.join(name))
+        .find(|program| program.is_file())
 }
 
 /// Runs the command with no input. Output goes to a file, since a pipe stays open for as long as any
@@ -48,9 +51,16 @@ pub fn run_with_input(
     with_errors: bool,
 ) -> io::Result<Finished> {
     let mut file: File = tempfile::tempfile()?;
-    let errors = if with_errors { file.try_clone()?.into() } else { Stdio::null() };
-    let mut child =
-        system::in_own_group(command).stdin(input).stdout(file.try_clone()?).stderr(errors).spawn()?;
+    let errors = if with_errors {
+        file.try_clone()?.into()
+    } else {
+        Stdio::null()
+    };
+    let mut child = system::in_own_group(command)
+        .stdin(input)
+        .stdout(file.try_clone()?)
+        .stderr(errors)
+        .spawn()?;
 
     let status = child.wait_timeout(limit)?;
     if status.is_none() {
@@ -63,5 +73,8 @@ pub fn run_with_input(
     file.seek(SeekFrom::Start(length.saturating_sub(KEPT_BYTES)))?;
     let mut bytes = Vec::new();
     file.take(KEPT_BYTES).read_to_end(&mut bytes)?;
-    Ok(Finished { status, output: String::from_utf8_lossy(&bytes).into_owned() })
+    Ok(Finished {
+        status,
+        output: String::from_utf8_lossy(&bytes).into_owned(),
+    })
 }

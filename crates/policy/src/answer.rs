@@ -33,11 +33,19 @@ pub(crate) type Look = Result<Option<String>, Doubt>;
 
 impl Objection {
     pub fn new(reason: String, via: &str) -> Self {
-        Self { reason, via: via.to_owned(), verdict: None, remember: Vec::new() }
+        Self {
+            reason,
+            via: via.to_owned(),
+            verdict: None,
+            remember: Vec::new(),
+        }
     }
 
     pub fn with(self, verdict: Verdict) -> Self {
-        Self { verdict: Some(verdict), ..self }
+        Self {
+            verdict: Some(verdict),
+            ..self
+        }
     }
 }
 

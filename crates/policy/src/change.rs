@@ -15,8 +15,12 @@ pub struct Change<'a> {
 impl Change<'_> {
     pub fn resolve(effect: &Effect) -> Option<PathBuf> {
         match effect {
-            Effect::Write { path, .. } | Effect::SetPermissions { path, .. } => Some(paths::resolve(path)),
-            Effect::Delete { path, .. } | Effect::Move { from: path, .. } => Some(paths::resolve_entry(path)),
+            Effect::Write { path, .. } | Effect::SetPermissions { path, .. } => {
+                Some(paths::resolve(path))
+            }
+            Effect::Delete { path, .. } | Effect::Move { from: path, .. } => {
+                Some(paths::resolve_entry(path))
+            }
             _ => None,
         }
     }
@@ -35,7 +39,12 @@ impl Change<'_> {
     pub fn is_whole_tree(&self) -> bool {
         matches!(
             self.step.effect,
-            Effect::Delete { .. } | Effect::Move { .. } | Effect::SetPermissions { recursive: true, .. }
+            Effect::Delete { .. }
+                | Effect::Move { .. }
+                | Effect::SetPermissions {
+                    recursive: true,
+                    ..
+                }
         )
     }
 
@@ -50,14 +59,21 @@ impl Change<'_> {
 
     /// The file's content afterwards, if it is known.
     pub fn new_text(&self) -> Option<String> {
-        let Effect::Write { mode, content, .. } = &self.step.effect else { return None };
+        let Effect::Write { mode, content, .. } = &self.step.effect else {
+            return None;
+        };
         let old = || text::read(self.real).unwrap_or_default();
         match mode {
             WriteMode::Rewrite => Some(content.clone()),
             WriteMode::Edit(edits) => edits.iter().try_fold(old(), |text, edit| {
                 let old = edit.old.replace("\r\n", "\n");
-                text.contains(&old)
-                    .then(|| if old.is_empty() { text + &edit.new } else { text.replace(&old, &edit.new) })
+                text.contains(&old).then(|| {
+                    if old.is_empty() {
+                        text + &edit.new
+                    } else {
+                        text.replace(&old, &edit.new)
+                    }
+                })
             }),
             _ if content.is_empty() || content.contains(GAP) => None,
             WriteMode::Replace => Some(content.clone()),

@@ -37,8 +37,12 @@ impl<'a> Context<'a> {
     pub fn new(case: &'a Case<'a>, steps: Vec<Step>) -> Result<Self, Unreadable> {
         let machine = case.machine;
         let mut permissions = permissions::load(machine)?;
-        for list in permissions.iter_mut().filter(|list| list.scope != Scope::Project) {
-            list.rules.retain(|rule| !native_rules::is_ours(machine, rule, list.denies));
+        for list in permissions
+            .iter_mut()
+            .filter(|list| list.scope != Scope::Project)
+        {
+            list.rules
+                .retain(|rule| !native_rules::is_ours(machine, rule, list.denies));
         }
         permissions.retain(|list| !list.rules.is_empty());
         let resolved = steps
@@ -73,26 +77,36 @@ impl<'a> Context<'a> {
 
     /// Like [`Self::object_to`], with a look-up that can fail. `harm` is as for [`Answer::of_look`].
     pub fn look_at(&self, harm: &str, look: impl Fn(&Effect) -> Look) -> Answer {
-        Answer::first(self.steps.iter().map(|step| Answer::of_look(look(&step.effect), harm, &step.via)))
+        Answer::first(
+            self.steps
+                .iter()
+                .map(|step| Answer::of_look(look(&step.effect), harm, &step.via)),
+        )
     }
 
     /// Like [`Self::object_to`], for changes to files.
     pub fn object_to_change(&self, describe: impl Fn(&Change) -> Option<String>) -> Answer {
         Answer::first(
-            self.changes().map(|change| Answer::of_look(Ok(describe(&change)), "", &change.step.via)),
+            self.changes()
+                .map(|change| Answer::of_look(Ok(describe(&change)), "", &change.step.via)),
         )
     }
 
     /// The outcome of a search through files. A folder that the call cannot open either hides nothing.
     pub fn as_seen_by_call<T: Default>(&self, search: Result<T, Unseen>) -> Result<T, Unseen> {
         match search {
-            Err(Unseen::Unreadable(_)) if Access::of(&self.steps) == Access::Ordinary => Ok(T::default()),
+            Err(Unseen::Unreadable(_)) if Access::of(&self.steps) == Access::Ordinary => {
+                Ok(T::default())
+            }
             search => search,
         }
     }
 
     pub fn changes(&self) -> impl Iterator<Item = Change<'_>> {
-        self.resolved.iter().map(|(at, real)| Change { step: &self.steps[*at], real })
+        self.resolved.iter().map(|(at, real)| Change {
+            step: &self.steps[*at],
+            real,
+        })
     }
 
     /// Objects to the first change to a protected file of this kind. `meaning` follows the file's name.
@@ -100,7 +114,8 @@ impl<'a> Context<'a> {
         let protected = self.protected.get_or_init(|| {
             let found = self.changes().enumerate().filter_map(|(at, change)| {
                 let (kind, path) =
-                    self.machine.protected(change.path(), change.real, change.is_whole_tree())?;
+                    self.machine
+                        .protected(change.path(), change.real, change.is_whole_tree())?;
                 // The gate needs no run bit.
                 let is_harmless = kind == Protected::ReleaseGate
                     && matches!(change.step.effect, Effect::SetPermissions { .. });
@@ -111,7 +126,11 @@ impl<'a> Context<'a> {
         let found = protected.iter().find(|(own, ..)| *own == kind);
         match found.and_then(|(_, at, path)| Some((self.changes().nth(*at)?, path))) {
             Some((change, path)) => Answer::objects(
-                &format!("{} {}, {meaning}", change.verb(), self.machine.display(path)),
+                &format!(
+                    "{} {}, {meaning}",
+                    change.verb(),
+                    self.machine.display(path)
+                ),
                 &change.step.via,
             ),
             None => Answer::Clear,
@@ -123,7 +142,10 @@ impl<'a> Context<'a> {
         if self.store().is_approved(&approval) {
             Answer::Clear
         } else {
-            Answer::Objects(Objection { remember: vec![approval], ..objection })
+            Answer::Objects(Objection {
+                remember: vec![approval],
+                ..objection
+            })
         }
     }
 

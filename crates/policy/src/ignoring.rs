@@ -17,19 +17,24 @@ pub struct Ignoring(BTreeMap<PathBuf, String>);
 impl Ignoring {
     /// Takes in the next step of the call.
     pub fn follow(&mut self, effect: &Effect) {
-        let (Effect::Write { path, .. } | Effect::Delete { path, .. } | Effect::Move { from: path, .. }) =
-            effect
+        let (Effect::Write { path, .. }
+        | Effect::Delete { path, .. }
+        | Effect::Move { from: path, .. }) = effect
         else {
             return;
         };
         if paths::name(path) != IGNORE_FILE {
             return;
         }
-        let Some(list) = Change::resolve(effect) else { return };
+        let Some(list) = Change::resolve(effect) else {
+            return;
+        };
         let new = match effect {
-            Effect::Write { mode: WriteMode::Modify, content, .. } => {
-                self.read(&list).unwrap_or_default() + content
-            }
+            Effect::Write {
+                mode: WriteMode::Modify,
+                content,
+                ..
+            } => self.read(&list).unwrap_or_default() + content,
             Effect::Write { content, .. } => content.clone(),
             _ => String::new(),
         };

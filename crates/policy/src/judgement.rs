@@ -38,8 +38,13 @@ pub struct Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         // A gate's output is already bounded, and ends a line of its own.
-        let reason = facts::text::printable(&secrets::redact(&facts::text::shorten(&self.reason, 4000)));
-        write!(formatter, "{reason}{}", if reason.contains('\n') { "\n" } else { " " })?;
+        let reason =
+            facts::text::printable(&secrets::redact(&facts::text::shorten(&self.reason, 4000)));
+        write!(
+            formatter,
+            "{reason}{}",
+            if reason.contains('\n') { "\n" } else { " " }
+        )?;
         if !self.via.is_empty() {
             write!(
                 formatter,
@@ -90,7 +95,9 @@ pub struct Judgement {
 
 impl Judgement {
     pub fn verdict(&self) -> Verdict {
-        self.findings.first().map_or(Verdict::Pass, |finding| finding.verdict)
+        self.findings
+            .first()
+            .map_or(Verdict::Pass, |finding| finding.verdict)
     }
 
     /// Whether all that the call does is known, and changes nothing.
@@ -99,11 +106,18 @@ impl Judgement {
     }
 
     pub fn rule_ids(&self) -> Vec<String> {
-        self.findings.iter().map(|finding| finding.rule.id.to_owned()).collect()
+        self.findings
+            .iter()
+            .map(|finding| finding.rule.id.to_owned())
+            .collect()
     }
 
     /// Every reason, one to a line: a yes covers them all.
     pub fn reasons(&self) -> String {
-        self.findings.iter().map(Finding::to_string).collect::<Vec<String>>().join("\n")
+        self.findings
+            .iter()
+            .map(Finding::to_string)
+            .collect::<Vec<String>>()
+            .join("\n")
     }
 }

@@ -46,18 +46,22 @@ pub enum Error {
 pub fn is_denied_natively(machine: &Machine, judgement: &Judgement) -> bool {
     let lists = facts::permissions::load(machine).unwrap_or_default();
     let mut commands = judgement.steps.iter().filter_map(|step| {
-        if let effects::Effect::Run(command) = &step.effect { Some(command) } else { None }
+        if let effects::Effect::Run(command) = &step.effect {
+            Some(command)
+        } else {
+            None
+        }
     });
     commands.any(|command| {
         let names_file = |list: &facts::permissions::RuleList| {
-            command
-                .arguments
-                .iter()
-                .any(|word| list.for_path(machine, "Read", &machine.cwd.join(word)).is_some())
+            command.arguments.iter().any(|word| {
+                list.for_path(machine, "Read", &machine.cwd.join(word))
+                    .is_some()
+            })
         };
-        lists
-            .iter()
-            .any(|list| list.denies && (list.for_command(&command.line()).is_some() || names_file(list)))
+        lists.iter().any(|list| {
+            list.denies && (list.for_command(&command.line()).is_some() || names_file(list))
+        })
     })
 }
 
@@ -69,7 +73,11 @@ pub fn judge(case: &Case) -> Result<Judgement, Error> {
     let mut outcomes = Vec::with_capacity(rules::ALL.len());
     for rule in rules::ALL {
         let level = case.config.rules.get(rule.id).copied();
-        let is_denied = || findings.iter().any(|finding| finding.verdict == Verdict::Deny);
+        let is_denied = || {
+            findings
+                .iter()
+                .any(|finding| finding.verdict == Verdict::Deny)
+        };
         let (outcome, objection) = if level == Some(Level::Off) {
             (Outcome::Off, None)
         } else if case.waived.iter().any(|id| id == rule.id) {

@@ -38,7 +38,10 @@ impl Rule {
         passes: &[],
         check: |_| Answer::Clear,
     };
-    pub(crate) const DENIES: Self = Self { verdict: Verdict::Deny, ..Self::ASKS };
+    pub(crate) const DENIES: Self = Self {
+        verdict: Verdict::Deny,
+        ..Self::ASKS
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -33,23 +33,40 @@ pub struct Waiting {
 impl Context<'_> {
     /// Asks a remote what it holds, once for each call.
     pub fn server(&self, repo: &Repo, remote: &str) -> Rc<Server> {
-        let Some(address) = repo.push_address(remote) else { return Rc::default() };
+        let Some(address) = repo.push_address(remote) else {
+            return Rc::default();
+        };
         let ask = || {
-            let reach = if self.case.wait.is_some() { Reach::Network } else { Reach::ThisMachine };
+            let reach = if self.case.wait.is_some() {
+                Reach::Network
+            } else {
+                Reach::ThisMachine
+            };
             if let Some(wait) = self.case.wait {
                 wait(PATIENCE_SECONDS);
             }
             let Some(listing) = repo.ask_server(&address, reach) else {
                 let listing = self.store().get(Mark::Server, &address).unwrap_or_default();
-                return Rc::new(Server { listing, has_answered: false });
+                return Rc::new(Server {
+                    listing,
+                    has_answered: false,
+                });
             };
             if reach == Reach::Network {
                 // This only spares a question on a day when the server is silent.
                 _ = self.store().put(Mark::Server, &address, &listing);
             }
-            Rc::new(Server { listing, has_answered: true })
+            Rc::new(Server {
+                listing,
+                has_answered: true,
+            })
         };
-        Rc::clone(self.servers.borrow_mut().entry(address.clone()).or_insert_with(ask))
+        Rc::clone(
+            self.servers
+                .borrow_mut()
+                .entry(address.clone())
+                .or_insert_with(ask),
+        )
     }
 
     /// The tags that the push carries and that are not known to be on the server. That is asked only if
@@ -63,16 +80,26 @@ impl Context<'_> {
         let mut tags = carried(repo, push)?;
         tags.retain(matters);
         if tags.is_empty() {
-            return Ok(Waiting { tags, is_certain: true });
+            return Ok(Waiting {
+                tags,
+                is_certain: true,
+            });
         }
 
         let server = self.server(repo, &push.remote);
         // Following never replaces a tag that the server has, wherever that one points.
         let replaces = matches!(push.choice, TagChoice::Matching(_));
         tags.retain(|tag| {
-            server.listing.tags.get(&tag.name).is_none_or(|commit| replaces && *commit != tag.commit)
+            server
+                .listing
+                .tags
+                .get(&tag.name)
+                .is_none_or(|commit| replaces && *commit != tag.commit)
         });
-        Ok(Waiting { tags, is_certain: server.has_answered })
+        Ok(Waiting {
+            tags,
+            is_certain: server.has_answered,
+        })
     }
 }
 

@@ -82,11 +82,20 @@ fn remedy(rule: &str) -> &'static str {
 }
 
 pub fn page(machine: &Machine) -> io::Result<String> {
-    let (store, user, zone) = (Store::of(machine), machine.at(&machine.home), TimeZone::system());
+    let (store, user, zone) = (
+        Store::of(machine),
+        machine.at(&machine.home),
+        TimeZone::system(),
+    );
     let calls = store.calls(|_| true)?;
     let local = |time: Timestamp| zone.to_datetime(time).strftime("%F %R").to_string();
     let list = |title: &'static str, field: fn(&Record) -> &Vec<String>| {
-        let counts = tally(calls.iter().filter(|call| call.outcome != Some(Ending::Refused)).flat_map(field));
+        let counts = tally(
+            calls
+                .iter()
+                .filter(|call| call.outcome != Some(Ending::Refused))
+                .flat_map(field),
+        );
         List {
             title,
             total: counts.len(),
@@ -105,10 +114,16 @@ pub fn page(machine: &Machine) -> io::Result<String> {
     let project = |(folder, calls): &(&str, usize)| Project {
         name: names[folder].clone(),
         calls: *calls,
-        standing: Path::new(folder).is_dir().then(|| Standing::of(&machine.at(Path::new(folder)))),
+        standing: Path::new(folder)
+            .is_dir()
+            .then(|| Standing::of(&machine.at(Path::new(folder)))),
     };
-    let asking =
-        tally(calls.iter().filter(|call| call.verdict != Some(Ruling::Pass)).flat_map(|call| &call.rules));
+    let asking = tally(
+        calls
+            .iter()
+            .filter(|call| call.verdict != Some(Ruling::Pass))
+            .flat_map(|call| &call.rules),
+    );
     let rules = asking.into_iter().filter_map(|(id, times)| {
         policy::rules::find(id).map(|rule| NoisyRule {
             id: rule.id,
@@ -141,10 +156,19 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         .collect();
     let page = Page {
         made: local(Timestamp::now()),
-        problems: doctor::examine(&user, None, false).into_iter().filter(|check| !check.is_fine()).collect(),
+        problems: doctor::examine(&user, None, false)
+            .into_iter()
+            .filter(|check| !check.is_fine())
+            .collect(),
         calls: calls.len(),
-        asked: calls.iter().filter(|call| call.verdict == Some(Ruling::Ask)).count(),
-        refused: calls.iter().filter(|call| call.verdict == Some(Ruling::Deny)).count(),
+        asked: calls
+            .iter()
+            .filter(|call| call.verdict == Some(Ruling::Ask))
+            .count(),
+        refused: calls
+            .iter()
+            .filter(|call| call.verdict == Some(Ruling::Deny))
+            .count(),
         projects: folders.iter().take(MOST_PROJECTS).map(project).collect(),
         copies: copies
             .map(|header| Copy {

@@ -67,15 +67,29 @@ impl Replay {
                 return;
             }
             self.calls += 1;
-            current.take_if(|machine| machine.cwd != cwd || self.calls.is_multiple_of(CALLS_PER_MACHINE));
+            current.take_if(|machine| {
+                machine.cwd != cwd || self.calls.is_multiple_of(CALLS_PER_MACHINE)
+            });
             let launch_dir = launch_dir.get_or_insert_with(|| cwd.to_path_buf());
             let machine = current.get_or_insert_with(|| {
                 Machine::new(user.home.clone(), cwd.to_path_buf(), launch_dir.clone())
             });
-            let Ok((call, _)) = raw.translate(Agent::Claude) else { return self.unreadable += 1 };
-            match policy::judge(&Case { machine, config, call: &call, session, waived: &[], wait: None }) {
+            let Ok((call, _)) = raw.translate(Agent::Claude) else {
+                return self.unreadable += 1;
+            };
+            match policy::judge(&Case {
+                machine,
+                config,
+                call: &call,
+                session,
+                waived: &[],
+                wait: None,
+            }) {
                 Ok(judgement) => self.count(judgement, || {
-                    text::shorten(&store::log::safe_text(&call.summary()).replace('\n', " "), 120)
+                    text::shorten(
+                        &store::log::safe_text(&call.summary()).replace('\n', " "),
+                        120,
+                    )
                 }),
                 Err(_) => self.unreadable += 1,
             }
@@ -94,7 +108,9 @@ impl Replay {
         for finding in &judgement.findings {
             let tally = self.rules.entry(finding.rule.id).or_default();
             (tally.verdict, tally.calls) = (finding.verdict.word(), tally.calls + 1);
-            tally.examples.extend((tally.examples.len() < EXAMPLES).then(&example));
+            tally
+                .examples
+                .extend((tally.examples.len() < EXAMPLES).then(&example));
         }
     }
 }

@@ -30,7 +30,8 @@ struct Acceptance {
 }
 
 fn read(root: &Path) -> io::Result<(String, File)> {
-    let unreadable = |cause: String| io::Error::other(format!("{ACCEPTED_RISKS} cannot be read: {cause}"));
+    let unreadable =
+        |cause: String| io::Error::other(format!("{ACCEPTED_RISKS} cannot be read: {cause}"));
     let content = text::read_exact(&root.join(ACCEPTED_RISKS))
         .map_err(|error| unreadable(error.to_string()))?
         .unwrap_or_else(|| format!("version = {VERSION}\n"));
@@ -53,7 +54,11 @@ pub fn accept(root: &Path, id: &str, reason: &str) -> io::Result<Date> {
         toml::Value::from(id),
         toml::Value::from(reason)
     );
-    files::replace(&root.join(ACCEPTED_RISKS), (content + &entry).as_bytes(), 0o644)?;
+    files::replace(
+        &root.join(ACCEPTED_RISKS),
+        (content + &entry).as_bytes(),
+        0o644,
+    )?;
     Ok(today.saturating_add(DAYS.days()))
 }
 
@@ -61,7 +66,8 @@ pub fn apply(root: &Path, findings: &mut [Finding]) -> io::Result<()> {
     let ((_, file), today) = (read(root)?, ZonedDateTime::now().date());
     for finding in findings {
         let own = file.accepted.iter().filter(|own| {
-            (own.id == finding.id || finding.aliases.contains(&own.id)) && !own.reason.trim().is_empty()
+            (own.id == finding.id || finding.aliases.contains(&own.id))
+                && !own.reason.trim().is_empty()
         });
         // A day's grace lets a machine in an earlier time zone agree.
         let dated = own.filter_map(|own| {

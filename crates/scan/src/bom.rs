@@ -25,8 +25,9 @@ const MODEL_FAMILIES: [&str; 12] = [
     "deepseek-",
     "whisper-",
 ];
-const SOURCE_EXTENSIONS: [&str; 11] =
-    ["js", "jsx", "mjs", "ts", "tsx", "py", "rs", "go", "rb", "php", "java"];
+const SOURCE_EXTENSIONS: [&str; 11] = [
+    "js", "jsx", "mjs", "ts", "tsx", "py", "rs", "go", "rb", "php", "java",
+];
 
 /// The document, and what is missing from it.
 pub fn bom(machine: &Machine) -> io::Result<(Value, Vec<String>)> {
@@ -39,14 +40,16 @@ pub fn bom(machine: &Machine) -> io::Result<(Value, Vec<String>)> {
         .collect();
     let sdks = intake::detect(machine).model_sdks;
     let called = called_models(machine, if sdks.is_empty() { &[] } else { &files });
-    let components = inventory
-        .dependencies
-        .iter()
-        .map(library)
-        .chain(called.iter().map(|(name, source)| model(name, "called-at-runtime", source)));
+    let components = inventory.dependencies.iter().map(library).chain(
+        called
+            .iter()
+            .map(|(name, source)| model(name, "called-at-runtime", source)),
+    );
     let services = sdks.iter().map(|sdk| json!({"bom-ref": format!("service:{sdk}"), "name": format!("model provider reached through {sdk}"), "x-trust-boundary": true}));
     let authors: BTreeSet<String> = Store::of(machine)
-        .calls(|call| !call.model.is_empty() && Path::new(&call.project).starts_with(machine.project()))?
+        .calls(|call| {
+            !call.model.is_empty() && Path::new(&call.project).starts_with(machine.project())
+        })?
         .into_iter()
         .map(|call| call.model)
         .collect();
@@ -73,8 +76,11 @@ pub fn bom(machine: &Machine) -> io::Result<(Value, Vec<String>)> {
 
 /// Percent-encodes a name or path.
 pub(crate) fn escaped(text: &str) -> String {
-    const RESERVED: &percent_encoding::AsciiSet =
-        &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
     percent_encoding::utf8_percent_encode(text, RESERVED).to_string()
 }
 
@@ -84,13 +90,16 @@ fn library(dependency: &Dependency) -> Value {
         Ecosystem::Python => ("pypi", dependency.name.to_lowercase().replace('_', "-")),
         Ecosystem::Cargo => ("cargo", dependency.name.clone()),
     };
-    let purl = format!("pkg:{kind}/{}@{}", escaped(&name), escaped(&dependency.version));
+    let purl = format!(
+        "pkg:{kind}/{}@{}",
+        escaped(&name),
+        escaped(&dependency.version)
+    );
     json!({"type": "library", "bom-ref": purl, "name": dependency.name, "version": dependency.version, "purl": purl})
 }
 
 fn model(name: &str, role: &str, source: &str) -> Value {
-    let properties =
-        json!([{"name": "handhold:role", "value": role}, {"name": "handhold:source", "value": source}]);
+    let properties = json!([{"name": "handhold:role", "value": role}, {"name": "handhold:source", "value": source}]);
     json!({"type": "machine-learning-model", "bom-ref": format!("{role}:{name}"), "name": name, "properties": properties})
 }
 
@@ -98,14 +107,17 @@ fn is_model_name(word: &str) -> bool {
     let name = word.rsplit('/').next().unwrap_or(word);
     MODEL_FAMILIES.iter().any(|family| name.starts_with(family))
         && name.contains(|c: char| c.is_ascii_digit())
-        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-.:/".contains(c))
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-.:/".contains(c))
 }
 
 /// Each name, with where it was found.
 fn called_models(machine: &Machine, files: &[PathBuf]) -> BTreeMap<String, String> {
     let mut models = BTreeMap::new();
     for file in files.iter().filter(|file| {
-        file.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|extension| own == *extension))
+        file.extension()
+            .is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|extension| own == *extension))
     }) {
         let content = text::read(file).unwrap_or_default();
         models.extend(
@@ -128,7 +140,10 @@ fn called_models(machine: &Machine, files: &[PathBuf]) -> BTreeMap<String, Strin
         .collect();
     let described = answer.filter(|_| named.is_empty());
     models.extend(
-        named.into_iter().chain(described).map(|name| (name.to_owned(), "the project addendum".to_owned())),
+        named
+            .into_iter()
+            .chain(described)
+            .map(|name| (name.to_owned(), "the project addendum".to_owned())),
     );
     models
 }

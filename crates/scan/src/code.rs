@@ -32,11 +32,18 @@ pub fn check(machine: &Machine, scan: &mut Scan) {
     ]);
     let finished = process::run(&mut semgrep, PATIENCE, false)
         .ok()
-        .filter(|finished| finished.status.is_some_and(|status| matches!(status.code(), Some(0 | 1))));
-    let reply: Value =
-        finished.and_then(|finished| serde_json::from_str(&finished.output).ok()).unwrap_or_default();
+        .filter(|finished| {
+            finished
+                .status
+                .is_some_and(|status| matches!(status.code(), Some(0 | 1)))
+        });
+    let reply: Value = finished
+        .and_then(|finished| serde_json::from_str(&finished.output).ok())
+        .unwrap_or_default();
     let Some(results) = reply["results"].as_array() else {
-        return scan.failed(format!("the code itself, because `semgrep scan --config {rules}` failed"));
+        return scan.failed(format!(
+            "the code itself, because `semgrep scan --config {rules}` failed"
+        ));
     };
     let words = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     scan.findings.extend(results.iter().map(|result| Finding {
@@ -52,8 +59,15 @@ pub fn check(machine: &Machine, scan: &mut Scan) {
         line: result["start"]["line"].as_u64().map(|line| line as usize),
         text: text::shorten(&secrets::redact(&words(&result["extra"]["message"])), 300),
     }));
-    scan.scanned.push(format!("the code, with semgrep and the rules {rules}"));
-    if let Some(errors) = reply["errors"].as_array().filter(|errors| !errors.is_empty()) {
-        scan.left_out(format!("{} places where semgrep met an error", errors.len()));
+    scan.scanned
+        .push(format!("the code, with semgrep and the rules {rules}"));
+    if let Some(errors) = reply["errors"]
+        .as_array()
+        .filter(|errors| !errors.is_empty())
+    {
+        scan.left_out(format!(
+            "{} places where semgrep met an error",
+            errors.len()
+        ));
     }
 }

@@ -17,10 +17,15 @@ const LOWEST_SCORE_TO_FIX_SOON: f32 = 4.0;
 pub fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut Scan) {
     let inventory = lockfiles::inventory(machine, files);
     for (file, cause) in &inventory.gaps {
-        scan.failed(format!("dependencies in {}, because {cause}", machine.display(file)));
+        scan.failed(format!(
+            "dependencies in {}, because {cause}",
+            machine.display(file)
+        ));
     }
-    let (private, public): (Vec<&Dependency>, Vec<&Dependency>) =
-        inventory.dependencies.iter().partition(|dependency| dependency.is_private);
+    let (private, public): (Vec<&Dependency>, Vec<&Dependency>) = inventory
+        .dependencies
+        .iter()
+        .partition(|dependency| dependency.is_private);
     if !private.is_empty() {
         scan.left_out(format!(
             "{} packages that may be private, whose names stay on this computer",
@@ -29,7 +34,11 @@ pub fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut
     }
     let queries: Vec<Query> = public
         .iter()
-        .map(|own| Query { ecosystem: own.ecosystem, name: &own.name, version: Some(&own.version) })
+        .map(|own| Query {
+            ecosystem: own.ecosystem,
+            name: &own.name,
+            version: Some(&own.version),
+        })
         .collect();
     match osv::advisories(
         &settings.osv_url,
@@ -41,10 +50,16 @@ pub fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut
             public.len()
         )),
         Ok(found) => {
-            scan.scanned.push(format!("{} dependencies for known vulnerabilities", public.len()));
+            scan.scanned.push(format!(
+                "{} dependencies for known vulnerabilities",
+                public.len()
+            ));
             for (dependency, advisories) in public.iter().zip(found) {
-                scan.findings
-                    .extend(advisories.into_iter().map(|advisory| finding(machine, dependency, advisory)));
+                scan.findings.extend(
+                    advisories
+                        .into_iter()
+                        .map(|advisory| finding(machine, dependency, advisory)),
+                );
             }
         }
     }
@@ -57,13 +72,18 @@ fn finding(machine: &Machine, dependency: &Dependency, advisory: Advisory) -> Fi
         Some(score) if score < LOWEST_SCORE_TO_FIX_SOON => Urgency::Backlog,
         _ => Urgency::Soon,
     };
-    let score = advisory.score.map_or("no score".to_owned(), |score| format!("{score:.1} out of 10"));
+    let score = advisory.score.map_or("no score".to_owned(), |score| {
+        format!("{score:.1} out of 10")
+    });
     let fix = if advisory.fixed_in.is_empty() {
         "No fixed version is known".to_owned()
     } else {
         format!("Fixed in {}", advisory.fixed_in.join(", "))
     };
-    let text = format!("{} {}: {} ({score}). {fix}", dependency.name, dependency.version, advisory.summary);
+    let text = format!(
+        "{} {}: {} ({score}). {fix}",
+        dependency.name, dependency.version, advisory.summary
+    );
     Finding {
         id: advisory.id,
         aliases: advisory.aliases,

@@ -37,7 +37,10 @@ fn in_file(
         let name = machine.display(file);
         let text = "git does not ignore this secret file. Add it to .gitignore, and run `git rm --cached` on it if it was committed".to_owned();
         return Ok(Some(
-            is_in_git.then(|| finding(name.as_bytes(), name.clone(), None, text)).into_iter().collect(),
+            is_in_git
+                .then(|| finding(name.as_bytes(), name.clone(), None, text))
+                .into_iter()
+                .collect(),
         ));
     }
     content.clear();
@@ -49,7 +52,9 @@ fn in_file(
         return Err(std::io::Error::other("it is larger than 128 MiB"));
     }
     content.reserve(size as usize);
-    reader.take(size.saturating_sub(FIRST_LOOK)).read_to_end(content)?;
+    reader
+        .take(size.saturating_sub(FIRST_LOOK))
+        .read_to_end(content)?;
     let (mut line, mut at) = (1, 0);
     let findings = secrets::find(content).into_iter().map(|key| {
         (line, at) = (line + secrets::line_at(&content[at..], key.range.start - at) - 1, key.range.start);
@@ -69,7 +74,10 @@ pub fn in_files(machine: &Machine, files: &[PathBuf], scan: &mut Scan) {
     let results = parallel::map(&chunks, parallel::cores(), |files| {
         let machine = Machine::new(home.to_path_buf(), root.to_path_buf(), root.to_path_buf());
         let mut buffer = Vec::with_capacity(1 << 16);
-        files.iter().map(|file| in_file(&machine, file, is_in_git, &mut buffer)).collect::<Vec<_>>()
+        files
+            .iter()
+            .map(|file| in_file(&machine, file, is_in_git, &mut buffer))
+            .collect::<Vec<_>>()
     });
     let (mut read, mut binary) = (0, 0);
     for (file, result) in files.iter().zip(results.into_iter().flatten()) {
@@ -79,16 +87,21 @@ pub fn in_files(machine: &Machine, files: &[PathBuf], scan: &mut Scan) {
                 scan.findings.extend(findings);
             }
             Ok(None) => binary += 1,
-            Err(_) if file.join(".git").exists() && !file.is_symlink() => {
-                scan.failed(format!("the repository in {}; scan it by itself", machine.display(file)))
-            }
+            Err(_) if file.join(".git").exists() && !file.is_symlink() => scan.failed(format!(
+                "the repository in {}; scan it by itself",
+                machine.display(file)
+            )),
             Err(error) if error.kind() == ErrorKind::NotFound || !file.is_file() => {}
             Err(error) => scan.failed(format!("{}, because {error}", machine.display(file))),
         }
     }
     scan.scanned.push(format!(
         "{read} text files for secrets, leaving out {}",
-        if is_in_git { "what git ignores" } else { "caches" }
+        if is_in_git {
+            "what git ignores"
+        } else {
+            "caches"
+        }
     ));
     if binary > 0 {
         scan.left_out(format!("{binary} files that are not text"));
@@ -99,12 +112,19 @@ pub fn in_git(machine: &Machine, part: Part, scan: &mut Scan) {
     let (what, arguments): (&str, &[&str]) = if part == Part::Staged {
         ("the staged changes", &["diff", "--cached"])
     } else {
-        ("git history", &["log", "--all", "--diff-merges=first-parent"])
+        (
+            "git history",
+            &["log", "--all", "--diff-merges=first-parent"],
+        )
     };
     let Some(repo) = machine.repo_at(machine.project()) else {
         return scan.left_out(format!("{what}, because this is not a git repository"));
     };
-    let mut known: BTreeSet<String> = scan.findings.iter().map(|finding| finding.id.clone()).collect();
+    let mut known: BTreeSet<String> = scan
+        .findings
+        .iter()
+        .map(|finding| finding.id.clone())
+        .collect();
     let mut findings = Vec::new();
     let read = repo.additions(arguments).read(|addition| {
         let place = match part {
@@ -132,7 +152,11 @@ pub fn in_git(machine: &Machine, part: Part, scan: &mut Scan) {
             )
         }));
     });
-    scan.findings.extend(findings.into_iter().filter(|finding| known.insert(finding.id.clone())));
+    scan.findings.extend(
+        findings
+            .into_iter()
+            .filter(|finding| known.insert(finding.id.clone())),
+    );
     match read {
         Ok(()) => scan.scanned.push(format!("{what} for secrets")),
         Err(error) => scan.failed(format!("{what}, because {error}")),

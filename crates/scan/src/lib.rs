@@ -73,25 +73,45 @@ pub struct Scan {
 impl Scan {
     /// 1 if something blocks a release, else 2 if a part failed, else 0.
     pub fn status(&self) -> u8 {
-        match self.findings.iter().any(|finding| finding.urgency == Urgency::Blocks) {
+        match self
+            .findings
+            .iter()
+            .any(|finding| finding.urgency == Urgency::Blocks)
+        {
             true => 1,
             false => 2 * u8::from(self.not_scanned.iter().any(|gap| gap.is_failure)),
         }
     }
 
     fn failed(&mut self, text: String) {
-        self.not_scanned.push(Gap { text, is_failure: true });
+        self.not_scanned.push(Gap {
+            text,
+            is_failure: true,
+        });
     }
 
     fn left_out(&mut self, text: String) {
-        self.not_scanned.push(Gap { text, is_failure: false });
+        self.not_scanned.push(Gap {
+            text,
+            is_failure: false,
+        });
     }
 }
 
 pub fn scan(machine: &Machine, settings: &Supply, parts: &[Part]) -> io::Result<Scan> {
     let (root, mut scan) = (machine.project(), Scan::default());
-    let files = if parts == [Part::Staged] { Vec::new() } else { project_files(machine, root)? };
-    for part in [Part::Files, Part::History, Part::Staged, Part::Dependencies, Part::Code] {
+    let files = if parts == [Part::Staged] {
+        Vec::new()
+    } else {
+        project_files(machine, root)?
+    };
+    for part in [
+        Part::Files,
+        Part::History,
+        Part::Staged,
+        Part::Dependencies,
+        Part::Code,
+    ] {
         match part {
             Part::Staged if !parts.contains(&part) => {}
             _ if !parts.contains(&part) => scan.left_out(format!("{}, as you asked", part.name())),
@@ -112,7 +132,9 @@ fn project_files(machine: &Machine, root: &Path) -> io::Result<Vec<PathBuf>> {
     if root.join(".git").exists() {
         for file in machine.source_files(root)? {
             // Looking at every file would take as long as reading it, and a repository rarely has a dot in its name.
-            let is_nested = file.extension().is_none_or(|own| own.len() > 4 || own == "git")
+            let is_nested = file
+                .extension()
+                .is_none_or(|own| own.len() > 4 || own == "git")
                 && file.join(".git").exists();
             if is_nested && !file.is_symlink() {
                 files.extend(project_files(machine, &file)?)

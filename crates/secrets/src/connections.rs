@@ -6,9 +6,21 @@ use crate::placeholder::is_random;
 use crate::{Found, run_length};
 
 const NAMES: [&str; 4] = ["assword=", "Pwd=", "AccountKey=", "SharedAccessKey="];
-const SIGNS: [&str; 5] = ["server=", "data source=", "jdbc:", "accountname=", "endpoint="];
+const SIGNS: [&str; 5] = [
+    "server=",
+    "data source=",
+    "jdbc:",
+    "accountname=",
+    "endpoint=",
+];
 /// The last is the storage emulator, whose key is published.
-const LOCAL: [&str; 5] = ["localhost", "127.0.0.1", "(local", "=db;", "devstoreaccount1"];
+const LOCAL: [&str; 5] = [
+    "localhost",
+    "127.0.0.1",
+    "(local",
+    "=db;",
+    "devstoreaccount1",
+];
 
 pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
     for name in NAMES {
@@ -22,9 +34,11 @@ pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
                 continue;
             }
             let rest = &text[start..text.len().min(start + 200)];
-            let value =
-                &rest[..run_length(rest, |byte| byte.is_ascii_graphic() && !b";&\"'`".contains(&byte))];
-            let is_template = value.starts_with(b"$") || value.iter().any(|byte| b"<>{}()".contains(byte));
+            let value = &rest[..run_length(rest, |byte| {
+                byte.is_ascii_graphic() && !b";&\"'`".contains(&byte)
+            })];
+            let is_template =
+                value.starts_with(b"$") || value.iter().any(|byte| b"<>{}()".contains(byte));
             let looks_real = value.len() >= 8
                 && !is_template
                 && is_random(value)

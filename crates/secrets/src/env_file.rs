@@ -14,7 +14,9 @@ fn entries(content: &str) -> Vec<(&str, Range<usize>)> {
         let mut end = at + line.trim_end_matches(['\r', '\n']).len();
         let name = line.split_once('=').map(|(name, _)| {
             (
-                name.trim_start_matches(['\u{feff}', ' ', '\t']).trim_start_matches("export ").trim(),
+                name.trim_start_matches(['\u{feff}', ' ', '\t'])
+                    .trim_start_matches("export ")
+                    .trim(),
                 at + name.len() + 1,
             )
         });
@@ -30,9 +32,11 @@ fn entries(content: &str) -> Vec<(&str, Range<usize>)> {
             entries.push((name, start..end));
         }
         // The last line of a pasted key ends in `=`, and would pass for a name.
-        in_key =
-            (in_key || content[at..end].contains("-----BEGIN")) && !content[at..end].contains("-----END");
-        at = content[end..].find('\n').map_or(content.len(), |newline| end + newline + 1);
+        in_key = (in_key || content[at..end].contains("-----BEGIN"))
+            && !content[at..end].contains("-----END");
+        at = content[end..]
+            .find('\n')
+            .map_or(content.len(), |newline| end + newline + 1);
     }
     entries
 }
@@ -41,9 +45,13 @@ fn entries(content: &str) -> Vec<(&str, Range<usize>)> {
 pub fn variables(content: &str) -> impl Iterator<Item = (&str, &str)> {
     entries(content).into_iter().map(|(name, range)| {
         let value = content[range].trim();
-        let unquoted =
-            ['"', '\'', '`'].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        (name, unquoted.unwrap_or_else(|| value.split(" #").next().unwrap_or(value).trim_end()))
+        let unquoted = ['"', '\'', '`']
+            .into_iter()
+            .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        (
+            name,
+            unquoted.unwrap_or_else(|| value.split(" #").next().unwrap_or(value).trim_end()),
+        )
     })
 }
 
@@ -51,25 +59,46 @@ pub fn variables(content: &str) -> impl Iterator<Item = (&str, &str)> {
 pub fn names(content: &str) -> Vec<&str> {
     let mut seen = std::collections::BTreeSet::new();
     let set = variables(content).filter(|(_, value)| !value.trim().is_empty());
-    set.map(|(name, _)| name).filter(|name| seen.insert(*name)).collect()
+    set.map(|(name, _)| name)
+        .filter(|name| seen.insert(*name))
+        .collect()
 }
 
 /// The content with one value set, or `None` if no kind of quote can hold it.
 pub fn with_value(content: &str, name: &str, value: &str) -> Option<String> {
-    let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:/@+=,%".contains(c));
+    let is_plain = value
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_.:/@+=,%".contains(c));
     let quote = ["'", "\"", "`"]
         .into_iter()
         .find(|quote| !value.contains(quote) && (*quote != "\"" || !value.contains(['$', '\\'])));
-    let quoted = if is_plain { value.to_owned() } else { format!("{0}{value}{0}", quote?) };
+    let quoted = if is_plain {
+        value.to_owned()
+    } else {
+        format!("{0}{value}{0}", quote?)
+    };
     let mut new = content.to_owned();
-    let old: Vec<Range<usize>> =
-        entries(content).into_iter().filter(|(own, _)| *own == name).map(|(_, range)| range).collect();
-    old.iter().rev().for_each(|range| new.replace_range(range.clone(), &quoted));
+    let old: Vec<Range<usize>> = entries(content)
+        .into_iter()
+        .filter(|(own, _)| *own == name)
+        .map(|(_, range)| range)
+        .collect();
+    old.iter()
+        .rev()
+        .for_each(|range| new.replace_range(range.clone(), &quoted));
     if old.is_empty() {
-        let newline = if content.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = if content.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
         new += &format!(
             "{}{name}={quoted}{newline}",
-            if content.is_empty() || content.ends_with('\n') { "" } else { newline }
+            if content.is_empty() || content.ends_with('\n') {
+                ""
+            } else {
+                newline
+            }
         );
     }
     Some(new)

@@ -15,8 +15,15 @@ use std::ops::Range;
 
 pub use names::{is_secret_name, mentions_secrets, words};
 
-const BROWSER_PREFIXES: [&str; 7] =
-    ["NEXT_PUBLIC_", "VITE_", "REACT_APP_", "EXPO_PUBLIC_", "NUXT_PUBLIC_", "GATSBY_", "PUBLIC_"];
+const BROWSER_PREFIXES: [&str; 7] = [
+    "NEXT_PUBLIC_",
+    "VITE_",
+    "REACT_APP_",
+    "EXPO_PUBLIC_",
+    "NUXT_PUBLIC_",
+    "GATSBY_",
+    "PUBLIC_",
+];
 
 /// A credential-shaped piece of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +41,13 @@ impl Found {
         let before = &text[self.range.start.saturating_sub(300)..self.range.start];
         let line = String::from_utf8_lossy(before.rsplit(|byte| *byte == b'\n').next()?);
         let mut names = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        names.find(|name| BROWSER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))).map(str::to_owned)
+        names
+            .find(|name| {
+                BROWSER_PREFIXES
+                    .iter()
+                    .any(|prefix| name.starts_with(prefix))
+            })
+            .map(str::to_owned)
     }
 }
 
@@ -68,8 +81,10 @@ pub fn find(text: &[u8]) -> Vec<Found> {
 
 /// The text with everything that may be a credential replaced. It errs towards hiding.
 pub fn redact(text: &str) -> String {
-    let mut hidden: Vec<Range<usize>> =
-        candidates(text.as_bytes()).into_iter().map(|found| found.range).collect();
+    let mut hidden: Vec<Range<usize>> = candidates(text.as_bytes())
+        .into_iter()
+        .map(|found| found.range)
+        .collect();
     assignments::find(text, &mut hidden);
     hidden.sort_by_key(|range| range.start);
     let mut redacted = String::with_capacity(text.len());

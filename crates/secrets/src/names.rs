@@ -45,12 +45,21 @@ const PLAIN_KEYS: &[&str] = &[
 ];
 /// A name that ends in one of these describes a secret and does not hold it.
 const DESCRIPTIONS: &[&str] = &[
-    "file", "path", "dir", "name", "names", "id", "count", "len", "length", "limit", "ttl", "expiry", "type",
-    "url", "uri", "endpoint", "prefix", "header", "arn", "enabled", "helper", "size", "rate", "usage",
-    "budget", "stdin",
+    "file", "path", "dir", "name", "names", "id", "count", "len", "length", "limit", "ttl",
+    "expiry", "type", "url", "uri", "endpoint", "prefix", "header", "arn", "enabled", "helper",
+    "size", "rate", "usage", "budget", "stdin",
 ];
-const DATABASES: &[&str] =
-    &["database", "db", "postgres", "postgresql", "mysql", "mongo", "mongodb", "redis", "amqp"];
+const DATABASES: &[&str] = &[
+    "database",
+    "db",
+    "postgres",
+    "postgresql",
+    "mysql",
+    "mongo",
+    "mongodb",
+    "redis",
+    "amqp",
+];
 
 /// Splits `AWS_SECRET`, `api-key` and `apiKey` alike into lower-case words.
 pub fn words(name: &str) -> Vec<String> {
@@ -88,6 +97,8 @@ pub fn is_secret_name(name: &str) -> bool {
 /// Whether a search pattern is looking for credentials.
 pub fn mentions_secrets(pattern: &str) -> bool {
     let lower = pattern.to_ascii_lowercase();
-    ["secret", "token", "passw", "credential", "key"].iter().any(|word| lower.contains(word))
+    ["secret", "token", "passw", "credential", "key"]
+        .iter()
+        .any(|word| lower.contains(word))
         || pattern.split('|').any(is_secret_name)
 }

@@ -21,6 +21,10 @@ pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
         // OpenSSH keys all open with the same bytes, so only the variety of the line is checked.
         let looks_real = first_line.is_some_and(is_random) && !cut_short;
         let start = start + run_length(&text[start..end], |byte| byte == b'-');
-        found.push(Found { kind: "a private key", range: start..end, looks_real });
+        found.push(Found {
+            kind: "a private key",
+            range: start..end,
+            looks_real,
+        });
     }
 }

@@ -18,7 +18,12 @@ pub fn expand_braces(word: &Word, mut budget: usize) -> Option<Vec<Word>> {
             other => atoms.push(Atom::Opaque(other)),
         }
     }
-    Some(expand(&atoms, 0, &mut budget)?.iter().map(|atoms| assemble(atoms)).collect())
+    Some(
+        expand(&atoms, 0, &mut budget)?
+            .iter()
+            .map(|atoms| assemble(atoms))
+            .collect(),
+    )
 }
 
 /// Each closed group by its opening position: the positions of its commas, then of its closing brace.
@@ -28,7 +33,10 @@ fn groups(atoms: &[Atom]) -> Vec<Vec<usize>> {
     for (position, atom) in atoms.iter().enumerate() {
         match atom {
             Atom::Char('{') => open.push((position, Vec::new())),
-            Atom::Char(',') => open.last_mut().into_iter().for_each(|(_, commas)| commas.push(position)),
+            Atom::Char(',') => open
+                .last_mut()
+                .into_iter()
+                .for_each(|(_, commas)| commas.push(position)),
             Atom::Char('}') => {
                 if let Some((start, mut ends)) = open.pop() {
                     ends.push(position);
@@ -66,8 +74,9 @@ fn expand<'a>(atoms: &[Atom<'a>], depth: usize, budget: &mut usize) -> Option<Ve
             words.iter_mut().for_each(|word| word.push(atoms[at]));
         } else {
             let mut product = Vec::new();
-            for (word, choice) in
-                words.iter().flat_map(|word| choices.iter().map(move |choice| (word, choice)))
+            for (word, choice) in words
+                .iter()
+                .flat_map(|word| choices.iter().map(move |choice| (word, choice)))
             {
                 *budget = budget.checked_sub(1 + word.len() + choice.len())?;
                 product.push([word.as_slice(), choice].concat());
@@ -86,17 +95,40 @@ fn range<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
     if atoms.len() > LONGEST_TEXT {
         return None;
     }
-    let text: Option<String> =
-        atoms.iter().map(|atom| if let Atom::Char(c) = atom { Some(*c) } else { None }).collect();
+    let text: Option<String> = atoms
+        .iter()
+        .map(|atom| {
+            if let Atom::Char(c) = atom {
+                Some(*c)
+            } else {
+                None
+            }
+        })
+        .collect();
     let text = text?;
     let mut ends = text.split("..");
     let (first, last) = (ends.next()?, ends.next()?);
-    let step = ends.next().map_or(Some(1), |step| step.parse::<isize>().ok())?.unsigned_abs().max(1);
-    let letter = |end: &str| end.parse::<char>().ok().filter(char::is_ascii_alphabetic).map(|c| c as i64);
+    let step = ends
+        .next()
+        .map_or(Some(1), |step| step.parse::<isize>().ok())?
+        .unsigned_abs()
+        .max(1);
+    let letter = |end: &str| {
+        end.parse::<char>()
+            .ok()
+            .filter(char::is_ascii_alphabetic)
+            .map(|c| c as i64)
+    };
     let letters = letter(first).zip(letter(last));
     let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
-    let padded = [first, last].iter().any(|end| end.len() > 1 && end.starts_with('0'));
-    let width = if padded { first.len().max(last.len()) } else { 0 };
+    let padded = [first, last]
+        .iter()
+        .any(|end| end.len() > 1 && end.starts_with('0'));
+    let width = if padded {
+        first.len().max(last.len())
+    } else {
+        0
+    };
     let mut values: Vec<i64> = if from <= to {
         (from..=to).step_by(step).take(MOST_VALUES).collect()
     } else {
@@ -106,9 +138,18 @@ fn range<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
         values.push(to);
     }
     let spell = |value: i64| {
-        if letters.is_some() { char::from(value as u8).to_string() } else { format!("{value:0width$}") }
+        if letters.is_some() {
+            char::from(value as u8).to_string()
+        } else {
+            format!("{value:0width$}")
+        }
     };
-    Some(values.into_iter().map(|value| spell(value).chars().map(Atom::Char).collect()).collect())
+    Some(
+        values
+            .into_iter()
+            .map(|value| spell(value).chars().map(Atom::Char).collect())
+            .collect(),
+    )
 }
 
 fn assemble(atoms: &[Atom]) -> Word {

@@ -15,7 +15,11 @@ pub fn unescape(mut text: &str) -> String {
 /// The character that the text after a backslash stands for, and how many bytes spell it.
 fn escape(text: &str) -> Option<(char, usize)> {
     let number = |skip: usize, radix: u32, most: usize| {
-        let digits = text[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
+        let digits = text[skip..]
+            .chars()
+            .take(most)
+            .take_while(|c| c.is_digit(radix))
+            .count();
         let code = u32::from_str_radix(&text[skip..skip + digits], radix).ok()?;
         Some((char::from_u32(code)?, skip + digits))
     };

@@ -1,7 +1,9 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use handhold_shell::{CommandKind, MAX_DEPTH, ParseError, bare_text, expand_braces, parse, without_heredocs};
+use handhold_shell::{
+    CommandKind, MAX_DEPTH, ParseError, bare_text, expand_braces, parse, without_heredocs,
+};
 
 /// `bash -n` reads the script and runs none of it.
 fn bash_accepts(script: &str) -> bool {
@@ -11,14 +13,21 @@ fn bash_accepts(script: &str) -> bool {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    bash.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    bash.stdin
+        .take()
+        .unwrap()
+        .write_all(script.as_bytes())
+        .unwrap();
     let output = bash.wait_with_output().unwrap();
     output.status.success() && output.stderr.is_empty()
 }
 
 /// How many commands in the tree start with the word `probe`.
 fn probes(script: &str) -> usize {
-    let tree = format!("{:?}", parse(script).unwrap_or_else(|error| panic!("{script:?}: {error}")));
+    let tree = format!(
+        "{:?}",
+        parse(script).unwrap_or_else(|error| panic!("{script:?}: {error}"))
+    );
     tree.matches(r#"words: [[Bare("probe")]"#).count()
 }
 
@@ -79,8 +88,15 @@ fn every_nested_command_of_a_generated_script_is_in_the_tree() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..400 {
         let script = generate(&mut random, 4);
-        assert!(bash_accepts(&script), "the generator wrote invalid bash: {script:?}");
-        assert_eq!(probes(&script), script.matches("probe").count(), "{script:?}");
+        assert!(
+            bash_accepts(&script),
+            "the generator wrote invalid bash: {script:?}"
+        );
+        assert_eq!(
+            probes(&script),
+            script.matches("probe").count(),
+            "{script:?}"
+        );
     }
 }
 
@@ -93,9 +109,12 @@ fn a_mutated_script_that_bash_accepts_is_accepted() {
         let at = random.usize(..script.len());
         match random.bool() {
             true => drop(script.remove(at)),
-            false => {
-                script.insert(at, random.choice(" \n;&|()<>\"'\\#é".chars().collect::<Vec<_>>()).unwrap())
-            }
+            false => script.insert(
+                at,
+                random
+                    .choice(" \n;&|()<>\"'\\#é".chars().collect::<Vec<_>>())
+                    .unwrap(),
+            ),
         }
         let parsed = parse(&script);
         if bash_accepts(&script) {
@@ -104,16 +123,23 @@ fn a_mutated_script_that_bash_accepts_is_accepted() {
         }
     }
     // Bash leaves some text unparsed until it runs: loop variables, `${...}` and `$((...)...)`.
-    assert!(accepted > 500 && refused.len() * 50 < accepted, "{refused:#?}");
+    assert!(
+        accepted > 500 && refused.len() * 50 < accepted,
+        "{refused:#?}"
+    );
 }
 
 #[test]
 fn random_bytes_never_panic() {
     let mut random = fastrand::Rng::with_seed(3);
     let pieces: Vec<&str> =
-        "$ ( ) { } [ ] ' \" ` \\ < > << & | ; # = ! é 漢 a 1 , .. in if case \n".split(' ').collect();
+        "$ ( ) { } [ ] ' \" ` \\ < > << & | ; # = ! é 漢 a 1 , .. in if case \n"
+            .split(' ')
+            .collect();
     for _ in 0..50_000 {
-        let script: String = (0..random.usize(..14)).map(|_| *random.choice(&pieces).unwrap()).collect();
+        let script: String = (0..random.usize(..14))
+            .map(|_| *random.choice(&pieces).unwrap())
+            .collect();
         assert_eq!(parse(&script), parse(&script));
         without_heredocs(&script);
     }
@@ -135,7 +161,10 @@ fn what_bash_rejects_is_rejected() {
         "a; ; b",
         "a >",
     ] {
-        assert!(!bash_accepts(script) && parse(script).is_err(), "{script:?}");
+        assert!(
+            !bash_accepts(script) && parse(script).is_err(),
+            "{script:?}"
+        );
     }
 }
 
@@ -145,7 +174,10 @@ fn heredocs_and_backticks_hold_commands_only_where_bash_runs_them() {
         ("cat <<E\n$(probe)\nE\nprobe", 2),
         ("cat <<'E'\n$(probe)\nE\nprobe", 1),
         ("cat <<-E <<F\n\t`probe`\n\tE\n$(probe)\nF\n", 2),
-        ("git commit -m \"$(cat <<'E'\nit's ) `probe`\nE\n)\" && probe", 1),
+        (
+            "git commit -m \"$(cat <<'E'\nit's ) `probe`\nE\n)\" && probe",
+            1,
+        ),
         ("echo \"$(cat <<'E'\ntext\nE)\"; probe", 1),
         ("python3 - <<'E' 2>&1 | probe\nprobe\nE", 1),
         ("echo `echo \\`probe\\``", 1),
@@ -177,7 +209,11 @@ fn nesting_stops_at_the_limit() {
     assert!(parse(&nested(MAX_DEPTH)).is_ok());
     assert_eq!(parse(&nested(MAX_DEPTH + 1)), Err(ParseError::TooDeep));
     for opener in ["(", "${a[", "{ ", "$((", "\"$("] {
-        assert_eq!(parse(&opener.repeat(100_000)), Err(ParseError::TooDeep), "{opener}");
+        assert_eq!(
+            parse(&opener.repeat(100_000)),
+            Err(ParseError::TooDeep),
+            "{opener}"
+        );
     }
 }
 
@@ -197,17 +233,38 @@ fn braces_expand_as_in_bash() {
     ] {
         let script = format!("echo {word}");
         let list = parse(&script).unwrap();
-        let CommandKind::Simple { words, .. } = &list[0].first.commands[0].kind else { panic!() };
+        let CommandKind::Simple { words, .. } = &list[0].first.commands[0].kind else {
+            panic!()
+        };
         let expanded = expand_braces(&words[1], 1000).unwrap();
-        let ours: Vec<&str> = expanded.iter().map(|word| bare_text(word).unwrap()).collect();
-        let theirs = Command::new("bash").args(["-c", &script]).output().unwrap().stdout;
+        let ours: Vec<&str> = expanded
+            .iter()
+            .map(|word| bare_text(word).unwrap())
+            .collect();
+        let theirs = Command::new("bash")
+            .args(["-c", &script])
+            .output()
+            .unwrap()
+            .stdout;
         assert_eq!(ours.join(" "), String::from_utf8(theirs).unwrap().trim());
     }
-    assert_eq!(expand_braces(&vec![handhold_shell::Part::Bare("{a,b}".repeat(40))], 100_000), None);
+    assert_eq!(
+        expand_braces(
+            &vec![handhold_shell::Part::Bare("{a,b}".repeat(40))],
+            100_000
+        ),
+        None
+    );
 }
 
 #[test]
 fn heredoc_bodies_can_be_left_out() {
-    assert_eq!(without_heredocs("cat > a <<E\nprivate\nE\nls"), "cat > a <<E\n…\nE\nls");
-    assert_eq!(without_heredocs("cat > a <<E '\nprivate\nE"), "cat > a <<E '");
+    assert_eq!(
+        without_heredocs("cat > a <<E\nprivate\nE\nls"),
+        "cat > a <<E\n…\nE\nls"
+    );
+    assert_eq!(
+        without_heredocs("cat > a <<E '\nprivate\nE"),
+        "cat > a <<E '"
+    );
 }

@@ -12,10 +12,7 @@ use crate::{Mark, Store};
 #[derive(Clone, Deserialize, Eq, Hash, PartialEq, Serialize)]
 pub enum Approval {
     /// Writing without an intake, for one conversation.
-    Intake {
-        project: PathBuf,
-        session: String,
-    },
+    Intake { project: PathBuf, session: String },
     WithoutReview {
         project: PathBuf,
         state: Option<String>,
@@ -45,6 +42,7 @@ impl Store {
 
     /// False also if the note cannot be read, so that the question comes again.
     pub fn is_approved(&self, approval: &Approval) -> bool {
-        serde_json::to_string(approval).is_ok_and(|key| self.get::<bool>(Mark::Approved, &key).is_some())
+        serde_json::to_string(approval)
+            .is_ok_and(|key| self.get::<bool>(Mark::Approved, &key).is_some())
     }
 }

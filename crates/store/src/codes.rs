@@ -22,7 +22,9 @@ pub struct Refusal {
 impl Store {
     /// A code is no secret: the agent sees it too. What protects it is that only a person may redeem it.
     pub fn issue_code(&self, refusal: &Refusal) -> io::Result<String> {
-        let code: String = (0..6).map(|_| char::from(ALPHABET[fastrand::usize(..ALPHABET.len())])).collect();
+        let code: String = (0..6)
+            .map(|_| char::from(ALPHABET[fastrand::usize(..ALPHABET.len())]))
+            .collect();
         self.put(Mark::Code, &code, refusal).map(|()| code)
     }
 
@@ -31,6 +33,7 @@ impl Store {
         let Some(refusal) = self.take::<Refusal>(Mark::Code, &code.trim().to_uppercase()) else {
             return Ok(None);
         };
-        self.put(Mark::Grant, &refusal.call, &refusal.rules).map(|()| Some(refusal))
+        self.put(Mark::Grant, &refusal.call, &refusal.rules)
+            .map(|()| Some(refusal))
     }
 }

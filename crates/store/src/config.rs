@@ -73,19 +73,30 @@ pub struct Undo {
 
 impl Default for Release {
     fn default() -> Self {
-        Self { timeout_seconds: 120, without_gate: WithoutGate::Warn }
+        Self {
+            timeout_seconds: 120,
+            without_gate: WithoutGate::Warn,
+        }
     }
 }
 
 impl Default for Supply {
     fn default() -> Self {
-        Self { osv_url: "https://api.osv.dev".to_owned(), timeout_seconds: 10 }
+        Self {
+            osv_url: "https://api.osv.dev".to_owned(),
+            timeout_seconds: 10,
+        }
     }
 }
 
 impl Default for Undo {
     fn default() -> Self {
-        Self { snapshot_megabytes: 2000, snapshot_seconds: 15, total_megabytes: 5000, keep_days: 14 }
+        Self {
+            snapshot_megabytes: 2000,
+            snapshot_seconds: 15,
+            total_megabytes: 5000,
+            keep_days: 14,
+        }
     }
 }
 
@@ -97,29 +108,45 @@ impl Store {
     fn config_text(&self) -> Result<Option<String>, Unreadable> {
         let path = self.config_path();
         match text::read_exact(&path) {
-            Ok(None) if path.is_symlink() => {
-                Err(Unreadable::new(&path, "it is a link to a file that is missing"))
-            }
+            Ok(None) if path.is_symlink() => Err(Unreadable::new(
+                &path,
+                "it is a link to a file that is missing",
+            )),
             result => result.map_err(|error| Unreadable::new(&path, error)),
         }
     }
 
     pub fn config(&self) -> Result<Config, Unreadable> {
-        let Some(content) = self.config_text()? else { return Ok(Config::default()) };
+        let Some(content) = self.config_text()? else {
+            return Ok(Config::default());
+        };
         let unreadable = |cause: String| Unreadable::new(&self.config_path(), cause);
         let config: Config = toml::from_str(&content).map_err(|error| {
-            let line = 1 + content[..error.span().map_or(0, |span| span.start)].matches('\n').count();
+            let line = 1 + content[..error.span().map_or(0, |span| span.start)]
+                .matches('\n')
+                .count();
             unreadable(format!("line {line}: {}", error.message()))
         })?;
         let times = [
-            ("[release] timeout_seconds", config.release.timeout_seconds, LONGEST_GATE_SECONDS),
-            ("[supply] timeout_seconds", config.supply.timeout_seconds, 60),
+            (
+                "[release] timeout_seconds",
+                config.release.timeout_seconds,
+                LONGEST_GATE_SECONDS,
+            ),
+            (
+                "[supply] timeout_seconds",
+                config.supply.timeout_seconds,
+                60,
+            ),
             ("[undo] snapshot_seconds", config.undo.snapshot_seconds, 60),
         ];
-        match times.iter().find(|(_, value, most)| !(1..=*most).contains(value)) {
-            _ if config.version > VERSION => {
-                Err(unreadable("it is from a newer handhold, so update handhold".to_owned()))
-            }
+        match times
+            .iter()
+            .find(|(_, value, most)| !(1..=*most).contains(value))
+        {
+            _ if config.version > VERSION => Err(unreadable(
+                "it is from a newer handhold, so update handhold".to_owned(),
+            )),
             Some((key, _, most)) => Err(unreadable(format!("{key} must be from 1 to {most}"))),
             None => Ok(config),
         }
@@ -129,17 +156,29 @@ impl Store {
     pub fn set_rule(&self, id: &str, level: Option<&str>) -> io::Result<()> {
         self.config().map_err(io::Error::other)?;
         let path = self.config_path();
-        let content =
-            self.config_text().map_err(io::Error::other)?.unwrap_or_else(|| format!("version = {VERSION}\n"));
+        let content = self
+            .config_text()
+            .map_err(io::Error::other)?
+            .unwrap_or_else(|| format!("version = {VERSION}\n"));
         let mut document: toml_edit::DocumentMut = content.parse().map_err(io::Error::other)?;
-        if let Some(rules) = document.entry("rules").or_insert_with(toml_edit::table).as_table_like_mut() {
+        if let Some(rules) = document
+            .entry("rules")
+            .or_insert_with(toml_edit::table)
+            .as_table_like_mut()
+        {
             match level {
-                Some(level) => *rules.entry(id).or_insert(toml_edit::Item::None) = toml_edit::value(level),
+                Some(level) => {
+                    *rules.entry(id).or_insert(toml_edit::Item::None) = toml_edit::value(level)
+                }
                 None => drop(rules.remove(id)),
             }
         }
         files::replace(&path, document.to_string().as_bytes(), 0o600).map_err(|error| {
-            io::Error::other(format!("{} cannot be written: {}", path.display(), error.kind()))
+            io::Error::other(format!(
+                "{} cannot be written: {}",
+                path.display(),
+                error.kind()
+            ))
         })
     }
 }

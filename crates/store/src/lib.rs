@@ -20,7 +20,9 @@ pub struct Store {
 
 impl Store {
     pub fn of(machine: &Machine) -> Self {
-        Self { dir: machine.guard_dir() }
+        Self {
+            dir: machine.guard_dir(),
+        }
     }
 }
 

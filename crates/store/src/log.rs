@@ -104,12 +104,19 @@ impl Record {
 
 /// Redacts first, so that cutting the text short cannot leave half a key unrecognised.
 pub fn safe_text(text: &str) -> String {
-    shorten(&secrets::redact(&text[..text.floor_char_boundary(4 * LONGEST_TEXT)]), LONGEST_TEXT)
+    shorten(
+        &secrets::redact(&text[..text.floor_char_boundary(4 * LONGEST_TEXT)]),
+        LONGEST_TEXT,
+    )
 }
 
 impl Store {
     fn log_path(&self, age: usize) -> PathBuf {
-        self.dir.join(if age == 0 { "log/calls.jsonl".to_owned() } else { format!("log/calls.{age}.jsonl") })
+        self.dir.join(if age == 0 {
+            "log/calls.jsonl".to_owned()
+        } else {
+            format!("log/calls.{age}.jsonl")
+        })
     }
 
     /// Appends in one write, which the kernel keeps whole among concurrent hooks.
@@ -119,7 +126,10 @@ impl Store {
             list.truncate(LONGEST_LIST);
             list.iter_mut().for_each(|text| *text = safe_text(text));
         }
-        for text in [&mut record.input, &mut record.reason].into_iter().filter(|text| !text.is_empty()) {
+        for text in [&mut record.input, &mut record.reason]
+            .into_iter()
+            .filter(|text| !text.is_empty())
+        {
             *text = safe_text(text);
         }
         let mut line = Vec::with_capacity(1024);
@@ -132,14 +142,21 @@ impl Store {
             file.set_len(length - written as u64)?;
             return Err(io::ErrorKind::StorageFull.into());
         }
-        if length > FILE_BYTES { self.rotate() } else { Ok(()) }
+        if length > FILE_BYTES {
+            self.rotate()
+        } else {
+            Ok(())
+        }
     }
 
     fn rotate(&self) -> io::Result<()> {
         let _lock = self.lock("log")?;
         // Another hook may have rotated while this one waited.
         if fs::metadata(self.log_path(0)).is_ok_and(|current| current.len() > FILE_BYTES) {
-            for age in (0..OLDER_FILES).rev().filter(|age| self.log_path(*age).exists()) {
+            for age in (0..OLDER_FILES)
+                .rev()
+                .filter(|age| self.log_path(*age).exists())
+            {
                 fs::rename(self.log_path(age), self.log_path(age + 1))?;
             }
         }
@@ -149,10 +166,16 @@ impl Store {
     /// The newest lines that carry each of these ids.
     pub fn recent(&self, ids: &[&str]) -> Vec<Record> {
         const TAIL_BYTES: u64 = 32 << 10;
-        let Ok((mut file, length)) = files::open_regular(&self.log_path(0)) else { return Vec::new() };
+        let Ok((mut file, length)) = files::open_regular(&self.log_path(0)) else {
+            return Vec::new();
+        };
         let mut tail = vec![0; length.min(TAIL_BYTES.saturating_mul(ids.len() as u64)) as usize];
         let start = length - tail.len() as u64;
-        if file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut tail)).is_err() {
+        if file
+            .seek(SeekFrom::Start(start))
+            .and_then(|_| file.read_exact(&mut tail))
+            .is_err()
+        {
             return Vec::new();
         }
         let last_line = |id: &&str| {
@@ -168,7 +191,11 @@ impl Store {
         let mut calls: Vec<Record> = Vec::new();
         let mut awaiting_outcome: HashMap<String, usize> = HashMap::new();
         let mut line = Vec::new();
-        for path in (0..=OLDER_FILES).rev().map(|age| self.log_path(age)).filter(|path| path.exists()) {
+        for path in (0..=OLDER_FILES)
+            .rev()
+            .map(|age| self.log_path(age))
+            .filter(|path| path.exists())
+        {
             let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
             while reader.read_until(b'\n', &mut line)? > 0 {
                 match serde_json::from_slice::<Record>(&line) {
@@ -178,8 +205,12 @@ impl Store {
                         }
                     }
                     Ok(record) if wanted(&record) => {
-                        awaiting_outcome
-                            .extend(record.outcome.is_none().then(|| (record.id.clone(), calls.len())));
+                        awaiting_outcome.extend(
+                            record
+                                .outcome
+                                .is_none()
+                                .then(|| (record.id.clone(), calls.len())),
+                        );
                         calls.push(record);
                     }
                     _ => {}

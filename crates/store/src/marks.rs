@@ -76,7 +76,8 @@ impl Mark {
     }
 
     fn is_alive(self, file: &fs::Metadata) -> bool {
-        file.modified().is_ok_and(|written| written.elapsed().unwrap_or_default() <= self.lifetime())
+        file.modified()
+            .is_ok_and(|written| written.elapsed().unwrap_or_default() <= self.lifetime())
     }
 }
 
@@ -100,19 +101,27 @@ impl Store {
 
     pub fn get<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
         let path = self.mark_path(mark, key);
-        fs::metadata(&path).ok().filter(|file| mark.is_alive(file))?;
+        fs::metadata(&path)
+            .ok()
+            .filter(|file| mark.is_alive(file))?;
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
 
     /// Of several processes that take the same mark, only one gets it.
     pub fn take<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
         let value = self.get(mark, key)?;
-        fs::remove_file(self.mark_path(mark, key)).ok().map(|()| value)
+        fs::remove_file(self.mark_path(mark, key))
+            .ok()
+            .map(|()| value)
     }
 
     /// Notes that the agent wrote all that the file now holds.
     pub fn note_made_by_agent(&self, file: &Path) -> io::Result<()> {
-        self.put(Mark::Made, &file.to_string_lossy(), &digest(text::head(file, text::MAX_BYTES)?))
+        self.put(
+            Mark::Made,
+            &file.to_string_lossy(),
+            &digest(text::head(file, text::MAX_BYTES)?),
+        )
     }
 
     pub fn is_made_by_agent(&self, file: &Path) -> bool {
@@ -129,11 +138,16 @@ impl Store {
 
     /// Once a day, removes the marks that have expired. Returns whether it did.
     pub fn tidy(&self) -> bool {
-        if self.get::<bool>(Mark::Tidied, "").is_some() || self.put(Mark::Tidied, "", &true).is_err() {
+        if self.get::<bool>(Mark::Tidied, "").is_some()
+            || self.put(Mark::Tidied, "", &true).is_err()
+        {
             return false;
         }
         for mark in Mark::ALL {
-            let entries = fs::read_dir(self.mark_folder(mark)).into_iter().flatten().flatten();
+            let entries = fs::read_dir(self.mark_folder(mark))
+                .into_iter()
+                .flatten()
+                .flatten();
             entries
                 .filter(|entry| entry.metadata().is_ok_and(|file| !mark.is_alive(&file)))
                 .for_each(|entry| drop(fs::remove_file(entry.path())));

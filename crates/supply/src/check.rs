@@ -16,8 +16,13 @@ use crate::{HIGHEST_TOLERATED_SCORE, lockfiles, manifests, names, osv};
 /// Most malware is found and removed within days of being published.
 const NEW_PACKAGE_DAYS: i64 = 30;
 const NEW_VERSION_DAYS: i64 = 2;
-const NO_NETWORK: [&str; 5] =
-    ["EAI_AGAIN", "ENOTFOUND", "ENETUNREACH", "failed to lookup address", "Network is unreachable"];
+const NO_NETWORK: [&str; 5] = [
+    "EAI_AGAIN",
+    "ENOTFOUND",
+    "ENETUNREACH",
+    "failed to lookup address",
+    "Network is unreachable",
+];
 const PARALLEL_LOOKUPS: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -38,9 +43,13 @@ struct Answer {
 /// With `settings` of `None`, only names are judged and nothing is looked up.
 pub fn check(machine: &Machine, settings: Option<&Supply>, packages: &[Package]) -> Vec<Concern> {
     let project = machine.project();
-    let new: Vec<&Package> =
-        packages.iter().filter(|package| !manifests::is_declared(package, project)).collect();
-    let Some(settings) = settings else { return new.into_iter().filter_map(near_miss).collect() };
+    let new: Vec<&Package> = packages
+        .iter()
+        .filter(|package| !manifests::is_declared(package, project))
+        .collect();
+    let Some(settings) = settings else {
+        return new.into_iter().filter_map(near_miss).collect();
+    };
     let deadline = Instant::now() + Duration::from_secs(settings.timeout_seconds);
     let home = &machine.home;
     let concerns = parallel::map(&new, PARALLEL_LOOKUPS, |package| {
@@ -52,11 +61,23 @@ pub fn check(machine: &Machine, settings: Option<&Supply>, packages: &[Package])
 
 fn near_miss(package: &Package) -> Option<Concern> {
     let original = names::imitated(package.ecosystem, &package.name)?;
-    Some(Concern::Risky(format!("{}, whose name is a near-miss of the well-known {original}", package.name)))
+    Some(Concern::Risky(format!(
+        "{}, whose name is a near-miss of the well-known {original}",
+        package.name
+    )))
 }
 
-fn check_one(machine: &Machine, settings: &Supply, package: &Package, deadline: Instant) -> Option<Concern> {
-    let (store, key, name) = (Store::of(machine), format!("{package:?} {}", settings.osv_url), &package.name);
+fn check_one(
+    machine: &Machine,
+    settings: &Supply,
+    package: &Package,
+    deadline: Instant,
+) -> Option<Concern> {
+    let (store, key, name) = (
+        Store::of(machine),
+        format!("{package:?} {}", settings.osv_url),
+        &package.name,
+    );
     if let Some(answer) = store.get::<Answer>(Mark::Package, &key) {
         return judge(package, &answer);
     }
@@ -64,7 +85,10 @@ fn check_one(machine: &Machine, settings: &Supply, package: &Package, deadline: 
     let ecosystem = format!("{:?}", package.ecosystem);
     if let Some(cause) = store.get::<String>(Mark::Offline, &ecosystem).filter(|_| {
         package.version.is_none()
-            && package.range.as_deref().is_none_or(|range| range == "latest")
+            && package
+                .range
+                .as_deref()
+                .is_none_or(|range| range == "latest")
             && names::is_well_known(package.ecosystem, name)
     }) {
         return Some(unchecked(machine, package, &cause));
@@ -72,7 +96,11 @@ fn check_one(machine: &Machine, settings: &Supply, package: &Package, deadline: 
     let listing = match registry::look_up(machine, package, deadline) {
         Ok(Some(listing)) => listing,
         Ok(None) => {
-            let version = package.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+            let version = package
+                .version
+                .as_ref()
+                .map(|version| format!(" {version}"))
+                .unwrap_or_default();
             let hint = names::imitated(package.ecosystem, name)
                 .map(|original| format!(" ({original} does)"))
                 .unwrap_or_default();
@@ -88,11 +116,21 @@ fn check_one(machine: &Machine, settings: &Supply, package: &Package, deadline: 
             return Some(unchecked(machine, package, &cause));
         }
     };
-    let query = osv::Query { ecosystem: package.ecosystem, name, version: listing.version.as_deref() };
+    let query = osv::Query {
+        ecosystem: package.ecosystem,
+        name,
+        version: listing.version.as_deref(),
+    };
     let is_private = listing.is_private && !names::is_well_known(package.ecosystem, name);
-    let found =
-        if is_private { Ok(Vec::new()) } else { osv::advisories(&settings.osv_url, &[query], deadline) };
-    let answer = Answer { listing, advisories: found.iter().flatten().flatten().cloned().collect() };
+    let found = if is_private {
+        Ok(Vec::new())
+    } else {
+        osv::advisories(&settings.osv_url, &[query], deadline)
+    };
+    let answer = Answer {
+        listing,
+        advisories: found.iter().flatten().flatten().cloned().collect(),
+    };
     match found {
         // Without the note, the next call just asks again.
         Ok(_) => _ = store.put(Mark::Package, &key, &answer),
@@ -114,21 +152,39 @@ fn unchecked(machine: &Machine, package: &Package, cause: &str) -> Concern {
     }
 }
 
-fn judge(package: &Package, Answer { listing, advisories }: &Answer) -> Option<Concern> {
-    let (name, version) = (&package.name, listing.version.as_deref().unwrap_or_default());
+fn judge(
+    package: &Package,
+    Answer {
+        listing,
+        advisories,
+    }: &Answer,
+) -> Option<Concern> {
+    let (name, version) = (
+        &package.name,
+        listing.version.as_deref().unwrap_or_default(),
+    );
     if let Some(malware) = advisories.iter().find(|advisory| advisory.is_malware()) {
-        return Some(Concern::Bad(format!("{name}, which is known malware ({})", malware.id)));
+        return Some(Concern::Bad(format!(
+            "{name}, which is known malware ({})",
+            malware.id
+        )));
     }
     if version.contains("-security") && version.starts_with("0.0.") {
-        return Some(Concern::Bad(format!("{name}, which the registry has taken down for security reasons")));
+        return Some(Concern::Bad(format!(
+            "{name}, which the registry has taken down for security reasons"
+        )));
     }
     let is_within = |time: Option<Timestamp>, days: i64| {
         time.is_some_and(|time| Timestamp::now().duration_since(time).as_hours() < 24 * days)
     };
-    let scored = advisories.iter().filter_map(|advisory| Some((advisory.score?, &advisory.id)));
+    let scored = advisories
+        .iter()
+        .filter_map(|advisory| Some((advisory.score?, &advisory.id)));
     let words = match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((score, id)) if score > HIGHEST_TOLERATED_SCORE => {
-            format!("{name} {version}, which has a serious vulnerability ({id}, {score:.1} out of 10)")
+            format!(
+                "{name} {version}, which has a serious vulnerability ({id}, {score:.1} out of 10)"
+            )
         }
         _ if is_within(listing.created, NEW_PACKAGE_DAYS) => {
             format!("{name}, which first appeared less than {NEW_PACKAGE_DAYS} days ago")

@@ -16,7 +16,10 @@ pub fn json<T: DeserializeOwned>(
     body: Option<&Value>,
     deadline: Instant,
 ) -> Result<Option<T>, String> {
-    #[allow(deprecated, reason = "the other provider runs code at every start of the program")]
+    #[allow(
+        deprecated,
+        reason = "the other provider runs code at every start of the program"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
@@ -28,10 +31,19 @@ pub fn json<T: DeserializeOwned>(
         .timeout_global(Some(deadline.saturating_duration_since(Instant::now())));
     let agent = config.build().new_agent();
     let reply = match body {
-        Some(body) => agent.post(url).content_type("application/json").send(body.to_string()),
+        Some(body) => agent
+            .post(url)
+            .content_type("application/json")
+            .send(body.to_string()),
         None => agent.get(url).header("Accept", accept).call(),
     };
-    match reply.and_then(|mut reply| reply.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()) {
+    match reply.and_then(|mut reply| {
+        reply
+            .body_mut()
+            .with_config()
+            .limit(LARGEST_REPLY)
+            .read_to_vec()
+    }) {
         Ok(bytes) => serde_json::from_slice(&bytes)
             .map(Some)
             .map_err(|_| "the reply was not the expected JSON".to_owned()),

@@ -9,8 +9,13 @@ use serde::Deserialize;
 
 use crate::{manifests, registry};
 
-const NPM: [&str; 5] =
-    ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
+const NPM: [&str; 5] = [
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
+    "bun.lock",
+];
 const PYTHON: [&str; 4] = ["uv.lock", "poetry.lock", "pdm.lock", "requirements.txt"];
 const UNREAD: [&str; 13] = [
     "bun.lockb",
@@ -68,8 +73,11 @@ fn names_for(ecosystem: Ecosystem) -> &'static [&'static str] {
 
 /// Whether a lockfile near the package mentions it.
 pub(crate) fn is_locked(package: &Package, project: &Path) -> bool {
-    let files = manifests::folders(package, project)
-        .flat_map(|folder| names_for(package.ecosystem).iter().map(|name| folder.join(name)));
+    let files = manifests::folders(package, project).flat_map(|folder| {
+        names_for(package.ecosystem)
+            .iter()
+            .map(|name| folder.join(name))
+    });
     let name = &package.name;
     let spellings = [
         format!("node_modules/{name}\""),
@@ -91,7 +99,9 @@ pub fn inventory(machine: &Machine, files: &[PathBuf]) -> Inventory {
         let (name, folder) = (paths::name(file), file.parent().unwrap_or(file));
         let read = match (name, manifests::ecosystem_of(file)) {
             (_, None)
-                if !name.contains("lock") && !name.contains("shrinkwrap") && !UNREAD.contains(&name) =>
+                if !name.contains("lock")
+                    && !name.contains("shrinkwrap")
+                    && !UNREAD.contains(&name) =>
             {
                 continue;
             }
@@ -108,7 +118,9 @@ pub fn inventory(machine: &Machine, files: &[PathBuf]) -> Inventory {
             ("Cargo.lock", _) => from_toml(file, Ecosystem::Cargo),
             ("uv.lock" | "poetry.lock" | "pdm.lock", _) => from_toml(file, Ecosystem::Python),
             (_, Some(ecosystem)) => {
-                let mut above = folder.ancestors().take_while(|folder| folder.starts_with(machine.project()));
+                let mut above = folder
+                    .ancestors()
+                    .take_while(|folder| folder.starts_with(machine.project()));
                 let has_lock = above.any(|folder| {
                     names_for(ecosystem)
                         .iter()
@@ -127,10 +139,17 @@ pub fn inventory(machine: &Machine, files: &[PathBuf]) -> Inventory {
             Err(cause) => inventory.gaps.push((file.clone(), cause)),
         }
     }
-    let key =
-        |dependency: &Dependency| (dependency.ecosystem, dependency.name.clone(), dependency.version.clone());
+    let key = |dependency: &Dependency| {
+        (
+            dependency.ecosystem,
+            dependency.name.clone(),
+            dependency.version.clone(),
+        )
+    };
     inventory.dependencies.sort_by_cached_key(key);
-    inventory.dependencies.dedup_by_key(|dependency| key(dependency));
+    inventory
+        .dependencies
+        .dedup_by_key(|dependency| key(dependency));
     inventory
 }
 
@@ -141,10 +160,14 @@ fn from_npm(
 ) -> Result<Vec<Dependency>, String> {
     let lock = parsed.map_err(|error| format!("it cannot be read: {}", error.to_string()))?;
     let config = registry::npm::Config::read(machine, file.parent().unwrap_or(file));
-    let is_own =
-        |id: &chaste::PackageID| *id == lock.root_package_id() || lock.workspace_member_ids().contains(id);
-    let dependencies =
-        lock.packages_with_ids().into_iter().filter(|(id, _)| !is_own(id)).filter_map(|(_, package)| {
+    let is_own = |id: &chaste::PackageID| {
+        *id == lock.root_package_id() || lock.workspace_member_ids().contains(id)
+    };
+    let dependencies = lock
+        .packages_with_ids()
+        .into_iter()
+        .filter(|(id, _)| !is_own(id))
+        .filter_map(|(_, package)| {
             let (name, version) = (package.name()?.to_string(), package.version()?.to_string());
             let is_private = config.is_private(&name)
                 || package.source_type() == Some(chaste::types::PackageSourceType::Git);
@@ -161,33 +184,53 @@ fn from_npm(
 
 fn from_toml(file: &Path, ecosystem: Ecosystem) -> Result<Vec<Dependency>, String> {
     let content = text::read(file).ok_or("it cannot be read")?;
-    let lock: TomlLock =
-        toml::from_str(&content).map_err(|error| format!("it cannot be read: {}", error.message()))?;
+    let lock: TomlLock = toml::from_str(&content)
+        .map_err(|error| format!("it cannot be read: {}", error.message()))?;
     let own_indexes = registry::python::project_indexes(file.parent().unwrap_or(file));
-    let dependencies = lock.package.into_iter().filter_map(|Locked { name, version, source }| {
-        let is_private = match (&source, ecosystem) {
-            (None, Ecosystem::Cargo) => return None,
-            (None, _) => false,
-            (Some(toml::Value::String(source)), _) => !source.ends_with("/crates.io-index"),
-            (Some(source), _)
-                if ["editable", "virtual", "directory"].iter().any(|key| source.get(key).is_some()) =>
-            {
-                return None;
-            }
-            (Some(source), _) => source.get("registry").and_then(toml::Value::as_str).is_none_or(|url| {
-                own_indexes.iter().any(|own| own.trim_end_matches('/') == url.trim_end_matches('/'))
-            }),
-        };
-        let is_private = is_private && !crate::names::is_well_known(ecosystem, &name);
-        Some(Dependency { ecosystem, name, version: version?, file: file.to_path_buf(), is_private })
-    });
+    let dependencies = lock.package.into_iter().filter_map(
+        |Locked {
+             name,
+             version,
+             source,
+         }| {
+            let is_private = match (&source, ecosystem) {
+                (None, Ecosystem::Cargo) => return None,
+                (None, _) => false,
+                (Some(toml::Value::String(source)), _) => !source.ends_with("/crates.io-index"),
+                (Some(source), _)
+                    if ["editable", "virtual", "directory"]
+                        .iter()
+                        .any(|key| source.get(key).is_some()) =>
+                {
+                    return None;
+                }
+                (Some(source), _) => source
+                    .get("registry")
+                    .and_then(toml::Value::as_str)
+                    .is_none_or(|url| {
+                        own_indexes
+                            .iter()
+                            .any(|own| own.trim_end_matches('/') == url.trim_end_matches('/'))
+                    }),
+            };
+            let is_private = is_private && !crate::names::is_well_known(ecosystem, &name);
+            Some(Dependency {
+                ecosystem,
+                name,
+                version: version?,
+                file: file.to_path_buf(),
+                is_private,
+            })
+        },
+    );
     Ok(dependencies.collect())
 }
 
 fn from_manifest(file: &Path, gaps: &mut Vec<(PathBuf, String)>) -> Vec<Dependency> {
     let content = text::read(file).unwrap_or_default();
-    let (pinned, loose): (Vec<Package>, Vec<Package>) =
-        manifests::declared(file, &content).into_iter().partition(|package| package.version.is_some());
+    let (pinned, loose): (Vec<Package>, Vec<Package>) = manifests::declared(file, &content)
+        .into_iter()
+        .partition(|package| package.version.is_some());
     if !loose.is_empty() || (!pinned.is_empty() && !paths::name(file).ends_with(".txt")) {
         gaps.push((
             file.to_path_buf(),
@@ -195,11 +238,24 @@ fn from_manifest(file: &Path, gaps: &mut Vec<(PathBuf, String)>) -> Vec<Dependen
         ));
     }
     let has_own_index = content.contains("index-url");
-    let dependencies =
-        pinned.into_iter().filter_map(|Package { ecosystem, name, version, registry, .. }| {
+    let dependencies = pinned.into_iter().filter_map(
+        |Package {
+             ecosystem,
+             name,
+             version,
+             registry,
+             ..
+         }| {
             let is_private = (has_own_index || registry.is_some() || name.starts_with('@'))
                 && !crate::names::is_well_known(ecosystem, &name);
-            Some(Dependency { ecosystem, name, version: version?, file: file.to_path_buf(), is_private })
-        });
+            Some(Dependency {
+                ecosystem,
+                name,
+                version: version?,
+                file: file.to_path_buf(),
+                is_private,
+            })
+        },
+    );
     dependencies.collect()
 }

@@ -14,7 +14,9 @@ pub fn ecosystem_of(file: &Path) -> Option<Ecosystem> {
         "package.json" => Some(Ecosystem::Npm),
         "Cargo.toml" => Some(Ecosystem::Cargo),
         "pyproject.toml" | "Pipfile" => Some(Ecosystem::Python),
-        name if name.starts_with("requirements") && (name.ends_with(".txt") || name.ends_with(".in")) => {
+        name if name.starts_with("requirements")
+            && (name.ends_with(".txt") || name.ends_with(".in")) =>
+        {
             Some(Ecosystem::Python)
         }
         _ => None,
@@ -23,18 +25,27 @@ pub fn ecosystem_of(file: &Path) -> Option<Ecosystem> {
 
 /// What this content of a manifest takes from a registry. Paths, git addresses and workspaces are left out.
 pub fn declared(file: &Path, content: &str) -> Vec<Package> {
-    let Some(ecosystem) = ecosystem_of(file) else { return Vec::new() };
+    let Some(ecosystem) = ecosystem_of(file) else {
+        return Vec::new();
+    };
     let (content, folder) = (text::without_mark(content), file.parent().unwrap_or(file));
     let mut specs: Vec<(String, Option<String>)> = Vec::new();
     match paths::name(file) {
-        "package.json" => collect(&serde_json::from_str(content).unwrap_or_default(), ecosystem, &mut specs),
-        "Cargo.toml" | "pyproject.toml" | "Pipfile" => {
-            collect(&toml::from_str(content).unwrap_or_default(), ecosystem, &mut specs)
-        }
+        "package.json" => collect(
+            &serde_json::from_str(content).unwrap_or_default(),
+            ecosystem,
+            &mut specs,
+        ),
+        "Cargo.toml" | "pyproject.toml" | "Pipfile" => collect(
+            &toml::from_str(content).unwrap_or_default(),
+            ecosystem,
+            &mut specs,
+        ),
         _ => {
-            let index = content
-                .lines()
-                .find_map(|line| line.strip_prefix("--index-url").or(line.strip_prefix("-i ")));
+            let index = content.lines().find_map(|line| {
+                line.strip_prefix("--index-url")
+                    .or(line.strip_prefix("-i "))
+            });
             let index = index.map(|index| index.trim_matches([' ', '=']).to_owned());
             specs.extend(
                 content
@@ -55,17 +66,34 @@ fn collect(table: &Value, ecosystem: Ecosystem, specs: &mut Vec<(String, Option<
     for (key, value) in table.as_object().into_iter().flatten() {
         let is_list = key.to_lowercase().ends_with("dependencies") && !key.starts_with("bundle");
         if !is_list && !["dependency-groups", "packages", "dev-packages"].contains(&key.as_str()) {
-            if ecosystem != Ecosystem::Npm && key != "metadata" && key != "setuptools" && key != "hatch" {
+            if ecosystem != Ecosystem::Npm
+                && key != "metadata"
+                && key != "setuptools"
+                && key != "hatch"
+            {
                 collect(value, ecosystem, specs);
             }
             continue;
         }
-        let groups = value.as_object().into_iter().flatten().map(|(_, group)| group).chain([value]);
-        let requirements = groups.filter_map(Value::as_array).flatten().filter_map(Value::as_str);
+        let groups = value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(_, group)| group)
+            .chain([value]);
+        let requirements = groups
+            .filter_map(Value::as_array)
+            .flatten()
+            .filter_map(Value::as_str);
         specs.extend(requirements.map(|requirement| (requirement.to_owned(), None)));
         for (name, wanted) in value.as_object().into_iter().flatten() {
-            let is_elsewhere = ["path", "git", "url", "workspace"].iter().any(|key| !wanted[key].is_null());
-            let version = wanted.as_str().or(wanted["version"].as_str()).unwrap_or_default();
+            let is_elsewhere = ["path", "git", "url", "workspace"]
+                .iter()
+                .any(|key| !wanted[key].is_null());
+            let version = wanted
+                .as_str()
+                .or(wanted["version"].as_str())
+                .unwrap_or_default();
             let name = wanted["package"].as_str().unwrap_or(name);
             // Cargo takes a bare version as the lowest that will do.
             let is_range = ecosystem == Ecosystem::Cargo && !version.starts_with('=');
@@ -92,7 +120,10 @@ pub fn is_among(package: &Package, declared: &[Package]) -> bool {
 }
 
 /// The folders from the package's own up to the project's root.
-pub(crate) fn folders<'a>(package: &'a Package, project: &'a Path) -> impl Iterator<Item = &'a Path> {
+pub(crate) fn folders<'a>(
+    package: &'a Package,
+    project: &'a Path,
+) -> impl Iterator<Item = &'a Path> {
     package
         .folder
         .ancestors()
@@ -115,6 +146,7 @@ pub(crate) fn is_declared(package: &Package, project: &Path) -> bool {
         let linked = std::fs::read_link(folder.join("node_modules").join(&package.name));
         linked.is_ok_and(|target| !target.iter().any(|part| part == ".pnpm"))
     };
-    files.any(|file| text::read(&file).is_some_and(|content| is_among(package, &declared(&file, &content))))
-        || (package.ecosystem == Ecosystem::Npm && folders(package, project).any(is_sibling))
+    files.any(|file| {
+        text::read(&file).is_some_and(|content| is_among(package, &declared(&file, &content)))
+    }) || (package.ecosystem == Ecosystem::Npm && folders(package, project).any(is_sibling))
 }

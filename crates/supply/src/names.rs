@@ -27,7 +27,8 @@ pub fn normalised(ecosystem: Ecosystem, name: &str) -> String {
 /// An entry that ends in `/` is a whole npm scope, where only its owner can publish.
 pub fn is_well_known(ecosystem: Ecosystem, name: &str) -> bool {
     let name = normalised(ecosystem, name);
-    well_known(ecosystem).any(|known| known == name || (known.ends_with('/') && name.starts_with(known)))
+    well_known(ecosystem)
+        .any(|known| known == name || (known.ends_with('/') && name.starts_with(known)))
 }
 
 /// The well-known name that this one is a slip of the finger away from.
@@ -41,11 +42,15 @@ pub fn imitated(ecosystem: Ecosystem, name: &str) -> Option<&'static str> {
     let letters = |name: &str| name.replace(['-', '_', '.', '@', '/'], "");
     let own_letters = letters(&name);
     well_known(ecosystem).find(|known| {
-        let compared =
-            if known.ends_with('/') { name.split_inclusive('/').next().unwrap_or(&name) } else { &name };
+        let compared = if known.ends_with('/') {
+            name.split_inclusive('/').next().unwrap_or(&name)
+        } else {
+            &name
+        };
         let known_letters = letters(known);
         let is_decorated = own_letters.strip_suffix("js") == Some(&known_letters);
-        (known_letters.len() >= SHORTEST && (is_decorated || strsim::osa_distance(known, compared) == 1))
+        (known_letters.len() >= SHORTEST
+            && (is_decorated || strsim::osa_distance(known, compared) == 1))
             || (own_letters == known_letters && !known.ends_with('/'))
     })
 }

@@ -31,7 +31,10 @@ pub struct Advisory {
 
 impl Advisory {
     pub fn is_malware(&self) -> bool {
-        self.aliases.iter().chain([&self.id]).any(|id| id.starts_with("MAL-"))
+        self.aliases
+            .iter()
+            .chain([&self.id])
+            .any(|id| id.starts_with("MAL-"))
     }
 }
 
@@ -60,40 +63,68 @@ struct Record {
 }
 
 /// The advisories for each query, in order, with duplicates merged.
-pub fn advisories(url: &str, queries: &[Query], deadline: Instant) -> Result<Vec<Vec<Advisory>>, String> {
+pub fn advisories(
+    url: &str,
+    queries: &[Query],
+    deadline: Instant,
+) -> Result<Vec<Vec<Advisory>>, String> {
     let url = url.trim_end_matches('/');
     let ids = matching_ids(url, queries, deadline)?;
     // Malware is plain from the id, and must not wait for a request that may fail.
     let is_malware = |id: &&String| id.starts_with("MAL-");
-    let wanted: BTreeSet<&String> =
-        ids.iter().filter(|ids| !ids.iter().any(|id| is_malware(&id))).flatten().collect();
+    let wanted: BTreeSet<&String> = ids
+        .iter()
+        .filter(|ids| !ids.iter().any(|id| is_malware(&id)))
+        .flatten()
+        .collect();
     let records = fetch_records(url, &wanted.into_iter().collect::<Vec<&String>>(), deadline)?;
-    let merged = ids.iter().zip(queries).map(|(ids, query)| match ids.iter().find(is_malware) {
-        Some(id) => {
-            vec![Advisory { id: id.clone(), summary: "known malware".to_owned(), ..Advisory::default() }]
-        }
-        None => merge(ids.iter().filter_map(|id| records.get(id)), query.name),
-    });
+    let merged = ids
+        .iter()
+        .zip(queries)
+        .map(|(ids, query)| match ids.iter().find(is_malware) {
+            Some(id) => {
+                vec![Advisory {
+                    id: id.clone(),
+                    summary: "known malware".to_owned(),
+                    ..Advisory::default()
+                }]
+            }
+            None => merge(ids.iter().filter_map(|id| records.get(id)), query.name),
+        });
     Ok(merged.collect())
 }
 
-fn matching_ids(url: &str, queries: &[Query], deadline: Instant) -> Result<Vec<Vec<String>>, String> {
+fn matching_ids(
+    url: &str,
+    queries: &[Query],
+    deadline: Instant,
+) -> Result<Vec<Vec<String>>, String> {
     let mut ids = vec![Vec::new(); queries.len()];
-    let mut pending: Vec<(usize, String)> = (0..queries.len()).map(|index| (index, String::new())).collect();
+    let mut pending: Vec<(usize, String)> = (0..queries.len())
+        .map(|index| (index, String::new()))
+        .collect();
     while !pending.is_empty() {
-        let batch: Vec<(usize, String)> = pending.drain(..pending.len().min(QUERIES_PER_REQUEST)).collect();
-        let body: Vec<Value> = batch.iter().map(|(index, token)| request(&queries[*index], token)).collect();
+        let batch: Vec<(usize, String)> = pending
+            .drain(..pending.len().min(QUERIES_PER_REQUEST))
+            .collect();
+        let body: Vec<Value> = batch
+            .iter()
+            .map(|(index, token)| request(&queries[*index], token))
+            .collect();
         let reply = http::json::<Batch>(
             &format!("{url}/v1/querybatch"),
             "",
             Some(&json!({"queries": body})),
             deadline,
         )?;
-        let reply =
-            reply.filter(|reply| reply.results.len() == batch.len()).ok_or("the reply was incomplete")?;
+        let reply = reply
+            .filter(|reply| reply.results.len() == batch.len())
+            .ok_or("the reply was incomplete")?;
         for ((index, _), page) in batch.into_iter().zip(reply.results) {
             ids[index].extend(page.vulns.into_iter().map(|record| record.id));
-            pending.extend((!page.next_page_token.is_empty()).then_some((index, page.next_page_token)));
+            pending.extend(
+                (!page.next_page_token.is_empty()).then_some((index, page.next_page_token)),
+            );
         }
     }
     Ok(ids)
@@ -106,7 +137,10 @@ fn request(query: &Query, page_token: &str) -> Value {
         Ecosystem::Cargo => "crates.io",
     };
     let mut request = json!({"package": {"name": query.name, "ecosystem": ecosystem}});
-    for (key, value) in [("version", query.version.unwrap_or_default()), ("page_token", page_token)] {
+    for (key, value) in [
+        ("version", query.version.unwrap_or_default()),
+        ("page_token", page_token),
+    ] {
         if !value.is_empty() {
             request[key] = value.into();
         }
@@ -114,29 +148,54 @@ fn request(query: &Query, page_token: &str) -> Value {
     request
 }
 
-fn fetch_records(url: &str, ids: &[&String], deadline: Instant) -> Result<BTreeMap<String, Record>, String> {
+fn fetch_records(
+    url: &str,
+    ids: &[&String],
+    deadline: Instant,
+) -> Result<BTreeMap<String, Record>, String> {
     let fetch = |id: &&String| {
-        let record =
-            http::json::<Record>(&format!("{url}/v1/vulns/{id}"), "application/json", None, deadline)?;
-        Ok(((*id).clone(), record.ok_or_else(|| format!("the record {id} is missing"))?))
+        let record = http::json::<Record>(
+            &format!("{url}/v1/vulns/{id}"),
+            "application/json",
+            None,
+            deadline,
+        )?;
+        Ok((
+            (*id).clone(),
+            record.ok_or_else(|| format!("the record {id} is missing"))?,
+        ))
     };
-    platform::parallel::map(ids, PARALLEL_REQUESTS, fetch).into_iter().collect()
+    platform::parallel::map(ids, PARALLEL_REQUESTS, fetch)
+        .into_iter()
+        .collect()
 }
 
 fn merge<'a>(records: impl Iterator<Item = &'a Record>, name: &str) -> Vec<Advisory> {
     let mut merged: Vec<Advisory> = Vec::new();
     for record in records.filter(|record| record.withdrawn.is_none()) {
         let is_same = |known: &&mut Advisory| {
-            record.aliases.iter().chain([&record.id]).any(|id| *id == known.id || known.aliases.contains(id))
+            record
+                .aliases
+                .iter()
+                .chain([&record.id])
+                .any(|id| *id == known.id || known.aliases.contains(id))
         };
         if let Some(known) = merged.iter_mut().find(is_same) {
-            known.score = known.score.into_iter().chain(score(record)).reduce(f32::max);
-            known.aliases.extend(record.aliases.iter().chain([&record.id]).cloned());
+            known.score = known
+                .score
+                .into_iter()
+                .chain(score(record))
+                .reduce(f32::max);
+            known
+                .aliases
+                .extend(record.aliases.iter().chain([&record.id]).cloned());
             continue;
         }
         let list = |value: &'a Value| value.as_array().into_iter().flatten();
         let own = record.affected.iter().filter(|affected| {
-            affected["package"]["name"].as_str().is_none_or(|own| own.eq_ignore_ascii_case(name))
+            affected["package"]["name"]
+                .as_str()
+                .is_none_or(|own| own.eq_ignore_ascii_case(name))
         });
         let events = own
             .flat_map(|affected| list(&affected["ranges"]))
@@ -147,14 +206,21 @@ fn merge<'a>(records: impl Iterator<Item = &'a Record>, name: &str) -> Vec<Advis
             aliases: record.aliases.clone(),
             summary: facts::text::shorten(&record.summary, 200),
             score: score(record),
-            fixed_in: events.filter_map(|event| event["fixed"].as_str()).map(str::to_owned).collect(),
+            fixed_in: events
+                .filter_map(|event| event["fixed"].as_str())
+                .map(str::to_owned)
+                .collect(),
         });
     }
     merged
 }
 
 fn score(record: &Record) -> Option<f32> {
-    let per_package = record.affected.iter().filter_map(|affected| affected["severity"].as_array()).flatten();
+    let per_package = record
+        .affected
+        .iter()
+        .filter_map(|affected| affected["severity"].as_array())
+        .flatten();
     let vectors = record
         .severity
         .iter()
@@ -168,5 +234,8 @@ fn score(record: &Record) -> Option<f32> {
         "LOW" => Some(2.0),
         _ => None,
     };
-    vectors.map(|vector| f32::from(polycvss::Score::from(vector))).reduce(f32::max).or_else(rated)
+    vectors
+        .map(|vector| f32::from(polycvss::Score::from(vector)))
+        .reduce(f32::max)
+        .or_else(rated)
 }

@@ -23,8 +23,16 @@ impl Tracer<'_> {
             "exit" => return Some(self.leave(|left| &mut left.shell)),
             "return" => {
                 self.leave(|left| &mut left.function);
-                if self.spend(self.variables.mark().saturating_sub(self.shell.function_mark) / 4) {
-                    self.shell.left.returned.push(self.variables.changed_since(self.shell.function_mark));
+                if self.spend(
+                    self.variables
+                        .mark()
+                        .saturating_sub(self.shell.function_mark)
+                        / 4,
+                ) {
+                    self.shell
+                        .left
+                        .returned
+                        .push(self.variables.changed_since(self.shell.function_mark));
                 }
                 // Out of place, `return` and `break` only complain, and the script goes on.
                 return Some(if self.shell.running_functions.is_empty() {
@@ -33,18 +41,31 @@ impl Tracer<'_> {
                     Flow::default()
                 });
             }
-            "break" if self.is_on(Switch::InLoop) => return Some(self.leave(|left| &mut left.whole_loop)),
-            "continue" if self.is_on(Switch::InLoop) => return Some(self.leave(|left| &mut left.turn)),
+            "break" if self.is_on(Switch::InLoop) => {
+                return Some(self.leave(|left| &mut left.whole_loop));
+            }
+            "continue" if self.is_on(Switch::InLoop) => {
+                return Some(self.leave(|left| &mut left.turn));
+            }
             "eval" => return Some(self.deeper(|tracer| tracer.eval(&words.join(" ")))),
             "source" | "." => return Some(self.source(words)),
-            "builtin" | "noglob" | "nocorrect" => return Some(self.deeper(|tracer| tracer.call(words))),
+            "builtin" | "noglob" | "nocorrect" => {
+                return Some(self.deeper(|tracer| tracer.call(words)));
+            }
             "command" if words.first().is_some_and(|word| word == "cd") => {
                 return self.builtin("cd", &words[1..]);
             }
-            "trap" => self.shell.traps.extend(Args::leading(words, "").1.first().cloned()),
+            "trap" => self
+                .shell
+                .traps
+                .extend(Args::leading(words, "").1.first().cloned()),
             "set" => self.set_options(words),
             "shopt" | "setopt" | "unsetopt" => {
-                let state = if name == "unsetopt" || Args::parse(words, "").has("-u") { "" } else { "on" };
+                let state = if name == "unsetopt" || Args::parse(words, "").has("-u") {
+                    ""
+                } else {
+                    "on"
+                };
                 for word in words {
                     match word.replace('_', "").to_ascii_lowercase().as_str() {
                         "dotglob" | "globdots" => self.variables.set(Switch::DotGlob, state),
@@ -54,22 +75,32 @@ impl Tracer<'_> {
                 }
                 return Some(self.here(None));
             }
-            "unset" => Args::parse(words, "").operands.iter().for_each(|name| self.variables.unset(name)),
+            "unset" => Args::parse(words, "")
+                .operands
+                .iter()
+                .for_each(|name| self.variables.unset(name)),
             "shift" => {
                 let arguments = self.variable("@");
                 let count = words.first().map_or(1, |count| count.parse().unwrap_or(1));
-                self.variables.set_items("@", &owned(items(&arguments).get(count..).unwrap_or_default()));
+                self.variables.set_items(
+                    "@",
+                    &owned(items(&arguments).get(count..).unwrap_or_default()),
+                );
             }
             "alias" => words
                 .iter()
                 .filter_map(|word| word.split_once('='))
                 .for_each(|(name, text)| self.variables.set(Key::Alias(name.into()), text)),
             "let" => self.forget_names_in(&words.join(" ")),
-            "read" | "mapfile" | "readarray" | "getopts" => return Some(self.read_line(name, words)),
+            "read" | "mapfile" | "readarray" | "getopts" => {
+                return Some(self.read_line(name, words));
+            }
             "printf" if words.first().is_some_and(|word| word == "-v") => {
                 let printed = self
                     .capture(|tracer| {
-                        tracer.exec(&[&["printf".to_owned()], words.get(2..).unwrap_or_default()].concat())
+                        tracer.exec(
+                            &[&["printf".to_owned()], words.get(2..).unwrap_or_default()].concat(),
+                        )
                     })
                     .1;
                 self.variables.set(words.get(1)?, &printed);
@@ -121,7 +152,11 @@ impl Tracer<'_> {
                 folder.unwrap_or_else(|| self.absolute(&target))
             };
             flow = flow.or(&Flow::new(
-                &[if target.is_empty() { Rc::clone(&self.cwd) } else { folder.into() }],
+                &[if target.is_empty() {
+                    Rc::clone(&self.cwd)
+                } else {
+                    folder.into()
+                }],
                 Some(true),
             ));
             if !certain {
@@ -139,7 +174,9 @@ impl Tracer<'_> {
 
     fn source(&mut self, words: &[String]) -> Flow {
         let mut flow = self.here(None);
-        let Some((file, arguments)) = words.split_first() else { return flow };
+        let Some((file, arguments)) = words.split_first() else {
+            return flow;
+        };
         let path = self.absolute(file);
         if self.machine.is_named_secret(&path) {
             let content = self.read(file);
@@ -158,12 +195,17 @@ impl Tracer<'_> {
                 self.variables.set_items("@", arguments);
             }
             self.variables.set("BASH_SOURCE", file);
-            self.follow(self.machine.display(&path), path.display().to_string(), |tracer| {
-                flow = tracer.evaluate(&text, true)
-            });
+            self.follow(
+                self.machine.display(&path),
+                path.display().to_string(),
+                |tracer| flow = tracer.evaluate(&text, true),
+            );
             self.variables.set("@", &outer.0);
             self.variables.set("BASH_SOURCE", &outer.1);
-            flow = flow.or(&Flow::new(&std::mem::replace(&mut self.shell.left.function, outer.2), None));
+            flow = flow.or(&Flow::new(
+                &std::mem::replace(&mut self.shell.left.function, outer.2),
+                None,
+            ));
         }
         flow
     }
@@ -171,10 +213,19 @@ impl Tracer<'_> {
     /// Defines the variables of each environment file whose content is in the text. Secrets stay holes.
     pub fn load_secrets_in(&mut self, text: &str) {
         let files = self.holes.sources(text).filter_map(|source| {
-            if let Source::Content(files) = source { Some(files.root.clone()) } else { None }
+            if let Source::Content(files) = source {
+                Some(files.root.clone())
+            } else {
+                None
+            }
         });
-        for file in files.filter(|file| self.machine.is_named_secret(file)).collect::<Vec<_>>() {
-            for (name, value) in secrets::env_file::variables(&facts::text::read(&file).unwrap_or_default()) {
+        for file in files
+            .filter(|file| self.machine.is_named_secret(file))
+            .collect::<Vec<_>>()
+        {
+            for (name, value) in
+                secrets::env_file::variables(&facts::text::read(&file).unwrap_or_default())
+            {
                 let is_secret = secrets::redact(value) != value
                     || (secrets::is_secret_name(name) && !value.contains("://"));
                 let shown = if is_secret {
@@ -196,11 +247,16 @@ impl Tracer<'_> {
         while let Some(word) = rest.split_off_first() {
             let state = if word.starts_with('-') { "on" } else { "" };
             if word == "--" || !word.starts_with(['-', '+']) {
-                return self
-                    .variables
-                    .set_items("@", &words[words.len() - rest.len() - usize::from(word != "--")..]);
+                return self.variables.set_items(
+                    "@",
+                    &words[words.len() - rest.len() - usize::from(word != "--")..],
+                );
             }
-            let named = if word.ends_with('o') { rest.split_off_first().map(String::as_str) } else { None };
+            let named = if word.ends_with('o') {
+                rest.split_off_first().map(String::as_str)
+            } else {
+                None
+            };
             if named == Some("pipefail") {
                 self.variables.set(Switch::Pipefail, state);
             }
@@ -217,16 +273,28 @@ impl Tracer<'_> {
     }
 
     fn read_line(&mut self, name: &str, words: &[String]) -> Flow {
-        let args = Args::parse(words, if name == "read" { "-d -n -N -p -t -u -i" } else { "-d -n -O -s -u" });
+        let args = Args::parse(
+            words,
+            if name == "read" {
+                "-d -n -N -p -t -u -i"
+            } else {
+                "-d -n -O -s -u"
+            },
+        );
         let input = self.input();
         let splits_at_equals = self.variables.get("IFS").as_deref() == Some("=");
-        let lines: Vec<String> =
-            input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(str::to_owned).collect();
+        let lines: Vec<String> = input
+            .split(['\n', '\0'])
+            .filter(|line| !line.is_empty())
+            .map(str::to_owned)
+            .collect();
         let line = match args.operands.len() {
             _ if name == "getopts" || lines.is_empty() => UNKNOWN.to_owned(),
             1 if args.has("-a -A") && is_known(&input) => {
                 let separators = self.separators();
-                let words = lines.iter().flat_map(|line| line.split(|c| separators.contains(c)));
+                let words = lines
+                    .iter()
+                    .flat_map(|line| line.split(|c| separators.contains(c)));
                 let words = words.filter(|word| !word.is_empty());
                 match lines.len() {
                     1 => words.flat_map(|word| [word, "\0"]).collect(),
@@ -239,7 +307,8 @@ impl Tracer<'_> {
         };
         for (index, variable) in args.operands.iter().chain(&["REPLY", "OPTARG"]).enumerate() {
             let is_key = splits_at_equals && index == 0 && args.operands.len() > 1;
-            self.variables.set(*variable, if is_key { UNKNOWN } else { &line });
+            self.variables
+                .set(*variable, if is_key { UNKNOWN } else { &line });
         }
         self.here(None)
     }
@@ -266,7 +335,10 @@ impl Tracer<'_> {
             if let [shell::Part::Bare(text)] = &assignment.value[..]
                 && text.contains('{')
             {
-                let last = self.fields(std::slice::from_ref(&assignment.value)).pop().unwrap_or_default();
+                let last = self
+                    .fields(std::slice::from_ref(&assignment.value))
+                    .pop()
+                    .unwrap_or_default();
                 self.variables.set(&assignment.name, &last);
             }
         }
@@ -284,7 +356,10 @@ impl Tracer<'_> {
                 None => {}
             }
         }
-        if assignments.is_empty() && args.operands.is_empty() && !args.has("-f -F") && arguments[0] != "local"
+        if assignments.is_empty()
+            && args.operands.is_empty()
+            && !args.has("-f -F")
+            && arguments[0] != "local"
         {
             self.record_run(&arguments[0], &arguments[1..]);
             self.print(ENVIRONMENT);

@@ -13,7 +13,12 @@ impl Tracer<'_> {
         }
         let alternatives = words.split(|word| matches!(*word, "||" | "-o"));
         let all_of = |terms: &[&str]| {
-            combine(terms.split(|word| matches!(*word, "&&" | "-a")).map(|term| self.term(term)), false)
+            combine(
+                terms
+                    .split(|word| matches!(*word, "&&" | "-a"))
+                    .map(|term| self.term(term)),
+                false,
+            )
         };
         combine(alternatives.map(all_of), true)
     }
@@ -51,7 +56,10 @@ impl Tracer<'_> {
                     ("-gt", order.is_gt()),
                     ("-ge", order.is_ge()),
                 ];
-                outcomes.into_iter().find(|(name, _)| *name == operator).map(|(_, holds)| holds)
+                outcomes
+                    .into_iter()
+                    .find(|(name, _)| *name == operator)
+                    .map(|(_, holds)| holds)
             }
             _ => None,
         }

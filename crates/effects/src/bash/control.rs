@@ -20,11 +20,18 @@ impl Tracer<'_> {
                 self.each_way(from, |tracer| tracer.simple(assignments, words))
             }
             CommandKind::Group(list) => self.list_from(list, from),
-            CommandKind::Subshell(list) => self.subshell(from, |tracer| tracer.list_from(list, from)),
-            CommandKind::If { branches, otherwise } => self.conditional(branches, otherwise, from),
-            CommandKind::While { until, condition, body } => {
-                self.whole_loop(|tracer| tracer.while_loop(*until, condition, body, from))
+            CommandKind::Subshell(list) => {
+                self.subshell(from, |tracer| tracer.list_from(list, from))
             }
+            CommandKind::If {
+                branches,
+                otherwise,
+            } => self.conditional(branches, otherwise, from),
+            CommandKind::While {
+                until,
+                condition,
+                body,
+            } => self.whole_loop(|tracer| tracer.while_loop(*until, condition, body, from)),
             CommandKind::For { name, words, body } => {
                 self.whole_loop(|tracer| tracer.for_loop(name, words.as_deref(), body, from))
             }
@@ -82,7 +89,12 @@ impl Tracer<'_> {
         flow
     }
 
-    fn conditional(&mut self, branches: &[(List, List)], otherwise: &List, from: &[Rc<Path>]) -> Flow {
+    fn conditional(
+        &mut self,
+        branches: &[(List, List)],
+        otherwise: &List,
+        from: &[Rc<Path>],
+    ) -> Flow {
         let (mut bodies, mut remaining) = (Vec::new(), from.to_vec());
         for (condition, body) in branches {
             let tested = self.condition(condition, &remaining);
@@ -100,11 +112,15 @@ impl Tracer<'_> {
         let nothing = List::new();
         let (mut bodies, mut matched, mut falling) = (Vec::new(), false, false);
         for arm in arms {
-            let patterns: Vec<String> = arm.patterns.iter().map(|pattern| self.pattern(pattern)).collect();
-            let is_plain = |pattern: &String| is_known(pattern) && !pattern.contains('(');
-            let certain = patterns
+            let patterns: Vec<String> = arm
+                .patterns
                 .iter()
-                .any(|p| p == "*" || (is_settled && is_plain(p) && paths::text_matches(p, &subject)));
+                .map(|pattern| self.pattern(pattern))
+                .collect();
+            let is_plain = |pattern: &String| is_known(pattern) && !pattern.contains('(');
+            let certain = patterns.iter().any(|p| {
+                p == "*" || (is_settled && is_plain(p) && paths::text_matches(p, &subject))
+            });
             if falling || (!matched && (certain || !is_settled || !patterns.iter().all(is_plain))) {
                 bodies.push((&arm.body, from.to_vec()));
                 falling = arm.falls_through;
@@ -118,7 +134,10 @@ impl Tracer<'_> {
     /// `break` leads out of a loop like its end does.
     fn whole_loop(&mut self, run: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let outer = std::mem::take(&mut self.shell.left.whole_loop);
-        run(self).or(&Flow::new(&std::mem::replace(&mut self.shell.left.whole_loop, outer), None))
+        run(self).or(&Flow::new(
+            &std::mem::replace(&mut self.shell.left.whole_loop, outer),
+            None,
+        ))
     }
 
     /// One turn of a loop. Returns where the next one starts, which is nowhere after a certain `break`.
@@ -130,8 +149,15 @@ impl Tracer<'_> {
         self.variables.set(Switch::InLoop, "on");
         let ended_in = self.list_from(body, from).any();
         self.variables.set(Switch::InLoop, &outer.0);
-        let next = union(ended_in, &std::mem::replace(&mut self.shell.left.turn, outer.1));
-        if next.is_empty() && self.shell.left.whole_loop.is_empty() { from.to_vec() } else { next }
+        let next = union(
+            ended_in,
+            &std::mem::replace(&mut self.shell.left.turn, outer.1),
+        );
+        if next.is_empty() && self.shell.left.whole_loop.is_empty() {
+            from.to_vec()
+        } else {
+            next
+        }
     }
 
     fn maybe(&mut self, run: impl FnOnce(&mut Self) -> Folders) -> Folders {
@@ -147,12 +173,21 @@ impl Tracer<'_> {
     }
 
     /// Turns for as long as the loop is certainly working through the arguments, and otherwise once.
-    fn while_loop(&mut self, until: bool, condition: &List, body: &List, from: &[Rc<Path>]) -> Flow {
+    fn while_loop(
+        &mut self,
+        until: bool,
+        condition: &List,
+        body: &List,
+        from: &[Rc<Path>],
+    ) -> Flow {
         let mut from = from.to_vec();
         for _ in 0..MOST_TURNS {
             let tested = self.condition(condition, &from);
-            let (enters, leaves) =
-                if until { (tested.failed, tested.ok) } else { (tested.ok, tested.failed) };
+            let (enters, leaves) = if until {
+                (tested.failed, tested.ok)
+            } else {
+                (tested.ok, tested.failed)
+            };
             if enters.is_empty() {
                 return Flow::new(&leaves, Some(true));
             }
@@ -168,12 +203,20 @@ impl Tracer<'_> {
         Flow::new(&from, None)
     }
 
-    fn for_loop(&mut self, name: &str, words: Option<&[Word]>, body: &List, from: &[Rc<Path>]) -> Flow {
+    fn for_loop(
+        &mut self,
+        name: &str,
+        words: Option<&[Word]>,
+        body: &List,
+        from: &[Rc<Path>],
+    ) -> Flow {
         let values = std::cell::RefCell::new(Vec::new());
         self.each_way(from, |tracer| {
             let arguments = tracer.variable("@");
-            let more =
-                words.map_or_else(|| crate::args::owned(&items(&arguments)), |words| tracer.fields(words));
+            let more = words.map_or_else(
+                || crate::args::owned(&items(&arguments)),
+                |words| tracer.fields(words),
+            );
             values.borrow_mut().extend(more);
             tracer.here(Some(true))
         });
@@ -194,9 +237,17 @@ impl Tracer<'_> {
             };
             let turn = |tracer: &mut Self| {
                 tracer.variables.set(name, &value);
-                if is_known(&value) { tracer.turn(body, start) } else { tracer.maybe_turn(body, start) }
+                if is_known(&value) {
+                    tracer.turn(body, start)
+                } else {
+                    tracer.maybe_turn(body, start)
+                }
             };
-            folders = if self.shell.left.whole_loop.is_empty() { turn(self) } else { self.maybe(turn) };
+            folders = if self.shell.left.whole_loop.is_empty() {
+                turn(self)
+            } else {
+                self.maybe(turn)
+            };
         }
         Flow::new(&folders, None)
     }

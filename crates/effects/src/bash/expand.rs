@@ -34,7 +34,8 @@ impl Fields {
         let has_wildcard = text.bytes().any(|byte| b"*?[(\\".contains(&byte));
         if quoted && has_wildcard {
             field.pattern.extend(
-                text.chars().flat_map(|c| "*?[(\\".contains(c).then_some('\\').into_iter().chain([c])),
+                text.chars()
+                    .flat_map(|c| "*?[(\\".contains(c).then_some('\\').into_iter().chain([c])),
             );
         } else {
             field.pattern.push_str(text);
@@ -43,7 +44,11 @@ impl Fields {
     }
 
     pub(super) fn end(&mut self) {
-        if self.separators.is_some() { self.done.extend(self.current.take()) } else { self.push(" ", true) }
+        if self.separators.is_some() {
+            self.done.extend(self.current.take())
+        } else {
+            self.push(" ", true)
+        }
     }
 }
 
@@ -92,12 +97,17 @@ impl Tracer<'_> {
                 [Part::Bare(text)] if !text.bytes().any(|byte| b"*?[({~".contains(&byte)) => {
                     arguments.push(text.clone())
                 }
-                _ if word.iter().any(|part| matches!(part, Part::Bare(text) if text.contains('{'))) => {
+                _ if word
+                    .iter()
+                    .any(|part| matches!(part, Part::Bare(text) if text.contains('{'))) =>
+                {
                     let Some(words) = shell::expand_braces(word, BRACE_BUDGET) else {
                         self.give_up(Limit::TooMuchWork);
                         break;
                     };
-                    words.iter().for_each(|word| self.split(word, &mut arguments));
+                    words
+                        .iter()
+                        .for_each(|word| self.split(word, &mut arguments));
                 }
                 _ => self.split(word, &mut arguments),
             }
@@ -106,14 +116,24 @@ impl Tracer<'_> {
     }
 
     fn split(&mut self, word: &Word, arguments: &mut Vec<String>) {
-        let mut fields = Fields { separators: Some(self.separators()), ..Fields::default() };
+        let mut fields = Fields {
+            separators: Some(self.separators()),
+            ..Fields::default()
+        };
         self.parts(word, false, &mut fields);
         fields.end();
         for field in fields.done {
             self.spend(8 + field.text.len());
-            let matches =
-                if field.has_wildcard && field.text != "[" { self.glob(&field.pattern) } else { Vec::new() };
-            if matches.is_empty() { arguments.push(field.text) } else { arguments.extend(matches) }
+            let matches = if field.has_wildcard && field.text != "[" {
+                self.glob(&field.pattern)
+            } else {
+                Vec::new()
+            };
+            if matches.is_empty() {
+                arguments.push(field.text)
+            } else {
+                arguments.extend(matches)
+            }
         }
     }
 
@@ -135,7 +155,9 @@ impl Tracer<'_> {
     pub(super) fn parts(&mut self, word: &Word, quoted: bool, fields: &mut Fields) {
         for (index, part) in word.iter().enumerate() {
             match part {
-                Part::Bare(text) if index == 0 && !quoted => self.with_tilde(text, word.len() == 1, fields),
+                Part::Bare(text) if index == 0 && !quoted => {
+                    self.with_tilde(text, word.len() == 1, fields)
+                }
                 Part::Bare(text) => fields.push(text, quoted),
                 Part::Quoted(text) => fields.push(text, true),
                 Part::DoubleQuoted(parts) if parts.is_empty() => fields.push("", true),
@@ -145,7 +167,10 @@ impl Tracer<'_> {
                     let output = self.substitute(list);
                     self.push_value(output.trim_end_matches('\n'), quoted, fields);
                 }
-                Part::Process { body, output: false } => {
+                Part::Process {
+                    body,
+                    output: false,
+                } => {
                     let content = self.substitute(body);
                     fields.push(&self.anonymous_file(content), true);
                 }
@@ -160,18 +185,23 @@ impl Tracer<'_> {
                     self.arithmetic(expression);
                     fields.push(UNKNOWN, true);
                 }
-                Part::Array(words) => {
-                    self.fields(words).iter().for_each(|item| fields.push(&format!("{item}\0"), true))
-                }
+                Part::Array(words) => self
+                    .fields(words)
+                    .iter()
+                    .for_each(|item| fields.push(&format!("{item}\0"), true)),
             }
         }
     }
 
     /// Bash also expands a tilde after the `=` of `name=~/path`.
     fn with_tilde(&mut self, text: &str, is_whole_word: bool, fields: &mut Fields) {
-        let start = text.find("=~").filter(|at| shell::is_name(&text[..*at])).map_or(0, |at| at + 1);
-        let Some(after) =
-            text[start..].strip_prefix('~').filter(|after| is_whole_word || after.contains('/'))
+        let start = text
+            .find("=~")
+            .filter(|at| shell::is_name(&text[..*at]))
+            .map_or(0, |at| at + 1);
+        let Some(after) = text[start..]
+            .strip_prefix('~')
+            .filter(|after| is_whole_word || after.contains('/'))
         else {
             return fields.push(text, false);
         };

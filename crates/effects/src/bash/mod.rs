@@ -72,7 +72,10 @@ fn union(mut folders: Folders, more: &[Rc<Path>]) -> Folders {
         }
     }
     if folders.len() > MOST_FOLDERS {
-        folders.splice(1..folders.len() + 2 - MOST_FOLDERS, [Path::new("/").join(GAP.to_string()).into()]);
+        folders.splice(
+            1..folders.len() + 2 - MOST_FOLDERS,
+            [Path::new("/").join(GAP.to_string()).into()],
+        );
     }
     folders
 }
@@ -80,9 +83,17 @@ fn union(mut folders: Folders, more: &[Rc<Path>]) -> Folders {
 impl Flow {
     /// `succeeds` is `None` if it may go either way.
     fn new(folders: &[Rc<Path>], succeeds: Option<bool>) -> Self {
-        let unless =
-            |excluded: bool| if succeeds == Some(excluded) { Folders::new() } else { folders.to_vec() };
-        Self { ok: unless(false), failed: unless(true) }
+        let unless = |excluded: bool| {
+            if succeeds == Some(excluded) {
+                Folders::new()
+            } else {
+                folders.to_vec()
+            }
+        };
+        Self {
+            ok: unless(false),
+            failed: unless(true),
+        }
     }
 
     fn any(&self) -> Folders {
@@ -90,7 +101,10 @@ impl Flow {
     }
 
     fn or(self, other: &Self) -> Self {
-        Self { ok: union(self.ok, &other.ok), failed: union(self.failed, &other.failed) }
+        Self {
+            ok: union(self.ok, &other.ok),
+            failed: union(self.failed, &other.failed),
+        }
     }
 
     fn succeeds(&self) -> Option<bool> {
@@ -104,7 +118,9 @@ impl Tracer<'_> {
     }
 
     fn is_on(&mut self, option: Switch) -> bool {
-        self.variables.get(option).is_some_and(|state| !state.is_empty())
+        self.variables
+            .get(option)
+            .is_some_and(|state| !state.is_empty())
     }
 
     /// Runs shell text in the current shell, as `eval` does.
@@ -139,18 +155,35 @@ impl Tracer<'_> {
         arguments: &[String],
         exits_on_error: bool,
     ) {
-        let fresh = State { depth: self.shell.depth, ..State::default() };
-        let outer = (std::mem::replace(&mut self.shell, fresh), std::mem::take(&mut self.functions));
+        let fresh = State {
+            depth: self.shell.depth,
+            ..State::default()
+        };
+        let outer = (
+            std::mem::replace(&mut self.shell, fresh),
+            std::mem::take(&mut self.functions),
+        );
         self.variables.process += 1;
         self.isolated(|tracer| {
             tracer.variables.set_items("@", arguments);
-            tracer.variables.set(Switch::ExitOnError, if exits_on_error { "on" } else { "" });
+            tracer
+                .variables
+                .set(Switch::ExitOnError, if exits_on_error { "on" } else { "" });
             if tracer.is_on(Switch::Pipefail) {
                 tracer.variables.set(Switch::Pipefail, "");
             }
-            script.into_iter().for_each(|script| tracer.set_script_name(script));
-            let ended_in = union(tracer.evaluate(text, script.is_some()).any(), &tracer.shell.left.shell);
-            let ended_in = if ended_in.is_empty() { vec![Rc::clone(&tracer.cwd)] } else { ended_in };
+            script
+                .into_iter()
+                .for_each(|script| tracer.set_script_name(script));
+            let ended_in = union(
+                tracer.evaluate(text, script.is_some()).any(),
+                &tracer.shell.left.shell,
+            );
+            let ended_in = if ended_in.is_empty() {
+                vec![Rc::clone(&tracer.cwd)]
+            } else {
+                ended_in
+            };
             for trap in std::mem::take(&mut tracer.shell.traps) {
                 for folder in &ended_in {
                     tracer.cwd = Rc::clone(folder);
@@ -194,8 +227,10 @@ impl Tracer<'_> {
             } else {
                 self.chain(chain, &from)
             };
-            let may_end_script =
-                chain.rest.is_empty() && !chain.first.negated && !self.shell.testing && !flow.ok.is_empty();
+            let may_end_script = chain.rest.is_empty()
+                && !chain.first.negated
+                && !self.shell.testing
+                && !flow.ok.is_empty();
             if may_end_script && self.is_on(Switch::ExitOnError) {
                 flow.failed.clear();
             }
@@ -217,15 +252,31 @@ impl Tracer<'_> {
     fn chain(&mut self, chain: &Chain, from: &[Rc<Path>]) -> Flow {
         let (outer_testing, trusted) = (self.shell.testing, self.shell.trusted);
         self.shell.testing |= !chain.rest.is_empty();
-        let mut fallbacks = chain.rest.iter().filter(|(connector, _)| *connector == Connector::Or).count();
+        let mut fallbacks = chain
+            .rest
+            .iter()
+            .filter(|(connector, _)| *connector == Connector::Or)
+            .count();
         let (start, printed) = (self.position(), self.captured_length());
         let mut flow = self.pipeline(&chain.first, from, fallbacks > 0);
         for run in chain.rest.chunk_by(|a, b| a.0 == b.0) {
             let mut branch = None;
             for (connector, pipeline) in run {
                 let (taken, skipped) = match connector {
-                    Connector::And => (flow.ok, Flow { ok: Folders::new(), failed: flow.failed }),
-                    Connector::Or => (flow.failed, Flow { ok: flow.ok, failed: Folders::new() }),
+                    Connector::And => (
+                        flow.ok,
+                        Flow {
+                            ok: Folders::new(),
+                            failed: flow.failed,
+                        },
+                    ),
+                    Connector::Or => (
+                        flow.failed,
+                        Flow {
+                            ok: flow.ok,
+                            failed: Folders::new(),
+                        },
+                    ),
                 };
                 fallbacks -= usize::from(*connector == Connector::Or);
                 if branch.is_none() && !skipped.any().is_empty() {
@@ -279,7 +330,10 @@ impl Tracer<'_> {
                     })
                 };
                 for command in earlier {
-                    piped = Some(self.capture(|tracer| stage(tracer, command, piped.as_deref())).1);
+                    piped = Some(
+                        self.capture(|tracer| stage(tracer, command, piped.as_deref()))
+                            .1,
+                    );
                 }
                 if !self.is_on(Switch::Pipefail) {
                     self.ignore_failure_since(first_step);
@@ -293,7 +347,10 @@ impl Tracer<'_> {
             return flow;
         }
         self.ignore_failure_since(first_step);
-        Flow { ok: flow.failed, failed: flow.ok }
+        Flow {
+            ok: flow.failed,
+            failed: flow.ok,
+        }
     }
 
     fn command(&mut self, command: &Command, from: &[Rc<Path>]) -> Flow {
@@ -305,7 +362,9 @@ impl Tracer<'_> {
         }
         self.each_way(from, |tracer| {
             let here = [Rc::clone(&tracer.cwd)];
-            tracer.redirected(&command.redirects, |tracer| tracer.compound(&command.kind, &here))
+            tracer.redirected(&command.redirects, |tracer| {
+                tracer.compound(&command.kind, &here)
+            })
         })
     }
 
@@ -349,19 +408,38 @@ impl Tracer<'_> {
             match kind {
                 RedirectKind::Input(word) => {
                     input = Some(
-                        self.fields(std::slice::from_ref(word)).iter().map(|file| self.read(file)).collect(),
+                        self.fields(std::slice::from_ref(word))
+                            .iter()
+                            .map(|file| self.read(file))
+                            .collect(),
                     )
                 }
                 RedirectKind::HereString(word) => input = Some(self.text(word) + "\n"),
                 RedirectKind::Heredoc(body) => input = body.get().map(|body| self.text(body)),
-                RedirectKind::Output { target, .. } | RedirectKind::Duplicate { target, output: true } => {
+                RedirectKind::Output { target, .. }
+                | RedirectKind::Duplicate {
+                    target,
+                    output: true,
+                } => {
                     let append = matches!(kind, RedirectKind::Output { append: true, .. });
                     for target in self.fields(std::slice::from_ref(target)) {
                         let names_descriptor = matches!(kind, RedirectKind::Duplicate { .. })
                             && (target == "-" || target.parse::<u8>().is_ok());
-                        let target = if names_descriptor { format!("/dev/fd/{target}") } else { target };
-                        let mode = if append { WriteMode::Modify } else { WriteMode::Replace };
-                        if is_stdout { outputs.push((target, mode)) } else { self.write(&target, mode, "") }
+                        let target = if names_descriptor {
+                            format!("/dev/fd/{target}")
+                        } else {
+                            target
+                        };
+                        let mode = if append {
+                            WriteMode::Modify
+                        } else {
+                            WriteMode::Replace
+                        };
+                        if is_stdout {
+                            outputs.push((target, mode))
+                        } else {
+                            self.write(&target, mode, "")
+                        }
                     }
                 }
                 RedirectKind::Duplicate { target, .. } => drop(self.text(target)),

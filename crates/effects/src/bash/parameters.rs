@@ -48,14 +48,20 @@ impl Tracer<'_> {
                     ":" if matches!(parameter.name.as_str(), "@" | "*")
                         && operand.parse::<usize>().is_ok_and(|from| from > 0) =>
                     {
-                        values.into_iter().skip(operand.parse::<usize>().unwrap_or(1) - 1).collect()
+                        values
+                            .into_iter()
+                            .skip(operand.parse::<usize>().unwrap_or(1) - 1)
+                            .collect()
                     }
-                    _ => values.iter().map(|value| transform(value, operator, &operand)).collect(),
+                    _ => values
+                        .iter()
+                        .map(|value| transform(value, operator, &operand))
+                        .collect(),
                 }
             }
         };
-        let is_star =
-            parameter.name == "*" || parameter.index.as_deref().and_then(shell::bare_text) == Some("*");
+        let is_star = parameter.name == "*"
+            || parameter.index.as_deref().and_then(shell::bare_text) == Some("*");
         if quoted && is_star {
             let separator: String = self.separators().chars().take(1).collect();
             return fields.push(&values.join(&separator), true);
@@ -75,11 +81,16 @@ impl Tracer<'_> {
 
     fn values_of(&mut self, parameter: &Parameter) -> Vec<String> {
         let index = parameter.index.as_ref().map(|index| self.text(index));
-        let position = parameter.name.parse::<usize>().ok().filter(|position| *position > 0);
+        let position = parameter
+            .name
+            .parse::<usize>()
+            .ok()
+            .filter(|position| *position > 0);
         let is_argument = position.is_some() || matches!(parameter.name.as_str(), "@" | "*" | "#");
         let value = self.variable(if is_argument { "@" } else { &parameter.name });
         let mut items: Vec<String> = items(&value).into_iter().map(str::to_owned).collect();
-        let is_list = matches!(index.as_deref(), Some("@" | "*")) || (is_argument && position.is_none());
+        let is_list =
+            matches!(index.as_deref(), Some("@" | "*")) || (is_argument && position.is_none());
         let pick = position
             .map(|position| position - 1)
             .or(index.as_deref().map_or(Some(0), |index| index.parse().ok()));
@@ -89,14 +100,18 @@ impl Tracer<'_> {
             {
                 vec![items.len().to_string()]
             }
-            (Some('!'), _) if index.is_none() && !items.is_empty() => {
-                self.candidates(&items[0]).iter().map(|name| self.variable(name)).collect()
-            }
+            (Some('!'), _) if index.is_none() && !items.is_empty() => self
+                .candidates(&items[0])
+                .iter()
+                .map(|name| self.variable(name))
+                .collect(),
             (Some('#' | '!'), _) => vec![UNKNOWN.to_owned()],
             _ if parameter.name == "#" => vec![UNKNOWN.to_owned()],
             _ if is_list => items,
             (_, Some(pick)) if pick < items.len() => vec![items.swap_remove(pick)],
-            _ if is_argument && is_known(&value) && matches!(parameter.operator, "-" | "+") => Vec::new(),
+            _ if is_argument && is_known(&value) && matches!(parameter.operator, "-" | "+") => {
+                Vec::new()
+            }
             (_, Some(_)) if is_known(&value) => vec![String::new()],
             _ => vec![derived(&value)],
         }
@@ -104,14 +119,19 @@ impl Tracer<'_> {
 }
 
 fn transform(value: &str, operator: &str, operand: &str) -> String {
-    let is_short_slice =
-        || {
-            operand.rsplit(':').next().and_then(|end| end.trim().parse::<i32>().ok()).is_some_and(|end| {
+    let is_short_slice = || {
+        operand
+            .rsplit(':')
+            .next()
+            .and_then(|end| end.trim().parse::<i32>().ok())
+            .is_some_and(|end| {
                 end.unsigned_abs() <= HARMLESS_PREFIX && (operand.contains(':') != (end < 0))
             })
-        };
-    let (old, replacement) =
-        operand.split_once('/').filter(|_| operator.starts_with('/')).unwrap_or((operand, ""));
+    };
+    let (old, replacement) = operand
+        .split_once('/')
+        .filter(|_| operator.starts_with('/'))
+        .unwrap_or((operand, ""));
     if !is_known(value) || !is_known(operand) || value.len() > LONGEST_TRIMMED {
         return if operator == ":" && is_short_slice() {
             UNKNOWN.to_owned()
@@ -119,9 +139,19 @@ fn transform(value: &str, operator: &str, operand: &str) -> String {
             derived(&[value, replacement].concat())
         };
     }
-    let cuts: Vec<usize> = value.char_indices().map(|(at, _)| at).chain([value.len()]).collect();
-    let mut prefixes = cuts.iter().filter(|at| text_matches(operand, &value[..**at])).map(|at| &value[*at..]);
-    let mut suffixes = cuts.iter().filter(|at| text_matches(operand, &value[**at..])).map(|at| &value[..*at]);
+    let cuts: Vec<usize> = value
+        .char_indices()
+        .map(|(at, _)| at)
+        .chain([value.len()])
+        .collect();
+    let mut prefixes = cuts
+        .iter()
+        .filter(|at| text_matches(operand, &value[..**at]))
+        .map(|at| &value[*at..]);
+    let mut suffixes = cuts
+        .iter()
+        .filter(|at| text_matches(operand, &value[**at..]))
+        .map(|at| &value[..*at]);
     let is_literal = !old.is_empty() && !old.contains(['*', '?', '[', '\\', '#', '%']);
     match operator {
         "#" => prefixes.next().unwrap_or(value).to_owned(),

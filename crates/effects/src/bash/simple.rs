@@ -25,9 +25,12 @@ impl Tracer<'_> {
                 let input = self.input();
                 self.print(&input);
             }
-            assignments.iter().for_each(|assignment| self.assign(assignment, false));
-            let may_fail =
-                assignments.iter().any(|assignment| has_substitution(&assignment.value, self.reliable()));
+            assignments
+                .iter()
+                .for_each(|assignment| self.assign(assignment, false));
+            let may_fail = assignments
+                .iter()
+                .any(|assignment| has_substitution(&assignment.value, self.reliable()));
             return self.here((!may_fail).then_some(true));
         };
         if among(name, "export declare typeset local readonly") {
@@ -37,7 +40,9 @@ impl Tracer<'_> {
             return self.call(&arguments);
         }
         let mark = self.variables.mark();
-        assignments.iter().for_each(|assignment| self.assign(assignment, true));
+        assignments
+            .iter()
+            .for_each(|assignment| self.assign(assignment, true));
         let flow = self.call(&arguments);
         // What the command itself set, as `IFS= read name` does, outlives the prefix.
         let mut changes = self.variables.take_back(mark);
@@ -49,12 +54,20 @@ impl Tracer<'_> {
     }
 
     fn reliable(&self) -> &'static str {
-        if self.shell.has_fallback { INFALLIBLE } else { RELIABLE }
+        if self.shell.has_fallback {
+            INFALLIBLE
+        } else {
+            RELIABLE
+        }
     }
 
     pub(super) fn assign(&mut self, assignment: &Assignment, export: bool) {
         let mut value = self.text(&assignment.value);
-        let is_item = assignment.index.as_ref().map(|index| self.text(index)).is_some();
+        let is_item = assignment
+            .index
+            .as_ref()
+            .map(|index| self.text(index))
+            .is_some();
         if is_item {
             let mut items = crate::args::owned(&crate::tracer::items(
                 &self.variables.get(&assignment.name).unwrap_or_default(),
@@ -62,7 +75,10 @@ impl Tracer<'_> {
             items.push(value);
             value = self.one_of(items);
         } else if assignment.append {
-            value = format!("{}{value}", self.variables.get(&assignment.name).unwrap_or_default());
+            value = format!(
+                "{}{value}",
+                self.variables.get(&assignment.name).unwrap_or_default()
+            );
             self.spend(value.len() / 16);
         }
         if export || self.is_on(Switch::ExportAll) {
@@ -73,8 +89,14 @@ impl Tracer<'_> {
     }
 
     pub(super) fn call(&mut self, arguments: &[String]) -> Flow {
-        let Some((name, rest)) = arguments.split_first() else { return self.here(Some(true)) };
-        if arguments.iter().take_while(|word| *word == name).nth(shell::MAX_DEPTH).is_some()
+        let Some((name, rest)) = arguments.split_first() else {
+            return self.here(Some(true));
+        };
+        if arguments
+            .iter()
+            .take_while(|word| *word == name)
+            .nth(shell::MAX_DEPTH)
+            .is_some()
             && among(name, "eval command builtin exec sudo env nohup nice")
         {
             self.give_up(Limit::TooDeep);
@@ -82,7 +104,11 @@ impl Tracer<'_> {
         if let Some(body) = self.functions.get(name).cloned() {
             return self.deeper(|tracer| tracer.call_function(name, &body, rest));
         }
-        if let Some(alias) = self.variables.get(Key::Alias(name.into())).filter(|alias| !alias.is_empty()) {
+        if let Some(alias) = self
+            .variables
+            .get(Key::Alias(name.into()))
+            .filter(|alias| !alias.is_empty())
+        {
             self.variables.set(Key::Alias(name.into()), "");
             let flow = self.deeper(|tracer| {
                 tracer.evaluate(&format!("{alias} {}", crate::programs::quoted(rest)), false)
@@ -94,7 +120,9 @@ impl Tracer<'_> {
             return flow;
         }
         // A variable that is empty, as `$SUDO` often is, leaves the next word as the command.
-        if matches!(self.holes.sole(name), Some(Source::Unset | Source::Unknown)) && !rest.is_empty() {
+        if matches!(self.holes.sole(name), Some(Source::Unset | Source::Unknown))
+            && !rest.is_empty()
+        {
             self.deeper(|tracer| tracer.exec(rest));
         }
         self.exec(arguments);
@@ -119,7 +147,12 @@ impl Tracer<'_> {
     }
 
     fn call_function(&mut self, name: &str, body: &Command, arguments: &[String]) -> Flow {
-        if self.shell.running_functions.iter().any(|running| running == name) {
+        if self
+            .shell
+            .running_functions
+            .iter()
+            .any(|running| running == name)
+        {
             self.not_followed(crate::Unfollowed::Limit("a function that calls itself"));
             if self.shell.in_background {
                 self.emit(Effect::System(
@@ -129,7 +162,10 @@ impl Tracer<'_> {
             return self.here(None);
         }
         let outer_arguments = self.variable("@");
-        let outer = (std::mem::take(&mut self.shell.left.function), std::mem::take(&mut self.shell.locals));
+        let outer = (
+            std::mem::take(&mut self.shell.left.function),
+            std::mem::take(&mut self.shell.locals),
+        );
         self.variables.set_items("@", arguments);
         self.shell.running_functions.push(name.to_owned());
         let flow = self.function_body(body);
@@ -142,11 +178,18 @@ impl Tracer<'_> {
             .for_each(|(name, value)| saved.entry(name).or_default().push(value));
         for (name, mut values) in saved {
             values.dedup();
-            let value = if values.len() == 1 { values.remove(0) } else { self.one_of(values) };
+            let value = if values.len() == 1 {
+                values.remove(0)
+            } else {
+                self.one_of(values)
+            };
             self.variables.set(&name, &value);
         }
         let returned_from = std::mem::replace(&mut self.shell.left.function, outer.0);
-        Flow { ok: union(flow.ok, &returned_from), failed: union(flow.failed, &returned_from) }
+        Flow {
+            ok: union(flow.ok, &returned_from),
+            failed: union(flow.failed, &returned_from),
+        }
     }
 }
 
@@ -157,9 +200,10 @@ fn has_substitution(word: &Word, reliable: &str) -> bool {
         .and_then(|chain| chain.first.commands.last())
         .map(|command| &command.kind)
     {
-        Some(CommandKind::Simple { words, .. }) => {
-            words.first().and_then(|word| bare_text(word)).is_some_and(|name| among(name, reliable))
-        }
+        Some(CommandKind::Simple { words, .. }) => words
+            .first()
+            .and_then(|word| bare_text(word))
+            .is_some_and(|name| among(name, reliable)),
         _ => false,
     };
     word.iter().any(|part| match part {

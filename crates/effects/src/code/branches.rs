@@ -19,25 +19,40 @@ pub(super) struct Overwritten<'a> {
 
 impl<'a> Walker<'a, '_, '_> {
     pub(super) fn branch(&mut self, node: Node<'a>) -> Value<'a> {
-        let alternatives: Vec<Node> = node.children_by_field_name("alternative", &mut node.walk()).collect();
+        let alternatives: Vec<Node> = node
+            .children_by_field_name("alternative", &mut node.walk())
+            .collect();
         let (mut doubtful, mut is_exhaustive) = (0, false);
         // For each variable, its value before the statement and then after each clause that sets it.
         let mut values: BTreeMap<&str, Vec<Option<Value>>> = BTreeMap::new();
         for clause in [node].into_iter().chain(alternatives) {
             // An `else` has no condition.
-            is_exhaustive =
-                match clause.child_by_field_name("condition").map(|condition| self.eval(condition)) {
-                    None | Some(Value::Certain(true)) => true,
-                    Some(Value::Certain(false)) => continue,
-                    Some(_) => false,
-                };
+            is_exhaustive = match clause
+                .child_by_field_name("condition")
+                .map(|condition| self.eval(condition))
+            {
+                None | Some(Value::Certain(true)) => true,
+                Some(Value::Certain(false)) => continue,
+                Some(_) => false,
+            };
             if is_exhaustive && doubtful == 0 {
-                return if self.clause(clause) { Value::Ended } else { Value::Unknown };
+                return if self.clause(clause) {
+                    Value::Ended
+                } else {
+                    Value::Unknown
+                };
             }
             doubtful += 1;
             for (name, before) in self.doubtful_clause(clause) {
-                let after = self.scopes.last().and_then(|scope| scope.get(name)).cloned();
-                values.entry(name).or_insert_with(|| vec![before]).push(after);
+                let after = self
+                    .scopes
+                    .last()
+                    .and_then(|scope| scope.get(name))
+                    .cloned();
+                values
+                    .entry(name)
+                    .or_insert_with(|| vec![before])
+                    .push(after);
             }
             if is_exhaustive {
                 break;
@@ -52,7 +67,10 @@ impl<'a> Walker<'a, '_, '_> {
 
     /// Runs a clause, and tells whether it leaves the block that it is in.
     fn clause(&mut self, clause: Node<'a>) -> bool {
-        let Some(body) = clause.child_by_field_name("consequence").or(children(clause).pop()) else {
+        let Some(body) = clause
+            .child_by_field_name("consequence")
+            .or(children(clause).pop())
+        else {
             return false;
         };
         matches!(self.eval(body), Value::Ended) || self.leaves(body)
@@ -60,9 +78,9 @@ impl<'a> Walker<'a, '_, '_> {
 
     fn leaves(&self, statement: Node<'a>) -> bool {
         match statement.kind() {
-            "block" | "statement_block" | "switch_case" | "switch_default" => {
-                children(statement).last().is_some_and(|last| self.leaves(*last))
-            }
+            "block" | "statement_block" | "switch_case" | "switch_default" => children(statement)
+                .last()
+                .is_some_and(|last| self.leaves(*last)),
             "expression_statement" => self
                 .text(statement)
                 .split_once('(')
@@ -77,17 +95,30 @@ impl<'a> Walker<'a, '_, '_> {
     /// A switch on an argument runs from the case that matches. Any other may run every case.
     pub(super) fn switch(&mut self, node: Node<'a>) {
         let subject = self.field(node, "value");
-        let cases = node.child_by_field_name("body").map(children).unwrap_or_default();
-        let labelled = cases.iter().enumerate().filter(|(_, case)| case.kind() == "switch_case");
+        let cases = node
+            .child_by_field_name("body")
+            .map(children)
+            .unwrap_or_default();
+        let labelled = cases
+            .iter()
+            .enumerate()
+            .filter(|(_, case)| case.kind() == "switch_case");
         let matches: Option<Vec<(usize, bool)>> = labelled
             .map(|(at, case)| {
                 let label = self.field(*case, "value");
                 Some((at, self.argument_equals(&subject, &label)?))
             })
             .collect();
-        let Some(matches) = matches else { return cases.into_iter().for_each(|case| drop(self.eval(case))) };
-        let start = matches.iter().find(|(_, is_match)| *is_match).map(|(at, _)| *at);
-        let start = start.or(cases.iter().position(|case| case.kind() == "switch_default"));
+        let Some(matches) = matches else {
+            return cases.into_iter().for_each(|case| drop(self.eval(case)));
+        };
+        let start = matches
+            .iter()
+            .find(|(_, is_match)| *is_match)
+            .map(|(at, _)| *at);
+        let start = start.or(cases
+            .iter()
+            .position(|case| case.kind() == "switch_default"));
         for case in &cases[start.unwrap_or(cases.len())..] {
             self.eval(*case);
             if self.leaves(*case) {
@@ -98,7 +129,9 @@ impl<'a> Walker<'a, '_, '_> {
 
     /// `None` unless `left` is a word of the command line and `right` is known.
     pub(super) fn argument_equals(&self, left: &Value, right: &Value) -> Option<bool> {
-        let (Value::Text(left), Value::Text(right)) = (left, right) else { return None };
+        let (Value::Text(left), Value::Text(right)) = (left, right) else {
+            return None;
+        };
         (self.arguments.contains(left) && is_known(left) && is_known(right)).then(|| left == right)
     }
 
@@ -112,7 +145,11 @@ impl<'a> Walker<'a, '_, '_> {
             None => argument.starts_with(is_hole),
         };
         let is_settled = is_given || !self.arguments.iter().any(may_be_it);
-        if is_settled { Value::Certain(is_given) } else { Value::Unknown }
+        if is_settled {
+            Value::Certain(is_given)
+        } else {
+            Value::Unknown
+        }
     }
 
     /// A file that is missing now may be made before the test runs.
@@ -125,18 +162,26 @@ impl<'a> Walker<'a, '_, '_> {
     }
 
     pub(super) fn note_overwritten(&mut self, name: &'a str, old: Option<Value<'a>>) {
-        if let Some(clause) = self.overwritten.as_mut().filter(|clause| clause.depth == self.scopes.len()) {
+        if let Some(clause) = self
+            .overwritten
+            .as_mut()
+            .filter(|clause| clause.depth == self.scopes.len())
+        {
             clause.before.entry(name).or_insert(old);
         }
     }
 
     fn doubtful_clause(&mut self, clause: Node<'a>) -> BTreeMap<&'a str, Option<Value<'a>>> {
-        let outer =
-            self.overwritten.replace(Overwritten { depth: self.scopes.len(), before: BTreeMap::new() });
+        let outer = self.overwritten.replace(Overwritten {
+            depth: self.scopes.len(),
+            before: BTreeMap::new(),
+        });
         let mark = self.tracer.open_branch();
         self.clause(clause);
         self.tracer.close_branch(mark);
-        std::mem::replace(&mut self.overwritten, outer).map(|own| own.before).unwrap_or_default()
+        std::mem::replace(&mut self.overwritten, outer)
+            .map(|own| own.before)
+            .unwrap_or_default()
     }
 
     /// Paths are kept side by side. Of commands, queries and other values, the last one stands.
@@ -158,7 +203,11 @@ impl<'a> Walker<'a, '_, '_> {
         let paths: Option<Vec<Vec<String>>> = possible.map(path).collect();
         // Only a choice between files that are there can hide a loss.
         let paths = paths.unwrap_or_default().concat();
-        if paths.len() > 1 && paths.iter().any(|path| self.tracer.is_folder(path).is_some()) {
+        if paths.len() > 1
+            && paths
+                .iter()
+                .any(|path| self.tracer.is_folder(path).is_some())
+        {
             let either = Value::Text(self.tracer.one_of(paths));
             self.define(name, either);
         }

@@ -27,7 +27,9 @@ pub(super) struct Call<'a> {
 
 impl Call<'_> {
     pub fn text(&self, index: usize) -> String {
-        self.arguments.get(index).map_or_else(|| UNKNOWN.to_owned(), Value::text)
+        self.arguments
+            .get(index)
+            .map_or_else(|| UNKNOWN.to_owned(), Value::text)
     }
 
     pub fn texts(&self) -> Vec<String> {
@@ -45,7 +47,9 @@ impl Call<'_> {
 
 impl<'a> Walker<'a, '_, '_> {
     pub(super) fn call(&mut self, node: Node<'a>) -> Value<'a> {
-        let Some(callee) = node.child_by_field_name("function").or(node.child_by_field_name("constructor"))
+        let Some(callee) = node
+            .child_by_field_name("function")
+            .or(node.child_by_field_name("constructor"))
         else {
             return Value::Unknown;
         };
@@ -53,9 +57,16 @@ impl<'a> Walker<'a, '_, '_> {
             .child_by_field_name("object")
             .filter(|_| !callee.kind().starts_with("subscript"))
             .map(|object| self.eval(object));
-        let method = self.text(callee).rsplit(['.', '?']).next().unwrap_or_default().trim();
+        let method = self
+            .text(callee)
+            .rsplit(['.', '?'])
+            .next()
+            .unwrap_or_default()
+            .trim();
         let function = match &receiver {
-            Some(object @ (Value::Name(_) | Value::Object(_))) => self.member(object.clone(), method),
+            Some(object @ (Value::Name(_) | Value::Object(_))) => {
+                self.member(object.clone(), method)
+            }
             Some(_) => Value::Unknown,
             None if callee.kind() == "import" => Value::Name("require".to_owned()),
             None => self.eval(callee),
@@ -69,7 +80,10 @@ impl<'a> Walker<'a, '_, '_> {
             .iter()
             .rfind(|argument| matches!(argument, Value::Object(_)))
             .filter(|_| self.language == Language::JavaScript);
-        let call = Call { options: last_object.cloned().unwrap_or(Value::Object(keywords)), arguments };
+        let call = Call {
+            options: last_object.cloned().unwrap_or(Value::Object(keywords)),
+            arguments,
+        };
         if self.file.is_some() {
             self.tracer.set_line(node.start_position().row + 1);
         }
@@ -91,35 +105,58 @@ impl<'a> Walker<'a, '_, '_> {
         {
             return self.invoke(*own, &call.arguments, &call.options);
         }
-        if let Some(mut items) = receiver.as_ref().and_then(|list| list.grown(method, &call.arguments)) {
+        if let Some(mut items) = receiver
+            .as_ref()
+            .and_then(|list| list.grown(method, &call.arguments))
+        {
             // Each addition copies the list, so the end of a long one is folded into one item that stands for it.
             if items.len() > 2 * KEPT_ITEMS {
-                let end = items.split_off(KEPT_ITEMS).iter().map(Value::text).collect();
+                let end = items
+                    .split_off(KEPT_ITEMS)
+                    .iter()
+                    .map(Value::text)
+                    .collect();
                 items.push(Value::Text(self.tracer.one_of(end)));
             }
             self.define(self.field_text(callee, "object"), Value::List(items));
         }
         // A parser such as Python's configparser takes the file's content into itself.
-        if let (None, "read" | "read_file", Some(Value::Unknown), [Value::Text(path) | Value::File(path)]) =
-            (&known, method, &receiver, &call.arguments[..])
+        if let (
+            None,
+            "read" | "read_file",
+            Some(Value::Unknown),
+            [Value::Text(path) | Value::File(path)],
+        ) = (&known, method, &receiver, &call.arguments[..])
             && self.tracer.is_folder(path) == Some(false)
         {
             let content = Value::Text(derived(&self.read(path).text()));
             self.define(self.field_text(callee, "object"), content);
         }
         let receiver = receiver.unwrap_or(Value::Unknown);
-        let result = known.or_else(|| self.method_call(&receiver, method, self.text(callee), &call));
+        let result =
+            known.or_else(|| self.method_call(&receiver, method, self.text(callee), &call));
         let is_deferred = among(method, DEFERRING)
             && !matches!(&function, Value::Name(name) if (name.starts_with("http") && method == "get") || (name.starts_with("process.on") && call.text(0) == "exit"));
         for argument in call.arguments.iter().filter(|_| !is_deferred) {
-            if matches!((argument, method), (Value::Function(_), _) | (Value::Name(_), "then" | "forEach")) {
+            if matches!(
+                (argument, method),
+                (Value::Function(_), _) | (Value::Name(_), "then" | "forEach")
+            ) {
                 let handed = match (&result, method) {
-                    (Some(content), "readFile" | "readdir") => vec![vec![Value::Unknown, content.clone()]],
+                    (Some(content), "readFile" | "readdir") => {
+                        vec![vec![Value::Unknown, content.clone()]]
+                    }
                     (_, "then") => vec![vec![receiver.clone()]],
-                    _ => self.each(receiver.clone()).into_iter().map(|item| vec![item]).collect(),
+                    _ => self
+                        .each(receiver.clone())
+                        .into_iter()
+                        .map(|item| vec![item])
+                        .collect(),
                 };
-                let results: Vec<Value> =
-                    handed.into_iter().map(|arguments| self.call_back(argument, arguments)).collect();
+                let results: Vec<Value> = handed
+                    .into_iter()
+                    .map(|arguments| self.call_back(argument, arguments))
+                    .collect();
                 if among(method, "map then") {
                     return if method == "map" {
                         Value::List(results)
@@ -136,7 +173,13 @@ impl<'a> Walker<'a, '_, '_> {
         match callback {
             Value::Function(own) => self.invoke(*own, &arguments, &Value::Unknown),
             Value::Name(name) => self
-                .library_call(name, &Call { arguments, options: Value::Unknown })
+                .library_call(
+                    name,
+                    &Call {
+                        arguments,
+                        options: Value::Unknown,
+                    },
+                )
                 .unwrap_or(Value::Unknown),
             _ => Value::Unknown,
         }
@@ -158,9 +201,17 @@ impl<'a> Walker<'a, '_, '_> {
             "util.promisify" => return call.arguments.first().cloned(),
             "os.getenv" | "os.environ.get" | "Deno.env.get" => {
                 let value = self.environment(&first);
-                let is_unset =
-                    matches!(self.tracer.holes.sole(&value.text()), Some(crate::holes::Source::Unset));
-                return Some(call.arguments.get(1).filter(|_| is_unset).cloned().unwrap_or(value));
+                let is_unset = matches!(
+                    self.tracer.holes.sole(&value.text()),
+                    Some(crate::holes::Source::Unset)
+                );
+                return Some(
+                    call.arguments
+                        .get(1)
+                        .filter(|_| is_unset)
+                        .cloned()
+                        .unwrap_or(value),
+                );
             }
             "os.environ.items" => {
                 return Some(Value::List(vec![Value::List(vec![
@@ -171,7 +222,11 @@ impl<'a> Walker<'a, '_, '_> {
             "os.environ.copy" => return Some(Value::Name("os.environ".to_owned())),
             "os.environ.values" | "Deno.env.toObject" => crate::holes::ENVIRONMENT.to_owned(),
             "dotenv.dotenv_values" => {
-                return Some(self.read(if call.arguments.is_empty() { ".env" } else { &first }));
+                return Some(self.read(if call.arguments.is_empty() {
+                    ".env"
+                } else {
+                    &first
+                }));
             }
             "dotenv.config" => {
                 return Some(Value::Object(vec![(
@@ -179,12 +234,16 @@ impl<'a> Walker<'a, '_, '_> {
                     self.read(&call.option("path").unwrap_or_else(|| ".env".to_owned())),
                 )]));
             }
-            "pathlib.Path" | "Path" | "pathlib.PurePath" if call.arguments.is_empty() => ".".to_owned(),
+            "pathlib.Path" | "Path" | "pathlib.PurePath" if call.arguments.is_empty() => {
+                ".".to_owned()
+            }
             "pathlib.Path" | "Path" | "pathlib.PurePath" | "os.path.join" | "path.resolve" => {
                 join_paths(&call.texts(), true)
             }
             "path.join" => join_paths(&call.texts(), false),
-            "URL" | "url.URL" if call.arguments.len() == 2 => format!("{}/../{first}", call.text(1)),
+            "URL" | "url.URL" if call.arguments.len() == 2 => {
+                format!("{}/../{first}", call.text(1))
+            }
             "os.path.abspath"
             | "os.path.realpath"
             | "os.path.normpath"
@@ -198,7 +257,10 @@ impl<'a> Walker<'a, '_, '_> {
             | "textwrap.dedent"
             | "shlex.quote"
             | "sqlalchemy.text" => {
-                first + &call.option("data").map_or_else(String::new, |data| format!("?{data}"))
+                first
+                    + &call
+                        .option("data")
+                        .map_or_else(String::new, |data| format!("?{data}"))
             }
             "os.path.dirname" | "path.dirname" => first + "/..",
             "os.path.expanduser" => with_home(self.tracer.machine, &first),
@@ -208,15 +270,22 @@ impl<'a> Walker<'a, '_, '_> {
                 self.tracer.variable("PWD")
             }
             "tempfile.gettempdir" | "os.tmpdir" => "/tmp".to_owned(),
-            "fs.mkdtemp" => {
-                self.tracer.fresh_name(if crate::holes::is_known(&first) { &first } else { "/tmp/" })
-            }
+            "fs.mkdtemp" => self.tracer.fresh_name(if crate::holes::is_known(&first) {
+                &first
+            } else {
+                "/tmp/"
+            }),
             "tempfile.mkstemp" => {
-                return Some(Value::List(vec![Value::Unknown, Value::Text(self.tracer.fresh_name("/tmp/"))]));
+                return Some(Value::List(vec![
+                    Value::Unknown,
+                    Value::Text(self.tracer.fresh_name("/tmp/")),
+                ]));
             }
             _ if name.starts_with("tempfile.") => self.tracer.fresh_name("/tmp/"),
             "shlex.split" => {
-                return Some(Value::List(shlex::split(&first)?.into_iter().map(Value::Text).collect()));
+                return Some(Value::List(
+                    shlex::split(&first)?.into_iter().map(Value::Text).collect(),
+                ));
             }
             "base64.b64decode" | "atob" | "bytes.fromhex" | "zlib.decompress" | "codecs.decode" => {
                 derived(&(first + DECODED))

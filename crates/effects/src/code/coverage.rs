@@ -23,22 +23,30 @@ impl Walker<'_, '_, '_> {
         let top = module.split(['.', '/']).next().unwrap_or(module);
         // A file beside the script takes the place of Python's own module.
         let is_shadowed = || {
-            let beside = self.file.and_then(|file| file.rsplit_once('/')).map_or(".", |(folder, _)| folder);
+            let beside = self
+                .file
+                .and_then(|file| file.rsplit_once('/'))
+                .map_or(".", |(folder, _)| folder);
             self.language == super::Language::Python
-                && self.tracer.is_folder(&format!("{beside}/{top}.py")).is_some()
+                && self
+                    .tracer
+                    .is_folder(&format!("{beside}/{top}.py"))
+                    .is_some()
         };
         if !among(top, INERT_MODULES) || is_shadowed() {
-            self.tracer.not_followed(Unfollowed::Import(module.to_owned()));
+            self.tracer
+                .not_followed(Unfollowed::Import(module.to_owned()));
         }
     }
 
     /// For a call of anything but the script's own functions. `name` is the last part of what is called.
     pub(super) fn note_call(&mut self, name: &str, arguments: &[Value]) {
         // In `map(os.remove, names)`, it is the argument that acts.
-        let hands_on =
-            among(name, "map filter forEach sorted") && matches!(arguments.first(), Some(Value::Name(_)));
+        let hands_on = among(name, "map filter forEach sorted")
+            && matches!(arguments.first(), Some(Value::Name(_)));
         if hands_on || !among(name, PURE) {
-            self.tracer.not_followed(Unfollowed::Call(facts::text::shorten(name, 60)));
+            self.tracer
+                .not_followed(Unfollowed::Call(facts::text::shorten(name, 60)));
         }
     }
 }

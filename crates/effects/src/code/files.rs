@@ -26,7 +26,15 @@ impl<'a> Walker<'a, '_, '_> {
                 .rev()
                 .take(64)
                 .any(|read| self.tracer.absolute(read) == self.tracer.absolute(path));
-        self.tracer.write(path, if is_edit { WriteMode::Modify } else { WriteMode::Replace }, content);
+        self.tracer.write(
+            path,
+            if is_edit {
+                WriteMode::Modify
+            } else {
+                WriteMode::Replace
+            },
+            content,
+        );
     }
 
     pub(super) fn open(&mut self, path: String, mode: Option<String>) -> Value<'a> {
@@ -52,7 +60,11 @@ impl<'a> Walker<'a, '_, '_> {
         match name {
             "open" | "io.open" | "codecs.open" | "fs.open" => {
                 return Some(
-                    self.open(first, call.option("mode").or(call.arguments.get(1).map(Value::text))),
+                    self.open(
+                        first,
+                        call.option("mode")
+                            .or(call.arguments.get(1).map(Value::text)),
+                    ),
                 );
             }
             "os.path.exists" | "fs.exists" | "fs.pathExists" => return Some(self.exists(&first)),
@@ -67,22 +79,31 @@ impl<'a> Walker<'a, '_, '_> {
                 let names = self.tracer.list(&first);
                 return Some(Value::List(vec![Value::Text(self.tracer.one_of(names))]));
             }
-            "shutil.rmtree" | "fs.remove" | "fs.emptyDir" | "rimraf" | "rimraf.sync" | "rimraf.rimraf"
-            | "del" | "del.delete" | "del.deleteAsync" => {
+            "shutil.rmtree" | "fs.remove" | "fs.emptyDir" | "rimraf" | "rimraf.sync"
+            | "rimraf.rimraf" | "del" | "del.delete" | "del.deleteAsync" => {
                 let targets = if let Some(Value::List(items)) = call.arguments.first() {
                     items.iter().map(Value::text).collect()
                 } else {
                     vec![first]
                 };
-                let targets: Vec<String> =
-                    targets.iter().flat_map(|target| self.tracer.glob_or_literal(target)).collect();
-                targets.iter().for_each(|target| self.tracer.delete(target, true));
+                let targets: Vec<String> = targets
+                    .iter()
+                    .flat_map(|target| self.tracer.glob_or_literal(target))
+                    .collect();
+                targets
+                    .iter()
+                    .for_each(|target| self.tracer.delete(target, true));
             }
             "os.remove" | "os.unlink" | "fs.unlink" => self.tracer.delete(&first, false),
-            "fs.rm" | "fs.rmdir" | "Deno.remove" => self.tracer.delete(&first, call.is_set("recursive")),
-            "fs.writeFile" | "fs.outputFile" | "fs.writeJson" | "Bun.write" | "Deno.writeTextFile" => {
-                self.write(&first, call.option("flag").is_none_or(|flag| empties(&flag)), &second)
+            "fs.rm" | "fs.rmdir" | "Deno.remove" => {
+                self.tracer.delete(&first, call.is_set("recursive"))
             }
+            "fs.writeFile" | "fs.outputFile" | "fs.writeJson" | "Bun.write"
+            | "Deno.writeTextFile" => self.write(
+                &first,
+                call.option("flag").is_none_or(|flag| empties(&flag)),
+                &second,
+            ),
             "fs.appendFile" => self.write(&first, false, &second),
             "os.truncate" | "fs.truncate" => self.tracer.write(&first, WriteMode::Replace, ""),
             "os.rename" | "os.replace" | "shutil.move" | "fs.rename" | "fs.move" => {

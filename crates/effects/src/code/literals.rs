@@ -14,7 +14,9 @@ fn is_short_slice(written: &str) -> bool {
         Some((start, "")) => start.strip_prefix('-'),
         _ => None,
     };
-    length.and_then(|length| length.parse::<u8>().ok()).is_some_and(|length| length <= 10)
+    length
+        .and_then(|length| length.parse::<u8>().ok())
+        .is_some_and(|length| length <= 10)
 }
 
 /// Whether an expression is written like a file's lines, of which a few are no glimpse.
@@ -33,22 +35,32 @@ impl<'a> Walker<'a, '_, '_> {
             }
             "true" | "false" => Value::Name(node.kind().to_owned()),
             "integer" | "number" => Value::Text(self.text(node).to_owned()),
-            "list" | "tuple" | "set" | "array" | "expression_list" => Value::List(self.items(node).0),
-            "dictionary" | "object" => {
-                Value::Object(children(node).into_iter().map(|entry| self.entry(entry)).collect())
+            "list" | "tuple" | "set" | "array" | "expression_list" => {
+                Value::List(self.items(node).0)
             }
+            "dictionary" | "object" => Value::Object(
+                children(node)
+                    .into_iter()
+                    .map(|entry| self.entry(entry))
+                    .collect(),
+            ),
             "attribute" | "member_expression" => {
                 let object = self.field(node, "object");
                 let name = self.field_text(
                     node,
-                    if self.language == Language::Python { "attribute" } else { "property" },
+                    if self.language == Language::Python {
+                        "attribute"
+                    } else {
+                        "property"
+                    },
                 );
                 self.member(object, name)
             }
             "subscript" | "subscript_expression" => self.subscript(node),
-            "binary_operator" | "binary_expression" | "boolean_operator" | "comparison_operator" => {
-                self.binary(node)
-            }
+            "binary_operator"
+            | "binary_expression"
+            | "boolean_operator"
+            | "comparison_operator" => self.binary(node),
             "not_operator" | "unary_expression" => match self.field(node, "argument") {
                 Value::Certain(holds) => Value::Certain(!holds),
                 _ => Value::Unknown,
@@ -71,9 +83,8 @@ impl<'a> Walker<'a, '_, '_> {
 
     fn choice(&mut self, node: Node<'a>) -> Option<Value<'a>> {
         let (condition, yes, no) = match (self.language, &children(node)[..]) {
-            (Language::Python, &[yes, condition, no]) | (Language::JavaScript, &[condition, yes, no]) => {
-                (condition, yes, no)
-            }
+            (Language::Python, &[yes, condition, no])
+            | (Language::JavaScript, &[condition, yes, no]) => (condition, yes, no),
             _ => return None,
         };
         if let Value::Certain(holds) = self.eval(condition) {
@@ -81,18 +92,27 @@ impl<'a> Walker<'a, '_, '_> {
         }
         let values = vec![self.eval(yes).text(), self.eval(no).text()];
         let are_known = values.iter().all(|value| is_known(value));
-        Some(Value::Text(if are_known { self.tracer.one_of(values) } else { derived(&values.concat()) }))
+        Some(Value::Text(if are_known {
+            self.tracer.one_of(values)
+        } else {
+            derived(&values.concat())
+        }))
     }
 
     fn string(&mut self, node: Node<'a>) -> String {
-        let is_raw =
-            self.text(node).split(['"', '\'']).next().is_some_and(|prefix| prefix.contains(['r', 'R']));
+        let is_raw = self
+            .text(node)
+            .split(['"', '\''])
+            .next()
+            .is_some_and(|prefix| prefix.contains(['r', 'R']));
         let mut text = String::new();
         for part in children(node) {
             text += &match part.kind() {
                 "string_start" | "string_end" => continue,
                 "string_content" if is_raw => self.text(part).to_owned(),
-                "string_content" | "string_fragment" | "escape_sequence" => shell::unescape(self.text(part)),
+                "string_content" | "string_fragment" | "escape_sequence" => {
+                    shell::unescape(self.text(part))
+                }
                 _ => self.eval(part).text(),
             };
         }
@@ -104,11 +124,14 @@ impl<'a> Walker<'a, '_, '_> {
         let (mut items, mut keywords) = (Vec::new(), Vec::new());
         for child in children(node) {
             match child.kind() {
-                "keyword_argument" => {
-                    keywords.push((self.field_text(child, "name").to_owned(), self.field(child, "value")))
-                }
+                "keyword_argument" => keywords.push((
+                    self.field_text(child, "name").to_owned(),
+                    self.field(child, "value"),
+                )),
                 kind => match self.eval(child) {
-                    Value::List(spread) if among(kind, "list_splat spread_element") => items.extend(spread),
+                    Value::List(spread) if among(kind, "list_splat spread_element") => {
+                        items.extend(spread)
+                    }
                     value => items.push(value),
                 },
             }
@@ -119,10 +142,15 @@ impl<'a> Walker<'a, '_, '_> {
     fn entry(&mut self, entry: Node<'a>) -> (String, Value<'a>) {
         match entry.kind() {
             "pair" => (
-                self.field_text(entry, "key").trim_matches(['"', '\'']).to_owned(),
+                self.field_text(entry, "key")
+                    .trim_matches(['"', '\''])
+                    .to_owned(),
                 self.field(entry, "value"),
             ),
-            "method_definition" => (self.field_text(entry, "name").to_owned(), Value::Function(entry)),
+            "method_definition" => (
+                self.field_text(entry, "name").to_owned(),
+                Value::Function(entry),
+            ),
             _ => (self.text(entry).to_owned(), self.eval(entry)),
         }
     }
@@ -131,7 +159,12 @@ impl<'a> Walker<'a, '_, '_> {
         if let Some(value) = self.scopes.iter().rev().find_map(|scope| scope.get(name)) {
             return value.clone();
         }
-        let script = || self.tracer.absolute(self.file.unwrap_or("-")).display().to_string();
+        let script = || {
+            self.tracer
+                .absolute(self.file.unwrap_or("-"))
+                .display()
+                .to_string()
+        };
         match name {
             "__file__" | "__filename" => Value::Text(script()),
             "__dirname" => Value::Text(script() + "/.."),
@@ -143,7 +176,8 @@ impl<'a> Walker<'a, '_, '_> {
         match (object, name) {
             (Value::Name(base), _) => match (base.as_str(), name) {
                 ("os.environ" | "process.env" | "Bun.env", _)
-                    if shell::is_name(name) && !among(name, "get items keys copy values setdefault pop") =>
+                    if shell::is_name(name)
+                        && !among(name, "get items keys copy values setdefault pop") =>
                 {
                     self.environment(name)
                 }
@@ -152,18 +186,22 @@ impl<'a> Walker<'a, '_, '_> {
                 ("import.meta", "url" | "filename" | "path") => self.lookup("__filename"),
                 ("import.meta", "dirname" | "dir") => self.lookup("__dirname"),
                 ("fs", "promises" | "default") => Value::Name(base),
-                ("self" | "this", _) => {
-                    self.scopes[0].get(name).cloned().unwrap_or_else(|| Value::Name(format!("{base}.{name}")))
-                }
+                ("self" | "this", _) => self.scopes[0]
+                    .get(name)
+                    .cloned()
+                    .unwrap_or_else(|| Value::Name(format!("{base}.{name}"))),
                 _ => Value::Name(format!("{base}.{name}")),
             },
             (Value::Text(path), "parent") => Value::Text(path + "/.."),
-            (Value::Text(path), "parents") => {
-                Value::List((1..=6).map(|levels| Value::Text(path.clone() + &"/..".repeat(levels))).collect())
-            }
+            (Value::Text(path), "parents") => Value::List(
+                (1..=6)
+                    .map(|levels| Value::Text(path.clone() + &"/..".repeat(levels)))
+                    .collect(),
+            ),
             (
                 Value::Text(_),
-                "length" | "name" | "stem" | "suffix" | "status" | "status_code" | "returncode" | "ok",
+                "length" | "name" | "stem" | "suffix" | "status" | "status_code" | "returncode"
+                | "ok",
             ) => Value::Unknown,
             (Value::Text(text), "pathname" | "path") => Value::Text(text),
             (Value::Text(text), _) if !is_known(&text) => self.part_of(&text, name),
@@ -178,46 +216,78 @@ impl<'a> Walker<'a, '_, '_> {
             &key.to_lowercase(),
             "port host hostname node_env project_id client_email type version scheme",
         );
-        if is_plain { Value::Unknown } else { Value::Text(derived(whole)) }
+        if is_plain {
+            Value::Unknown
+        } else {
+            Value::Text(derived(whole))
+        }
     }
 
     pub(super) fn environment(&mut self, name: &str) -> Value<'a> {
-        if is_known(name) { Value::Text(self.tracer.variable(name)) } else { Value::Unknown }
+        if is_known(name) {
+            Value::Text(self.tracer.variable(name))
+        } else {
+            Value::Unknown
+        }
     }
 
     fn option(&self, name: &str) -> Value<'a> {
         let flag = format!("--{}", name.replace('_', "-"));
         match self.arguments.iter().position(|argument| *argument == flag) {
             _ if self.switches.contains(&flag) => self.has_argument(&flag),
-            Some(at) => self.arguments.get(at + 1).map_or(Value::Unknown, |value| Value::Text(value.clone())),
+            Some(at) => self
+                .arguments
+                .get(at + 1)
+                .map_or(Value::Unknown, |value| Value::Text(value.clone())),
             None => Value::Unknown,
         }
     }
 
     /// The command line from this position on. It starts with the names of the interpreter and the script.
     pub(super) fn arguments_from(&self, position: usize) -> Vec<Value<'a>> {
-        let own_words = if self.language == Language::Python || self.file.is_none() { 1 } else { 2 };
+        let own_words = if self.language == Language::Python || self.file.is_none() {
+            1
+        } else {
+            2
+        };
         let given = self.arguments.iter().cloned().map(Value::Text);
-        std::iter::repeat_n(Value::Unknown, own_words).chain(given).skip(position).collect()
+        std::iter::repeat_n(Value::Unknown, own_words)
+            .chain(given)
+            .skip(position)
+            .collect()
     }
 
     fn subscript(&mut self, node: Node<'a>) -> Value<'a> {
-        let fields =
-            if self.language == Language::Python { ["value", "subscript"] } else { ["object", "index"] };
-        let (object, written) = (self.field(node, fields[0]), self.field_text(node, fields[1]));
+        let fields = if self.language == Language::Python {
+            ["value", "subscript"]
+        } else {
+            ["object", "index"]
+        };
+        let (object, written) = (
+            self.field(node, fields[0]),
+            self.field_text(node, fields[1]),
+        );
         let key = self.field(node, fields[1]).text();
         match (object, key.parse::<usize>()) {
-            (Value::Arguments { skipped }, Ok(index)) => {
-                self.arguments_from(skipped + index).into_iter().next().unwrap_or(Value::Unknown)
+            (Value::Arguments { skipped }, Ok(index)) => self
+                .arguments_from(skipped + index)
+                .into_iter()
+                .next()
+                .unwrap_or(Value::Unknown),
+            (Value::Arguments { skipped }, _) => Value::Arguments {
+                skipped: skipped + written.trim_end_matches(':').parse().unwrap_or(0),
+            },
+            (Value::List(items), Ok(index)) => {
+                items.into_iter().nth(index).unwrap_or(Value::Unknown)
             }
-            (Value::Arguments { skipped }, _) => {
-                Value::Arguments { skipped: skipped + written.trim_end_matches(':').parse().unwrap_or(0) }
-            }
-            (Value::List(items), Ok(index)) => items.into_iter().nth(index).unwrap_or(Value::Unknown),
-            (Value::Text(_), _) if is_short_slice(written) && !is_lines(self.field_text(node, fields[0])) => {
+            (Value::Text(_), _)
+                if is_short_slice(written) && !is_lines(self.field_text(node, fields[0])) =>
+            {
                 Value::Unknown
             }
-            (object @ (Value::Name(_) | Value::Object(_)), _) if is_known(&key) => self.member(object, &key),
+            (object @ (Value::Name(_) | Value::Object(_)), _) if is_known(&key) => {
+                self.member(object, &key)
+            }
             (object @ Value::Name(_), _) => Value::Text(object.text()),
             (object, _) => self.part_of(&object.text(), &key),
         }
@@ -225,8 +295,14 @@ impl<'a> Walker<'a, '_, '_> {
 
     fn binary(&mut self, node: Node<'a>) -> Value<'a> {
         let operands = children(node);
-        let (Some(first), Some(second)) = (operands.first(), operands.get(1)) else { return Value::Unknown };
-        let operator = self.source.get(first.end_byte()..second.start_byte()).unwrap_or_default().trim();
+        let (Some(first), Some(second)) = (operands.first(), operands.get(1)) else {
+            return Value::Unknown;
+        };
+        let operator = self
+            .source
+            .get(first.end_byte()..second.start_byte())
+            .unwrap_or_default()
+            .trim();
         let left = self.eval(*first);
         if let Value::Certain(holds) = left
             && among(operator, if holds { "or ||" } else { "and &&" })
@@ -239,8 +315,16 @@ impl<'a> Walker<'a, '_, '_> {
                 Value::Text(join_paths(&[left.text(), right.text()], true))
             }
             (Value::Text(format), "%", right) => {
-                let values = if let Value::List(items) = right { items } else { vec![right] };
-                Value::Text(values.iter().fold(format, |text, value| text.replacen("%s", &value.text(), 1)))
+                let values = if let Value::List(items) = right {
+                    items
+                } else {
+                    vec![right]
+                };
+                Value::Text(
+                    values
+                        .iter()
+                        .fold(format, |text, value| text.replacen("%s", &value.text(), 1)),
+                )
             }
             (Value::Text(word), "in" | "not in", Value::Arguments { .. }) if is_known(&word) => {
                 match self.has_argument(&word) {
@@ -250,12 +334,19 @@ impl<'a> Walker<'a, '_, '_> {
             }
             (left, "==" | "===" | "!=" | "!==", right) => self
                 .argument_equals(&left, &right)
-                .map_or(Value::Unknown, |is_equal| Value::Certain(is_equal == operator.starts_with('='))),
+                .map_or(Value::Unknown, |is_equal| {
+                    Value::Certain(is_equal == operator.starts_with('='))
+                }),
             (left, "or" | "||" | "??", right) => {
                 let text = left.text();
                 let is_missing = text == UNKNOWN
-                    || matches!(self.tracer.holes.sole(&text), Some(crate::holes::Source::Unset));
-                if (is_missing && matches!(right, Value::Text(_))) || matches!(left, Value::Certain(_)) {
+                    || matches!(
+                        self.tracer.holes.sole(&text),
+                        Some(crate::holes::Source::Unset)
+                    );
+                if (is_missing && matches!(right, Value::Text(_)))
+                    || matches!(left, Value::Certain(_))
+                {
                     right
                 } else {
                     left

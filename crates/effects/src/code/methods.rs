@@ -31,20 +31,26 @@ impl<'a> Walker<'a, '_, '_> {
                 return Some(self.has_argument(&call.text(0)));
             }
             (Value::Arguments { skipped }, "slice") => {
-                return Some(Value::Arguments { skipped: skipped + call.text(0).parse().unwrap_or(0) });
+                return Some(Value::Arguments {
+                    skipped: skipped + call.text(0).parse().unwrap_or(0),
+                });
             }
             (_, "parse_args") => return Some(Value::Arguments { skipped: 0 }),
             (_, "add_argument") if call.option("action").as_deref() == Some("store_true") => {
-                let given = call
-                    .texts()
-                    .iter()
-                    .any(|spelling| !spelling.starts_with("--") && self.arguments.contains(spelling));
-                self.switches.extend(call.texts().into_iter().filter(|_| !given));
+                let given = call.texts().iter().any(|spelling| {
+                    !spelling.starts_with("--") && self.arguments.contains(spelling)
+                });
+                self.switches
+                    .extend(call.texts().into_iter().filter(|_| !given));
             }
             (Value::List(_), "filter" | "sort" | "reverse") => return Some(receiver.clone()),
             (Value::List(items), "join") => {
                 return Some(Value::Text(
-                    items.iter().map(Value::text).collect::<Vec<String>>().join(&call.text(0)),
+                    items
+                        .iter()
+                        .map(Value::text)
+                        .collect::<Vec<String>>()
+                        .join(&call.text(0)),
                 ));
             }
             (Value::Text(text), _) => {
@@ -52,7 +58,11 @@ impl<'a> Walker<'a, '_, '_> {
                     .text_method(text, method, call)
                     .or_else(|| self.database_method(method, callee, call));
             }
-            _ => return self.database_method(method, callee, call).or_else(|| self.cloud_method(method)),
+            _ => {
+                return self
+                    .database_method(method, callee, call)
+                    .or_else(|| self.cloud_method(method));
+            }
         }
         Some(Value::Unknown)
     }
@@ -66,7 +76,8 @@ impl<'a> Walker<'a, '_, '_> {
                 return Some(
                     self.open(
                         text.to_owned(),
-                        call.option("mode").or(call.arguments.first().map(Value::text)),
+                        call.option("mode")
+                            .or(call.arguments.first().map(Value::text)),
                     ),
                 );
             }
@@ -85,7 +96,10 @@ impl<'a> Walker<'a, '_, '_> {
                     text.split(&first).collect()
                 };
                 return Some(Value::List(
-                    pieces.into_iter().map(|piece| Value::Text(piece.to_owned())).collect(),
+                    pieces
+                        .into_iter()
+                        .map(|piece| Value::Text(piece.to_owned()))
+                        .collect(),
                 ));
             }
             // A string's `replace` takes two arguments, and a path's takes one.
@@ -114,7 +128,11 @@ impl<'a> Walker<'a, '_, '_> {
                 .fold(text.to_owned(), |text, value| text.replacen("{}", value, 1))
                 .replace('{', crate::holes::UNKNOWN),
             "join" => match call.arguments.first() {
-                Some(Value::List(items)) => items.iter().map(Value::text).collect::<Vec<String>>().join(text),
+                Some(Value::List(items)) => items
+                    .iter()
+                    .map(Value::text)
+                    .collect::<Vec<String>>()
+                    .join(text),
                 _ => derived(&first),
             },
             "filter" | "decode" | "toString" | "text" => text.to_owned(),
@@ -125,9 +143,14 @@ impl<'a> Walker<'a, '_, '_> {
         Some(Value::Text(result))
     }
 
-    fn database_method(&mut self, method: &str, callee: &str, call: &Call<'a>) -> Option<Value<'a>> {
-        let unfiltered =
-            call.arguments.first().is_none_or(Value::is_empty_object) && call.options.is_empty_object();
+    fn database_method(
+        &mut self,
+        method: &str,
+        callee: &str,
+        call: &Call<'a>,
+    ) -> Option<Value<'a>> {
+        let unfiltered = call.arguments.first().is_none_or(Value::is_empty_object)
+            && call.options.is_empty_object();
         let chain: String = callee.split_whitespace().collect();
         let is_whole_table = (chain.ends_with(".objects.all().delete")
             || chain.contains(".query(")
@@ -136,7 +159,9 @@ impl<'a> Walker<'a, '_, '_> {
             && !chain.contains("filter")
             && !chain.contains("where");
         let (change, drops) = match method {
-            _ if among(method, RUNS_SQL) && matches!(call.arguments.first(), Some(Value::Text(_))) => {
+            _ if among(method, RUNS_SQL)
+                && matches!(call.arguments.first(), Some(Value::Text(_))) =>
+            {
                 let location = self.location();
                 sql::run(self.tracer, &call.text(0), &location, false);
                 return None;
@@ -152,7 +177,9 @@ impl<'a> Walker<'a, '_, '_> {
             }
             "flushall" | "flushdb" | "flushAll" | "flushDb" => ("deletes every key in Redis", true),
             "deleteMany" | "delete_many" if unfiltered => ("deletes every row of a table", false),
-            "remove" if chain.starts_with("db.") && unfiltered => ("deletes every row of a table", false),
+            "remove" if chain.starts_with("db.") && unfiltered => {
+                ("deletes every row of a table", false)
+            }
             "updateMany" | "update_many"
                 if matches!(&call.arguments[..], [filter, change, ..]
                     if filter.is_empty_object() && change.get("$unset").is_some()) =>
@@ -164,7 +191,10 @@ impl<'a> Walker<'a, '_, '_> {
             }
             "destroy"
                 if call.is_set("truncate")
-                    || call.options.get("where").is_some_and(Value::is_empty_object) =>
+                    || call
+                        .options
+                        .get("where")
+                        .is_some_and(Value::is_empty_object) =>
             {
                 ("deletes every row of a table", false)
             }
@@ -192,7 +222,11 @@ impl<'a> Walker<'a, '_, '_> {
         const ROUTINE: &str = "message tags tagging";
         let words = secrets::words(method.trim_start_matches("new "));
         let (verb, what) = words.split_first()?;
-        let what: Vec<&str> = what.iter().map(String::as_str).filter(|word| *word != "command").collect();
+        let what: Vec<&str> = what
+            .iter()
+            .map(String::as_str)
+            .filter(|word| *word != "command")
+            .collect();
         let destroys = among(verb, "delete terminate destroy purge")
             && !what.is_empty()
             && !what.iter().any(|word| among(word, ROUTINE));
@@ -202,11 +236,16 @@ impl<'a> Walker<'a, '_, '_> {
         {
             return None;
         }
-        self.tracer.emit(crate::Effect::Destroy(format!("deletes a cloud resource ({})", what.join(" "))));
+        self.tracer.emit(crate::Effect::Destroy(format!(
+            "deletes a cloud resource ({})",
+            what.join(" ")
+        )));
         Some(Value::Unknown)
     }
 
     fn location(&mut self) -> crate::Location {
-        self.database.get_or_insert_with(|| self.tracer.project_database()).clone()
+        self.database
+            .get_or_insert_with(|| self.tracer.project_database())
+            .clone()
     }
 }

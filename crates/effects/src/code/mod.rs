@@ -57,7 +57,13 @@ struct Walker<'a, 't, 'm> {
     depth: usize,
 }
 
-pub fn run(tracer: &mut Tracer, language: Language, source: &str, file: Option<&str>, arguments: &[String]) {
+pub fn run(
+    tracer: &mut Tracer,
+    language: Language,
+    source: &str,
+    file: Option<&str>,
+    arguments: &[String],
+) {
     walk(tracer, language, source, file, arguments, None);
 }
 
@@ -88,8 +94,14 @@ fn walk(
         Language::JavaScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
     };
     let mut parser = Parser::new();
-    let tree = parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None));
-    if tree.as_ref().is_none_or(|tree| tree.root_node().has_error()) {
+    let tree = parser
+        .set_language(&grammar.into())
+        .ok()
+        .and_then(|()| parser.parse(source, None));
+    if tree
+        .as_ref()
+        .is_none_or(|tree| tree.root_node().has_error())
+    {
         tracer.not_followed(Unfollowed::Code("code that does not parse".to_owned()));
     }
     let Some(tree) = tree else { return };
@@ -119,7 +131,9 @@ fn walk(
 }
 
 fn children<'a>(node: Node<'a>) -> Vec<Node<'a>> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| child.kind() != "comment")
+        .collect()
 }
 
 impl<'a> Walker<'a, '_, '_> {
@@ -128,18 +142,21 @@ impl<'a> Walker<'a, '_, '_> {
     }
 
     fn field_text(&self, node: Node, field: &str) -> &'a str {
-        node.child_by_field_name(field).map_or("", |child| self.text(child))
+        node.child_by_field_name(field)
+            .map_or("", |child| self.text(child))
     }
 
     fn field(&mut self, node: Node<'a>, field: &str) -> Value<'a> {
-        node.child_by_field_name(field).map_or(Value::Unknown, |child| self.eval(child))
+        node.child_by_field_name(field)
+            .map_or(Value::Unknown, |child| self.eval(child))
     }
 
     fn eval(&mut self, node: Node<'a>) -> Value<'a> {
         // Long chains of `+` or `.then` nest as deep as they are long.
         const DEEPEST: usize = 400;
         if self.depth > DEEPEST || !self.tracer.spend(16) {
-            self.tracer.not_followed(Unfollowed::Limit("expressions nested 400 deep"));
+            self.tracer
+                .not_followed(Unfollowed::Limit("expressions nested 400 deep"));
             return Value::Unknown;
         }
         self.depth += 1;

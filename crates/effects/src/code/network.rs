@@ -12,8 +12,10 @@ const REQUESTS: &str = "requests httpx axios got ky fetch node-fetch urllib.requ
 
 impl<'a> Walker<'a, '_, '_> {
     pub(super) fn network_call(&mut self, name: &str, call: &Call<'a>) -> Option<Value<'a>> {
-        let (module, function) =
-            name.rsplit_once('.').filter(|_| !among(name, REQUESTS)).unwrap_or((name, "get"));
+        let (module, function) = name
+            .rsplit_once('.')
+            .filter(|_| !among(name, REQUESTS))
+            .unwrap_or((name, "get"));
         if !among(module, REQUESTS)
             && among(
                 function,
@@ -24,15 +26,23 @@ impl<'a> Walker<'a, '_, '_> {
             let address = ["connectionString", "host", "url"]
                 .iter()
                 .find_map(|key| call.option(key))
-                .or(call.arguments.first().filter(|first| matches!(first, Value::Text(_))).map(Value::text));
-            if let Some(address) =
-                address.filter(|address| crate::holes::is_known(address) && !address.starts_with("http"))
+                .or(call
+                    .arguments
+                    .first()
+                    .filter(|first| matches!(first, Value::Text(_)))
+                    .map(Value::text));
+            if let Some(address) = address
+                .filter(|address| crate::holes::is_known(address) && !address.starts_with("http"))
             {
                 self.database = Some(match address.strip_prefix("sqlite:///") {
                     Some(file) => sqlite_file(self.tracer, file),
-                    None => self.tracer.database_at(Some(address.as_str()).filter(|address| {
-                        !address.contains('=') || address.contains("host=") || address.contains("://")
-                    })),
+                    None => self
+                        .tracer
+                        .database_at(Some(address.as_str()).filter(|address| {
+                            !address.contains('=')
+                                || address.contains("host=")
+                                || address.contains("://")
+                        })),
                 });
             }
             return None;
@@ -41,16 +51,25 @@ impl<'a> Walker<'a, '_, '_> {
         if among(module, REQUESTS) && among(function, "Client AsyncClient Session create") {
             return Some(Value::Name(format!(
                 "{module} {}",
-                call.option("base_url").or(call.option("baseURL")).unwrap_or_default().replace('.', " ")
+                call.option("base_url")
+                    .or(call.option("baseURL"))
+                    .unwrap_or_default()
+                    .replace('.', " ")
             )));
         }
         let (module, base) = module
             .split_once(' ')
-            .map_or((module, String::new()), |(module, base)| (module, base.replace(' ', ".")));
+            .map_or((module, String::new()), |(module, base)| {
+                (module, base.replace(' ', "."))
+            });
         let (method, target) = match function {
             _ if !among(module, REQUESTS) => return None,
             "request" if among(module, "requests httpx") => (call.text(0), call.text(1)),
-            _ if among(function, "get post put patch delete head urlopen urlretrieve") => {
+            _ if among(
+                function,
+                "get post put patch delete head urlopen urlretrieve",
+            ) =>
+            {
                 (function.to_owned(), call.text(0))
             }
             _ => return None,
@@ -71,7 +90,11 @@ impl<'a> Walker<'a, '_, '_> {
                 }
             }
         }
-        let address = if target.contains("://") { target } else { base + &target };
+        let address = if target.contains("://") {
+            target
+        } else {
+            base + &target
+        };
         let method = call.option("method").unwrap_or(method);
         // A project's program that talks to its services is not the agent reaching out, unless it deletes.
         if self.file.is_none()

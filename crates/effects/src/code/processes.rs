@@ -30,15 +30,19 @@ impl<'a> Walker<'a, '_, '_> {
                 let code = self.tracer.filled_in(&call.text(0));
                 self.tracer.check_origin(&code);
                 let language = self.language;
-                self.tracer.deeper(|tracer| super::run(tracer, language, &code, None, &[]));
+                self.tracer
+                    .deeper(|tracer| super::run(tracer, language, &code, None, &[]));
                 return Some(Value::Unknown);
             }
             ("os", "system" | "popen")
             | (
                 "subprocess",
-                "run" | "call" | "check_call" | "check_output" | "Popen" | "getoutput" | "getstatusoutput",
+                "run" | "call" | "check_call" | "check_output" | "Popen" | "getoutput"
+                | "getstatusoutput",
             ) => {}
-            ("child_process", "exec" | "execFile" | "spawn") | ("Bun", "spawn") | ("shelljs", "exec") => {}
+            ("child_process", "exec" | "execFile" | "spawn")
+            | ("Bun", "spawn")
+            | ("shelljs", "exec") => {}
             (_, "$" | "execa" | "execaCommand") => {}
             _ => return None,
         }
@@ -54,7 +58,9 @@ impl<'a> Walker<'a, '_, '_> {
         let output = self
             .tracer
             .capture(|tracer| {
-                tracer.with_input(input.as_deref(), |tracer| tracer.in_folder(folder.as_deref(), run))
+                tracer.with_input(input.as_deref(), |tracer| {
+                    tracer.in_folder(folder.as_deref(), run)
+                })
             })
             .1;
         let throws = match self.language {
@@ -70,7 +76,9 @@ impl<'a> Walker<'a, '_, '_> {
                     && !call.is_set("capture_output")
                     && call.options.get("stdout").is_none()
             }
-            Language::JavaScript => call.option("stdio").as_deref() == Some("inherit") || function == "$",
+            Language::JavaScript => {
+                call.option("stdio").as_deref() == Some("inherit") || function == "$"
+            }
         };
         if is_shown {
             self.tracer.print(&output);

@@ -32,9 +32,12 @@ impl<'a> Value<'a> {
         match self {
             Self::Text(text) => text.clone(),
             Self::List(items) => derived(&items.iter().map(Self::text).collect::<String>()),
-            Self::Object(entries) => {
-                derived(&entries.iter().map(|(_, value)| value.text()).collect::<String>())
-            }
+            Self::Object(entries) => derived(
+                &entries
+                    .iter()
+                    .map(|(_, value)| value.text())
+                    .collect::<String>(),
+            ),
             Self::Name(name) if matches!(name.as_str(), "os.environ" | "process.env") => {
                 crate::holes::ENVIRONMENT.to_owned()
             }
@@ -62,12 +65,22 @@ impl<'a> Value<'a> {
     }
 
     fn into_items(self) -> Result<Vec<Self>, Self> {
-        if let Self::List(items) = self { Ok(items) } else { Err(self) }
+        if let Self::List(items) = self {
+            Ok(items)
+        } else {
+            Err(self)
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Value<'a>> {
-        let Self::Object(entries) = self else { return None };
-        entries.iter().rev().find(|(own, _)| own == key).map(|(_, value)| value)
+        let Self::Object(entries) = self else {
+            return None;
+        };
+        entries
+            .iter()
+            .rev()
+            .find(|(own, _)| own == key)
+            .map(|(_, value)| value)
     }
 
     /// The items of this list after a call of one of its methods, if that adds to it.
@@ -84,7 +97,13 @@ impl<'a> Value<'a> {
             Self::Text(text) if is_known(text) => item.clone(),
             _ => Self::Unknown,
         };
-        Some(items.iter().cloned().chain(added.iter().map(plain)).collect())
+        Some(
+            items
+                .iter()
+                .cloned()
+                .chain(added.iter().map(plain))
+                .collect(),
+        )
     }
 
     pub fn is_true(&self) -> bool {
@@ -107,7 +126,10 @@ impl<'a> Value<'a> {
 
 /// Joins path pieces. With `restarts`, an absolute piece discards what came before.
 pub fn join_paths(pieces: &[String], restarts: bool) -> String {
-    let start = pieces.iter().rposition(|piece| restarts && piece.starts_with('/')).unwrap_or_default();
+    let start = pieces
+        .iter()
+        .rposition(|piece| restarts && piece.starts_with('/'))
+        .unwrap_or_default();
     pieces[start..]
         .iter()
         .filter(|piece| !piece.is_empty())

@@ -22,17 +22,25 @@ impl Parameters {
         let (mut named, mut positional): (Vec<(String, Vec<String>)>, _) = (Vec::new(), Vec::new());
         for word in words {
             let is_switch = |name: &str| {
-                among(name, "rf fr") || SWITCHES.split_whitespace().any(|switch| switch.starts_with(name))
+                among(name, "rf fr")
+                    || SWITCHES
+                        .split_whitespace()
+                        .any(|switch| switch.starts_with(name))
             };
-            match (word.strip_prefix('-').map(str::to_lowercase), named.last_mut()) {
+            match (
+                word.strip_prefix('-').map(str::to_lowercase),
+                named.last_mut(),
+            ) {
                 (Some(name), _) if name.ends_with(":false") => {}
-                (Some(name), _) => {
-                    named.push((name.split(':').next().unwrap_or_default().to_owned(), Vec::new()))
-                }
+                (Some(name), _) => named.push((
+                    name.split(':').next().unwrap_or_default().to_owned(),
+                    Vec::new(),
+                )),
                 // Only lists of paths and patterns take several values.
                 (None, Some((name, values)))
                     if !is_switch(name)
-                        && (values.is_empty() || among(name, "path literalpath include exclude")) =>
+                        && (values.is_empty()
+                            || among(name, "path literalpath include exclude")) =>
                 {
                     values.push(word.clone())
                 }
@@ -43,25 +51,34 @@ impl Parameters {
     }
 
     fn has(&self, name: &str) -> bool {
-        self.named.iter().any(|(given, _)| name.starts_with(given.as_str()))
+        self.named
+            .iter()
+            .any(|(given, _)| name.starts_with(given.as_str()))
     }
 
     fn values(&self, names: &str) -> Vec<String> {
-        let given = self
-            .named
-            .iter()
-            .filter(|(given, _)| names.split(' ').any(|name| name.starts_with(given.as_str())));
+        let given = self.named.iter().filter(|(given, _)| {
+            names
+                .split(' ')
+                .any(|name| name.starts_with(given.as_str()))
+        });
         given.flat_map(|(_, values)| values.clone()).collect()
     }
 
     /// A named value, or else the next positional one.
     fn take(&mut self, names: &str) -> Option<String> {
-        self.values(names).pop().or_else(|| (!self.positional.is_empty()).then(|| self.positional.remove(0)))
+        self.values(names)
+            .pop()
+            .or_else(|| (!self.positional.is_empty()).then(|| self.positional.remove(0)))
     }
 
     /// The paths that the cmdlet acts on: named, positional or piped in.
     fn paths(&mut self, tracer: &mut Tracer) -> Vec<String> {
-        let mut given = [self.values("path literalpath"), std::mem::take(&mut self.positional)].concat();
+        let mut given = [
+            self.values("path literalpath"),
+            std::mem::take(&mut self.positional),
+        ]
+        .concat();
         if given.is_empty() {
             given = tracer.input().lines().map(str::to_owned).collect();
         }
@@ -71,9 +88,14 @@ impl Parameters {
                 platform::paths::text_matches(pattern, path.rsplit('/').next().unwrap_or_default())
             })
         };
-        let expanded: Vec<String> =
-            given.iter().flat_map(|text| tracer.glob_or_literal(&path(tracer, text))).collect();
-        expanded.into_iter().filter(|path| !is_excluded(path)).collect()
+        let expanded: Vec<String> = given
+            .iter()
+            .flat_map(|text| tracer.glob_or_literal(&path(tracer, text)))
+            .collect();
+        expanded
+            .into_iter()
+            .filter(|path| !is_excluded(path))
+            .collect()
     }
 }
 
@@ -84,7 +106,10 @@ pub fn path(tracer: &Tracer, text: &str) -> String {
         .get(1..)
         .and_then(|rest| rest.strip_prefix(':'))
         .filter(|rest| rest.is_empty() || rest.starts_with('/'));
-    with_home(tracer.machine, without_drive.map_or(&text, |rest| if rest.is_empty() { "/" } else { rest }))
+    with_home(
+        tracer.machine,
+        without_drive.map_or(&text, |rest| if rest.is_empty() { "/" } else { rest }),
+    )
 }
 
 fn is_environment(path: &str) -> bool {
@@ -92,16 +117,23 @@ fn is_environment(path: &str) -> bool {
 }
 
 pub fn run(tracer: &mut Tracer, words: &[String]) {
-    let Some((name, arguments)) = words.split_first() else { return };
+    let Some((name, arguments)) = words.split_first() else {
+        return;
+    };
     let mut given = Parameters::new(arguments);
     let lower = name.to_lowercase();
     let is_web_alias = among(&lower, "curl wget")
-        && (given.named.iter().any(|(name, _)| among(name, "uri outfile usebasicparsing")));
+        && (given
+            .named
+            .iter()
+            .any(|(name, _)| among(name, "uri outfile usebasicparsing")));
     match lower.as_str() {
         _ if given.named.iter().any(|(name, _)| name == "whatif") => {}
         "remove-item" | "ri" | "rm" | "del" | "erase" | "rd" | "rmdir" => {
-            let recursive =
-                given.has("recurse") || given.has("rf") || given.has("fr") || tracer.stdin.is_some();
+            let recursive = given.has("recurse")
+                || given.has("rf")
+                || given.has("fr")
+                || tracer.stdin.is_some();
             if given.values("include filter").is_empty() {
                 given
                     .paths(tracer)
@@ -110,7 +142,9 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
                     .for_each(|path| tracer.delete(path, recursive));
             } else {
                 let found = tracer.capture(|tracer| list(tracer, given)).1;
-                found.lines().for_each(|path| tracer.delete(path, recursive));
+                found
+                    .lines()
+                    .for_each(|path| tracer.delete(path, recursive));
             }
         }
         "get-content" | "gc" | "cat" | "type" | "import-csv" | "format-hex" => {
@@ -127,43 +161,74 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
         "select-string" | "sls" => {
             let pattern = given.take("pattern").unwrap_or_default();
             let piped = tracer.input();
-            let is_listing = piped
-                .lines()
-                .next()
-                .is_some_and(|line| matches!(tracer.holes.sole(line), Some(crate::holes::Source::Names(_))));
-            let files = if piped.is_empty() || is_listing { given.paths(tracer) } else { Vec::new() };
+            let is_listing = piped.lines().next().is_some_and(|line| {
+                matches!(
+                    tracer.holes.sole(line),
+                    Some(crate::holes::Source::Names(_))
+                )
+            });
+            let files = if piped.is_empty() || is_listing {
+                given.paths(tracer)
+            } else {
+                Vec::new()
+            };
             tracer.exec(
                 &[
-                    crate::args::owned(&["grep", if given.has("quiet") { "-qe" } else { "-iEe" }, &pattern]),
+                    crate::args::owned(&[
+                        "grep",
+                        if given.has("quiet") { "-qe" } else { "-iEe" },
+                        &pattern,
+                    ]),
                     files,
                 ]
                 .concat(),
             );
         }
-        "set-content" | "sc" | "out-file" | "add-content" | "ac" | "clear-content" | "clc" | "export-csv"
-        | "tee-object" => {
-            let file = path(tracer, &given.take("path literalpath filepath").unwrap_or_default());
+        "set-content" | "sc" | "out-file" | "add-content" | "ac" | "clear-content" | "clc"
+        | "export-csv" | "tee-object" => {
+            let file = path(
+                tracer,
+                &given.take("path literalpath filepath").unwrap_or_default(),
+            );
             let content = given.take("value").unwrap_or_else(|| tracer.input());
             let is_edit = tracer.holes.sources(&content).any(|source| matches!(source, crate::holes::Source::Content(files) if files.root == tracer.absolute(&file)));
-            let keeps =
-                is_edit || among(&lower, "add-content ac") || given.has("append") || given.has("noclobber");
-            tracer.write(&file, if keeps { WriteMode::Modify } else { WriteMode::Replace }, &content);
+            let keeps = is_edit
+                || among(&lower, "add-content ac")
+                || given.has("append")
+                || given.has("noclobber");
+            tracer.write(
+                &file,
+                if keeps {
+                    WriteMode::Modify
+                } else {
+                    WriteMode::Replace
+                },
+                &content,
+            );
         }
         "new-item" | "ni" | "mkdir" | "md" => {
             let target = path(tracer, &given.take("path").unwrap_or_default());
             if among(&lower, "mkdir md")
-                || given.values("itemtype type").iter().any(|kind| kind.eq_ignore_ascii_case("directory"))
+                || given
+                    .values("itemtype type")
+                    .iter()
+                    .any(|kind| kind.eq_ignore_ascii_case("directory"))
             {
                 tracer.make_folder(&target);
             } else {
                 tracer.write(
                     &target,
-                    if given.has("force") { WriteMode::Replace } else { WriteMode::Modify },
+                    if given.has("force") {
+                        WriteMode::Replace
+                    } else {
+                        WriteMode::Modify
+                    },
                     &given.values("value").concat(),
                 );
             }
         }
-        "copy-item" | "cp" | "copy" | "cpi" | "move-item" | "mv" | "move" | "mi" | "rename-item" | "ren" => {
+        "copy-item" | "cp" | "copy" | "cpi" | "move-item" | "mv" | "move" | "mi"
+        | "rename-item" | "ren" => {
             let target = given
                 .values("destination newname")
                 .pop()
@@ -172,7 +237,11 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             let moves = !lower.starts_with('c');
             let start = crate::args::owned(&[
                 if moves { "mv" } else { "cp" },
-                if moves && !given.has("force") { "-n" } else { "-f" },
+                if moves && !given.has("force") {
+                    "-n"
+                } else {
+                    "-f"
+                },
                 "--",
             ]);
             let words = [start, given.paths(tracer), vec![path(tracer, &target)]].concat();
@@ -187,14 +256,23 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
                 return;
             }
             if lower.starts_with("push") {
-                let left = tracer.variables.get(Key::PowerShellFolders).unwrap_or_default();
+                let left = tracer
+                    .variables
+                    .get(Key::PowerShellFolders)
+                    .unwrap_or_default();
                 tracer.spend(left.len());
-                tracer.variables.set(Key::PowerShellFolders, &format!("{left}\n{}", tracer.cwd.display()));
+                tracer.variables.set(
+                    Key::PowerShellFolders,
+                    &format!("{left}\n{}", tracer.cwd.display()),
+                );
             }
             tracer.cwd = tracer.absolute(&folder).into();
         }
         "pop-location" | "popd" => {
-            let left = tracer.variables.get(Key::PowerShellFolders).unwrap_or_default();
+            let left = tracer
+                .variables
+                .get(Key::PowerShellFolders)
+                .unwrap_or_default();
             if let Some((earlier, latest)) = left.rsplit_once('\n') {
                 tracer.spend(left.len());
                 tracer.variables.set(Key::PowerShellFolders, earlier);
@@ -202,19 +280,33 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             }
         }
         "new-temporaryfile" => tracer.exec_words(&["mktemp"]),
-        "resolve-path" | "convert-path" => {
-            given.paths(tracer).iter().for_each(|path| tracer.print(&format!("{path}\n")))
-        }
+        "resolve-path" | "convert-path" => given
+            .paths(tracer)
+            .iter()
+            .for_each(|path| tracer.print(&format!("{path}\n"))),
         "get-location" => tracer.exec_words(&["pwd"]),
         "join-path" => tracer.print(
-            &([given.values("path"), given.values("childpath"), given.positional].concat().join("/") + "\n"),
+            &([
+                given.values("path"),
+                given.values("childpath"),
+                given.positional,
+            ]
+            .concat()
+            .join("/")
+                + "\n"),
         ),
         _ if is_web_alias
-            || among(&lower, "invoke-webrequest iwr invoke-restmethod irm start-bitstransfer") =>
+            || among(
+                &lower,
+                "invoke-webrequest iwr invoke-restmethod irm start-bitstransfer",
+            ) =>
         {
             let address = given.take("uri source").unwrap_or_default();
-            let uploaded: String =
-                given.values("infile").iter().map(|file| tracer.read(&path(tracer, file))).collect();
+            let uploaded: String = given
+                .values("infile")
+                .iter()
+                .map(|file| tracer.read(&path(tracer, file)))
+                .collect();
             let method = given.values("method").pop().unwrap_or_default();
             let sent = given.values("body").concat() + &uploaded + &tracer.input();
             let reply = programs::network::request(tracer, &method, &address, &sent);
@@ -227,7 +319,9 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             let code = given.take("command").unwrap_or_else(|| tracer.input());
             tracer.check_origin(&code);
             let code = tracer.filled_in(&code);
-            tracer.with_input(None, |tracer| tracer.deeper(|tracer| super::run(tracer, &code)));
+            tracer.with_input(None, |tracer| {
+                tracer.deeper(|tracer| super::run(tracer, &code))
+            });
         }
         "invoke-sqlcmd" => tracer.exec_words(&[
             "sqlcmd",
@@ -236,7 +330,9 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
             "-Q",
             &given.take("query").unwrap_or_default(),
         ]),
-        "write-output" | "write-host" | "echo" | "write" => tracer.print(&(arguments.join(" ") + "\n")),
+        "write-output" | "write-host" | "echo" | "write" => {
+            tracer.print(&(arguments.join(" ") + "\n"))
+        }
         "where-object"
         | "where"
         | "?"
@@ -254,9 +350,15 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
         | "convertfrom-stringdata" => {
             let input = tracer.input();
             let names_only = lower.starts_with("select")
-                && arguments.last().is_some_and(|last| among(&last.to_lowercase(), "name key"));
+                && arguments
+                    .last()
+                    .is_some_and(|last| among(&last.to_lowercase(), "name key"));
             let some_processes = input == EVERY_PROCESS && among(&lower, "where-object where ?");
-            tracer.print(if names_only || some_processes { UNKNOWN } else { &input });
+            tracer.print(if names_only || some_processes {
+                UNKNOWN
+            } else {
+                &input
+            });
         }
         "stop-computer" | "restart-computer" => tracer.exec_words(&["shutdown"]),
         "stop-process" | "spps"
@@ -273,19 +375,31 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
                 .iter()
                 .skip(1)
                 .flat_map(|word| word.split(' '))
-                .map(|word| if word.eq_ignore_ascii_case("/s") { "-recurse" } else { word })
+                .map(|word| {
+                    if word.eq_ignore_ascii_case("/s") {
+                        "-recurse"
+                    } else {
+                        word
+                    }
+                })
                 .filter(|word| !among(&word.to_lowercase(), "/q /f"))
                 .map(str::to_owned)
                 .collect();
             tracer.deeper(|tracer| run(tracer, &words));
         }
         _ if lower.starts_with("remove-az") || lower.starts_with("remove-s3") => {
-            tracer.emit(Effect::Destroy(format!("deletes something in your cloud account (`{name}`)")))
+            tracer.emit(Effect::Destroy(format!(
+                "deletes something in your cloud account (`{name}`)"
+            )))
         }
         _ if lower.ends_with(".ps1") => tracer.exec_words(&["pwsh", &path(tracer, name)]),
         _ => {
             let as_path = |word: &String| {
-                if word.contains(' ') || word.contains("://") { word.clone() } else { path(tracer, word) }
+                if word.contains(' ') || word.contains("://") {
+                    word.clone()
+                } else {
+                    path(tracer, word)
+                }
             };
             let words: Vec<String> = words.iter().map(as_path).collect();
             tracer.exec(&words);
@@ -294,17 +408,34 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
 }
 
 fn list(tracer: &mut Tracer, mut given: Parameters) {
-    let mut roots =
-        [given.values("path literalpath"), given.positional.drain(..given.positional.len().min(1)).collect()]
-            .concat();
+    let mut roots = [
+        given.values("path literalpath"),
+        given
+            .positional
+            .drain(..given.positional.len().min(1))
+            .collect(),
+    ]
+    .concat();
     roots.extend(roots.is_empty().then(|| ".".to_owned()));
     let patterns = [given.values("filter include"), given.positional.clone()].concat();
-    for root in roots.iter().map(|root| path(tracer, root)).collect::<Vec<String>>() {
+    for root in roots
+        .iter()
+        .map(|root| path(tracer, root))
+        .collect::<Vec<String>>()
+    {
         if is_environment(&root) {
             let name = root[4..].trim_start_matches('/');
             let is_all = name.is_empty() || (name.contains('*') && secrets::mentions_secrets(name));
-            let shown = if is_all { ENVIRONMENT.to_owned() } else { tracer.variable(name) };
-            tracer.print(if given.named.iter().any(|(name, _)| name == "name") { UNKNOWN } else { &shown });
+            let shown = if is_all {
+                ENVIRONMENT.to_owned()
+            } else {
+                tracer.variable(name)
+            };
+            tracer.print(if given.named.iter().any(|(name, _)| name == "name") {
+                UNKNOWN
+            } else {
+                &shown
+            });
             continue;
         }
         let (folder, own_pattern) = match root.rsplit_once('/').unwrap_or((".", &root)) {
@@ -313,22 +444,43 @@ fn list(tracer: &mut Tracer, mut given: Parameters) {
         };
         let is_folder = tracer.is_folder(folder) != Some(false);
         let hidden = ["/.*", "/*/.*"].map(|below| folder.trim_end_matches('/').to_owned() + below);
-        let mut find = vec!["find", folder, "-mindepth", if is_folder { "1" } else { "0" }];
-        find.extend(if given.has("recurse") { &[][..] } else { &["-maxdepth", "1"] });
+        let mut find = vec![
+            "find",
+            folder,
+            "-mindepth",
+            if is_folder { "1" } else { "0" },
+        ];
+        find.extend(if given.has("recurse") {
+            &[][..]
+        } else {
+            &["-maxdepth", "1"]
+        });
         find.extend(if given.named.iter().any(|(name, _)| name == "file") {
             &["-type", "f"][..]
         } else {
             &[]
         });
-        find.extend(if given.has("directory") { &["-type", "d"][..] } else { &[] });
+        find.extend(if given.has("directory") {
+            &["-type", "d"][..]
+        } else {
+            &[]
+        });
         if !given.has("force") && !given.has("hidden") {
             find.extend(hidden.iter().flat_map(|pattern| ["!", "-path", pattern]));
         }
-        let wanted: Vec<&String> =
-            if patterns.is_empty() { own_pattern.iter().collect() } else { patterns.iter().collect() };
+        let wanted: Vec<&String> = if patterns.is_empty() {
+            own_pattern.iter().collect()
+        } else {
+            patterns.iter().collect()
+        };
         if !wanted.is_empty() {
             find.push("(");
-            find.extend(wanted.iter().flat_map(|pattern| ["-o", "-iname", pattern.as_str()]).skip(1));
+            find.extend(
+                wanted
+                    .iter()
+                    .flat_map(|pattern| ["-o", "-iname", pattern.as_str()])
+                    .skip(1),
+            );
             find.push(")");
         }
         tracer.exec_words(&find);
@@ -340,10 +492,14 @@ pub fn static_call(tracer: &mut Tracer, name: &str, arguments: &[String]) {
     let first = path(tracer, arguments.first().map_or(UNKNOWN, String::as_str));
     match name.rsplit("::").next().unwrap_or_default() {
         "delete" => tracer.delete(&first, name.contains("directory")),
-        "readalltext" | "readalllines" | "readallbytes" => tracer.exec_words(&["cat", "--", &first]),
-        "writealltext" | "writealllines" | "writeallbytes" => {
-            tracer.write(&first, WriteMode::Replace, &arguments[1.min(arguments.len())..].concat())
+        "readalltext" | "readalllines" | "readallbytes" => {
+            tracer.exec_words(&["cat", "--", &first])
         }
+        "writealltext" | "writealllines" | "writeallbytes" => tracer.write(
+            &first,
+            WriteMode::Replace,
+            &arguments[1.min(arguments.len())..].concat(),
+        ),
         "getenvironmentvariable" => tracer.exec_words(&["printenv", &first]),
         "gettempfilename" => tracer.exec_words(&["mktemp"]),
         "gettemppath" => tracer.print("/tmp/\n"),

@@ -16,16 +16,19 @@ pub fn run(tracer: &mut Tracer, text: &str) {
     match tokens::read(text) {
         Ok(tokens) => block(tracer, &tokens),
         Err(tokens::Error::TooDeep) => tracer.give_up(Limit::TooDeep),
-        Err(tokens::Error::Unclosed) => {
-            tracer.emit(Effect::Unparsed("a quote or bracket is not closed".to_owned()))
-        }
+        Err(tokens::Error::Unclosed) => tracer.emit(Effect::Unparsed(
+            "a quote or bracket is not closed".to_owned(),
+        )),
     }
 }
 
 pub fn run_file(tracer: &mut Tracer, path: &std::path::Path, text: &str) {
     let key = variable_key("PSScriptRoot");
     let outer = tracer.variables.get(key.clone()).unwrap_or_default();
-    tracer.variables.set(key.clone(), &path.parent().unwrap_or(path).to_string_lossy());
+    tracer.variables.set(
+        key.clone(),
+        &path.parent().unwrap_or(path).to_string_lossy(),
+    );
     run(tracer, text);
     tracer.variables.set(key, &outer);
 }
@@ -61,21 +64,31 @@ fn statement(tracer: &mut Tracer, tokens: &[Token]) {
                         let mut values = values(tracer, rest);
                         values.retain(|text| text != "true");
                         words.extend(
-                            (values != ["false"]).then(|| format!("-{key}\n{}\n", values.join("\n"))),
+                            (values != ["false"])
+                                .then(|| format!("-{key}\n{}\n", values.join("\n"))),
                         );
                     }
                     _ => statement(tracer, entry),
                 }
             }
-            tracer.variables.set_exported(variable_key(&name[1..]), &words.replace("\n\n", "\n"));
+            tracer
+                .variables
+                .set_exported(variable_key(&name[1..]), &words.replace("\n\n", "\n"));
         }
-        [Token::Word(name), Token::Word(equals), value @ ..] if name.starts_with('$') && equals == "=" => {
-            let output = tracer.capture(|tracer| statement(tracer, value)).1;
-            tracer.variables.set_exported(variable_key(&name[1..]), output.trim_end());
-        }
-        [Token::Word(keyword), Token::Group(header), Token::Block(body), ..]
-            if keyword.eq_ignore_ascii_case("foreach") =>
+        [Token::Word(name), Token::Word(equals), value @ ..]
+            if name.starts_with('$') && equals == "=" =>
         {
+            let output = tracer.capture(|tracer| statement(tracer, value)).1;
+            tracer
+                .variables
+                .set_exported(variable_key(&name[1..]), output.trim_end());
+        }
+        [
+            Token::Word(keyword),
+            Token::Group(header),
+            Token::Block(body),
+            ..,
+        ] if keyword.eq_ignore_ascii_case("foreach") => {
             if let [Token::Word(name), _, items @ ..] = header.as_slice() {
                 let items = tracer.capture(|tracer| statement(tracer, items)).1;
                 for_each(tracer, name.trim_start_matches('$'), &items, body);
@@ -89,7 +102,9 @@ fn statement(tracer: &mut Tracer, tokens: &[Token]) {
         {
             for token in rest {
                 match token {
-                    Token::Group(condition) => drop(tracer.capture(|tracer| block(tracer, condition))),
+                    Token::Group(condition) => {
+                        drop(tracer.capture(|tracer| block(tracer, condition)))
+                    }
                     Token::Block(body) => block(tracer, body),
                     _ => {}
                 }
@@ -119,14 +134,18 @@ fn for_each(tracer: &mut Tracer, name: &str, items: &str, body: &[Token]) {
 }
 
 fn redirected(tracer: &mut Tracer, tokens: &[Token]) {
-    let at = tokens.iter().position(|token| matches!(token, Token::Redirect { .. }));
+    let at = tokens
+        .iter()
+        .position(|token| matches!(token, Token::Redirect { .. }));
     let Some((at, [Token::Redirect { append, stdout }, target, rest @ ..])) =
         at.map(|at| (at, &tokens[at..]))
     else {
         return command(tracer, tokens);
     };
     let output = tracer
-        .capture(|tracer| tracer.deeper(|tracer| redirected(tracer, &[&tokens[..at], rest].concat())))
+        .capture(|tracer| {
+            tracer.deeper(|tracer| redirected(tracer, &[&tokens[..at], rest].concat()))
+        })
         .1;
     let target = value(tracer, target).concat();
     let target = cmdlets::path(tracer, &target);
@@ -136,7 +155,11 @@ fn redirected(tracer: &mut Tracer, tokens: &[Token]) {
     if !target.is_empty() {
         tracer.write(
             &target,
-            if *append { WriteMode::Modify } else { WriteMode::Replace },
+            if *append {
+                WriteMode::Modify
+            } else {
+                WriteMode::Replace
+            },
             if *stdout { &output } else { "" },
         );
     }
@@ -147,14 +170,25 @@ fn command(tracer: &mut Tracer, tokens: &[Token]) {
         [Token::Word(operator), rest @ ..] if among(operator, "& .") => (true, rest),
         _ => (false, tokens),
     };
-    let body = tokens.iter().find_map(|token| if let Token::Block(body) = token { Some(body) } else { None });
+    let body = tokens.iter().find_map(|token| {
+        if let Token::Block(body) = token {
+            Some(body)
+        } else {
+            None
+        }
+    });
     match (tokens.first(), body) {
-        (Some(Token::Word(name)), Some(body)) if among(&name.to_lowercase(), "foreach-object foreach %") => {
+        (Some(Token::Word(name)), Some(body))
+            if among(&name.to_lowercase(), "foreach-object foreach %") =>
+        {
             let items = tracer.input();
             return for_each(tracer, "_", &items, body);
         }
         (Some(Token::Word(name)), Some(body))
-            if among(&name.to_lowercase(), "invoke-command start-job measure-command") =>
+            if among(
+                &name.to_lowercase(),
+                "invoke-command start-job measure-command",
+            ) =>
         {
             return block(tracer, body);
         }
@@ -175,10 +209,8 @@ fn command(tracer: &mut Tracer, tokens: &[Token]) {
 
 /// Values with their members and operators, and no command.
 fn expression(tracer: &mut Tracer, tokens: &[Token]) {
-    let is_one_of =
-        |token: &Token, list: &str| matches!(token, Token::Word(word) if among(&word.to_lowercase(), list));
-    let is_download =
-        |token: &Token| matches!(token, Token::Word(word) if word.to_lowercase().contains(".download"));
+    let is_one_of = |token: &Token, list: &str| matches!(token, Token::Word(word) if among(&word.to_lowercase(), list));
+    let is_download = |token: &Token| matches!(token, Token::Word(word) if word.to_lowercase().contains(".download"));
     if let Some(at) = tokens.iter().position(is_download)
         && let Some(Token::Group(arguments)) = tokens.get(at + 1)
     {
@@ -190,11 +222,16 @@ fn expression(tracer: &mut Tracer, tokens: &[Token]) {
         return cmdlets::run(tracer, &words);
     }
     let is_member = |token: &&Token| matches!(token, Token::Word(word) if word.starts_with('.'));
-    let words: Vec<String> =
-        tokens.iter().filter(|token| !is_member(token)).flat_map(|token| value(tracer, token)).collect();
+    let words: Vec<String> = tokens
+        .iter()
+        .filter(|token| !is_member(token))
+        .flat_map(|token| value(tracer, token))
+        .collect();
     // Comparing one value gives true or false. Comparing a file's lines gives those that match.
     let is_lines = matches!(tokens, [first @ Token::Group(_), ..] if !is_raw(first))
-        && words.first().is_some_and(|first| matches!(tracer.holes.sole(first), Some(Source::Content(_))));
+        && words
+            .first()
+            .is_some_and(|first| matches!(tracer.holes.sole(first), Some(Source::Content(_))));
     let hides = |token: &Token| {
         is_one_of(token, ".length .count .contains .startswith .endswith")
             || (!is_lines && is_one_of(token, "-eq -ne -match -like"))
@@ -202,7 +239,9 @@ fn expression(tracer: &mut Tracer, tokens: &[Token]) {
     if tokens.iter().any(hides) {
         tracer.print_unknown();
     } else {
-        words.iter().for_each(|word| tracer.print(&format!("{word}\n")));
+        words
+            .iter()
+            .for_each(|word| tracer.print(&format!("{word}\n")));
     }
 }
 
@@ -215,24 +254,32 @@ fn is_raw(token: &Token) -> bool {
 }
 
 fn values(tracer: &mut Tracer, tokens: &[Token]) -> Vec<String> {
-    tokens.iter().flat_map(|token| value(tracer, token)).collect()
+    tokens
+        .iter()
+        .flat_map(|token| value(tracer, token))
+        .collect()
 }
 
 fn value(tracer: &mut Tracer, token: &Token) -> Vec<String> {
     match token {
         Token::Literal(text) => vec![text.clone()],
-        Token::Word(text) if text.starts_with('$') => {
-            interpolate(tracer, text, true).lines().map(str::to_owned).collect()
-        }
+        Token::Word(text) if text.starts_with('$') => interpolate(tracer, text, true)
+            .lines()
+            .map(str::to_owned)
+            .collect(),
         Token::Word(text)
-            if text.starts_with('@') && tracer.variables.get(variable_key(&text[1..])).is_some() =>
+            if text.starts_with('@')
+                && tracer.variables.get(variable_key(&text[1..])).is_some() =>
         {
             value(tracer, &Token::Word(text.replacen('@', "$", 1)))
         }
         Token::Word(text) | Token::Expandable(text) => vec![interpolate(tracer, text, false)],
-        Token::Group(inner) => {
-            tracer.capture(|tracer| block(tracer, inner)).1.lines().map(str::to_owned).collect()
-        }
+        Token::Group(inner) => tracer
+            .capture(|tracer| block(tracer, inner))
+            .1
+            .lines()
+            .map(str::to_owned)
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -242,15 +289,23 @@ fn interpolate(tracer: &mut Tracer, text: &str, has_properties: bool) -> String 
     let (mut result, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once('$') {
         result += before;
-        if let Some((inner, after)) = after.strip_prefix('(').and_then(|open| open.split_once(')')) {
+        if let Some((inner, after)) = after
+            .strip_prefix('(')
+            .and_then(|open| open.split_once(')'))
+        {
             let inner = inner.to_owned() + &")".repeat(inner.matches('(').count());
-            result += tracer.capture(|tracer| tracer.deeper(|tracer| run(tracer, &inner))).1.trim_end();
+            result += tracer
+                .capture(|tracer| tracer.deeper(|tracer| run(tracer, &inner)))
+                .1
+                .trim_end();
             rest = after;
             continue;
         }
         let after = after.trim_start_matches('{');
         let (name, after) = after.split_at(
-            after.find(|c: char| !c.is_alphanumeric() && c != '_' && c != ':').unwrap_or(after.len()),
+            after
+                .find(|c: char| !c.is_alphanumeric() && c != '_' && c != ':')
+                .unwrap_or(after.len()),
         );
         let value = match name.to_lowercase().as_str() {
             "home" | "env:userprofile" | "env:home" => tracer.variable("HOME"),

@@ -35,10 +35,18 @@ fn until(text: &mut &str, closer: Option<char>, depth: usize) -> Result<Vec<Toke
     loop {
         *text = text.trim_start_matches([' ', '\t', '\r', ',']);
         let Some(first) = text.chars().next() else {
-            return if closer.is_some() { Err(Error::Unclosed) } else { Ok(tokens) };
+            return if closer.is_some() {
+                Err(Error::Unclosed)
+            } else {
+                Ok(tokens)
+            };
         };
         let mut eat = |starts: &[&str]| {
-            starts.iter().find_map(|start| text.strip_prefix(start)).map(|rest| *text = rest).is_some()
+            starts
+                .iter()
+                .find_map(|start| text.strip_prefix(start))
+                .map(|rest| *text = rest)
+                .is_some()
         };
         let token = if eat(&["`\r\n", "`\n", "2>&1", "*>&1"]) {
             continue;
@@ -50,15 +58,25 @@ fn until(text: &mut &str, closer: Option<char>, depth: usize) -> Result<Vec<Toke
         } else if eat(&["|"]) {
             Token::Pipe
         } else if eat(&[">>", "2>>", "*>>"]) {
-            Token::Redirect { append: true, stdout: first != '2' }
+            Token::Redirect {
+                append: true,
+                stdout: first != '2',
+            }
         } else if eat(&[">", "2>", "*>"]) {
-            Token::Redirect { append: false, stdout: first != '2' }
+            Token::Redirect {
+                append: false,
+                stdout: first != '2',
+            }
         } else if eat(&["(", "$(", "@("]) {
             group(text, depth + 1)?
         } else if eat(&["{", "@{"]) {
             Token::Block(until(text, Some('}'), depth + 1)?)
         } else if eat(&[")", "}"]) {
-            return if closer == Some(first) { Ok(tokens) } else { Err(Error::Unclosed) };
+            return if closer == Some(first) {
+                Ok(tokens)
+            } else {
+                Err(Error::Unclosed)
+            };
         } else if eat(&["<#"]) {
             take_through(text, "#>")?;
             continue;
@@ -81,14 +99,21 @@ fn until(text: &mut &str, closer: Option<char>, depth: usize) -> Result<Vec<Toke
 /// What is in parentheses makes one value with the members and calls that are attached to it.
 fn group(text: &mut &str, depth: usize) -> Result<Token, Error> {
     let mut parts = vec![Token::Group(until(text, Some(')'), depth)?)];
-    while text.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic)) {
+    while text
+        .strip_prefix('.')
+        .is_some_and(|name| name.starts_with(char::is_alphabetic))
+    {
         parts.push(word(text));
         if let Some(rest) = text.strip_prefix('(') {
             *text = rest;
             parts.push(Token::Group(until(text, Some(')'), depth)?));
         }
     }
-    Ok(if parts.len() == 1 { parts.remove(0) } else { Token::Group(parts) })
+    Ok(if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        Token::Group(parts)
+    })
 }
 
 fn take_through(text: &mut &str, end: &str) -> Result<String, Error> {
@@ -102,11 +127,13 @@ fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
     let mut characters = text.chars();
     loop {
         match characters.next().ok_or(Error::Unclosed)? {
-            '`' if quote == '"' => content.push(match characters.next().ok_or(Error::Unclosed)? {
-                'n' => '\n',
-                '$' => '＄',
-                other => other,
-            }),
+            '`' if quote == '"' => {
+                content.push(match characters.next().ok_or(Error::Unclosed)? {
+                    'n' => '\n',
+                    '$' => '＄',
+                    other => other,
+                })
+            }
             doubled if doubled == quote && characters.as_str().starts_with(quote) => {
                 content.extend(characters.next())
             }
@@ -115,7 +142,11 @@ fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
         }
     }
     *text = characters.as_str();
-    Ok(if quote == '"' { Token::Expandable(content) } else { Token::Literal(content) })
+    Ok(if quote == '"' {
+        Token::Expandable(content)
+    } else {
+        Token::Literal(content)
+    })
 }
 
 fn word(text: &mut &str) -> Token {
@@ -127,8 +158,11 @@ fn word(text: &mut &str) -> Token {
             || (!text.starts_with("${") && "{}".contains(c))
     };
     let first = text.chars().next().map_or(0, char::len_utf8);
-    let length =
-        if text.starts_with('=') { 1 } else { text[first..].find(ends).map_or(text.len(), |at| first + at) };
+    let length = if text.starts_with('=') {
+        1
+    } else {
+        text[first..].find(ends).map_or(text.len(), |at| first + at)
+    };
     let (word, rest) = text.split_at(length);
     *text = rest;
     Token::Word(word.to_owned())

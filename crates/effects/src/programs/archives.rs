@@ -15,20 +15,40 @@ use crate::tracer::Tracer;
 pub fn all_except(patterns: &[&str]) -> Select {
     let patterns: Vec<String> = owned(patterns)
         .iter()
-        .map(|pattern| pattern.trim_start_matches("./").trim_matches('/').to_owned())
+        .map(|pattern| {
+            pattern
+                .trim_start_matches("./")
+                .trim_matches('/')
+                .to_owned()
+        })
         .collect();
     Rc::new(move |relative: &Path, _| {
         let name = Path::new(paths::name(relative));
         let excluded = name != Path::new("")
-            && patterns.iter().any(|pattern| path_matches(pattern, name) || path_matches(pattern, relative));
-        Choice { selected: !excluded, descend: !excluded }
+            && patterns
+                .iter()
+                .any(|pattern| path_matches(pattern, name) || path_matches(pattern, relative));
+        Choice {
+            selected: !excluded,
+            descend: !excluded,
+        }
     })
 }
 
-fn pack(tracer: &mut Tracer, archive: &str, members: &[String], excluded: &[&str], mode: WriteMode) {
+fn pack(
+    tracer: &mut Tracer,
+    archive: &str,
+    members: &[String],
+    excluded: &[&str],
+    mode: WriteMode,
+) {
     let select = all_except(excluded);
-    let content =
-        derived(&members.iter().map(|member| tracer.read_tree(member, &select)).collect::<String>());
+    let content = derived(
+        &members
+            .iter()
+            .map(|member| tracer.read_tree(member, &select))
+            .collect::<String>(),
+    );
     match tracer.locate(archive) {
         Some(path) if archive != "-" => tracer.store(&path, mode, &content),
         _ => tracer.print(&content),
@@ -39,15 +59,27 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
     let mut words = words.to_vec();
     if let Some(letters) = words.first_mut().filter(|first| !first.starts_with('-')) {
         // In the old style, `f` may stand anywhere among the letters.
-        *letters = format!("-{}{}", letters.replace('f', ""), if letters.contains('f') { "f" } else { "" });
+        *letters = format!(
+            "-{}{}",
+            letters.replace('f', ""),
+            if letters.contains('f') { "f" } else { "" }
+        );
     }
-    let args = Args::parse(&words, "-f -C -T -X --file --directory --exclude --strip-components");
+    let args = Args::parse(
+        &words,
+        "-f -C -T -X --file --directory --exclude --strip-components",
+    );
     let archive = args.value("-f --file").unwrap_or("-");
     let folder = args.value("-C --directory").unwrap_or(".");
     let members: Vec<String> = args
         .operands
         .iter()
-        .map(|member| Path::new(folder).join(member).to_string_lossy().into_owned())
+        .map(|member| {
+            Path::new(folder)
+                .join(member)
+                .to_string_lossy()
+                .into_owned()
+        })
         .collect();
     if args.has("-c -r -u --create --append") {
         pack(
@@ -55,24 +87,39 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
             archive,
             &members,
             &args.values("--exclude"),
-            if args.has("-r -u") { WriteMode::Modify } else { WriteMode::Replace },
+            if args.has("-r -u") {
+                WriteMode::Modify
+            } else {
+                WriteMode::Replace
+            },
         );
     } else if args.has("-O --to-stdout") {
-        let content: String = [archive].iter().chain(&args.operands).map(|file| tracer.read(file)).collect();
+        let content: String = [archive]
+            .iter()
+            .chain(&args.operands)
+            .map(|file| tracer.read(file))
+            .collect();
         tracer.print(&derived(&content));
     } else if let Some(packed) = tracer
         .latest_arguments(&["git", "archive"])
         .filter(|_| archive == "-" && folder == "." && args.has("-x --extract"))
     {
         // Unpacking a commit over the working tree is a checkout.
-        let words: Vec<&str> =
-            packed.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
-        if let Some((revision, specs)) =
-            words.split_first().filter(|_| !Args::parse(&packed, "").has("--prefix"))
+        let words: Vec<&str> = packed
+            .iter()
+            .map(String::as_str)
+            .filter(|word| !word.starts_with('-'))
+            .collect();
+        if let Some((revision, specs)) = words
+            .split_first()
+            .filter(|_| !Args::parse(&packed, "").has("--prefix"))
         {
             tracer.exec_words(
-                &[&["git", "checkout", revision, "--"][..], if specs.is_empty() { &["."] } else { specs }]
-                    .concat(),
+                &[
+                    &["git", "checkout", revision, "--"][..],
+                    if specs.is_empty() { &["."] } else { specs },
+                ]
+                .concat(),
             );
         }
     } else if args.has("-x --extract") {
@@ -81,11 +128,23 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
 }
 
 pub fn zip(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let own = words.iter().position(|word| word == "-x").unwrap_or(words.len());
+    let own = words
+        .iter()
+        .position(|word| word == "-x")
+        .unwrap_or(words.len());
     let args = Args::parse(&words[..own], "-P -d");
     if name == "zip" {
-        let excluded: Vec<&str> = words[own..].iter().map(|pattern| pattern.trim_end_matches("/*")).collect();
-        pack(tracer, args.operand(0), &owned(args.operands_from(1)), &excluded, WriteMode::Modify);
+        let excluded: Vec<&str> = words[own..]
+            .iter()
+            .map(|pattern| pattern.trim_end_matches("/*"))
+            .collect();
+        pack(
+            tracer,
+            args.operand(0),
+            &owned(args.operands_from(1)),
+            &excluded,
+            WriteMode::Modify,
+        );
     } else if args.has("-p -c") {
         let content: String = args.operands.iter().map(|file| tracer.read(file)).collect();
         tracer.print(&derived(&content));

@@ -15,8 +15,14 @@ const KNOWN: &[(&str, &str)] = &[
         "nl od hexdump strings diff cmp comm paste join column fold fmt pr expand cut jq base64 base32 rev tr uniq",
         "",
     ),
-    ("wc stat du df whoami id uname sleep seq expr true false test nproc uptime free ps pgrep lsof", ""),
-    ("cksum md5sum sha1sum sha256sum shasum grep egrep fgrep fd fdfind", ""),
+    (
+        "wc stat du df whoami id uname sleep seq expr true false test nproc uptime free ps pgrep lsof",
+        "",
+    ),
+    (
+        "cksum md5sum sha1sum sha256sum shasum grep egrep fgrep fd fdfind",
+        "",
+    ),
     ("rg", "--pre --pre=* --hostname-bin*"),
     ("sort", "--compress*"),
     ("find", "-fprint* -fls"),
@@ -41,12 +47,16 @@ pub fn is_fully_known(name: &str, words: &[String]) -> bool {
         "git" => is_reading_git(words),
         "sed" => is_plain_sed(words),
         "awk" => is_plain_awk(words),
-        _ => KNOWN.iter().any(|(names, unless)| among(name, names) && !has_any(words, unless)),
+        _ => KNOWN
+            .iter()
+            .any(|(names, unless)| among(name, names) && !has_any(words, unless)),
     }
 }
 
 fn matches_any(word: &str, patterns: &str) -> bool {
-    patterns.split_whitespace().any(|pattern| text_matches(pattern, word))
+    patterns
+        .split_whitespace()
+        .any(|pattern| text_matches(pattern, word))
 }
 
 fn has_any(words: &[String], patterns: &str) -> bool {
@@ -55,7 +65,10 @@ fn has_any(words: &[String], patterns: &str) -> bool {
 
 fn is_reading_git(words: &[String]) -> bool {
     let (global, rest) = Args::leading(words, "-C -c --git-dir --work-tree");
-    let Some((subcommand, rest)) = rest.split_first().filter(|_| !global.has("-c --config-env")) else {
+    let Some((subcommand, rest)) = rest
+        .split_first()
+        .filter(|_| !global.has("-c --config-env"))
+    else {
         return false;
     };
     let starts_with = |verbs: &str| rest.first().is_some_and(|first| among(first, verbs));
@@ -71,8 +84,11 @@ fn is_reading_git(words: &[String]) -> bool {
 /// Whether each command only prints, deletes or substitutes. `w` writes a file, and `e` runs a program.
 fn is_plain_sed(words: &[String]) -> bool {
     let args = Args::parse(words, "-e -f --expression --file");
-    let scripts =
-        if args.has("-e --expression") { args.values("-e --expression") } else { vec![args.operand(0)] };
+    let scripts = if args.has("-e --expression") {
+        args.values("-e --expression")
+    } else {
+        vec![args.operand(0)]
+    };
     !args.has("-f --file") && scripts.into_iter().all(is_plain_sed_script)
 }
 
@@ -91,7 +107,9 @@ fn is_plain_sed_script(script: &str) -> bool {
     while let Some(command) = rest.next() {
         let is_plain = match command {
             '/' => skip_to(&mut rest, '/'),
-            's' | 'y' => rest.next().is_some_and(|end| skip_to(&mut rest, end) && skip_to(&mut rest, end)),
+            's' | 'y' => rest
+                .next()
+                .is_some_and(|end| skip_to(&mut rest, end) && skip_to(&mut rest, end)),
             _ => command.is_ascii_digit() || "$,;{}!+~= \npdqngI".contains(command),
         };
         if !is_plain {
@@ -105,9 +123,13 @@ fn is_plain_sed_script(script: &str) -> bool {
 fn is_plain_awk(words: &[String]) -> bool {
     let args = Args::parse(words, "-F -v -f -i");
     let program = args.operand(0);
-    let redirects = program.split_once("print").is_some_and(|(_, rest)| rest.contains(['>', '|']));
+    let redirects = program
+        .split_once("print")
+        .is_some_and(|(_, rest)| rest.contains(['>', '|']));
     !args.has("-f -i")
         && crate::holes::is_known(program)
         && !redirects
-        && !["system", "getline", "@"].iter().any(|word| program.contains(word))
+        && !["system", "getline", "@"]
+            .iter()
+            .any(|word| program.contains(word))
 }

@@ -7,20 +7,39 @@ use crate::holes::{Source, is_hole, is_known, shown};
 use crate::tracer::{Site, Tracer};
 use crate::{Effect, Location, code, sql, url};
 
-const ADDRESS_VARIABLES: [&str; 5] = ["DATABASE_URL", "POSTGRES_URL", "MONGODB_URI", "MONGO_URL", "DB_HOST"];
+const ADDRESS_VARIABLES: [&str; 5] = [
+    "DATABASE_URL",
+    "POSTGRES_URL",
+    "MONGODB_URI",
+    "MONGO_URL",
+    "DB_HOST",
+];
 
 impl Tracer<'_> {
     /// Where a host name or connection string leads. With neither, clients connect to their own machine.
     pub fn database_at(&mut self, address: Option<&str>) -> Location {
-        let address = match address.and_then(|address| self.holes.sole(address)).cloned() {
-            Some(Source::SecretVariable(name)) => self.setting(&name).or_else(|| address.map(str::to_owned)),
+        let address = match address
+            .and_then(|address| self.holes.sole(address))
+            .cloned()
+        {
+            Some(Source::SecretVariable(name)) => {
+                self.setting(&name).or_else(|| address.map(str::to_owned))
+            }
             _ => address.map(str::to_owned),
         };
         let host = match address.as_deref() {
             None => String::new(),
-            Some(file) if file.starts_with("file:") || file.starts_with("sqlite") => return Location::Local,
+            Some(file) if file.starts_with("file:") || file.starts_with("sqlite") => {
+                return Location::Local;
+            }
             Some(pairs) if pairs.contains("host=") => url::host(
-                pairs.split("host=").nth(1).unwrap_or_default().split([' ', '&']).next().unwrap_or_default(),
+                pairs
+                    .split("host=")
+                    .nth(1)
+                    .unwrap_or_default()
+                    .split([' ', '&'])
+                    .next()
+                    .unwrap_or_default(),
             ),
             Some(address) => url::host(address),
         };
@@ -35,43 +54,77 @@ impl Tracer<'_> {
 
     /// The database that the project's own tools would use.
     pub fn project_database(&mut self) -> Location {
-        let stage =
-            ["RAILS_ENV", "NODE_ENV", "APP_ENV", "MIX_ENV"].iter().find_map(|name| self.setting(name));
+        let stage = ["RAILS_ENV", "NODE_ENV", "APP_ENV", "MIX_ENV"]
+            .iter()
+            .find_map(|name| self.setting(name));
         if stage.is_some_and(|stage| stage.starts_with("prod")) {
             return Location::Elsewhere;
         }
-        let dotenv = self.locate(".env").and_then(|path| text::read(&path)).unwrap_or_default();
+        let dotenv = self
+            .locate(".env")
+            .and_then(|path| text::read(&path))
+            .unwrap_or_default();
         let in_file = || {
             secrets::env_file::variables(&dotenv)
                 .find(|(name, _)| ADDRESS_VARIABLES.contains(name))
                 .map(|(_, value)| value.to_owned())
         };
-        let address = ADDRESS_VARIABLES.iter().find_map(|name| self.setting(name)).or_else(in_file);
+        let address = ADDRESS_VARIABLES
+            .iter()
+            .find_map(|name| self.setting(name))
+            .or_else(in_file);
         // A bare name such as `db` is a service in the project's own compose file.
-        self.database_at(address.as_deref().filter(|address| !shell::is_name(&url::host(address))))
+        self.database_at(
+            address
+                .as_deref()
+                .filter(|address| !shell::is_name(&url::host(address))),
+        )
     }
 
     pub fn lose_data(&mut self, change: &str, drops: bool, location: &Location) {
-        if !matches!(self.site, Site::Container { throwaway: true, .. }) || *location != Location::Local {
-            self.emit(Effect::Database { change: shown(change), drops, location: location.clone() });
+        if !matches!(
+            self.site,
+            Site::Container {
+                throwaway: true,
+                ..
+            }
+        ) || *location != Location::Local
+        {
+            self.emit(Effect::Database {
+                change: shown(change),
+                drops,
+                location: location.clone(),
+            });
         }
     }
 }
 
 fn location(tracer: &mut Tracer, args: &Args, host_options: &str, variable: &str) -> Location {
-    let mut named = args.operands.iter().copied().chain(args.values("-d --dbname --url --uri -u"));
+    let mut named = args
+        .operands
+        .iter()
+        .copied()
+        .chain(args.values("-d --dbname --url --uri -u"));
     let address = args.value(host_options).or_else(|| {
-        named.find(|word| word.contains("://") || word.contains("host=") || tracer.holes.sole(word).is_some())
+        named.find(|word| {
+            word.contains("://") || word.contains("host=") || tracer.holes.sole(word).is_some()
+        })
     });
-    let address = address.map(str::to_owned).or_else(|| tracer.setting(variable));
+    let address = address
+        .map(str::to_owned)
+        .or_else(|| tracer.setting(variable));
     tracer.database_at(address.as_deref())
 }
 
 /// SQL Server's addresses are `tcp:host\instance,port`.
 fn sql_server(tracer: &mut Tracer, args: &Args) -> Location {
-    let address = args.value("-S").map(str::to_owned).or_else(|| tracer.setting("SQLCMDSERVER"));
-    let host =
-        address.as_deref().and_then(|address| address.trim_start_matches("tcp:").split([',', '\\']).next());
+    let address = args
+        .value("-S")
+        .map(str::to_owned)
+        .or_else(|| tracer.setting("SQLCMDSERVER"));
+    let host = address
+        .as_deref()
+        .and_then(|address| address.trim_start_matches("tcp:").split([',', '\\']).next());
     tracer.database_at(host.filter(|host| !among(&host.to_lowercase(), "(local) (localdb)")))
 }
 
@@ -89,28 +142,46 @@ pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
         ),
     };
     // MySQL's password is attached to `-p`, where its letters would read as more options.
-    let words: Vec<String> =
-        words.iter().filter(|word| is_postgres || !word.starts_with("-p")).cloned().collect();
+    let words: Vec<String> = words
+        .iter()
+        .filter(|word| is_postgres || !word.starts_with("-p"))
+        .cloned()
+        .collect();
     let args = Args::parse(&words, valued);
     let location = if name == "sqlcmd" {
         sql_server(tracer, &args)
     } else {
-        location(tracer, &args, "-h --host", if is_postgres { "PGHOST" } else { "MYSQL_HOST" })
+        location(
+            tracer,
+            &args,
+            "-h --host",
+            if is_postgres { "PGHOST" } else { "MYSQL_HOST" },
+        )
     };
     let mut scripts: Vec<String> = args.values(inline).into_iter().map(str::to_owned).collect();
-    scripts.extend(
-        args.values("-f -i --file")
-            .iter()
-            .filter_map(|file| if *file == "-" { None } else { tracer.source_of(file) }),
-    );
+    scripts.extend(args.values("-f -i --file").iter().filter_map(|file| {
+        if *file == "-" {
+            None
+        } else {
+            tracer.source_of(file)
+        }
+    }));
     scripts.push(tracer.input());
-    sql::run(tracer, &scripts.join("\n;\n"), &location, among(name, "mysql mariadb mycli"));
+    sql::run(
+        tracer,
+        &scripts.join("\n;\n"),
+        &location,
+        among(name, "mysql mariadb mycli"),
+    );
 }
 
 pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
     let (mut operands, mut scripts, mut words) = (Vec::new(), Vec::new(), words.iter());
     while let Some(word) = words.next() {
-        match word.strip_prefix('-').map(|option| option.trim_start_matches('-')) {
+        match word
+            .strip_prefix('-')
+            .map(|option| option.trim_start_matches('-'))
+        {
             Some("readonly") => return,
             Some("cmd" | "c" | "s") => scripts.extend(words.next().cloned()),
             Some("init") => scripts.extend(words.next().map(|file| format!(".read {file}"))),
@@ -119,7 +190,9 @@ pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
             None => operands.push(word.clone()),
         }
     }
-    let Some((file, statements)) = operands.split_first() else { return };
+    let Some((file, statements)) = operands.split_first() else {
+        return;
+    };
     scripts.extend_from_slice(statements);
     scripts.push(tracer.input());
     let location = sqlite_file(tracer, file);
@@ -127,7 +200,11 @@ pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
 }
 
 pub fn sqlite_file(tracer: &mut Tracer, file: &str) -> Location {
-    let file = file.trim_start_matches("file:").split('?').next().unwrap_or_default();
+    let file = file
+        .trim_start_matches("file:")
+        .split('?')
+        .next()
+        .unwrap_or_default();
     match tracer.locate(file) {
         Some(path) if !file.starts_with(is_hole) => Location::File(path),
         _ => tracer.database_at(None),
@@ -135,11 +212,20 @@ pub fn sqlite_file(tracer: &mut Tracer, file: &str) -> Location {
 }
 
 pub fn admin(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args = Args::parse(words, "-h -U -u -d -P --host --username --user --dbname --uri --db");
+    let args = Args::parse(
+        words,
+        "-h -U -u -d -P --host --username --user --dbname --uri --db",
+    );
     let change = match name {
-        "dropdb" => format!("deletes the database {}", args.operands.last().unwrap_or(&"")),
+        "dropdb" => format!(
+            "deletes the database {}",
+            args.operands.last().unwrap_or(&"")
+        ),
         "mysqladmin" if args.operands.contains(&"drop") => {
-            format!("deletes the database {}", args.operands.last().unwrap_or(&""))
+            format!(
+                "deletes the database {}",
+                args.operands.last().unwrap_or(&"")
+            )
         }
         "pg_restore" if args.has("-c --clean") && args.has("-d --dbname") => {
             "replaces the database's tables with a backup".to_owned()
@@ -162,10 +248,22 @@ pub fn redis(tracer: &mut Tracer, _: &str, words: &[String]) {
     let (options, command) = Args::leading(words, "-h -p -a -n -u -s --user --pass --pattern");
     let address = options.value("-h -u");
     let location = tracer.database_at(address);
-    let script = if command.is_empty() { tracer.input() } else { command.join(" ") };
+    let script = if command.is_empty() {
+        tracer.input()
+    } else {
+        command.join(" ")
+    };
     for line in tracer.filled_in(&script).lines() {
-        match line.split_whitespace().next().unwrap_or_default().to_lowercase().as_str() {
-            "flushall" | "flushdb" => tracer.lose_data("deletes every key in Redis", true, &location),
+        match line
+            .split_whitespace()
+            .next()
+            .unwrap_or_default()
+            .to_lowercase()
+            .as_str()
+        {
+            "flushall" | "flushdb" => {
+                tracer.lose_data("deletes every key in Redis", true, &location)
+            }
             "del" | "unlink" if !is_known(line) => {
                 tracer.lose_data("deletes a whole list of keys in Redis", false, &location)
             }
@@ -183,27 +281,49 @@ pub fn mongo(tracer: &mut Tracer, _: &str, words: &[String]) {
         "-u -p -f --eval --host --port --username --password --file --authenticationDatabase",
     );
     let location = location(tracer, &args, "--host", "MONGO_HOST");
-    let files =
-        args.operands.iter().copied().filter(|file| file.ends_with(".js")).chain(args.values("-f --file"));
+    let files = args
+        .operands
+        .iter()
+        .copied()
+        .filter(|file| file.ends_with(".js"))
+        .chain(args.values("-f --file"));
     let mut scripts: Vec<String> = files.filter_map(|file| tracer.source_of(file)).collect();
     scripts.extend(args.values("--eval").into_iter().map(str::to_owned));
     let input = tracer.input();
     scripts.push(tracer.filled_in(&input));
-    code::run_on_database(tracer, code::Language::JavaScript, &scripts.join("\n;"), location);
+    code::run_on_database(
+        tracer,
+        code::Language::JavaScript,
+        &scripts.join("\n;"),
+        location,
+    );
 }
 
 /// Cypher has no tables: what deletes everything is a match with no condition.
 pub fn graph(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let args =
-        Args::parse(words, "-a -u -p -d -f --address --username --password --database --file --format");
+    let args = Args::parse(
+        words,
+        "-a -u -p -d -f --address --username --password --database --file --format",
+    );
     let location = tracer.database_at(args.value("-a --address"));
-    let file = args.value("-f --file").and_then(|file| tracer.source_of(file)).unwrap_or_default();
-    for statement in [args.operand(0), &file, &tracer.input()].join(";").to_uppercase().split(';') {
+    let file = args
+        .value("-f --file")
+        .and_then(|file| tracer.source_of(file))
+        .unwrap_or_default();
+    for statement in [args.operand(0), &file, &tracer.input()]
+        .join(";")
+        .to_uppercase()
+        .split(';')
+    {
         let says = |keyword: &str| statement.split_whitespace().any(|word| word == keyword);
         if (says("DELETE") && !says("WHERE") && !statement.contains('{'))
             || (says("DROP") && says("DATABASE"))
         {
-            tracer.lose_data("deletes every matching node of a graph database", true, &location);
+            tracer.lose_data(
+                "deletes every matching node of a graph database",
+                true,
+                &location,
+            );
         }
     }
 }
@@ -216,8 +336,15 @@ pub fn dump(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else {
         !args.has("--skip-add-drop-table --no-create-info --compact")
     };
-    let text =
-        format!("{}{}", if drops { "DROP TABLE each_one_in_the_dump;\n" } else { "" }, crate::holes::UNKNOWN);
+    let text = format!(
+        "{}{}",
+        if drops {
+            "DROP TABLE each_one_in_the_dump;\n"
+        } else {
+            ""
+        },
+        crate::holes::UNKNOWN
+    );
     match args.value("-f --file").filter(|_| name.starts_with("pg_")) {
         Some(file) => tracer.write(file, crate::WriteMode::Replace, &text),
         None => tracer.print(&text),

@@ -10,7 +10,14 @@ use crate::tracer::Tracer;
 use crate::{Effect, WriteMode};
 
 pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args = Args::abbreviated(words, if name == "shred" { "-n -s --iterations --size" } else { "" });
+    let args = Args::abbreviated(
+        words,
+        if name == "shred" {
+            "-n -s --iterations --size"
+        } else {
+            ""
+        },
+    );
     let is_node_tool = among(name, "rimraf del-cli premove");
     if is_node_tool && args.has("--dry-run") {
         return;
@@ -19,7 +26,10 @@ pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
         if name == "shred" && operand.starts_with("/dev/") {
             tracer.write(operand, WriteMode::Replace, "");
         } else if is_node_tool {
-            tracer.glob_or_literal(operand).iter().for_each(|path| tracer.delete(path, true));
+            tracer
+                .glob_or_literal(operand)
+                .iter()
+                .for_each(|path| tracer.delete(path, true));
         } else {
             tracer.delete(operand, args.has("-r -R --recursive"));
         }
@@ -56,10 +66,20 @@ pub fn destinations(
             [only] if !is_known(only) => target.replace(only, &source),
             _ => target.to_owned(),
         };
-        let name = source.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let name = source
+            .trim_end_matches('/')
+            .rsplit('/')
+            .next()
+            .unwrap_or_default();
         let is_folder = into_folder
-            && (sources.len() > 1 || target.ends_with('/') || tracer.is_folder(&target) == Some(true));
-        let landing = if is_folder { format!("{}/{name}", target.trim_end_matches('/')) } else { target };
+            && (sources.len() > 1
+                || target.ends_with('/')
+                || tracer.is_folder(&target) == Some(true));
+        let landing = if is_folder {
+            format!("{}/{name}", target.trim_end_matches('/'))
+        } else {
+            target
+        };
         pairs.push((source, landing));
     }
     pairs
@@ -68,7 +88,10 @@ pub fn destinations(
 fn sources_and_target<'a>(args: &'a Args) -> Option<(&'a [&'a str], String)> {
     match args.value("-t --target-directory") {
         Some(folder) => Some((&args.operands, format!("{folder}/"))),
-        None => args.operands.split_last().map(|(target, sources)| (sources, (*target).to_owned())),
+        None => args
+            .operands
+            .split_last()
+            .map(|(target, sources)| (sources, (*target).to_owned())),
     }
 }
 
@@ -82,36 +105,57 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
         },
     );
     if name == "install" && args.has("-d") {
-        return args.operands.iter().for_each(|folder| tracer.make_folder(folder));
+        return args
+            .operands
+            .iter()
+            .for_each(|folder| tracer.make_folder(folder));
     }
-    let Some((sources, target)) = sources_and_target(&args) else { return };
+    let Some((sources, target)) = sources_and_target(&args) else {
+        return;
+    };
     // With no terminal, `-i` gets a yes only from its input.
     let keeps_old = (args.switch("-i --interactive", "-f --force") == Some(true)
         && tracer.input().is_empty())
-        || args.switch("-n --no-clobber", if name == "mv" { "-f --force" } else { "" }) == Some(true)
+        || args.switch(
+            "-n --no-clobber",
+            if name == "mv" { "-f --force" } else { "" },
+        ) == Some(true)
         || args.value("--update") == Some("none");
-    let backs_up = args.has("-b --backup") && !matches!(args.value("--backup"), Some("none" | "off"));
+    let backs_up =
+        args.has("-b --backup") && !matches!(args.value("--backup"), Some("none" | "off"));
     let loses_old = !keeps_old && !backs_up;
-    for (from, to) in
-        destinations(tracer, sources, &target, !args.has("-T --no-target-directory") && name != "ditto")
-    {
+    for (from, to) in destinations(
+        tracer,
+        sources,
+        &target,
+        !args.has("-T --no-target-directory") && name != "ditto",
+    ) {
         if backs_up && !keeps_old && tracer.is_folder(&to) == Some(false) {
             let content = tracer.read(&from);
             tracer.write(&to, WriteMode::Modify, &content);
         }
         // A copy into a folder that is not there may fail, so it cannot be relied on.
-        let made: &str = if tracer.is_folder(&from) == Some(true) { &target } else { &to };
-        let folder = made.trim_end_matches('/').rsplit_once('/').map(|(folder, _)| format!("{folder}/"));
+        let made: &str = if tracer.is_folder(&from) == Some(true) {
+            &target
+        } else {
+            &to
+        };
+        let folder = made
+            .trim_end_matches('/')
+            .rsplit_once('/')
+            .map(|(folder, _)| format!("{folder}/"));
         let may_fail = name == "cp"
             && !args.has("--parents")
-            && folder.is_some_and(|folder| is_known(&folder) && tracer.is_folder(&folder).is_none());
+            && folder
+                .is_some_and(|folder| is_known(&folder) && tracer.is_folder(&folder).is_none());
         let mark = may_fail.then(|| tracer.open_branch());
         if name == "mv" {
             tracer.rename(&from, &to, loses_old)
         } else {
             tracer.copy(&from, &to, loses_old)
         }
-        mark.into_iter().for_each(|mark| drop(tracer.close_branch(mark)));
+        mark.into_iter()
+            .for_each(|mark| drop(tracer.close_branch(mark)));
     }
 }
 
@@ -119,9 +163,11 @@ pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, "-t --target-directory");
     let only_source = (args.operands.len() == 1 && !args.has("-t --target-directory"))
         .then(|| (args.operands.as_slice(), "./".to_owned()));
-    let Some((sources, target)) = only_source.or_else(|| sources_and_target(&args)) else { return };
-    let replaces_link =
-        args.has("-n -h -T --no-dereference --no-target-directory") && tracer.absolute(&target).is_symlink();
+    let Some((sources, target)) = only_source.or_else(|| sources_and_target(&args)) else {
+        return;
+    };
+    let replaces_link = args.has("-n -h -T --no-dereference --no-target-directory")
+        && tracer.absolute(&target).is_symlink();
     for (from, to) in destinations(tracer, sources, &target, !replaces_link) {
         let link = tracer.absolute(&to);
         let base = if args.has("-s --symbolic") && !args.has("-r --relative") {
@@ -129,7 +175,11 @@ pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
         } else {
             &tracer.cwd
         };
-        tracer.link(paths::absolute(base, crate::holes::shown(&from)), &to, args.has("-f --force"));
+        tracer.link(
+            paths::absolute(base, crate::holes::shown(&from)),
+            &to,
+            args.has("-f --force"),
+        );
     }
 }
 
@@ -145,14 +195,23 @@ pub fn create(tracer: &mut Tracer, name: &str, words: &[String]) {
         },
     );
     match name {
-        "mkdir" => args.operands.iter().for_each(|folder| tracer.make_folder(folder)),
-        "touch" => args.operands.iter().for_each(|file| tracer.write(file, WriteMode::Modify, "")),
+        "mkdir" => args
+            .operands
+            .iter()
+            .for_each(|folder| tracer.make_folder(folder)),
+        "touch" => args
+            .operands
+            .iter()
+            .for_each(|file| tracer.write(file, WriteMode::Modify, "")),
         _ => {
             let template = args.operand(0).trim_end_matches('X');
             let folder = args
                 .value("-p --tmpdir")
                 .or((template.is_empty() || args.has("-t --tmpdir")).then_some("/tmp"));
-            let start = folder.map_or_else(|| template.to_owned(), |folder| format!("{folder}/{template}"));
+            let start = folder.map_or_else(
+                || template.to_owned(),
+                |folder| format!("{folder}/{template}"),
+            );
             let path = tracer.fresh_name(if is_known(&start) { &start } else { "/tmp/" });
             if args.has("-d --directory") {
                 tracer.make_folder(&path);
@@ -165,9 +224,19 @@ pub fn create(tracer: &mut Tracer, name: &str, words: &[String]) {
 pub fn overwrite(tracer: &mut Tracer, name: &str, words: &[String]) {
     if name == "truncate" {
         let args = Args::parse(words, "-s -r --size --reference");
-        let grows = args.value("-s --size").is_some_and(|size| size.starts_with(['+', '>']));
+        let grows = args
+            .value("-s --size")
+            .is_some_and(|size| size.starts_with(['+', '>']));
         return args.operands.iter().for_each(|file| {
-            tracer.write(file, if grows { WriteMode::Modify } else { WriteMode::Replace }, "")
+            tracer.write(
+                file,
+                if grows {
+                    WriteMode::Modify
+                } else {
+                    WriteMode::Replace
+                },
+                "",
+            )
         });
     }
     let operand = |key: &str| words.iter().find_map(|word| word.strip_prefix(key));
@@ -180,11 +249,16 @@ pub fn overwrite(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 pub fn permissions(tracer: &mut Tracer, name: &str, words: &[String]) {
     // In `chmod -x file` the mode looks like an option.
-    let is_option =
-        |word: &&String| word.starts_with("--") || (word.starts_with('-') && !word.contains(['r', 'w', 'x']));
+    let is_option = |word: &&String| {
+        word.starts_with("--") || (word.starts_with('-') && !word.contains(['r', 'w', 'x']))
+    };
     let (options, operands): (Vec<&String>, Vec<&String>) = words.iter().partition(is_option);
-    let Some((mode, files)) = operands.split_first() else { return };
-    let recursive = options.iter().any(|option| option.contains('R') || *option == "--recursive");
+    let Some((mode, files)) = operands.split_first() else {
+        return;
+    };
+    let recursive = options
+        .iter()
+        .any(|option| option.contains('R') || *option == "--recursive");
     let others = u32::from_str_radix(mode, 8).map(|bits| bits & 0o002 != 0);
     let for_everyone = name == "chmod"
         && others.unwrap_or_else(|_| {
@@ -195,11 +269,19 @@ pub fn permissions(tracer: &mut Tracer, name: &str, words: &[String]) {
         });
     for file in files
         .iter()
-        .flat_map(|file| tracer.expand_names(file, true).unwrap_or_else(|| vec![UNKNOWN.to_owned()]))
+        .flat_map(|file| {
+            tracer
+                .expand_names(file, true)
+                .unwrap_or_else(|| vec![UNKNOWN.to_owned()])
+        })
         .collect::<Vec<String>>()
     {
         if let Some(path) = tracer.locate(&file) {
-            tracer.emit(Effect::SetPermissions { path, recursive, for_everyone });
+            tracer.emit(Effect::SetPermissions {
+                path,
+                recursive,
+                for_everyone,
+            });
         }
     }
 }

@@ -10,16 +10,26 @@ pub fn contents(tracer: &mut Tracer, files: &[&str]) -> String {
     // What looks like a missing file may be the value of an option that is not listed.
     let reads_input = files.is_empty()
         || (tracer.stdin.is_some()
-            && files.iter().all(|file| *file != "-" && is_known(file) && tracer.is_folder(file).is_none()));
-    let input = if reads_input { tracer.input() } else { String::new() };
-    files.iter().fold(input, |content, file| content + &tracer.read(file))
+            && files
+                .iter()
+                .all(|file| *file != "-" && is_known(file) && tracer.is_folder(file).is_none()));
+    let input = if reads_input {
+        tracer.input()
+    } else {
+        String::new()
+    };
+    files
+        .iter()
+        .fold(input, |content, file| content + &tracer.read(file))
 }
 
 /// Some of the text's lines, without knowing which.
 pub fn some_lines(tracer: &mut Tracer, text: &str) -> String {
     const LONGEST_LIST: usize = 4096;
-    let (known, rest): (Vec<&str>, Vec<&str>) =
-        text.split(['\n', '\0']).filter(|line| !line.is_empty()).partition(|line| is_known(line));
+    let (known, rest): (Vec<&str>, Vec<&str>) = text
+        .split(['\n', '\0'])
+        .filter(|line| !line.is_empty())
+        .partition(|line| is_known(line));
     let mut kept: String = rest.iter().flat_map(|line| [line, "\n"]).collect();
     if known.iter().any(|line| line.contains(' ')) || known.len() > LONGEST_LIST {
         kept += &(known.join("\n") + "\n" + crate::holes::UNKNOWN);
@@ -41,14 +51,30 @@ pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
         _ => "-n -c --lines --bytes",
     };
     let args = Args::parse(words, valued);
-    let mut files: Vec<&str> =
-        args.operands.iter().copied().filter(|operand| !operand.starts_with('+')).collect();
-    let target = if name == "uniq" && files.len() == 2 { files.pop() } else { args.value("-o --output") };
+    let mut files: Vec<&str> = args
+        .operands
+        .iter()
+        .copied()
+        .filter(|operand| !operand.starts_with('+'))
+        .collect();
+    let target = if name == "uniq" && files.len() == 2 {
+        files.pop()
+    } else {
+        args.value("-o --output")
+    };
     let content = contents(tracer, &files);
     // `+1` is where to start, not how much to print.
-    let count = args.value("-c --bytes").filter(|count| !count.starts_with('+'));
-    let is_glimpse = count.and_then(|count| count.parse::<u8>().ok()).is_some_and(|count| count <= 10);
-    let output = if is_glimpse { derived("") } else { some_lines(tracer, &content) };
+    let count = args
+        .value("-c --bytes")
+        .filter(|count| !count.starts_with('+'));
+    let is_glimpse = count
+        .and_then(|count| count.parse::<u8>().ok())
+        .is_some_and(|count| count <= 10);
+    let output = if is_glimpse {
+        derived("")
+    } else {
+        some_lines(tracer, &content)
+    };
     match target {
         Some(file) if files.contains(&file) => tracer.write(file, WriteMode::Modify, &output),
         Some(file) => tracer.write(file, WriteMode::Replace, &output),
@@ -57,10 +83,22 @@ pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
 }
 
 pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args = Args::parse(words, if name == "cut" { "-d -f -c -b --delimiter --fields" } else { "" });
+    let args = Args::parse(
+        words,
+        if name == "cut" {
+            "-d -f -c -b --delimiter --fields"
+        } else {
+            ""
+        },
+    );
     let has_program = among(name, "jq yq");
-    let skipped = usize::from(has_program) + usize::from(name == "yq" && among(args.operand(0), "e eval"));
-    let program = if has_program { args.operand(skipped - 1) } else { "" };
+    let skipped =
+        usize::from(has_program) + usize::from(name == "yq" && among(args.operand(0), "e eval"));
+    let program = if has_program {
+        args.operand(skipped - 1)
+    } else {
+        ""
+    };
     let files = args.operands_from(skipped);
     let content = contents(tracer, files);
     let shows_names_only = match name {
@@ -77,10 +115,16 @@ pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
     };
     let is_in_place = name == "yq" && args.has("-i --inplace");
     if is_in_place || among(name, "vim vi nano") {
-        files.iter().for_each(|file| tracer.write(file, WriteMode::Modify, ""));
+        files
+            .iter()
+            .for_each(|file| tracer.write(file, WriteMode::Modify, ""));
     }
     if !shows_names_only && !is_in_place {
-        let environment = if among(program, "env $ENV") { ENVIRONMENT } else { "" };
+        let environment = if among(program, "env $ENV") {
+            ENVIRONMENT
+        } else {
+            ""
+        };
         tracer.print(&derived(&(content + environment)));
     }
 }
@@ -88,7 +132,13 @@ pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
 /// Encoders and decoders. What comes out of a decoder cannot be read beforehand.
 pub fn recode(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "-w --wrap -o --output");
-    let after = |option: &str| words.iter().skip_while(|word| *word != option).nth(1).map(String::as_str);
+    let after = |option: &str| {
+        words
+            .iter()
+            .skip_while(|word| *word != option)
+            .nth(1)
+            .map(String::as_str)
+    };
     let (files, output) = match name {
         "tr" => (Vec::new(), None),
         "openssl" => (after("-in").into_iter().collect(), after("-out")),
@@ -107,7 +157,9 @@ pub fn recode(tracer: &mut Tracer, name: &str, words: &[String]) {
     let input = contents(tracer, &files);
     let decodes = args.has("-d -D -r --decode") || among(name, "rev gunzip uudecode");
     let result = match name {
-        "tr" if args.has("-d") || words.iter().any(|word| word.contains("\\n")) => some_lines(tracer, &input),
+        "tr" if args.has("-d") || words.iter().any(|word| word.contains("\\n")) => {
+            some_lines(tracer, &input)
+        }
         _ if decodes || name == "tr" => derived(&(input + DECODED)),
         _ => derived(&input),
     };
@@ -124,12 +176,17 @@ pub fn sed(tracer: &mut Tracer, _: &str, words: &[String]) {
     let is_in_place = |word: &String| {
         word.starts_with("--in-place")
             || word.strip_prefix('-').is_some_and(|flags| {
-                flags.trim_start_matches(['E', 'r', 'n', 's', 'z']).starts_with(['i', 'I'])
+                flags
+                    .trim_start_matches(['E', 'r', 'n', 's', 'z'])
+                    .starts_with(['i', 'I'])
             })
     };
     // BSD's `-i ''` and GNU's `-i.bak` both defeat an ordinary option parser.
-    let plain: Vec<String> =
-        words.iter().filter(|word| !word.is_empty() && !is_in_place(word)).cloned().collect();
+    let plain: Vec<String> = words
+        .iter()
+        .filter(|word| !word.is_empty() && !is_in_place(word))
+        .cloned()
+        .collect();
     let args = Args::parse(&plain, "-e -f --expression --file");
     let mut scripts = args.values("-e --expression");
     let files = args.operands_from(usize::from(scripts.is_empty() && !args.has("-f --file")));
@@ -137,14 +194,24 @@ pub fn sed(tracer: &mut Tracer, _: &str, words: &[String]) {
         scripts.push(args.operand(0));
     }
     if words.iter().any(is_in_place) {
-        let empties = scripts.iter().any(|script| among(script, "d 1,$d /.*/d /^/d"));
-        let mode = if empties { WriteMode::Replace } else { WriteMode::Modify };
-        return files.iter().for_each(|file| tracer.write(file, mode.clone(), &scripts.join("\n")));
+        let empties = scripts
+            .iter()
+            .any(|script| among(script, "d 1,$d /.*/d /^/d"));
+        let mode = if empties {
+            WriteMode::Replace
+        } else {
+            WriteMode::Modify
+        };
+        return files
+            .iter()
+            .for_each(|file| tracer.write(file, mode.clone(), &scripts.join("\n")));
     }
     let content = contents(tracer, files);
     let output = match scripts.as_slice() {
         _ if scripts.iter().any(|script| hides_values(script)) => derived(""),
-        [script] if args.has("-n") && !script.contains(['/', 's', 'y']) => some_lines(tracer, &content),
+        [script] if args.has("-n") && !script.contains(['/', 's', 'y']) => {
+            some_lines(tracer, &content)
+        }
         _ => derived(&content),
     };
     tracer.print(&output);
@@ -153,14 +220,26 @@ pub fn sed(tracer: &mut Tracer, _: &str, words: &[String]) {
 /// Whether a sed script replaces everything after the `=` of each line.
 fn hides_values(script: &str) -> bool {
     script.split(';').any(|command| {
-        let Some(rest) = command.trim().strip_prefix('s') else { return false };
+        let Some(rest) = command.trim().strip_prefix('s') else {
+            return false;
+        };
         let mut parts = rest.split(rest.chars().next().unwrap_or('/')).skip(1);
-        let (pattern, replacement) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-        let Some((name, value)) = pattern.trim_end_matches('$').rsplit_once('=') else { return false };
-        let takes_every_line =
-            !name.replace("A-Za-z", "").replace("A-Z", "").replace("a-z", "").contains(char::is_alphabetic);
+        let (pattern, replacement) = (
+            parts.next().unwrap_or_default(),
+            parts.next().unwrap_or_default(),
+        );
+        let Some((name, value)) = pattern.trim_end_matches('$').rsplit_once('=') else {
+            return false;
+        };
+        let takes_every_line = !name
+            .replace("A-Za-z", "")
+            .replace("A-Z", "")
+            .replace("a-z", "")
+            .contains(char::is_alphabetic);
         let keeps_value = replacement.contains('&') || replacement.contains("\\0");
-        takes_every_line && among(value.trim_start_matches(['\\', ')']), ".* .+ ..* .\\+") && !keeps_value
+        takes_every_line
+            && among(value.trim_start_matches(['\\', ')']), ".* .+ ..* .\\+")
+            && !keeps_value
     })
 }
 
@@ -177,11 +256,17 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
         let (command, rest) = call.split_once('"').unwrap_or((call, ")"));
         tracer.run_text(&format!(
             "{command}{}",
-            if rest.starts_with(')') { "" } else { crate::holes::UNKNOWN }
+            if rest.starts_with(')') {
+                ""
+            } else {
+                crate::holes::UNKNOWN
+            }
         ));
     }
     if args.value("-i") == Some("inplace") {
-        return files.iter().for_each(|file| tracer.write(file, WriteMode::Modify, ""));
+        return files
+            .iter()
+            .for_each(|file| tracer.write(file, WriteMode::Modify, ""));
     }
     let content = contents(tracer, &files);
     let actions: String = program.split('{').skip(1).collect();
@@ -196,15 +281,22 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
         && actions.contains("$1")
         && actions.contains("print")
         && !printed.contains('$');
-    let is_secret =
-        |hole: &char| matches!(tracer.holes.source(*hole), Some(Source::Content(_) | Source::Environment));
-    let content: String = content.chars().filter(|hole| !(shows_names_only && is_secret(hole))).collect();
+    let is_secret = |hole: &char| {
+        matches!(
+            tracer.holes.source(*hole),
+            Some(Source::Content(_) | Source::Environment)
+        )
+    };
+    let content: String = content
+        .chars()
+        .filter(|hole| !(shows_names_only && is_secret(hole)))
+        .collect();
     // Text that it puts before each field may be a command for the shell that reads its output.
-    if let Some((start, _)) = actions
-        .trim_start()
-        .strip_prefix("print")
-        .and_then(|rest| rest.trim_start_matches(['f', ' ', '(']).strip_prefix('"')?.split_once('"'))
-    {
+    if let Some((start, _)) = actions.trim_start().strip_prefix("print").and_then(|rest| {
+        rest.trim_start_matches(['f', ' ', '('])
+            .strip_prefix('"')?
+            .split_once('"')
+    }) {
         tracer.print(start.split('%').next().unwrap_or(start));
     }
     tracer.print(&derived(&content));
@@ -213,9 +305,14 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
 pub fn tee(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "");
     let input = tracer.input();
-    let mode =
-        if args.has("-a --append") || name == "sponge" { WriteMode::Modify } else { WriteMode::Replace };
-    args.operands.iter().for_each(|file| tracer.write(file, mode.clone(), &input));
+    let mode = if args.has("-a --append") || name == "sponge" {
+        WriteMode::Modify
+    } else {
+        WriteMode::Replace
+    };
+    args.operands
+        .iter()
+        .for_each(|file| tracer.write(file, mode.clone(), &input));
     if name == "tee" {
         tracer.print(&input);
     }

@@ -48,15 +48,30 @@ struct Entry<'a> {
 impl Test {
     /// `certain` is whether evaluation certainly gets here.
     fn holds(&self, entry: &mut Entry, certain: bool) -> Option<bool> {
-        let fold = |text: &str, any_case: bool| if any_case { text.to_lowercase() } else { text.to_owned() };
+        let fold = |text: &str, any_case: bool| {
+            if any_case {
+                text.to_lowercase()
+            } else {
+                text.to_owned()
+            }
+        };
         match self {
             Self::Name { pattern, any_case } => {
-                let name = entry.spelled.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-                Some(text_matches(&fold(pattern, *any_case), &fold(name, *any_case)))
+                let name = entry
+                    .spelled
+                    .trim_end_matches('/')
+                    .rsplit('/')
+                    .next()
+                    .unwrap_or_default();
+                Some(text_matches(
+                    &fold(pattern, *any_case),
+                    &fold(name, *any_case),
+                ))
             }
-            Self::Path { pattern, any_case } => {
-                Some(text_matches(&fold(pattern, *any_case), &fold(entry.spelled, *any_case)))
-            }
+            Self::Path { pattern, any_case } => Some(text_matches(
+                &fold(pattern, *any_case),
+                &fold(entry.spelled, *any_case),
+            )),
             Self::Folder(wanted) => Some(entry.is_folder == *wanted),
             Self::Empty if entry.is_folder => {
                 Some(fs::read_dir(entry.path).is_ok_and(|mut entries| entries.next().is_none()))
@@ -121,10 +136,14 @@ impl Expression<'_> {
             "!" | "-not" => Test::Not(Box::new(self.one(depth + 1)?)),
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => match value() {
                 pattern if !is_known(&pattern) => Test::Maybe,
-                pattern if word.ends_with("name") && word != "-wholename" => {
-                    Test::Name { pattern, any_case: word == "-iname" }
-                }
-                pattern => Test::Path { pattern, any_case: word == "-ipath" },
+                pattern if word.ends_with("name") && word != "-wholename" => Test::Name {
+                    pattern,
+                    any_case: word == "-iname",
+                },
+                pattern => Test::Path {
+                    pattern,
+                    any_case: word == "-ipath",
+                },
             },
             "-type" => match value().as_str() {
                 kind @ ("d" | "f") => Test::Folder(kind == "d"),
@@ -143,13 +162,27 @@ impl Expression<'_> {
             "-empty" => Test::Empty,
             "-prune" => Test::Prune,
             "-delete" | "-print" | "-print0" | "-exec" | "-execdir" | "-ok" | "-okdir" => {
-                let command =
-                    self.rest.iter().position(|word| word == ";" || word == "+").unwrap_or(self.rest.len());
-                let length = if word.starts_with("-e") || word.starts_with("-o") { command } else { 0 };
+                let command = self
+                    .rest
+                    .iter()
+                    .position(|word| word == ";" || word == "+")
+                    .unwrap_or(self.rest.len());
+                let length = if word.starts_with("-e") || word.starts_with("-o") {
+                    command
+                } else {
+                    0
+                };
                 self.actions.push(&start[..=length]);
-                self.rest = self.rest.get(length + usize::from(length > 0)..).unwrap_or_default();
+                self.rest = self
+                    .rest
+                    .get(length + usize::from(length > 0)..)
+                    .unwrap_or_default();
                 let act = Test::Act(self.actions.len() - 1);
-                if length > 0 { Test::All(vec![act, Test::Maybe]) } else { act }
+                if length > 0 {
+                    Test::All(vec![act, Test::Maybe])
+                } else {
+                    act
+                }
             }
             _ if among(word, VALUED) => (value(), Test::Maybe).1,
             _ if among(word, "-depth -xdev -mount -follow") => Test::All(Vec::new()),
@@ -159,19 +192,44 @@ impl Expression<'_> {
 }
 
 pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let words = &words[words.iter().take_while(|word| among(word, "-H -L -P -E -x -s")).count()..];
-    let (roots, rest) =
-        words.split_at(words.iter().take_while(|word| !word.starts_with('-') && !among(word, "( !")).count());
-    let mut expression = Expression { rest, ..Expression::default() };
-    let Some(mut test) = expression.any(0) else { return tracer.give_up(Limit::TooDeep) };
+    let words = &words[words
+        .iter()
+        .take_while(|word| among(word, "-H -L -P -E -x -s"))
+        .count()..];
+    let (roots, rest) = words.split_at(
+        words
+            .iter()
+            .take_while(|word| !word.starts_with('-') && !among(word, "( !"))
+            .count(),
+    );
+    let mut expression = Expression {
+        rest,
+        ..Expression::default()
+    };
+    let Some(mut test) = expression.any(0) else {
+        return tracer.give_up(Limit::TooDeep);
+    };
     let print = ["-print".to_owned()];
     if expression.actions.is_empty() {
         expression.actions.push(&print);
         test = Test::All(vec![test, Test::Act(0)]);
     }
-    let is_unfiltered = rest.iter().all(|word| among(word, "-delete -depth -xdev -type f -mindepth 1"));
-    let (test, Expression { min_depth, max_depth, .. }) = (Rc::new(test), &expression);
-    for root in if roots.is_empty() { vec![".".to_owned()] } else { roots.to_vec() } {
+    let is_unfiltered = rest
+        .iter()
+        .all(|word| among(word, "-delete -depth -xdev -type f -mindepth 1"));
+    let (
+        test,
+        Expression {
+            min_depth,
+            max_depth,
+            ..
+        },
+    ) = (Rc::new(test), &expression);
+    for root in if roots.is_empty() {
+        vec![".".to_owned()]
+    } else {
+        roots.to_vec()
+    } {
         for (action, words) in expression.actions.iter().enumerate() {
             let located = tracer.locate(&root).filter(|_| is_known(&root));
             let matched = match located {
@@ -184,8 +242,11 @@ pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
                     );
                     let select = move |relative: &Path, is_folder: bool| {
                         let depth = relative.iter().count();
-                        let spelled =
-                            if depth == 0 { PathBuf::from(&root) } else { Path::new(&root).join(relative) };
+                        let spelled = if depth == 0 {
+                            PathBuf::from(&root)
+                        } else {
+                            Path::new(&root).join(relative)
+                        };
                         let (spelled, path) = (spelled.to_string_lossy(), base.join(relative));
                         let mut entry = Entry {
                             spelled: &spelled,
@@ -198,13 +259,19 @@ pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
                         if depths.contains(&depth) {
                             test.holds(&mut entry, true);
                         }
-                        Choice { selected: entry.acted, descend: !entry.pruned && depth < *depths.end() }
+                        Choice {
+                            selected: entry.acted,
+                            descend: !entry.pruned && depth < *depths.end(),
+                        }
                     };
                     tracer.hole(Source::Names(FileSet::tree(folder, Rc::new(select))))
                 }
                 None => format!(
                     "{root}/{}",
-                    rest.iter().skip_while(|word| *word != "-name").nth(1).map_or(UNKNOWN, String::as_str)
+                    rest.iter()
+                        .skip_while(|word| *word != "-name")
+                        .nth(1)
+                        .map_or(UNKNOWN, String::as_str)
                 ),
             };
             match words[0].as_str() {
@@ -218,7 +285,10 @@ pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
                 "-delete" => tracer.delete(&matched, false),
                 "-print" | "-print0" => tracer.print(&(matched + "\n")),
                 _ => tracer.exec(
-                    &words[1..].iter().map(|word| word.replace("{}", &matched)).collect::<Vec<String>>(),
+                    &words[1..]
+                        .iter()
+                        .map(|word| word.replace("{}", &matched))
+                        .collect::<Vec<String>>(),
                 ),
             }
         }
@@ -227,13 +297,19 @@ pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
 
 /// fd also skips what git ignores, which is not modelled, so the match errs wide.
 pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let own = words.iter().position(|word| among(word, "-x -X --exec --exec-batch")).unwrap_or(words.len());
+    let own = words
+        .iter()
+        .position(|word| among(word, "-x -X --exec --exec-batch"))
+        .unwrap_or(words.len());
     let args = Args::parse(
         &words[..own],
         "-e -t -d -E -S --extension --type --max-depth --exclude --size --changed-within --changed-before",
     );
-    let (pattern, is_glob, hidden_too) =
-        (args.operand(0).to_owned(), args.has("-g --glob"), args.has("-H -u --hidden"));
+    let (pattern, is_glob, hidden_too) = (
+        args.operand(0).to_owned(),
+        args.has("-g --glob"),
+        args.has("-H -u --hidden"),
+    );
     let extensions = crate::args::owned(&args.values("-e --extension"));
     let allowed = super::archives::all_except(&args.values("-E --exclude"));
     let kind = args.value("-t --type").map(|kind| kind.starts_with('d'));
@@ -243,14 +319,17 @@ pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
     });
     let select = move |relative: &Path, is_folder: bool| {
         let name = paths::name(relative);
-        let is_visible = (hidden_too || !name.starts_with('.')) && allowed(relative, is_folder).selected;
+        let is_visible =
+            (hidden_too || !name.starts_with('.')) && allowed(relative, is_folder).selected;
         let is_named = if is_glob {
             text_matches(&pattern, name)
         } else {
             regex.as_ref().ok().is_none_or(|regex| regex.is_match(name))
         };
         let has_extension = extensions.is_empty()
-            || extensions.iter().any(|extension| name.ends_with(&format!(".{extension}")));
+            || extensions
+                .iter()
+                .any(|extension| name.ends_with(&format!(".{extension}")));
         Choice {
             selected: is_visible
                 && !name.is_empty()
@@ -261,13 +340,22 @@ pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
         }
     };
     let select: Select = Rc::new(select);
-    for root in if args.operands.len() > 1 { args.operands_from(1) } else { &["."] } {
-        let Some(folder) = tracer.locate(root) else { continue };
+    for root in if args.operands.len() > 1 {
+        args.operands_from(1)
+    } else {
+        &["."]
+    } {
+        let Some(folder) = tracer.locate(root) else {
+            continue;
+        };
         let matched = tracer.hole(Source::Names(FileSet::tree(folder, Rc::clone(&select))));
         match words.get(own + 1..) {
-            Some(command) if command.iter().any(|word| word.contains("{}")) => {
-                tracer.exec(&command.iter().map(|word| word.replace("{}", &matched)).collect::<Vec<String>>())
-            }
+            Some(command) if command.iter().any(|word| word.contains("{}")) => tracer.exec(
+                &command
+                    .iter()
+                    .map(|word| word.replace("{}", &matched))
+                    .collect::<Vec<String>>(),
+            ),
             Some(command) => tracer.exec(&[command, &[matched]].concat()),
             None => tracer.print(&(matched + "\n")),
         }

@@ -21,21 +21,33 @@ impl Tracer<'_> {
             .as_deref()
             .map(shown);
         forge.relies_on = self.succeeded_steps();
-        let name = name.filter(|name| !name.is_empty() && is_known(name)).map(str::to_owned);
-        self.tag_here(name, target.map(shown), TagKind::Lightweight, Route::Forge(forge));
+        let name = name
+            .filter(|name| !name.is_empty() && is_known(name))
+            .map(str::to_owned);
+        self.tag_here(
+            name,
+            target.map(shown),
+            TagKind::Lightweight,
+            Route::Forge(forge),
+        );
     }
 
     pub fn merge_on_forge(&mut self) {
-        self.emit(Effect::Deploy("merges a change on the code host".to_owned()));
+        self.emit(Effect::Deploy(
+            "merges a change on the code host".to_owned(),
+        ));
     }
 
     /// A commit that a forge makes on a branch. With none named, it takes the default one.
     pub fn commit_on_forge(&mut self, branch: Option<&str>) {
         let is_default = |name: &str| {
-            !is_known(name) || USUAL_DEFAULT_BRANCHES.contains(&name.trim_start_matches("refs/heads/"))
+            !is_known(name)
+                || USUAL_DEFAULT_BRANCHES.contains(&name.trim_start_matches("refs/heads/"))
         };
         if branch.is_none_or(is_default) {
-            self.emit(Effect::Deploy("changes the main branch on the code host".to_owned()));
+            self.emit(Effect::Deploy(
+                "changes the main branch on the code host".to_owned(),
+            ));
         }
     }
 }
@@ -46,11 +58,18 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         return;
     }
     let repo = args
-        .value(if name == "tea" { "-r --repo" } else { "-R --repo" })
+        .value(if name == "tea" {
+            "-r --repo"
+        } else {
+            "-R --repo"
+        })
         .map(str::to_owned)
         .or_else(|| tracer.setting("GH_REPO"));
-    let mut sent: String =
-        args.values("--body-file --notes-file --input").iter().map(|file| tracer.read(file)).collect();
+    let mut sent: String = args
+        .values("--body-file --notes-file --input")
+        .iter()
+        .map(|file| tracer.read(file))
+        .collect();
     if among(args.operand(0), "issue pr mr release") {
         sent += &args.values("-b -n --body --notes").concat();
         sent.extend(args.values("-F").iter().map(|file| tracer.read(file)));
@@ -62,7 +81,9 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                     .split_once("=@")
                     .map_or_else(|| format!("{field}\n"), |(_, file)| tracer.read(file));
             }
-            let method = args.value("-X --method").unwrap_or(if sent.is_empty() { "GET" } else { "POST" });
+            let method =
+                args.value("-X --method")
+                    .unwrap_or(if sent.is_empty() { "GET" } else { "POST" });
             let mutates = path == "graphql" && sent.contains("mutation") && sent.contains("delete");
             if (method.eq_ignore_ascii_case("DELETE")
                 && !["/labels/", "/reactions/", "/requested_reviewers"]
@@ -70,20 +91,31 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                     .any(|minor| path.contains(minor)))
                 || mutates
             {
-                tracer.emit(Effect::Destroy(format!("deletes {} on the code host", shown(path))));
+                tracer.emit(Effect::Destroy(format!(
+                    "deletes {} on the code host",
+                    shown(path)
+                )));
             }
             note_request(tracer, method, path, &sent);
         }
         ("release" | "releases" | "r", "create" | "new" | "c") => {
             if !args.has("-d --draft") || args.value("--draft") == Some("false") {
                 let tag = args.value("--tag").unwrap_or(args.operand(2));
-                let target = args.value(if name == "glab" { "-r --ref" } else { "--target" });
+                let target = args.value(if name == "glab" {
+                    "-r --ref"
+                } else {
+                    "--target"
+                });
                 let needs_existing_tag =
                     args.has("--verify-tag") && args.value("--verify-tag") != Some("false");
                 tracer.tag_on_forge(
                     Some(tag),
                     target,
-                    Forge { repo, needs_existing_tag, ..Forge::default() },
+                    Forge {
+                        repo,
+                        needs_existing_tag,
+                        ..Forge::default()
+                    },
                 );
             }
             sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)));
@@ -92,10 +124,15 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             tracer.tag_on_forge(
                 args.value("--tag").or(Some(args.operand(2))),
                 args.value("--target"),
-                Forge { repo, ..Forge::default() },
+                Forge {
+                    repo,
+                    ..Forge::default()
+                },
             );
         }
-        ("repo", "create") if args.has("--push") => tracer.exec_words(&["git", "push", "origin", "HEAD"]),
+        ("repo", "create") if args.has("--push") => {
+            tracer.exec_words(&["git", "push", "origin", "HEAD"])
+        }
         ("pr" | "mr", "merge") => {
             tracer.merge_on_forge();
             tracer.note_edit();
@@ -103,7 +140,9 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         ("pr" | "mr", "checkout") => tracer.note_edit(),
         ("repo", "clone") => tracer.note_clone(args.operands_from(2)),
-        ("release", "upload") => sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset))),
+        ("release", "upload") => {
+            sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)))
+        }
         ("gist" | "snippet", "create" | "new") => {
             sent += &super::filters::contents(tracer, args.operands_from(2))
         }
@@ -128,7 +167,9 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
         [.., "pulls" | "merge_requests", _, "merge"] => return tracer.merge_on_forge(),
         ["repos", _, _, "merges"] => return tracer.commit_on_forge(field(&body, "base")),
         ["repos", _, _, "contents", ..] => return tracer.commit_on_forge(field(&body, "branch")),
-        ["repos", _, _, "git", "refs", "heads", branch] => return tracer.commit_on_forge(Some(branch)),
+        ["repos", _, _, "git", "refs", "heads", branch] => {
+            return tracer.commit_on_forge(Some(branch));
+        }
         ["graphql"] if body.contains("mergePullRequest") => tracer.merge_on_forge(),
         _ => {}
     }
@@ -144,25 +185,34 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
                 Some(format!("{owner}/{name}"))
             }
             ["git", "refs"] if names_tag => Some(format!("{owner}/{name}")),
-            ["releases", _] if field(&body, "draft") == Some("false") || body.contains("tag_name") => {
+            ["releases", _]
+                if field(&body, "draft") == Some("false") || body.contains("tag_name") =>
+            {
                 Some(format!("{owner}/{name}"))
             }
             _ => return,
         },
-        ["projects", id, "releases"] | ["projects", id, "repository", "tags"] => {
-            id.contains('%').then(|| id.replace("%2F", "/").replace("%2f", "/"))
-        }
+        ["projects", id, "releases"] | ["projects", id, "repository", "tags"] => id
+            .contains('%')
+            .then(|| id.replace("%2F", "/").replace("%2f", "/")),
         _ => return,
     };
-    let name =
-        field(&body, "tag_name").or(reference.and_then(|reference| reference.strip_prefix("refs/tags/")));
+    let name = field(&body, "tag_name")
+        .or(reference.and_then(|reference| reference.strip_prefix("refs/tags/")));
     let target = ["sha", "target_commitish", "target", "object"]
         .iter()
         .find_map(|key| field(&body, key))
         .or(reference.filter(|reference| !reference.starts_with("refs/tags/")));
     // A request that moves a tag is judged without its name, which the server knows already.
     let name = name.filter(|_| !path.contains("git/refs/tags/"));
-    tracer.tag_on_forge(name, target, Forge { repo, ..Forge::default() });
+    tracer.tag_on_forge(
+        name,
+        target,
+        Forge {
+            repo,
+            ..Forge::default()
+        },
+    );
 }
 
 /// A value from a JSON or form body.
@@ -175,5 +225,7 @@ fn field<'a>(body: &'a str, key: &str) -> Option<&'a str> {
             .strip_prefix([':', '='])
             .filter(|_| is_whole)
     })?;
-    value.split(|c: char| c.is_whitespace() || "\"'{},:=&".contains(c)).find(|word| !word.is_empty())
+    value
+        .split(|c: char| c.is_whitespace() || "\"'{},:=&".contains(c))
+        .find(|word| !word.is_empty())
 }

@@ -18,9 +18,12 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         }
         ("intake", _) if args.has("--write") => &match args.value("--level") {
             Some(level) => {
-                format!("sets this project's security level to {level} of 3, whatever the answers point to")
+                format!(
+                    "sets this project's security level to {level} of 3, whatever the answers point to"
+                )
             }
-            None => "records the intake's answers, and the security level that follows from them".to_owned(),
+            None => "records the intake's answers, and the security level that follows from them"
+                .to_owned(),
         },
         ("gate", "init") => "sets up this project's release gate",
         ("gate", "install" | "uninstall") => "changes this repository's git hooks",

@@ -42,16 +42,28 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             if !args.has("--dry-run --no-index -h --help") =>
         {
             let registry = args.value("-i --index-url --index --default-index");
-            let specs = args.operands_from(if among(args.operand(0), "pip tool") { 2 } else { 1 });
-            return specs.iter().for_each(|spec| tracer.add_package(Ecosystem::Python, spec, registry));
+            let specs = args.operands_from(if among(args.operand(0), "pip tool") {
+                2
+            } else {
+                1
+            });
+            return specs
+                .iter()
+                .for_each(|spec| tracer.add_package(Ecosystem::Python, spec, registry));
         }
         _ => return tables::run(tracer, name, words),
     };
     let (options, command) = Args::leading(
-        if skipped == 0 { words } else { rest.get(skipped..).unwrap_or_default() },
+        if skipped == 0 {
+            words
+        } else {
+            rest.get(skipped..).unwrap_or_default()
+        },
         PYTHON_VALUED,
     );
-    let Some((program, arguments)) = command.split_first() else { return };
+    let Some((program, arguments)) = command.split_first() else {
+        return;
+    };
     if super::tasks::manifests::follow(tracer, name, command) {
         return;
     }
@@ -62,17 +74,27 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         .flat_map(|list| list.split(','))
         .chain(downloads.then(|| options.value("--from --spec").unwrap_or(program)))
     {
-        tracer.add_package(Ecosystem::Python, spec, options.value("--index-url --index --default-index"));
+        tracer.add_package(
+            Ecosystem::Python,
+            spec,
+            options.value("--index-url --index --default-index"),
+        );
     }
-    tracer.in_folder(options.value("--directory").or(global.value("-C --directory")), |tracer| match program
-        .as_str()
-    {
-        _ if options.has("-m --module") => {
-            tracer.exec(&[&["python".to_owned(), "-m".to_owned()], command].concat())
-        }
-        script if script.ends_with(".py") || script == "-" => tracer.exec_as("python", command),
-        _ => tracer.exec_as(program.split(['@', '=']).next().unwrap_or(program), arguments),
-    });
+    tracer.in_folder(
+        options
+            .value("--directory")
+            .or(global.value("-C --directory")),
+        |tracer| match program.as_str() {
+            _ if options.has("-m --module") => {
+                tracer.exec(&[&["python".to_owned(), "-m".to_owned()], command].concat())
+            }
+            script if script.ends_with(".py") || script == "-" => tracer.exec_as("python", command),
+            _ => tracer.exec_as(
+                program.split(['@', '=']).next().unwrap_or(program),
+                arguments,
+            ),
+        },
+    );
 }
 
 fn cargo(tracer: &mut Tracer, words: &[String]) {

@@ -22,18 +22,29 @@ pub fn run_script(
     exits_on_error: bool,
 ) {
     let path = tracer.absolute(file);
-    tracer.follow(tracer.machine.display(&path), path.display().to_string(), |tracer| match interpreter {
-        _ if among(interpreter, SHELLS) => tracer.run_shell(text, Some(file), arguments, exits_on_error),
-        "python" | "uv" => code::run(tracer, Language::Python, text, Some(file), arguments),
-        "node" | "tsx" | "ts-node" | "deno" | "bun" | "npx" | "zx" => {
-            code::run(tracer, Language::JavaScript, text, Some(file), arguments)
-        }
-        "pwsh" => powershell::run_file(tracer, &path, text),
-        other => tracer.not_followed(Unfollowed::Code(format!("a script for {other}"))),
-    });
+    tracer.follow(
+        tracer.machine.display(&path),
+        path.display().to_string(),
+        |tracer| match interpreter {
+            _ if among(interpreter, SHELLS) => {
+                tracer.run_shell(text, Some(file), arguments, exits_on_error)
+            }
+            "python" | "uv" => code::run(tracer, Language::Python, text, Some(file), arguments),
+            "node" | "tsx" | "ts-node" | "deno" | "bun" | "npx" | "zx" => {
+                code::run(tracer, Language::JavaScript, text, Some(file), arguments)
+            }
+            "pwsh" => powershell::run_file(tracer, &path, text),
+            other => tracer.not_followed(Unfollowed::Code(format!("a script for {other}"))),
+        },
+    );
 }
 
-pub fn follow_file(tracer: &mut Tracer, interpreter: &str, file: &str, arguments: &[String]) -> bool {
+pub fn follow_file(
+    tracer: &mut Tracer,
+    interpreter: &str,
+    file: &str,
+    arguments: &[String],
+) -> bool {
     let mut found = false;
     for file in tracer.candidates(file) {
         if let Some(text) = tracer.script_text(&file) {
@@ -50,11 +61,18 @@ fn run_inline(tracer: &mut Tracer, language: Language, inline: Option<&str>, arg
     let text = tracer.filled_in(&text);
     let is_whole = |line: &&str| line.trim().chars().all(crate::holes::is_hole);
     tracer.check_origin(&text.lines().filter(is_whole).collect::<String>());
-    if text.lines().any(|line| is_whole(&line) && !line.trim().is_empty()) {
-        tracer.not_followed(Unfollowed::Code("code that is only known at run time".to_owned()));
+    if text
+        .lines()
+        .any(|line| is_whole(&line) && !line.trim().is_empty())
+    {
+        tracer.not_followed(Unfollowed::Code(
+            "code that is only known at run time".to_owned(),
+        ));
     }
     let input = inline.and(tracer.stdin.clone());
-    tracer.with_input(input.as_deref(), |tracer| code::run(tracer, language, &text, None, arguments));
+    tracer.with_input(input.as_deref(), |tracer| {
+        code::run(tracer, language, &text, None, arguments)
+    });
 }
 
 pub fn shell(tracer: &mut Tracer, name: &str, words: &[String]) {
@@ -63,7 +81,9 @@ pub fn shell(tracer: &mut Tracer, name: &str, words: &[String]) {
         return;
     }
     tracer.isolated(|tracer| {
-        tracer.variables.set_exported(Switch::Trace, if options.has("-x") { "on" } else { "" });
+        tracer
+            .variables
+            .set_exported(Switch::Trace, if options.has("-x") { "on" } else { "" });
         run_shell(tracer, name, &options, rest);
     });
 }
@@ -74,8 +94,16 @@ fn run_shell(tracer: &mut Tracer, name: &str, options: &Args, rest: &[String]) {
         Some((text, arguments)) if options.has("-c") => {
             let text = tracer.filled_in(text);
             tracer.isolated(|tracer| {
-                arguments.first().into_iter().for_each(|name| tracer.variables.set_exported("0", name));
-                tracer.run_shell(&text, None, arguments.get(1..).unwrap_or_default(), exits_on_error);
+                arguments
+                    .first()
+                    .into_iter()
+                    .for_each(|name| tracer.variables.set_exported("0", name));
+                tracer.run_shell(
+                    &text,
+                    None,
+                    arguments.get(1..).unwrap_or_default(),
+                    exits_on_error,
+                );
             });
         }
         Some((file, arguments)) if !options.has("-s") && !among(file, "- /dev/stdin") => {
@@ -88,17 +116,23 @@ fn run_shell(tracer: &mut Tracer, name: &str, options: &Args, rest: &[String]) {
         _ => {
             let input = tracer.input();
             let text = tracer.filled_in(&input);
-            let arguments = if options.has("-s") { rest } else { rest.get(1..).unwrap_or_default() };
-            tracer.with_input(None, |tracer| tracer.run_shell(&text, None, arguments, exits_on_error));
+            let arguments = if options.has("-s") {
+                rest
+            } else {
+                rest.get(1..).unwrap_or_default()
+            };
+            tracer.with_input(None, |tracer| {
+                tracer.run_shell(&text, None, arguments, exits_on_error)
+            });
         }
     }
 }
 
 pub fn python(tracer: &mut Tracer, _: &str, words: &[String]) {
     // Whatever follows the code or the module's name is its own.
-    let own = words
-        .iter()
-        .position(|word| word.starts_with('-') && !word.starts_with("--") && word.ends_with(['c', 'm']));
+    let own = words.iter().position(|word| {
+        word.starts_with('-') && !word.starts_with("--") && word.ends_with(['c', 'm'])
+    });
     let (own, theirs) = words.split_at(own.map_or(words.len(), |at| words.len().min(at + 2)));
     let (options, rest) = Args::leading(own, "-c -m -W -X");
     let rest = [rest, theirs].concat();
@@ -138,9 +172,19 @@ pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
         ("nodemon", _) => super::wrappers::unlisted(tracer, name, words),
         _ => {}
     }
-    let words: Vec<String> =
-        words.iter().map(|word| if word == "-pe" { "-p".to_owned() } else { word.clone() }).collect();
-    let subcommand = words.first().filter(|first| among(name, "deno tsx") && among(first, "run eval watch"));
+    let words: Vec<String> = words
+        .iter()
+        .map(|word| {
+            if word == "-pe" {
+                "-p".to_owned()
+            } else {
+                word.clone()
+            }
+        })
+        .collect();
+    let subcommand = words
+        .first()
+        .filter(|first| among(name, "deno tsx") && among(first, "run eval watch"));
     let (options, rest) = Args::leading(&words[usize::from(subcommand.is_some())..], NODE_VALUED);
     let printed = options.value("-p --print").map(|code| {
         let code = code.trim_end_matches([';', ' ', '\n']);
@@ -165,16 +209,17 @@ pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
                 let reply = tracer.fetch(address, "");
                 tracer.check_origin(&reply);
             }
-            Some((script, arguments)) if options.has("--run") => {
-                tracer.exec_as("npm", &[&["run".to_owned(), script.clone()], arguments].concat())
-            }
+            Some((script, arguments)) if options.has("--run") => tracer.exec_as(
+                "npm",
+                &[&["run".to_owned(), script.clone()], arguments].concat(),
+            ),
             Some((file, arguments)) if inline.is_none() && file != "-" => {
                 if file == "ace" {
                     return tracer.exec_as("ace", arguments);
                 }
-                let _ = ["", ".js", ".ts"]
-                    .iter()
-                    .any(|extension| follow_file(tracer, "node", &format!("{file}{extension}"), arguments));
+                let _ = ["", ".js", ".ts"].iter().any(|extension| {
+                    follow_file(tracer, "node", &format!("{file}{extension}"), arguments)
+                });
             }
             _ => run_inline(tracer, Language::JavaScript, inline, rest),
         }
@@ -183,7 +228,14 @@ pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 /// Ruby, Perl and PHP are not parsed. Only plain calls with a literal argument are recognised.
 pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let (options, rest) = Args::leading(words, if name == "php" { "-r -d -S -t" } else { "-e -E -I -M -r" });
+    let (options, rest) = Args::leading(
+        words,
+        if name == "php" {
+            "-r -d -S -t"
+        } else {
+            "-e -E -I -M -r"
+        },
+    );
     let inline = options.value(if name == "php" { "-r" } else { "-e -E" });
     if inline.is_none()
         && let Some((file, arguments)) = rest.split_first()
@@ -196,40 +248,62 @@ pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
     let text = inline.map_or_else(|| tracer.input(), str::to_owned);
     tracer.check_origin(&text);
     if name != "php" && options.has("-i") {
-        rest.iter().for_each(|file| tracer.write(file, WriteMode::Modify, &text));
+        rest.iter()
+            .for_each(|file| tracer.write(file, WriteMode::Modify, &text));
     } else if options.has("-n -p") {
-        let content =
-            super::filters::contents(tracer, &rest.iter().map(String::as_str).collect::<Vec<&str>>());
+        let content = super::filters::contents(
+            tracer,
+            &rest.iter().map(String::as_str).collect::<Vec<&str>>(),
+        );
         tracer.print(&crate::holes::derived(&content));
     }
     let mut pieces = text.split(['\'', '"']);
     let mut previous = String::new();
     let mentions = |calls: &[&str]| calls.iter().any(|call| text.contains(call));
-    let shows_a_file =
-        mentions(&["File.read", "file_get_contents", "open("]) && mentions(&["puts", "print", "echo"]);
+    let shows_a_file = mentions(&["File.read", "file_get_contents", "open("])
+        && mentions(&["puts", "print", "echo"]);
     while let Some(code) = pieces.next() {
         // Ruby writes a list of words as `%w[a b]`.
         let (code, list) = code.split_once("%w").map_or((code, None), |(code, list)| {
-            (code, list.get(1..).and_then(|list| list.split([']', ')']).next()))
+            (
+                code,
+                list.get(1..).and_then(|list| list.split([']', ')']).next()),
+            )
         });
         let quoted = pieces.next();
-        let Some(literal) = list.or(quoted) else { break };
+        let Some(literal) = list.or(quoted) else {
+            break;
+        };
         let wrappers = ["File.expand_path", "Dir.glob", "Dir", "glob"];
-        let call = wrappers.iter().fold(code.trim_end_matches(['(', '[', ' ']), |call, wrapper| {
-            call.trim_end_matches(wrapper).trim_end_matches(['(', '[', ' '])
-        });
+        let call = wrappers
+            .iter()
+            .fold(code.trim_end_matches(['(', '[', ' ']), |call, wrapper| {
+                call.trim_end_matches(wrapper)
+                    .trim_end_matches(['(', '[', ' '])
+            });
         if call != "," {
-            previous =
-                call.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default().to_owned();
+            previous = call
+                .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+                .unwrap_or_default()
+                .to_owned();
         }
         let path = crate::call::with_home(tracer.machine, literal);
         match previous.as_str() {
-            "rm_rf" | "rm_r" | "rm_f" | "rm" | "rmtree" | "remove_tree" | "remove_dir" | "unlink" => {
-                let patterns: Vec<&str> =
-                    if list.is_some() { path.split_whitespace().collect() } else { vec![&path] };
-                let targets: Vec<String> =
-                    patterns.into_iter().flat_map(|pattern| tracer.glob_or_literal(pattern)).collect();
-                targets.iter().for_each(|target| tracer.delete(target, true));
+            "rm_rf" | "rm_r" | "rm_f" | "rm" | "rmtree" | "remove_tree" | "remove_dir"
+            | "unlink" => {
+                let patterns: Vec<&str> = if list.is_some() {
+                    path.split_whitespace().collect()
+                } else {
+                    vec![&path]
+                };
+                let targets: Vec<String> = patterns
+                    .into_iter()
+                    .flat_map(|pattern| tracer.glob_or_literal(pattern))
+                    .collect();
+                targets
+                    .iter()
+                    .for_each(|target| tracer.delete(target, true));
             }
             "system" | "exec" | "shell_exec" | "passthru" => tracer.run_text(literal),
             "read" | "readlines" | "file_get_contents" | "readfile" => {
@@ -246,7 +320,10 @@ pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 pub fn powershell(tracer: &mut Tracer, _: &str, words: &[String]) {
     let after = |names: &str| {
-        words.iter().position(|word| among(&word.to_lowercase(), names)).and_then(|at| words.get(at + 1..))
+        words
+            .iter()
+            .position(|word| among(&word.to_lowercase(), names))
+            .and_then(|at| words.get(at + 1..))
     };
     if after("-e -ec -enc -encodedcommand").is_some() {
         tracer.check_origin(crate::holes::DECODED);
@@ -255,8 +332,11 @@ pub fn powershell(tracer: &mut Tracer, _: &str, words: &[String]) {
     } else if let Some(file) = words.iter().find(|word| word.ends_with(".ps1")) {
         follow_file(tracer, "pwsh", file, &[]);
     } else {
-        let text =
-            words.last().filter(|last| !last.starts_with('-')).cloned().unwrap_or_else(|| tracer.input());
+        let text = words
+            .last()
+            .filter(|last| !last.starts_with('-'))
+            .cloned()
+            .unwrap_or_else(|| tracer.input());
         powershell::run(tracer, &text);
     }
 }

@@ -60,17 +60,25 @@ fn program(name: &str) -> Option<Program> {
         "ls" => printing::ls,
         "cat" | "bat" | "batcat" | "less" | "more" | "zcat" | "pv" => filters::cat,
         "head" | "tail" | "sort" | "uniq" | "tac" | "shuf" => filters::lines,
-        "nl" | "od" | "hexdump" | "strings" | "diff" | "sdiff" | "colordiff" | "comm" | "paste" | "join"
-        | "column" | "fold" | "fmt" | "pr" | "expand" | "iconv" | "cut" | "view" | "vim" | "vi" | "nano"
-        | "look" | "envsubst" | "plutil" | "yq" | "jq" => filters::transform,
-        "base64" | "base32" | "xxd" | "rev" | "tr" | "gunzip" | "uudecode" | "openssl" => filters::recode,
+        "nl" | "od" | "hexdump" | "strings" | "diff" | "sdiff" | "colordiff" | "comm" | "paste"
+        | "join" | "column" | "fold" | "fmt" | "pr" | "expand" | "iconv" | "cut" | "view"
+        | "vim" | "vi" | "nano" | "look" | "envsubst" | "plutil" | "yq" | "jq" => {
+            filters::transform
+        }
+        "base64" | "base32" | "xxd" | "rev" | "tr" | "gunzip" | "uudecode" | "openssl" => {
+            filters::recode
+        }
         "sed" | "gsed" => filters::sed,
         "awk" | "gawk" | "mawk" => filters::awk,
         "tee" | "sponge" => filters::tee,
-        "grep" | "egrep" | "fgrep" | "ggrep" | "zgrep" | "rg" | "ag" | "ack" | "ugrep" => search::grep,
+        "grep" | "egrep" | "fgrep" | "ggrep" | "zgrep" | "rg" | "ag" | "ack" | "ugrep" => {
+            search::grep
+        }
         "find" | "gfind" | "bfs" => find::find,
         "fd" | "fdfind" => find::fd,
-        "rm" | "unlink" | "shred" | "srm" | "rimraf" | "del-cli" | "premove" | "grm" => files::remove,
+        "rm" | "unlink" | "shred" | "srm" | "rimraf" | "del-cli" | "premove" | "grm" => {
+            files::remove
+        }
         "trash" | "trash-put" => files::trash,
         "cp" | "mv" | "install" | "ditto" => files::copy_or_move,
         "ln" => files::link,
@@ -88,9 +96,8 @@ fn program(name: &str) -> Option<Program> {
         "scp" | "rsync" => remote::copy,
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => interpreters::shell,
         "python" | "pypy" | "py" | "ipython" => interpreters::python,
-        "node" | "nodejs" | "tsx" | "ts-node" | "deno" | "nodemon" | "vite-node" | "jiti" | "zx" => {
-            interpreters::node
-        }
+        "node" | "nodejs" | "tsx" | "ts-node" | "deno" | "nodemon" | "vite-node" | "jiti"
+        | "zx" => interpreters::node,
         "ruby" | "perl" | "php" => interpreters::other,
         "pwsh" | "powershell" => interpreters::powershell,
         "npm" | "pnpm" | "yarn" | "bun" | "npx" | "bunx" | "pnpx" => tasks::npm::run,
@@ -101,8 +108,10 @@ fn program(name: &str) -> Option<Program> {
         "mise" => tasks::mise::run,
         "composer" | "poe" => tasks::manifests::run,
         "pip" | "uv" | "uvx" | "pipx" | "poetry" | "pipenv" | "pdm" | "cargo" => installs::run,
-        "psql" | "pgcli" | "mysql" | "mariadb" | "mycli" | "sqlcmd" | "cqlsh" | "clickhouse-client"
-        | "clickhouse" | "usql" | "snowsql" | "trino" | "cockroach" => databases::server,
+        "psql" | "pgcli" | "mysql" | "mariadb" | "mycli" | "sqlcmd" | "cqlsh"
+        | "clickhouse-client" | "clickhouse" | "usql" | "snowsql" | "trino" | "cockroach" => {
+            databases::server
+        }
         "pg_dump" | "pg_dumpall" | "mysqldump" | "mariadb-dump" => databases::dump,
         "sqlite3" | "sqlite" | "duckdb" | "litecli" => databases::sqlite,
         "dropdb" | "mysqladmin" | "pg_restore" | "mongorestore" => databases::admin,
@@ -117,9 +126,8 @@ fn program(name: &str) -> Option<Program> {
         "ssh-keygen" => system::new_key,
         "patch" => unpacking::patch,
         "crontab" => system::crontab,
-        "mkfs" | "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "sgdisk" | "sfdisk" | "fdisk" | "parted" => {
-            system::format
-        }
+        "mkfs" | "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "sgdisk" | "sfdisk" | "fdisk"
+        | "parted" => system::format,
         "handhold" => guard::run,
         "cargo-workspaces" | "cargo-ws" | "cargo-release" => {
             |tracer, _, words| tables::run(tracer, "cargo", words)
@@ -140,7 +148,10 @@ fn is_known_program(word: &str) -> bool {
 /// The name that a program is known by: `/usr/bin/python3.12` is `python`.
 fn plain_name(word: &str) -> String {
     let name = word.rsplit('/').next().unwrap_or(word).to_ascii_lowercase();
-    let name = name.strip_suffix(".exe").or_else(|| name.strip_suffix(".cmd")).unwrap_or(&name);
+    let name = name
+        .strip_suffix(".exe")
+        .or_else(|| name.strip_suffix(".cmd"))
+        .unwrap_or(&name);
     match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
         versioned @ ("python" | "pip" | "pypy" | "php") => versioned.to_owned(),
         _ if name.starts_with("mkfs.") => "mkfs".to_owned(),
@@ -150,13 +161,19 @@ fn plain_name(word: &str) -> String {
 
 /// Words as shell text that reads back as the same words.
 pub fn quoted(words: &[String]) -> String {
-    words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect::<Vec<String>>().join(" ")
+    words
+        .iter()
+        .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
+        .collect::<Vec<String>>()
+        .join(" ")
 }
 
 impl Tracer<'_> {
     /// Starts a program.
     pub fn exec(&mut self, words: &[String]) {
-        let Some((first, arguments)) = words.split_first() else { return };
+        let Some((first, arguments)) = words.split_first() else {
+            return;
+        };
         if !self.spend(words.iter().map(|word| 8 + word.len()).sum()) {
             return;
         }
@@ -169,8 +186,11 @@ impl Tracer<'_> {
                 self.record_run(&first, arguments);
             }
             self.check_origin(&first);
-            let file =
-                if first.contains('/') { Some(first.clone()) } else { self.users_script(&first, &name) };
+            let file = if first.contains('/') {
+                Some(first.clone())
+            } else {
+                self.users_script(&first, &name)
+            };
             let is_script = file.is_some_and(|file| self.run_file(&file, arguments));
             let is_projects =
                 first.contains('/') && self.absolute(&first).starts_with(self.machine.project());
@@ -180,12 +200,15 @@ impl Tracer<'_> {
             if first.contains('/') && !is_script && !is_known_program(&name) {
                 let path = self.absolute(&first);
                 let own = path.strip_prefix(self.machine.project());
-                self.git.has_run_unread_program |= own.is_ok_and(|own| !regenerable::is_in_cache(own));
+                self.git.has_run_unread_program |=
+                    own.is_ok_and(|own| !regenerable::is_in_cache(own));
             }
             // A project's `bin/rails` is the tool of that name, but its `scripts/install` is not.
             match program(&name) {
                 _ if matches!(arguments, [only] if only == "--help" || only == "--version") => {}
-                Some(program) if !is_script => self.deeper(|tracer| program(tracer, &name, arguments)),
+                Some(program) if !is_script => {
+                    self.deeper(|tracer| program(tracer, &name, arguments))
+                }
                 _ => {
                     tables::run(self, &name, arguments);
                     if !is_script && !tables::is_service(&name) {
@@ -220,33 +243,46 @@ impl Tracer<'_> {
         {
             return None;
         }
-        let mut files = USERS_SCRIPTS.iter().map(|folder| self.machine.home.join(folder).join(word));
-        files.find(|file| self.has_written(file) || file.is_file()).map(|file| file.display().to_string())
+        let mut files = USERS_SCRIPTS
+            .iter()
+            .map(|folder| self.machine.home.join(folder).join(word));
+        files
+            .find(|file| self.has_written(file) || file.is_file())
+            .map(|file| file.display().to_string())
     }
 
     pub fn record_run(&mut self, name: &str, arguments: &[String]) {
         let arguments = arguments.iter().map(|word| shown(word)).collect();
-        self.emit(Effect::Run(Command { program: shown(name), arguments }));
+        self.emit(Effect::Run(Command {
+            program: shown(name),
+            arguments,
+        }));
     }
 
     /// The text of a script that is about to run, unless it is an installed program's own code.
     pub fn script_text(&mut self, file: &str) -> Option<String> {
         let path = self.locate(file)?;
-        let is_installed =
-            ["/bin", "/sbin", "/usr", "/opt", "/etc", "/nix"].iter().any(|system| path.starts_with(system))
-                && !path.starts_with(self.machine.project());
+        let is_installed = ["/bin", "/sbin", "/usr", "/opt", "/etc", "/nix"]
+            .iter()
+            .any(|system| path.starts_with(system))
+            && !path.starts_with(self.machine.project());
         // Installers put links to their own folders among the user's scripts.
         let is_hidden = |path: &Path| {
             self.machine.below_home(path).is_some_and(|rest| {
-                let is_users =
-                    [".claude"].iter().chain(&USERS_SCRIPTS).any(|folder| rest.starts_with(folder));
-                rest.to_string_lossy().starts_with('.') && !is_users && !rest.starts_with(".dotfiles")
+                let is_users = [".claude"]
+                    .iter()
+                    .chain(&USERS_SCRIPTS)
+                    .any(|folder| rest.starts_with(folder));
+                rest.to_string_lossy().starts_with('.')
+                    && !is_users
+                    && !rest.starts_with(".dotfiles")
             })
         };
         let in_toolchain = !path.starts_with(self.machine.project())
             && (is_hidden(&path) || is_hidden(&paths::resolve(&path)));
         let in_cache = regenerable::is_in_cache(path.strip_prefix(&self.cwd).unwrap_or(&path));
-        if !self.has_written(&path) && (is_installed || in_toolchain || in_cache || !is_known(file)) {
+        if !self.has_written(&path) && (is_installed || in_toolchain || in_cache || !is_known(file))
+        {
             self.not_followed(Unfollowed::Program(shown(paths::name(&path))));
             return None;
         }
@@ -254,20 +290,35 @@ impl Tracer<'_> {
         if !path.exists() || self.has_written(&path) {
             self.check_origin(&text);
         }
-        Some(text.replace(crate::holes::DOWNLOADED, "").replace(crate::holes::DECODED, ""))
+        Some(
+            text.replace(crate::holes::DOWNLOADED, "")
+                .replace(crate::holes::DECODED, ""),
+        )
     }
 
     /// Follows a file that is started by its path. False if it is no script.
     fn run_file(&mut self, file: &str, arguments: &[String]) -> bool {
         let is_binary = |path| facts::text::head(path, 256).is_ok_and(|start| start.contains(&0));
-        if self.locate(file).as_deref().is_some_and(|path| !self.has_written(path) && is_binary(path)) {
+        if self
+            .locate(file)
+            .as_deref()
+            .is_some_and(|path| !self.has_written(path) && is_binary(path))
+        {
             return false;
         }
-        let Some(text) = self.script_text(file) else { return false };
-        let shebang = text.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("sh");
+        let Some(text) = self.script_text(file) else {
+            return false;
+        };
+        let shebang = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("#!"))
+            .unwrap_or("sh");
         let words: Vec<&str> = shebang.split_whitespace().collect();
-        let interpreter =
-            words.iter().map(|word| plain_name(word)).find(|name| name != "env" && !name.starts_with('-'));
+        let interpreter = words
+            .iter()
+            .map(|word| plain_name(word))
+            .find(|name| name != "env" && !name.starts_with('-'));
         interpreters::run_script(
             self,
             &interpreter.unwrap_or_default(),

@@ -6,8 +6,7 @@ use crate::holes::{UNKNOWN, is_known, shown};
 use crate::tracer::Tracer;
 use crate::{Effect, WriteMode, url};
 
-const CURL_DATA: &str =
-    "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string";
+const CURL_DATA: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string";
 const CURL_VALUED: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string \
     -A -b -c -C -D -e -E -H -K -m -o -r -T -u -U -w -x -X -y -Y -z --user-agent --cookie --cookie-jar --dump-header --referer \
     --cert --key --cacert --header --config --max-time --output --output-dir --range --upload-file --user --write-out --proxy \
@@ -31,7 +30,13 @@ pub fn request(tracer: &mut Tracer, method: &str, address: &str, data: &str) -> 
 }
 
 fn file_name(address: &str) -> &str {
-    address.split(['?', '#']).next().unwrap_or_default().rsplit('/').next().unwrap_or_default()
+    address
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default()
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
 }
 
 pub fn curl(tracer: &mut Tracer, _: &str, words: &[String]) {
@@ -39,28 +44,45 @@ pub fn curl(tracer: &mut Tracer, _: &str, words: &[String]) {
     if args.has("--unix-socket -h --help -V") {
         return;
     }
-    let mut data: String = args.values("-T --upload-file").iter().map(|file| tracer.read(file)).collect();
-    for value in args.values(CURL_DATA).into_iter().chain(args.values("-H --header --url-query")) {
-        let file = value
-            .strip_prefix('@')
-            .or_else(|| value.split_once("=@").or_else(|| value.split_once("=<")).map(|(_, file)| file));
+    let mut data: String = args
+        .values("-T --upload-file")
+        .iter()
+        .map(|file| tracer.read(file))
+        .collect();
+    for value in args
+        .values(CURL_DATA)
+        .into_iter()
+        .chain(args.values("-H --header --url-query"))
+    {
+        let file = value.strip_prefix('@').or_else(|| {
+            value
+                .split_once("=@")
+                .or_else(|| value.split_once("=<"))
+                .map(|(_, file)| file)
+        });
         let file = file.or_else(|| {
             value
                 .split_once('@')
                 .filter(|(name, _)| shell::is_name(name) && args.has("--data-urlencode"))
                 .map(|(_, file)| file)
         });
-        data += &file
-            .map_or_else(|| format!("{value}\n"), |file| tracer.read(file.split(';').next().unwrap_or(file)));
+        data += &file.map_or_else(
+            || format!("{value}\n"),
+            |file| tracer.read(file.split(';').next().unwrap_or(file)),
+        );
     }
-    let method = args.value("-X --request").unwrap_or(if args.has(CURL_DATA) && !args.has("-G --get") {
-        "POST"
-    } else {
-        "GET"
-    });
+    let method =
+        args.value("-X --request")
+            .unwrap_or(if args.has(CURL_DATA) && !args.has("-G --get") {
+                "POST"
+            } else {
+                "GET"
+            });
     // These send the request somewhere other than its address says.
-    let rerouted =
-        args.values("--resolve --connect-to").into_iter().filter_map(|route| route.split(':').nth(2));
+    let rerouted = args
+        .values("--resolve --connect-to")
+        .into_iter()
+        .filter_map(|route| route.split(':').nth(2));
     let detours = args
         .values("-x --proxy --socks5")
         .into_iter()
@@ -70,7 +92,10 @@ pub fn curl(tracer: &mut Tracer, _: &str, words: &[String]) {
     let mut outputs = args.values("-o --output").into_iter();
     for address in args.operands.iter().copied().chain(args.values("--url")) {
         let reply = request(tracer, method, address, &data);
-        match outputs.next().or(args.has("-O --remote-name").then(|| file_name(address))) {
+        match outputs
+            .next()
+            .or(args.has("-O --remote-name").then(|| file_name(address)))
+        {
             Some(file) if file != "-" => {
                 let file = args
                     .value("--output-dir")
@@ -84,34 +109,61 @@ pub fn curl(tracer: &mut Tracer, _: &str, words: &[String]) {
 
 pub fn wget(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, WGET_VALUED);
-    let mut data: String =
-        args.values("--post-file --body-file").iter().map(|file| tracer.read(file)).collect();
+    let mut data: String = args
+        .values("--post-file --body-file")
+        .iter()
+        .map(|file| tracer.read(file))
+        .collect();
     data += &args.values("--post-data --body-data --header").join("\n");
-    let method =
-        args.value("--method").unwrap_or(if args.has("--post-data --post-file") { "POST" } else { "GET" });
-    for address in args.operands.iter().copied().chain(args.has("-i --input-file").then_some(UNKNOWN)) {
+    let method = args
+        .value("--method")
+        .unwrap_or(if args.has("--post-data --post-file") {
+            "POST"
+        } else {
+            "GET"
+        });
+    for address in args
+        .operands
+        .iter()
+        .copied()
+        .chain(args.has("-i --input-file").then_some(UNKNOWN))
+    {
         let reply = request(tracer, method, address, &data);
         let folder = args.value("-P --directory-prefix").unwrap_or(".");
         match args.value("-O --output-document") {
             Some("-") => tracer.print(&reply),
             Some(file) => tracer.write(file, WriteMode::Replace, &reply),
             None if args.has("--spider") || file_name(address).is_empty() => {}
-            None => tracer.write(&format!("{folder}/{}", file_name(address)), WriteMode::Modify, &reply),
+            None => tracer.write(
+                &format!("{folder}/{}", file_name(address)),
+                WriteMode::Modify,
+                &reply,
+            ),
         }
     }
 }
 
 pub fn httpie(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let args = Args::parse(words, "-a -A -o -p --auth --auth-type --output --print --session --timeout");
-    let has_method = among(&args.operand(0).to_uppercase(), "GET POST PUT PATCH DELETE HEAD OPTIONS");
-    let Some((address, fields)) =
-        args.operands_from(usize::from(has_method)).split_first().filter(|_| !args.has("--offline"))
+    let args = Args::parse(
+        words,
+        "-a -A -o -p --auth --auth-type --output --print --session --timeout",
+    );
+    let has_method = among(
+        &args.operand(0).to_uppercase(),
+        "GET POST PUT PATCH DELETE HEAD OPTIONS",
+    );
+    let Some((address, fields)) = args
+        .operands_from(usize::from(has_method))
+        .split_first()
+        .filter(|_| !args.has("--offline"))
     else {
         return;
     };
     let mut data = tracer.input();
     for field in fields {
-        data += &field.split_once('@').map_or_else(|| format!("{field}\n"), |(_, file)| tracer.read(file));
+        data += &field
+            .split_once('@')
+            .map_or_else(|| format!("{field}\n"), |(_, file)| tracer.read(file));
     }
     let reply = request(
         tracer,
@@ -149,12 +201,16 @@ pub fn socket(tracer: &mut Tracer, name: &str, words: &[String]) {
         "socat" => args
             .operands
             .iter()
-            .find(|end| end.to_lowercase().starts_with("tcp") && !end.to_lowercase().contains("listen"))
+            .find(|end| {
+                end.to_lowercase().starts_with("tcp") && !end.to_lowercase().contains("listen")
+            })
             .and_then(|end| end.split(':').nth(1)),
         _ if args.has("-l -U") => None,
         _ => args.operands.first().copied(),
     };
-    let Some(host) = address.map(url::host).filter(|host| !url::is_local(host)) else { return };
+    let Some(host) = address.map(url::host).filter(|host| !url::is_local(host)) else {
+        return;
+    };
     if args.has("-e -c") && name != "mail" {
         tracer.emit(Effect::RunUnseen("downloaded"));
     }

@@ -14,23 +14,35 @@ use crate::tracer::Tracer;
 pub fn echo(tracer: &mut Tracer, _: &str, words: &[String]) {
     let flags = words
         .iter()
-        .take_while(|word| matches!(word.as_str(), "-n" | "-e" | "-E" | "-ne" | "-en" | "-r" | "-l"))
+        .take_while(|word| {
+            matches!(
+                word.as_str(),
+                "-n" | "-e" | "-E" | "-ne" | "-en" | "-r" | "-l"
+            )
+        })
         .count();
     let has = |letter: char| words[..flags].iter().any(|flag| flag.contains(letter));
     let line = words[flags..].join(" ") + if has('n') { "" } else { "\n" };
-    tracer.print(&if has('e') { shell::unescape(&line) } else { line });
+    tracer.print(&if has('e') {
+        shell::unescape(&line)
+    } else {
+        line
+    });
 }
 
 pub fn printf(tracer: &mut Tracer, _: &str, words: &[String]) {
     let words = words.strip_prefix(&["--".to_owned()]).unwrap_or(words);
-    let Some((format, mut values)) = words.split_first() else { return };
+    let Some((format, mut values)) = words.split_first() else {
+        return;
+    };
     let format = shell::unescape(format);
     loop {
         let (mut output, mut rest, unused) = (String::new(), format.as_str(), values.len());
         while let Some((before, after)) = rest.split_once('%') {
             output.push_str(before);
-            let length =
-                after.find(|c: char| c.is_ascii_alphabetic() || c == '%').map_or(after.len(), |at| at + 1);
+            let length = after
+                .find(|c: char| c.is_ascii_alphabetic() || c == '%')
+                .map_or(after.len(), |at| at + 1);
             let value = if after.starts_with('%') {
                 "%"
             } else {
@@ -51,7 +63,11 @@ pub fn printenv(tracer: &mut Tracer, _: &str, words: &[String]) {
     if names.is_empty() {
         tracer.print(ENVIRONMENT);
     }
-    for name in names.into_iter().flat_map(|name| tracer.candidates(name)).collect::<Vec<String>>() {
+    for name in names
+        .into_iter()
+        .flat_map(|name| tracer.candidates(name))
+        .collect::<Vec<String>>()
+    {
         let value = tracer.variable(&name);
         tracer.print(&(value + "\n"));
     }
@@ -70,10 +86,14 @@ pub fn names(tracer: &mut Tracer, name: &str, words: &[String]) {
         ("dirname", split) => split.map_or(".", |(folder, _)| folder).to_owned(),
         ("basename", split) => {
             let file = split.map_or(trimmed, |(_, file)| file);
-            file.strip_suffix(args.operand(1)).unwrap_or(file).to_owned()
+            file.strip_suffix(args.operand(1))
+                .unwrap_or(file)
+                .to_owned()
         }
         ("readlink", _) if !args.has("-f -e -m") => UNKNOWN.to_owned(),
-        _ => paths::resolve(&tracer.absolute(path)).to_string_lossy().into_owned(),
+        _ => paths::resolve(&tracer.absolute(path))
+            .to_string_lossy()
+            .into_owned(),
     };
     tracer.print(&(result.replace(GAP, UNKNOWN) + "\n"));
 }
@@ -97,7 +117,9 @@ pub fn ls(tracer: &mut Tracer, _: &str, words: &[String]) {
         }
         (operands, _)
             if args.has("-d")
-                || operands.first().is_some_and(|first| tracer.is_folder(first) != Some(true)) =>
+                || operands
+                    .first()
+                    .is_some_and(|first| tracer.is_folder(first) != Some(true)) =>
         {
             tracer.one_of(owned(operands))
         }

@@ -15,13 +15,19 @@ const RSYNC_VALUED: &str = "-e -f --rsh --exclude --include --filter --exclude-f
     --backup-dir --link-dest --bwlimit --timeout";
 
 pub fn ssh(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let Some((destination, rest)) = Args::leading(words, SSH_VALUED).1.split_first() else { return };
+    let Some((destination, rest)) = Args::leading(words, SSH_VALUED).1.split_first() else {
+        return;
+    };
     let command = Args::leading(rest, SSH_VALUED).1.join(" ");
     let host = url::host(destination);
     let input = tracer.input();
     tracer.send(&(input.clone() + &command), &host);
     let input = tracer.filled_in(&input);
-    let (script, input) = if command.is_empty() { (input, None) } else { (command, Some(input)) };
+    let (script, input) = if command.is_empty() {
+        (input, None)
+    } else {
+        (command, Some(input))
+    };
     tracer.with_input(input.as_deref(), |tracer| {
         if url::is_local(&host) {
             let home = tracer.variable("HOME");
@@ -34,15 +40,26 @@ pub fn ssh(tracer: &mut Tracer, _: &str, words: &[String]) {
 
 /// Splits `user@host:path`.
 fn remote(operand: &str) -> Option<(String, &str)> {
-    let (host, path) =
-        operand.trim_start_matches("rsync://").split_once(':').filter(|(host, _)| !host.contains('/'))?;
+    let (host, path) = operand
+        .trim_start_matches("rsync://")
+        .split_once(':')
+        .filter(|(host, _)| !host.contains('/'))?;
     Some((url::host(host), path))
 }
 
 pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args = Args::parse(words, if name == "scp" { "-c -F -i -J -l -o -P -S" } else { RSYNC_VALUED });
-    let Some((target, sources)) =
-        args.operands.split_last().filter(|_| !args.has("-n --dry-run --list-only"))
+    let args = Args::parse(
+        words,
+        if name == "scp" {
+            "-c -F -i -J -l -o -P -S"
+        } else {
+            RSYNC_VALUED
+        },
+    );
+    let Some((target, sources)) = args
+        .operands
+        .split_last()
+        .filter(|_| !args.has("-n --dry-run --list-only"))
     else {
         return;
     };
@@ -80,8 +97,11 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
         };
         if let Some((_, path)) = remote(source) {
             let is_secret = tracer.machine.is_named_secret(Path::new(path));
-            let content =
-                if is_secret { tracer.hole(Source::Credential(shown(source))) } else { UNKNOWN.to_owned() };
+            let content = if is_secret {
+                tracer.hole(Source::Credential(shown(source)))
+            } else {
+                UNKNOWN.to_owned()
+            };
             match (mirrors, tracer.is_folder(&to)) {
                 (true, Some(true)) => tracer.delete(&to, true),
                 (_, Some(true)) => {}
@@ -115,15 +135,25 @@ struct Sync<'a> {
 }
 
 fn synchronise(tracer: &mut Tracer, sync: &Sync, relative: &Path) {
-    let spell =
-        |base: &str| Path::new(base).join(relative).to_string_lossy().trim_end_matches('/').to_owned();
+    let spell = |base: &str| {
+        Path::new(base)
+            .join(relative)
+            .to_string_lossy()
+            .trim_end_matches('/')
+            .to_owned()
+    };
     let (from, to) = (spell(sync.from), spell(sync.to));
     match (tracer.is_folder(&from), tracer.is_folder(&to)) {
         (None | Some(true), Some(true))
-            if !tracer.machine.is_disposable(&tracer.absolute(&to)) || relative == Path::new("") =>
+            if !tracer.machine.is_disposable(&tracer.absolute(&to))
+                || relative == Path::new("") =>
         {
             let mut names = tracer.list(&from);
-            names.extend(if sync.mirrors { tracer.list(&to) } else { Vec::new() });
+            names.extend(if sync.mirrors {
+                tracer.list(&to)
+            } else {
+                Vec::new()
+            });
             names.sort();
             names.dedup();
             for child in names
@@ -144,7 +174,11 @@ fn synchronise(tracer: &mut Tracer, sync: &Sync, relative: &Path) {
 
 /// Windows' `robocopy`, in terms of rsync.
 pub fn mirror(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let has = |switches: &str| words.iter().any(|word| crate::args::among(&word.to_lowercase(), switches));
+    let has = |switches: &str| {
+        words
+            .iter()
+            .any(|word| crate::args::among(&word.to_lowercase(), switches))
+    };
     if let [from, to, ..] = words
         && !has("/l")
     {

@@ -57,33 +57,47 @@ impl Search {
             skips_ignored: true,
             ..Self::default()
         };
-        glob.into_iter().flat_map(str::split_whitespace).for_each(|glob| search.add_glob(glob));
+        glob.into_iter()
+            .flat_map(str::split_whitespace)
+            .for_each(|glob| search.add_glob(glob));
         search
     }
 
     fn add_glob(&mut self, glob: &str) {
-        let (list, glob) =
-            glob.strip_prefix('!').map_or((&mut self.include, glob), |glob| (&mut self.exclude, glob));
-        let words = shell::expand_braces(&vec![shell::Part::Bare(glob.to_owned())], 4096).unwrap_or_default();
+        let (list, glob) = glob
+            .strip_prefix('!')
+            .map_or((&mut self.include, glob), |glob| (&mut self.exclude, glob));
+        let words = shell::expand_braces(&vec![shell::Part::Bare(glob.to_owned())], 4096)
+            .unwrap_or_default();
         list.extend(
             words
                 .iter()
                 .filter_map(|word| shell::bare_text(word))
-                .map(|glob| glob.trim_start_matches("./").trim_end_matches('/').to_owned()),
+                .map(|glob| {
+                    glob.trim_start_matches("./")
+                        .trim_end_matches('/')
+                        .to_owned()
+                }),
         );
     }
 
     fn matches(&self, content: &str) -> bool {
         let compile = || {
-            let translated = self.patterns.iter().flat_map(|pattern| pattern.split('\n')).map(|pattern| {
-                match self.syntax {
+            let translated = self
+                .patterns
+                .iter()
+                .flat_map(|pattern| pattern.split('\n'))
+                .map(|pattern| match self.syntax {
                     Syntax::Fixed => regex_lite::escape(pattern),
                     Syntax::Basic => basic_to_extended(pattern),
                     Syntax::Extended => pattern.to_owned(),
-                }
-            });
+                });
             let any = translated.collect::<Vec<String>>().join("|");
-            let pattern = if self.whole_words { format!(r"\b(?:{any})\b") } else { any };
+            let pattern = if self.whole_words {
+                format!(r"\b(?:{any})\b")
+            } else {
+                any
+            };
             RegexBuilder::new(&pattern)
                 .case_insensitive(self.ignore_case)
                 .build()
@@ -101,12 +115,16 @@ impl Search {
     fn choose(&self, relative: &Path, is_folder: bool) -> Choice {
         let name = Path::new(paths::name(relative));
         let is_in = |globs: &[String]| {
-            globs.iter().any(|glob| path_matches(glob, name) || path_matches(glob, relative))
+            globs
+                .iter()
+                .any(|glob| path_matches(glob, name) || path_matches(glob, relative))
         };
-        let is_hidden = self.skips_hidden && paths::name(relative).starts_with('.') && !is_in(&self.include);
+        let is_hidden =
+            self.skips_hidden && paths::name(relative).starts_with('.') && !is_in(&self.include);
         let allowed = !is_hidden && !is_in(&self.exclude);
         Choice {
-            selected: allowed && (self.include.is_empty() || is_in(&self.include) || name == Path::new("")),
+            selected: allowed
+                && (self.include.is_empty() || is_in(&self.include) || name == Path::new("")),
             descend: allowed && is_folder,
         }
     }
@@ -117,14 +135,22 @@ impl Search {
         let is_skipped = || {
             let repo = machine.repo_at(&paths::resolve(root));
             // A glob that names the file beats the ignore rules, but not those of a folder above it.
-            let ignorable = if self.include.is_empty() { file } else { file.parent().unwrap_or(file) };
+            let ignorable = if self.include.is_empty() {
+                file
+            } else {
+                file.parent().unwrap_or(file)
+            };
             self.skips_ignored
                 && file != root
                 && repo.is_some_and(|repo| {
-                    matches!((repo.is_ignored(ignorable), repo.is_ignored(root)), (Ok(true), Ok(false)))
+                    matches!(
+                        (repo.is_ignored(ignorable), repo.is_ignored(root)),
+                        (Ok(true), Ok(false))
+                    )
                 })
         };
-        (is_vault || text::read(file).is_some_and(|content| self.matches(&content))) && !is_skipped()
+        (is_vault || text::read(file).is_some_and(|content| self.matches(&content)))
+            && !is_skipped()
     }
 
     /// Returns text that stands for the lines found.
@@ -134,7 +160,10 @@ impl Search {
             operands.len() > MOST_NAMED && !operands.iter().all(|operand| operand.contains(".env"));
         let mut found = String::new();
         for operand in operands {
-            let is_list = matches!(tracer.holes.sole(operand), Some(Source::Names(_) | Source::OneOf(_)));
+            let is_list = matches!(
+                tracer.holes.sole(operand),
+                Some(Source::Names(_) | Source::OneOf(_))
+            );
             let is_tree = search.recursive && tracer.is_folder(operand) == Some(true);
             found += &tracer.read_with(operand, |listed| {
                 let (chooser, confirmer, root) =
@@ -162,9 +191,18 @@ impl Search {
         let mut input = tracer.input();
         if input.contains(ENVIRONMENT) {
             let finds_secret = self.matches_anything
-                || self.patterns.iter().any(|pattern| secrets::mentions_secrets(pattern))
-                || tracer.secret_variables().iter().any(|name| self.matches(&format!("{name}=x")));
-            input = input.replace(ENVIRONMENT, if finds_secret { ENVIRONMENT } else { UNKNOWN });
+                || self
+                    .patterns
+                    .iter()
+                    .any(|pattern| secrets::mentions_secrets(pattern))
+                || tracer
+                    .secret_variables()
+                    .iter()
+                    .any(|name| self.matches(&format!("{name}=x")));
+            input = input.replace(
+                ENVIRONMENT,
+                if finds_secret { ENVIRONMENT } else { UNKNOWN },
+            );
         }
         input
     }
@@ -174,8 +212,11 @@ fn basic_to_extended(pattern: &str) -> String {
     let mut extended = String::new();
     let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
-        let (escaped, character) =
-            if character == '\\' { (true, characters.next().unwrap_or('\\')) } else { (false, character) };
+        let (escaped, character) = if character == '\\' {
+            (true, characters.next().unwrap_or('\\'))
+        } else {
+            (false, character)
+        };
         if escaped != "|(){}+?".contains(character) {
             extended.push('\\');
         }
@@ -186,10 +227,23 @@ fn basic_to_extended(pattern: &str) -> String {
 
 pub fn grep(tracer: &mut Tracer, name: &str, words: &[String]) {
     let is_ripgrep = among(name, "rg ag ack");
-    let args = Args::parse(words, if is_ripgrep { RIPGREP_VALUED } else { GREP_VALUED });
+    let args = Args::parse(
+        words,
+        if is_ripgrep {
+            RIPGREP_VALUED
+        } else {
+            GREP_VALUED
+        },
+    );
     let has_pattern_option = args.has("-e -f --regexp --file");
-    let patterns = if has_pattern_option { args.values("-e --regexp") } else { vec![args.operand(0)] };
-    let mut operands = args.operands_from(usize::from(!has_pattern_option)).to_vec();
+    let patterns = if has_pattern_option {
+        args.values("-e --regexp")
+    } else {
+        vec![args.operand(0)]
+    };
+    let mut operands = args
+        .operands_from(usize::from(!has_pattern_option))
+        .to_vec();
     let unrestricted: usize = words
         .iter()
         .filter(|word| word.starts_with('-') && !word.starts_with("--"))
@@ -198,7 +252,10 @@ pub fn grep(tracer: &mut Tracer, name: &str, words: &[String]) {
     let mut search = Search {
         syntax: match () {
             () if name == "fgrep" || args.has("-F --fixed-strings") => Syntax::Fixed,
-            () if is_ripgrep || name == "egrep" || args.has("-E -P --extended-regexp --perl-regexp") => {
+            () if is_ripgrep
+                || name == "egrep"
+                || args.has("-E -P --extended-regexp --perl-regexp") =>
+            {
                 Syntax::Extended
             }
             () => Syntax::Basic,
@@ -211,10 +268,14 @@ pub fn grep(tracer: &mut Tracer, name: &str, words: &[String]) {
             || args.has("-r -R --recursive --dereference-recursive")
             || args.value("-d --directories") == Some("recurse"),
         skips_hidden: among(name, "rg ag") && !args.has("-. --hidden") && unrestricted < 2,
-        skips_ignored: among(name, "rg ag") && unrestricted == 0 && !args.has("--no-ignore --no-ignore-vcs"),
+        skips_ignored: among(name, "rg ag")
+            && unrestricted == 0
+            && !args.has("--no-ignore --no-ignore-vcs"),
         ..Search::default()
     };
-    args.values("-g --glob --iglob --include").iter().for_each(|glob| search.add_glob(glob));
+    args.values("-g --glob --iglob --include")
+        .iter()
+        .for_each(|glob| search.add_glob(glob));
     args.values("-t --type")
         .iter()
         .for_each(|kind| search.add_glob(&format!("*.{}", kind.replace("yaml", "y*ml"))));
@@ -227,8 +288,14 @@ pub fn grep(tracer: &mut Tracer, name: &str, words: &[String]) {
     if args.has("-q -c -l -L --quiet --silent --count --count-matches --files-with-matches --files-without-match --files") {
         return;
     }
-    let found = if operands.is_empty() { search.filter_input(tracer) } else { search.run(tracer, &operands) };
-    if !(args.has("-o --only-matching") && patterns.iter().all(|pattern| stops_before_value(pattern))) {
+    let found = if operands.is_empty() {
+        search.filter_input(tracer)
+    } else {
+        search.run(tracer, &operands)
+    };
+    if !(args.has("-o --only-matching")
+        && patterns.iter().all(|pattern| stops_before_value(pattern)))
+    {
         let lines = some_lines(tracer, &found);
         tracer.print(&lines);
     }
@@ -236,9 +303,15 @@ pub fn grep(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 /// Whether a pattern can only match the name in `NAME=value`.
 fn stops_before_value(pattern: &str) -> bool {
-    let name = pattern.replace("[^=]", "").replace("[^#=]", "").replace("[^=#]", "").replace("(?==)", "=");
+    let name = pattern
+        .replace("[^=]", "")
+        .replace("[^#=]", "")
+        .replace("[^=#]", "")
+        .replace("(?==)", "=");
     let is_anchored = name.starts_with('^') || name.ends_with('=');
     is_anchored
         && !name.trim_end_matches('=').contains(['.', '='])
-        && !["[^", "\\S", "[:print:]", "[:graph:]", "[:punct:]"].iter().any(|class| name.contains(class))
+        && !["[^", "\\S", "[:print:]", "[:graph:]", "[:punct:]"]
+            .iter()
+            .any(|class| name.contains(class))
 }

@@ -13,7 +13,8 @@ pub fn kill(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "-u -U -s -g -P -t --signal --user");
     let everything = match name {
         "kill" => {
-            words.iter().skip(1).any(|word| word == "-1") || words.last().is_some_and(|last| last == "1")
+            words.iter().skip(1).any(|word| word == "-1")
+                || words.last().is_some_and(|last| last == "1")
         }
         _ => {
             (args.operands.is_empty() && args.has("-u -U --user"))
@@ -38,7 +39,10 @@ pub fn crontab(tracer: &mut Tracer, _: &str, words: &[String]) {
         return tracer.print(&table);
     }
     let new = super::filters::contents(tracer, &args.operands);
-    let keeps_old = tracer.candidates(&new).iter().any(|text| text.contains(TABLE));
+    let keeps_old = tracer
+        .candidates(&new)
+        .iter()
+        .any(|text| text.contains(TABLE));
     let change = match () {
         () if args.has("-r") => "removes all your scheduled jobs",
         () if keeps_old || args.has("-e") => "changes the jobs that run on a schedule",
@@ -56,8 +60,11 @@ pub fn format(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         _ => false,
     };
-    if let Some(disk) =
-        args.operands.iter().find(|operand| operand.starts_with("/dev/")).filter(|_| !only_looks)
+    if let Some(disk) = args
+        .operands
+        .iter()
+        .find(|operand| operand.starts_with("/dev/"))
+        .filter(|_| !only_looks)
     {
         tracer.emit(Effect::Wipe(format!("erases the disk {}", shown(disk))));
     }
@@ -66,8 +73,9 @@ pub fn format(tracer: &mut Tracer, name: &str, words: &[String]) {
 /// Asks before it replaces a key, so it only does that when it is fed an answer.
 pub fn new_key(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = crate::args::Args::parse(words, "-t -f -N -C -b -P -R -F -a -m");
-    if let Some(file) =
-        args.value("-f").filter(|_| args.has("-t -N") && !args.has("-p") && tracer.stdin.is_some())
+    if let Some(file) = args
+        .value("-f")
+        .filter(|_| args.has("-t -N") && !args.has("-p") && tracer.stdin.is_some())
     {
         tracer.write(file, crate::WriteMode::Replace, "");
     }

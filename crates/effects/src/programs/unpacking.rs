@@ -8,10 +8,17 @@ impl Tracer<'_> {
     /// Notes that files of unknown names appear in a folder.
     pub fn fill_folder(&mut self, folder: &str) {
         // These names count by themselves, whatever else arrives.
-        let name =
-            if folder.trim_end_matches('/').ends_with(".claude") { "settings.json" } else { "(new files)" };
+        let name = if folder.trim_end_matches('/').ends_with(".claude") {
+            "settings.json"
+        } else {
+            "(new files)"
+        };
         if let Some(path) = self.locate(&format!("{folder}/{name}")) {
-            self.emit(crate::Effect::Write { path, mode: WriteMode::Modify, content: String::new() });
+            self.emit(crate::Effect::Write {
+                path,
+                mode: WriteMode::Modify,
+                content: String::new(),
+            });
         }
     }
 
@@ -26,14 +33,19 @@ impl Tracer<'_> {
             let named = [after.lines().next().unwrap_or_default(), old]
                 .into_iter()
                 .find(|name| !name.starts_with("/dev/null"));
-            let name = named.and_then(|name| name.split('\t').next()).unwrap_or_default().trim();
+            let name = named
+                .and_then(|name| name.split('\t').next())
+                .unwrap_or_default()
+                .trim();
             let added: String = after
                 .lines()
                 .filter_map(|line| line.strip_prefix('+'))
                 .flat_map(|line| [line, "\n"])
                 .collect();
             self.write(
-                name.strip_prefix("a/").or(name.strip_prefix("b/")).unwrap_or(name),
+                name.strip_prefix("a/")
+                    .or(name.strip_prefix("b/"))
+                    .unwrap_or(name),
                 WriteMode::Modify,
                 &added,
             );
@@ -47,8 +59,12 @@ pub fn patch(tracer: &mut Tracer, _: &str, words: &[String]) {
     if !args.has("--dry-run") {
         tracer.in_folder(args.value("-d --directory"), |tracer| {
             // A file on the command line is patched whatever the diff calls it.
-            args.operands.iter().take(1).for_each(|file| tracer.write(file, WriteMode::Modify, ""));
-            tracer.apply_patch(&[args.values("-i --input"), args.operands_from(1).to_vec()].concat())
+            args.operands
+                .iter()
+                .take(1)
+                .for_each(|file| tracer.write(file, WriteMode::Modify, ""));
+            tracer
+                .apply_patch(&[args.values("-i --input"), args.operands_from(1).to_vec()].concat())
         });
     }
 }

@@ -7,7 +7,12 @@ use crate::tracer::Tracer;
 
 const BUMP_VALUED: &str = "-m --config-file --current-version --new-version --parse --serialize --search --replace \
     --tag-name --tag-message --message --commit-args";
-const BUMP_FILES: [&str; 4] = [".bumpversion.cfg", ".bumpversion.toml", "setup.cfg", "pyproject.toml"];
+const BUMP_FILES: [&str; 4] = [
+    ".bumpversion.cfg",
+    ".bumpversion.toml",
+    "setup.cfg",
+    "pyproject.toml",
+];
 
 /// bump2version, and its successor bump-my-version.
 pub fn bump_version(tracer: &mut Tracer, name: &str, words: &[String]) {
@@ -21,12 +26,26 @@ pub fn bump_version(tracer: &mut Tracer, name: &str, words: &[String]) {
         return;
     }
 
-    let files = args.value("--config-file").map_or(BUMP_FILES.to_vec(), |file| vec![file]);
+    let files = args
+        .value("--config-file")
+        .map_or(BUMP_FILES.to_vec(), |file| vec![file]);
     let tags = args
         .switch("--tag", "--no-tag")
-        .or_else(|| tracer.setting("BUMPVERSION_TAG").map(|value| is_yes(&value)))
-        .or_else(|| files.iter().find_map(|file| tags_by_config(file, &tracer.nearest(&[file])?.2)));
-    if tags == Some(true) { tracer.tag_by_tool() } else { tracer.note_edit() }
+        .or_else(|| {
+            tracer
+                .setting("BUMPVERSION_TAG")
+                .map(|value| is_yes(&value))
+        })
+        .or_else(|| {
+            files
+                .iter()
+                .find_map(|file| tags_by_config(file, &tracer.nearest(&[file])?.2))
+        });
+    if tags == Some(true) {
+        tracer.tag_by_tool()
+    } else {
+        tracer.note_edit()
+    }
 }
 
 /// `None` if the file holds no settings for the tool.
@@ -36,10 +55,13 @@ fn tags_by_config(file: &str, content: &str) -> Option<bool> {
         let settings = document.get("tool")?.get("bumpversion")?;
         return Some(settings.get("tag").and_then(toml::Value::as_bool) == Some(true));
     }
-    let mut lines = content.lines().skip_while(|line| line.trim() != "[bumpversion]");
+    let mut lines = content
+        .lines()
+        .skip_while(|line| line.trim() != "[bumpversion]");
     lines.next()?;
-    let mut settings =
-        lines.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once(['=', ':']));
+    let mut settings = lines
+        .take_while(|line| !line.starts_with('['))
+        .filter_map(|line| line.split_once(['=', ':']));
     Some(settings.any(|(key, value)| key.trim().eq_ignore_ascii_case("tag") && is_yes(value)))
 }
 
@@ -54,25 +76,43 @@ pub fn package_manager_tags(
     words: &Args,
     folder: &std::path::Path,
 ) -> bool {
-    let root = tracer.machine.repo_at(&platform::paths::resolve(folder)).map(|repo| repo.root.clone());
-    let is_top = root.as_ref().is_none_or(|root| platform::paths::same_file(root, folder));
+    let root = tracer
+        .machine
+        .repo_at(&platform::paths::resolve(folder))
+        .map(|repo| repo.root.clone());
+    let is_top = root
+        .as_ref()
+        .is_none_or(|root| platform::paths::same_file(root, folder));
     // Only Yarn 1 tags for a package below the top. Later versions, which have this file, never tag.
-    let can_tag = if runner == "yarn" { tracer.nearest(&[".yarnrc.yml"]).is_none() } else { is_top };
+    let can_tag = if runner == "yarn" {
+        tracer.nearest(&[".yarnrc.yml"]).is_none()
+    } else {
+        is_top
+    };
 
     let by_option = match words.value("--git-tag-version") {
         Some(value) => Some(value != "false"),
         None if words.has("--git-tag-version") && words.operands.contains(&"false") => Some(false),
         None => words.switch("--git-tag-version", "--no-git-tag-version --no-git-tag"),
     };
-    can_tag && by_option.or_else(|| tags_by_settings(tracer, runner, folder)).unwrap_or(true)
+    can_tag
+        && by_option
+            .or_else(|| tags_by_settings(tracer, runner, folder))
+            .unwrap_or(true)
 }
 
 fn tags_by_settings(tracer: &mut Tracer, runner: &str, folder: &std::path::Path) -> Option<bool> {
     let (variables, file, key) = match runner {
-        "npm" | "pnpm" => {
-            (["npm_config_git_tag_version", "NPM_CONFIG_GIT_TAG_VERSION"], ".npmrc", "git-tag-version")
-        }
-        "yarn" => (["yarn_version_git_tag", "YARN_VERSION_GIT_TAG"], ".yarnrc", "version-git-tag"),
+        "npm" | "pnpm" => (
+            ["npm_config_git_tag_version", "NPM_CONFIG_GIT_TAG_VERSION"],
+            ".npmrc",
+            "git-tag-version",
+        ),
+        "yarn" => (
+            ["yarn_version_git_tag", "YARN_VERSION_GIT_TAG"],
+            ".yarnrc",
+            "version-git-tag",
+        ),
         _ => return None,
     };
     let by_variable = variables.iter().find_map(|name| tracer.setting(name));
@@ -82,7 +122,10 @@ fn tags_by_settings(tracer: &mut Tracer, runner: &str, folder: &std::path::Path)
             let content = tracer
                 .source_of(&place.join(file).to_string_lossy())?
                 .replace(&format!("{key} "), &format!("{key}="));
-            let value = text::settings(&content).filter(|(name, _)| *name == key).last()?.1;
+            let value = text::settings(&content)
+                .filter(|(name, _)| *name == key)
+                .last()?
+                .1;
             Some(value.trim_start_matches(['=', ' ']).to_owned())
         })
     });

@@ -15,7 +15,12 @@ struct Wrapper {
 }
 
 const fn plain(names: &'static str, valued: &'static str, operands: usize) -> Wrapper {
-    Wrapper { names, valued, subcommands: "", operands }
+    Wrapper {
+        names,
+        valued,
+        subcommands: "",
+        operands,
+    }
 }
 
 const fn with(
@@ -24,15 +29,32 @@ const fn with(
     valued: &'static str,
     operands: usize,
 ) -> Wrapper {
-    Wrapper { names, valued, subcommands, operands }
+    Wrapper {
+        names,
+        valued,
+        subcommands,
+        operands,
+    }
 }
 
 const WRAPPERS: &[Wrapper] = &[
-    plain("sudo doas pkexec", "-u -g -h -p -C -D -R -T -U --user --group --chdir", 0),
+    plain(
+        "sudo doas pkexec",
+        "-u -g -h -p -C -D -R -T -U --user --group --chdir",
+        0,
+    ),
     plain("su runuser", "-c -s -u -g --command --shell", 0),
-    plain("command nohup setsid unbuffer caffeinate chronic busybox shx corepack xvfb-run sail", "", 0),
+    plain(
+        "command nohup setsid unbuffer caffeinate chronic busybox shx corepack xvfb-run sail",
+        "",
+        0,
+    ),
     plain("exec", "-a", 0),
-    plain("time nice ionice stdbuf strace arch", "-n -c -f -o -e -i -p --format --adjustment", 0),
+    plain(
+        "time nice ionice stdbuf strace arch",
+        "-n -c -f -o -e -i -p --format --adjustment",
+        0,
+    ),
     plain("timeout gtimeout", "-s -k --signal --kill-after", 1),
     plain("flock taskset chrt repeat gosu", "-w -c", 1),
     plain("watch", "-n --interval", 0),
@@ -44,7 +66,12 @@ const WRAPPERS: &[Wrapper] = &[
         0,
     ),
     with("exec", "bundle asdf rbenv pyenv fnm", "--using", 0),
-    with("run", "hatch rye pixi volta conda mamba micromamba", "-n -p -e --name --prefix --node", 0),
+    with(
+        "run",
+        "hatch rye pixi volta conda mamba micromamba",
+        "-n -p -e --name --prefix --node",
+        0,
+    ),
     with("exec", "direnv aws-vault granted", "", 1),
     with("exec", "ddev lerna", "-s -d --scope --service --dir", 0),
     with("exec run", "nvm", "", 1),
@@ -61,7 +88,9 @@ pub fn is_wrapper(name: &str) -> bool {
 }
 
 pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let Some(wrapper) = WRAPPERS.iter().find(|wrapper| among(name, wrapper.names)) else { return };
+    let Some(wrapper) = WRAPPERS.iter().find(|wrapper| among(name, wrapper.names)) else {
+        return;
+    };
     let words = match words.split_first() {
         _ if wrapper.subcommands.is_empty() => words,
         Some((subcommand, rest)) if among(subcommand, wrapper.subcommands) => rest,
@@ -71,7 +100,11 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     let command = rest.get(wrapper.operands..).unwrap_or_default();
     // Options of its own may also follow its operands.
     let command = Args::leading(command, wrapper.valued).1;
-    let text_option = if among(name, "su runuser flock script") { "-c --command" } else { "--command" };
+    let text_option = if among(name, "su runuser flock script") {
+        "-c --command"
+    } else {
+        "--command"
+    };
     let text = if among(name, "su runuser flock script doppler") {
         Args::parse(words, text_option).value(text_option)
     } else {
@@ -93,10 +126,16 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         ("rtk", _) if command.first().is_some_and(|first| first == "read") => {
             tracer.exec_as("cat", &command[1..])
         }
-        ("rtk", _) if command.first().is_some_and(|first| among(first, "proxy err test summary")) => {
+        ("rtk", _)
+            if command
+                .first()
+                .is_some_and(|first| among(first, "proxy err test summary")) =>
+        {
             tracer.exec(&command[1..])
         }
-        _ => tracer.in_folder(options.value("-D --chdir"), |tracer| with_assignments(tracer, command)),
+        _ => tracer.in_folder(options.value("-D --chdir"), |tracer| {
+            with_assignments(tracer, command)
+        }),
     }
 }
 
@@ -120,8 +159,13 @@ pub fn unlisted(tracer: &mut Tracer, name: &str, words: &[String]) {
                 *at > 0 && among(&words[at - 1], options)
             }
         };
-        let texts = (0..words.len()).filter(is_command).map(|at| words[at].clone());
-        for text in texts.chain(among(name, "at batch").then(|| tracer.input())).collect::<Vec<String>>() {
+        let texts = (0..words.len())
+            .filter(is_command)
+            .map(|at| words[at].clone());
+        for text in texts
+            .chain(among(name, "at batch").then(|| tracer.input()))
+            .collect::<Vec<String>>()
+        {
             if shell::parse(&text).is_ok() {
                 tracer.isolated(|tracer| tracer.run_text(&text));
             }
@@ -141,7 +185,11 @@ pub fn unlisted(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 fn with_assignments(tracer: &mut Tracer, mut command: &[String]) {
     while let Some(word) = command.first() {
-        match (word.split_once('=').filter(|(name, _)| shell::is_name(name)), tracer.holes.sole(word)) {
+        match (
+            word.split_once('=')
+                .filter(|(name, _)| shell::is_name(name)),
+            tracer.holes.sole(word),
+        ) {
             (Some((name, value)), _) => tracer.variables.set_exported(name, value),
             (None, Some(Source::Content(_))) => tracer.load_secrets_in(word),
             _ => break,
@@ -154,14 +202,19 @@ fn with_assignments(tracer: &mut Tracer, mut command: &[String]) {
 pub fn env(tracer: &mut Tracer, _: &str, words: &[String]) {
     let words = words.strip_prefix(&["-".to_owned()]).unwrap_or(words);
     let (options, command) = Args::leading(words, "-u -C -S -P --unset --chdir --split-string");
-    tracer.in_folder(options.value("-C --chdir"), |tracer| match options.value("-S --split-string") {
-        Some(text) => tracer.run_text(&format!("{text} {}", super::quoted(command))),
-        None if command.iter().all(|word| word.contains('=')) && !options.has("-i") => {
-            tracer.print(ENVIRONMENT)
-        }
-        None => {
-            options.values("-u --unset").iter().for_each(|name| tracer.variables.unset(name));
-            with_assignments(tracer, command);
+    tracer.in_folder(options.value("-C --chdir"), |tracer| {
+        match options.value("-S --split-string") {
+            Some(text) => tracer.run_text(&format!("{text} {}", super::quoted(command))),
+            None if command.iter().all(|word| word.contains('=')) && !options.has("-i") => {
+                tracer.print(ENVIRONMENT)
+            }
+            None => {
+                options
+                    .values("-u --unset")
+                    .iter()
+                    .for_each(|name| tracer.variables.unset(name));
+                with_assignments(tracer, command);
+            }
         }
     });
 }
@@ -170,12 +223,22 @@ pub fn env(tracer: &mut Tracer, _: &str, words: &[String]) {
 pub fn dotenv(tracer: &mut Tracer, _: &str, words: &[String]) {
     let valued = "-e -f -c -v -p --file --env-file";
     let (before, rest) = Args::leading(words, valued);
-    let (after, command) = Args::leading(rest.strip_prefix(&["run".to_owned()]).unwrap_or(rest), valued);
+    let (after, command) = Args::leading(
+        rest.strip_prefix(&["run".to_owned()]).unwrap_or(rest),
+        valued,
+    );
     let file = tracer.absolute(
-        after.value("-e -f --file --env-file").or(before.value("-e -f --file --env-file")).unwrap_or(".env"),
+        after
+            .value("-e -f --file --env-file")
+            .or(before.value("-e -f --file --env-file"))
+            .unwrap_or(".env"),
     );
     let content = tracer.hole(Source::Content(crate::FileSet::file(file)));
-    if before.has("-p") || command.first().is_some_and(|first| among(first, "list get")) {
+    if before.has("-p")
+        || command
+            .first()
+            .is_some_and(|first| among(first, "list get"))
+    {
         return tracer.print(&content);
     }
     tracer.isolated(|tracer| {
@@ -189,27 +252,36 @@ pub fn xargs(tracer: &mut Tracer, name: &str, words: &[String]) {
         words,
         "-I -J -n -L -P -s -d -a -E -j --max-args --max-procs --delimiter --arg-file --jobs",
     );
-    let (command, listed) =
-        command.split_at(command.iter().position(|word| word == ":::").unwrap_or(command.len()));
+    let (command, listed) = command.split_at(
+        command
+            .iter()
+            .position(|word| word == ":::")
+            .unwrap_or(command.len()),
+    );
     let input = match options.value("-a --arg-file") {
         _ if !listed.is_empty() => listed[1..].join("\n"),
         Some(file) => tracer.read(file),
         None => tracer.stdin.as_deref().unwrap_or(UNKNOWN).to_owned(),
     };
     let input = tracer.filled_in(&input);
-    let is_implied =
-        options.has("-i --replace") || (name == "parallel" && command.iter().any(|word| word.contains("{}")));
-    let placeholder =
-        options.value("-I -J --replace").or(is_implied.then_some("{}")).filter(|text| !text.is_empty());
+    let is_implied = options.has("-i --replace")
+        || (name == "parallel" && command.iter().any(|word| word.contains("{}")));
+    let placeholder = options
+        .value("-I -J --replace")
+        .or(is_implied.then_some("{}"))
+        .filter(|text| !text.is_empty());
     let whole_lines = name == "parallel" || placeholder.is_some() || options.has("-0 -d --null");
     let items = input
         .split(|c: char| c == '\n' || c == '\0' || (!whole_lines && c.is_whitespace()))
         .filter(|item| !item.is_empty());
-    let quoted = (!whole_lines && input.contains(['"', '\'', '\\'])).then(|| shlex::split(&input)).flatten();
+    let quoted = (!whole_lines && input.contains(['"', '\'', '\\']))
+        .then(|| shlex::split(&input))
+        .flatten();
     let items: Vec<String> = quoted.unwrap_or_else(|| items.map(str::to_owned).collect());
     // parallel joins its words into a line for the shell, and quotes only the items.
     let line = command.join(" ");
-    let uses_shell = name == "parallel" && !options.has("-q --quote") && shell::parse(&line).is_ok();
+    let uses_shell =
+        name == "parallel" && !options.has("-q --quote") && shell::parse(&line).is_ok();
     tracer.with_input(None, |tracer| match placeholder {
         _ if uses_shell => {
             for item in &items {
@@ -226,7 +298,10 @@ pub fn xargs(tracer: &mut Tracer, name: &str, words: &[String]) {
         Some(placeholder) => {
             for item in &items {
                 tracer.exec(
-                    &command.iter().map(|word| word.replace(placeholder, item)).collect::<Vec<String>>(),
+                    &command
+                        .iter()
+                        .map(|word| word.replace(placeholder, item))
+                        .collect::<Vec<String>>(),
                 );
             }
         }

@@ -33,7 +33,11 @@ impl Tracer<'_> {
                 all.push(format!("{}/{UNKNOWN}", files.root.display()));
             }
             self.spend(DISK_COST * members.len());
-            all.extend(members.iter().map(|member| text.replace(hole, &member.to_string_lossy())));
+            all.extend(
+                members
+                    .iter()
+                    .map(|member| text.replace(hole, &member.to_string_lossy())),
+            );
         }
         Some(all)
     }
@@ -57,7 +61,9 @@ impl Tracer<'_> {
                         && self.is_folder(text) == Some(true)
                         && !self.absolute(text).is_symlink() => {}
                 // `rm -r link/` empties the folder that the link points to.
-                Some(path) if (text.ends_with('/') || text.ends_with("/.")) && path.is_symlink() => {
+                Some(path)
+                    if (text.ends_with('/') || text.ends_with("/.")) && path.is_symlink() =>
+                {
                     self.delete_path(&paths::resolve(&path))
                 }
                 Some(path) => self.delete_path(&path),
@@ -70,16 +76,24 @@ impl Tracer<'_> {
         for (below, entry) in self.disk.take_below(path) {
             match entry.kind {
                 Kind::Copy { of, sole: true } => self.lose_original(of),
-                Kind::Gone | Kind::File { replaced: true, .. } if self.disk.is_open(entry.branch) => {
+                Kind::Gone | Kind::File { replaced: true, .. }
+                    if self.disk.is_open(entry.branch) =>
+                {
                     rescued.push(below)
                 }
                 _ => {}
             }
         }
         if self.give_up_content(path) {
-            self.emit(Effect::Delete { path: path.to_path_buf(), rescued });
+            self.emit(Effect::Delete {
+                path: path.to_path_buf(),
+                rescued,
+            });
         } else if paths::exists(path) {
-            self.emit(Effect::Move { from: path.to_path_buf(), to: None });
+            self.emit(Effect::Move {
+                from: path.to_path_buf(),
+                to: None,
+            });
         }
         self.disk.put(path, Kind::Gone);
     }
@@ -87,13 +101,22 @@ impl Tracer<'_> {
     /// Accounts for the content at a path going away. True if that is what the real disk holds there,
     /// and this call has made no copy of it.
     pub(super) fn give_up_content(&mut self, path: &Path) -> bool {
-        let covering = self.disk.covering(path).map(|(entry, rest)| (entry.clone(), rest));
+        let covering = self
+            .disk
+            .covering(path)
+            .map(|(entry, rest)| (entry.clone(), rest));
         if let Some((entry, rest)) = covering {
             if let Kind::Copy { of, sole: true } = &entry.kind {
                 self.disk.put(path, Kind::Gone);
                 self.lose_original(extend(of, rest));
             }
-            let is_new = !matches!(entry.kind, Kind::File { replaced: false, .. }) || !paths::exists(path);
+            let is_new = !matches!(
+                entry.kind,
+                Kind::File {
+                    replaced: false,
+                    ..
+                }
+            ) || !paths::exists(path);
             if is_new && self.disk.is_open(entry.branch) {
                 return false;
             }
@@ -103,24 +126,35 @@ impl Tracer<'_> {
 
     fn lose_original(&mut self, original: PathBuf) {
         if self.disk.rely_on_copy(&original).is_none() {
-            self.emit(Effect::Delete { path: original, rescued: Vec::new() });
+            self.emit(Effect::Delete {
+                path: original,
+                rescued: Vec::new(),
+            });
         }
     }
 
     fn delete_unknown(&mut self, text: &str, path: &Path, recursive: bool) {
         let is_unset = |hole: char| matches!(self.holes.source(hole), Some(Source::Unset));
-        let if_empty: String = text.chars().filter(|character| !is_unset(*character)).collect();
+        let if_empty: String = text
+            .chars()
+            .filter(|character| !is_unset(*character))
+            .collect();
         let whole = if_empty.trim_end_matches(['*', '/']);
         if recursive && is_known(&if_empty) && !if_empty.is_empty() && if_empty != "*" {
             let emptied = self.absolute(if whole.is_empty() { "/" } else { whole });
             if paths::is_within(&self.machine.home, &emptied) {
-                return self.emit(Effect::Delete { path: emptied, rescued: Vec::new() });
+                return self.emit(Effect::Delete {
+                    path: emptied,
+                    rescued: Vec::new(),
+                });
             }
         }
         let spelled = path.to_string_lossy();
         let after_gap = spelled.rsplit(GAP).next().unwrap_or_default();
         // A project's own script that removes one computed file is routine, and cannot be judged.
-        if regenerable::is_named_like_output(Path::new(after_gap)) || (self.is_following() && !recursive) {
+        if regenerable::is_named_like_output(Path::new(after_gap))
+            || (self.is_following() && !recursive)
+        {
             return;
         }
         let (known_start, rest) = spelled.split_once(GAP).unwrap_or_default();
@@ -143,20 +177,29 @@ impl Tracer<'_> {
                 .list(folder)
                 .into_iter()
                 .filter(|name| name.starts_with(name_start) && name.ends_with(name_end));
-            names.map(|name| Path::new(folder).join(name)).chain([inside]).collect()
+            names
+                .map(|name| Path::new(folder).join(name))
+                .chain([inside])
+                .collect()
         });
-        self.emit(Effect::DeleteUnknown { target: shown(text), candidates });
+        self.emit(Effect::DeleteUnknown {
+            target: shown(text),
+            candidates,
+        });
     }
 
     pub fn delete_elsewhere(&mut self, text: &str) {
         let (name, is_server) = match &self.site {
-            Site::Here | Site::Container { throwaway: true, .. } => return,
+            Site::Here
+            | Site::Container {
+                throwaway: true, ..
+            } => return,
             Site::Remote(name) => (name, true),
             Site::Container { name, .. } => (name, false),
         };
         let path = self.absolute(text);
-        let is_temp =
-            (path.starts_with("/tmp") || path.starts_with("/var/tmp")) && path.components().count() > 2;
+        let is_temp = (path.starts_with("/tmp") || path.starts_with("/var/tmp"))
+            && path.components().count() > 2;
         // On a server, `dist` is the live site and logs are the only record.
         let is_output = if is_server {
             regenerable::is_in_cache(&path)
@@ -166,30 +209,45 @@ impl Tracer<'_> {
         let is_everything =
             !text.starts_with(['*', '.']) && matches!(text.trim_end_matches(['*', '/']), "" | "~");
         if is_everything {
-            self.emit(Effect::Wipe(format!("deletes everything in {} on {name}", shown(text))));
+            self.emit(Effect::Wipe(format!(
+                "deletes everything in {} on {name}",
+                shown(text)
+            )));
         } else if !is_temp && !is_output {
-            self.emit(Effect::Destroy(format!("deletes {} on {name}", shown(text))));
+            self.emit(Effect::Destroy(format!(
+                "deletes {} on {name}",
+                shown(text)
+            )));
         }
     }
 
     /// Moves a file or folder to exactly `to`.
     pub fn rename(&mut self, from: &str, to: &str, overwrites: bool) {
-        let (Some(source), Some(target)) = (self.locate(from), self.locate(to)) else { return };
+        let (Some(source), Some(target)) = (self.locate(from), self.locate(to)) else {
+            return;
+        };
         if target.starts_with("/dev/null") {
             return self.delete(from, true);
         }
-        let is_same = source == target || (!target.is_symlink() && paths::same_file(&source, &target));
+        let is_same =
+            source == target || (!target.is_symlink() && paths::same_file(&source, &target));
         if is_same || (!overwrites && self.is_folder(to).is_some()) {
             return;
         }
-        self.emit(Effect::Move { from: source.clone(), to: Some(target) });
+        self.emit(Effect::Move {
+            from: source.clone(),
+            to: Some(target),
+        });
         self.copy(from, to, true);
         let nothing_was_there = self.is_folder(from).is_none();
-        self.disk.take_below(&source).into_iter().for_each(|(_, entry)| {
-            if let Kind::Copy { of, sole: true } = entry.kind {
-                self.disk.rely_on_copy(&of);
-            }
-        });
+        self.disk
+            .take_below(&source)
+            .into_iter()
+            .for_each(|(_, entry)| {
+                if let Kind::Copy { of, sole: true } = entry.kind {
+                    self.disk.rely_on_copy(&of);
+                }
+            });
         if !nothing_was_there {
             self.give_up_content(&source);
         }

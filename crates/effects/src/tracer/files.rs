@@ -11,7 +11,9 @@ use crate::file_set::Select;
 use crate::holes::{GAP, Source, UNKNOWN, is_known, shown};
 use crate::{Audience, Effect, FileSet, Route, Tag, TagKind, WriteMode};
 
-const DISKS: [&str; 9] = ["sd", "hd", "vd", "xvd", "nvme", "disk", "rdisk", "mmcblk", "mapper/"];
+const DISKS: [&str; 9] = [
+    "sd", "hd", "vd", "xvd", "nvme", "disk", "rdisk", "mmcblk", "mapper/",
+];
 
 impl Tracer<'_> {
     /// The path on whichever machine the command runs on.
@@ -26,12 +28,16 @@ impl Tracer<'_> {
             Site::Remote(_) => return None,
             Site::Container { mounts, .. } => {
                 let inside = self.absolute(text);
-                mounts
-                    .iter()
-                    .find_map(|(inner, outer)| Some(extend(outer, inside.strip_prefix(inner).ok()?)))?
+                mounts.iter().find_map(|(inner, outer)| {
+                    Some(extend(outer, inside.strip_prefix(inner).ok()?))
+                })?
             }
         };
-        match self.disk.covering(&path).map(|(entry, rest)| (&entry.kind, rest)) {
+        match self
+            .disk
+            .covering(&path)
+            .map(|(entry, rest)| (&entry.kind, rest))
+        {
             Some((Kind::Link(target), rest)) if rest != Path::new("") || text.ends_with('/') => {
                 Some(extend(target, rest))
             }
@@ -41,8 +47,14 @@ impl Tracer<'_> {
 
     /// Where the content of a path really is, after this call's copies and links.
     fn origin(&self, path: &Path) -> PathBuf {
-        match self.disk.covering(path).map(|(entry, rest)| (&entry.kind, rest)) {
-            Some((Kind::Copy { of: original, .. } | Kind::Link(original), rest)) => extend(original, rest),
+        match self
+            .disk
+            .covering(path)
+            .map(|(entry, rest)| (&entry.kind, rest))
+        {
+            Some((Kind::Copy { of: original, .. } | Kind::Link(original), rest)) => {
+                extend(original, rest)
+            }
             _ => path.to_path_buf(),
         }
     }
@@ -50,11 +62,13 @@ impl Tracer<'_> {
     /// Whether the path is a folder, or `None` if nothing is known to be there.
     pub fn is_folder(&self, text: &str) -> Option<bool> {
         let path = self.locate(text)?;
-        match self
-            .disk
-            .covering(&path)
-            .map(|(entry, rest)| (&entry.kind, self.disk.is_open(entry.branch), rest == Path::new("")))
-        {
+        match self.disk.covering(&path).map(|(entry, rest)| {
+            (
+                &entry.kind,
+                self.disk.is_open(entry.branch),
+                rest == Path::new(""),
+            )
+        }) {
             Some((Kind::Folder, true, true)) => Some(true),
             Some((Kind::File { .. }, true, true)) => Some(false),
             Some(
@@ -62,23 +76,31 @@ impl Tracer<'_> {
                 | (Kind::Folder, true, false)
                 | (Kind::Copy { .. } | Kind::Link(_), false, _),
             ) => None,
-            _ => fs::metadata(self.origin(&path)).ok().map(|metadata| metadata.is_dir()),
+            _ => fs::metadata(self.origin(&path))
+                .ok()
+                .map(|metadata| metadata.is_dir()),
         }
     }
 
     /// The names in a folder, sorted.
     pub fn list(&mut self, text: &str) -> Vec<String> {
-        let Some(folder) = self.locate(&format!("{text}/")) else { return Vec::new() };
-        let real =
-            fs::read_dir(self.origin(&folder)).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let made = self
-            .disk
-            .below(&folder)
-            .filter_map(|(path, _)| Some(path.strip_prefix(&folder).ok()?.iter().next()?.to_owned()));
+        let Some(folder) = self.locate(&format!("{text}/")) else {
+            return Vec::new();
+        };
+        let real = fs::read_dir(self.origin(&folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name());
+        let made = self.disk.below(&folder).filter_map(|(path, _)| {
+            Some(path.strip_prefix(&folder).ok()?.iter().next()?.to_owned())
+        });
         let is_gone = |name: &String| {
             self.disk
                 .covering(&folder.join(name))
-                .is_some_and(|(entry, _)| entry.kind == Kind::Gone && self.disk.is_open(entry.branch))
+                .is_some_and(|(entry, _)| {
+                    entry.kind == Kind::Gone && self.disk.is_open(entry.branch)
+                })
         };
         let mut names: Vec<String> = real
             .chain(made)
@@ -98,7 +120,9 @@ impl Tracer<'_> {
 
     /// Reads everything that `select` picks below a folder.
     pub fn read_tree(&mut self, operand: &str, select: &Select) -> String {
-        self.read_with(operand, |files| FileSet::tree(files.root, Select::clone(select)))
+        self.read_with(operand, |files| {
+            FileSet::tree(files.root, Select::clone(select))
+        })
     }
 
     /// `choose` may narrow or widen the files that the operand names.
@@ -109,13 +133,20 @@ impl Tracer<'_> {
         let mut content = String::new();
         for text in self.candidates(operand) {
             let listed = self.holes.sources(&text).find_map(|source| {
-                if let Source::Names(files) = source { Some(files.clone()) } else { None }
+                if let Source::Names(files) = source {
+                    Some(files.clone())
+                } else {
+                    None
+                }
             });
             let mut sets = Vec::new();
             match (listed, self.locate(&text)) {
                 (Some(files), _) => sets.push(choose(files)),
                 (None, None) => {
-                    let elsewhere = self.machine.home.join(shown(&text).trim_start_matches(['~', '/']));
+                    let elsewhere = self
+                        .machine
+                        .home
+                        .join(shown(&text).trim_start_matches(['~', '/']));
                     let is_secret = self.machine.is_named_secret(&elsewhere)
                         || self.machine.is_named_secret(&self.absolute(&text));
                     content += &if is_secret {
@@ -141,8 +172,16 @@ impl Tracer<'_> {
                         .covering(&path)
                         .map(|(entry, _)| (&entry.kind, self.disk.is_open(entry.branch)))
                     {
-                        Some((Kind::File { content: text, replaced }, certain)) => {
-                            sets.extend((!(*replaced && certain) && paths::exists(&path)).then_some(files));
+                        Some((
+                            Kind::File {
+                                content: text,
+                                replaced,
+                            },
+                            certain,
+                        )) => {
+                            sets.extend(
+                                (!(*replaced && certain) && paths::exists(&path)).then_some(files),
+                            );
                             content += text;
                         }
                         _ => sets.push(files),
@@ -167,7 +206,13 @@ impl Tracer<'_> {
             .covering(&path)
             .map(|(entry, _)| (entry.kind.clone(), self.disk.is_open(entry.branch)))
         {
-            Some((Kind::File { content, replaced: true }, true)) => self.filled_in(&content),
+            Some((
+                Kind::File {
+                    content,
+                    replaced: true,
+                },
+                true,
+            )) => self.filled_in(&content),
             Some((Kind::File { content, .. }, _)) => {
                 on_disk().unwrap_or_default() + "\n" + &self.filled_in(&content)
             }
@@ -185,15 +230,21 @@ impl Tracer<'_> {
     }
 
     pub fn write(&mut self, operand: &str, mode: WriteMode, content: &str) {
-        if let Some(device) = operand.strip_prefix("/dev/").filter(|device| !device.starts_with("shm/")) {
+        if let Some(device) = operand
+            .strip_prefix("/dev/")
+            .filter(|device| !device.starts_with("shm/"))
+        {
             return self.write_device(device, content);
         }
         let Some(names) = self.expand_names(operand, false) else {
-            return self
-                .emit(Effect::CouldNotLook("the files that it writes to cannot all be listed".to_owned()));
+            return self.emit(Effect::CouldNotLook(
+                "the files that it writes to cannot all be listed".to_owned(),
+            ));
         };
         for text in names {
-            let Some(path) = self.locate(&text) else { continue };
+            let Some(path) = self.locate(&text) else {
+                continue;
+            };
             let path = match self.disk.covering(&path).map(|(entry, _)| &entry.kind) {
                 Some(Kind::Link(target)) => target.clone(),
                 _ => path,
@@ -207,10 +258,12 @@ impl Tracer<'_> {
         match device.split_once('/') {
             Some(("tcp" | "udp", address)) => drop(self.fetch(address, content)),
             _ if matches!(device, "stdout" | "fd/1") => self.print(content),
-            _ if matches!(device, "stderr" | "tty" | "fd/2") => self.disclose(content, &Audience::Model),
-            _ if DISKS.iter().any(|disk| device.starts_with(disk)) => {
-                self.emit(Effect::Wipe(format!("overwrites the disk /dev/{}", shown(device))))
+            _ if matches!(device, "stderr" | "tty" | "fd/2") => {
+                self.disclose(content, &Audience::Model)
             }
+            _ if DISKS.iter().any(|disk| device.starts_with(disk)) => self.emit(Effect::Wipe(
+                format!("overwrites the disk /dev/{}", shown(device)),
+            )),
             _ => {}
         }
     }
@@ -218,10 +271,19 @@ impl Tracer<'_> {
     /// Puts content in a file, without counting that as showing it to anyone.
     pub fn store(&mut self, path: &Path, mode: WriteMode, content: &str) {
         let replaces = matches!(mode, WriteMode::Replace | WriteMode::Rewrite);
-        let earlier =
-            self.disk.covering(path).map(|(entry, _)| (entry.kind.clone(), self.disk.is_open(entry.branch)));
-        let mode = if replaces && !self.give_up_content(path) { WriteMode::Modify } else { mode };
-        if let Some((repo, name)) = path.to_str().and_then(|path| path.split_once("/.git/refs/tags/")) {
+        let earlier = self
+            .disk
+            .covering(path)
+            .map(|(entry, _)| (entry.kind.clone(), self.disk.is_open(entry.branch)));
+        let mode = if replaces && !self.give_up_content(path) {
+            WriteMode::Modify
+        } else {
+            mode
+        };
+        if let Some((repo, name)) = path
+            .to_str()
+            .and_then(|path| path.split_once("/.git/refs/tags/"))
+        {
             self.emit(Effect::Tag(Tag {
                 folder: Some(repo.into()),
                 name: Some(name.to_owned()),
@@ -230,14 +292,31 @@ impl Tracer<'_> {
                 route: Route::Unhooked,
             }));
         }
-        self.emit(Effect::Write { path: path.to_path_buf(), mode, content: shown(content) });
+        self.emit(Effect::Write {
+            path: path.to_path_buf(),
+            mode,
+            content: shown(content),
+        });
         let kind = match earlier {
-            _ if replaces => Kind::File { content: content.to_owned(), replaced: true },
-            Some((Kind::File { content: before, replaced }, certain)) if self.spend(before.len() / 64) => {
-                Kind::File { content: before + content, replaced: replaced && certain }
-            }
+            _ if replaces => Kind::File {
+                content: content.to_owned(),
+                replaced: true,
+            },
+            Some((
+                Kind::File {
+                    content: before,
+                    replaced,
+                },
+                certain,
+            )) if self.spend(before.len() / 64) => Kind::File {
+                content: before + content,
+                replaced: replaced && certain,
+            },
             Some((Kind::Copy { .. }, _)) => return,
-            _ => Kind::File { content: content.to_owned(), replaced: false },
+            _ => Kind::File {
+                content: content.to_owned(),
+                replaced: false,
+            },
         };
         self.disk.put(path, kind);
     }
@@ -245,16 +324,29 @@ impl Tracer<'_> {
     /// A file that holds `content` and has no name of its own, as `<(...)` makes.
     pub fn anonymous_file(&mut self, content: String) -> String {
         let name = self.fresh_name("/dev/fd/");
-        self.disk.put(Path::new(&name), Kind::File { content, replaced: true });
+        self.disk.put(
+            Path::new(&name),
+            Kind::File {
+                content,
+                replaced: true,
+            },
+        );
         name
     }
 
     /// Notes that a build makes this file, so that its present content is not worth keeping.
     pub fn declare_output(&mut self, operand: &str) {
-        if let Some(path) =
-            self.locate(operand).filter(|path| path.is_file() && !self.machine.is_named_secret(path))
+        if let Some(path) = self
+            .locate(operand)
+            .filter(|path| path.is_file() && !self.machine.is_named_secret(path))
         {
-            self.disk.put(&path, Kind::File { content: UNKNOWN.to_owned(), replaced: true });
+            self.disk.put(
+                &path,
+                Kind::File {
+                    content: UNKNOWN.to_owned(),
+                    replaced: true,
+                },
+            );
         }
     }
 
@@ -265,13 +357,17 @@ impl Tracer<'_> {
     }
 
     pub fn make_folder(&mut self, operand: &str) {
-        let Some(path) = self.locate(operand).filter(|_| is_known(operand)) else { return };
+        let Some(path) = self.locate(operand).filter(|_| is_known(operand)) else {
+            return;
+        };
         let is_missing = |folder: &&Path| self.is_folder(&folder.to_string_lossy()).is_none();
         let missing: Vec<&Path> = path.ancestors().take(64).take_while(is_missing).collect();
         for folder in missing {
             // A folder that may or may not have been deleted must not hide what the real disk holds.
-            let doubtful =
-                self.disk.covering(folder).is_some_and(|(entry, _)| !self.disk.is_open(entry.branch));
+            let doubtful = self
+                .disk
+                .covering(folder)
+                .is_some_and(|(entry, _)| !self.disk.is_open(entry.branch));
             if !(doubtful && folder.exists()) {
                 self.disk.put(folder, Kind::Folder);
             }
@@ -279,8 +375,14 @@ impl Tracer<'_> {
     }
 
     pub fn link(&mut self, target: PathBuf, operand: &str, replaces: bool) {
-        let Some(path) = self.locate(operand) else { return };
-        let mode = if replaces && !path.is_symlink() { WriteMode::Replace } else { WriteMode::Modify };
+        let Some(path) = self.locate(operand) else {
+            return;
+        };
+        let mode = if replaces && !path.is_symlink() {
+            WriteMode::Replace
+        } else {
+            WriteMode::Modify
+        };
         if replaces || self.is_folder(operand).is_none() {
             self.store(&path, mode, "");
             self.disk.put(&path, Kind::Link(self.origin(&target)));
@@ -289,12 +391,18 @@ impl Tracer<'_> {
 
     /// Copies a file or folder to exactly `to`.
     pub fn copy(&mut self, from: &str, to: &str, overwrites: bool) {
-        let (Some(source), Some(target)) = (self.locate(from), self.locate(to)) else { return };
+        let (Some(source), Some(target)) = (self.locate(from), self.locate(to)) else {
+            return;
+        };
         let occupied = self.is_folder(to);
         if self.is_folder(from) == Some(true) && occupied == Some(true) {
             for name in self.list(from) {
                 self.deeper(|tracer| {
-                    tracer.copy(&format!("{from}/{name}"), &format!("{to}/{name}"), overwrites)
+                    tracer.copy(
+                        &format!("{from}/{name}"),
+                        &format!("{to}/{name}"),
+                        overwrites,
+                    )
                 });
             }
             return;
@@ -304,11 +412,19 @@ impl Tracer<'_> {
         }
         let original = self.origin(&source);
         let is_folder = self.is_folder(from) == Some(true);
-        let content = if is_folder { self.read_tree(from, &FileSet::everything()) } else { self.read(from) };
+        let content = if is_folder {
+            self.read_tree(from, &FileSet::everything())
+        } else {
+            self.read(from)
+        };
         // `sed ... f > tmp && mv tmp f` edits the file, and a copy that is put back restores it.
-        let is_own = |source: &Source| matches!(source, Source::Content(files) if files.root == target);
-        let mode =
-            if self.holes.sources(&content).any(is_own) { WriteMode::Modify } else { WriteMode::Replace };
+        let is_own =
+            |source: &Source| matches!(source, Source::Content(files) if files.root == target);
+        let mode = if self.holes.sources(&content).any(is_own) {
+            WriteMode::Modify
+        } else {
+            WriteMode::Replace
+        };
         if mode == WriteMode::Modify {
             self.disk.put(&source, Kind::Gone);
         }
@@ -318,9 +434,24 @@ impl Tracer<'_> {
         let was_written = self.has_written(&source);
         self.write(to, mode.clone(), if is_folder { "" } else { &content });
         if mode == WriteMode::Modify {
-            self.disk.put(&target, Kind::File { content, replaced: false });
-        } else if !was_written && !to.starts_with("/dev/") && !source.to_string_lossy().contains(GAP) {
-            self.disk.put(&target, Kind::Copy { of: original, sole: false });
+            self.disk.put(
+                &target,
+                Kind::File {
+                    content,
+                    replaced: false,
+                },
+            );
+        } else if !was_written
+            && !to.starts_with("/dev/")
+            && !source.to_string_lossy().contains(GAP)
+        {
+            self.disk.put(
+                &target,
+                Kind::Copy {
+                    of: original,
+                    sole: false,
+                },
+            );
             for (path, entry) in self
                 .disk
                 .below(&source)
@@ -332,7 +463,10 @@ impl Tracer<'_> {
                 } else {
                     entry.kind
                 };
-                self.disk.put(&extend(&target, path.strip_prefix(&source).unwrap_or(&path)), kind);
+                self.disk.put(
+                    &extend(&target, path.strip_prefix(&source).unwrap_or(&path)),
+                    kind,
+                );
             }
         }
     }

@@ -165,7 +165,11 @@ impl<'m> Tracer<'m> {
     /// Follows a script or task, unless it is already being followed.
     pub fn follow(&mut self, label: String, identity: String, run: impl FnOnce(&mut Self)) {
         if self.frames.iter().all(|frame| frame.identity != identity) {
-            self.frames.push(Frame { label, identity, line: None });
+            self.frames.push(Frame {
+                label,
+                identity,
+                line: None,
+            });
             self.deeper(run);
             self.frames.pop();
         } else {
@@ -175,9 +179,9 @@ impl<'m> Tracer<'m> {
 
     /// Whether the call has made one of these changes to any repository.
     pub fn has_changed_git(&self, changes: &[GitChange]) -> bool {
-        self.steps
-            .iter()
-            .any(|step| matches!(&step.effect, Effect::Git { change, .. } if changes.contains(change)))
+        self.steps.iter().any(
+            |step| matches!(&step.effect, Effect::Git { change, .. } if changes.contains(change)),
+        )
     }
 
     /// The latest command that `wanted` accepts.
@@ -196,7 +200,11 @@ impl<'m> Tracer<'m> {
 
     /// The rest of the arguments of the latest command that started with these words.
     pub fn latest_arguments(&mut self, start: &[&str]) -> Option<Vec<String>> {
-        Some(self.latest_run(|command| command.after(start).is_some())?.after(start)?.to_vec())
+        Some(
+            self.latest_run(|command| command.after(start).is_some())?
+                .after(start)?
+                .to_vec(),
+        )
     }
 
     /// Whether the current command comes from one of the project's files and not from the agent.

@@ -19,13 +19,21 @@ impl Tracer<'_> {
 
     /// Notes that the call carries on even if the steps from this position on have failed.
     pub fn ignore_failure_since(&mut self, position: usize) {
-        let kept = self.reliance.0.partition_point(|(step, _)| *step < position);
+        let kept = self
+            .reliance
+            .0
+            .partition_point(|(step, _)| *step < position);
         self.reliance.0.truncate(kept);
     }
 
     /// The positions of the tags and pushes that have certainly succeeded.
     pub fn succeeded_steps(&mut self) -> Vec<usize> {
         self.spend(self.reliance.0.len());
-        self.reliance.0.iter().filter(|(_, branch)| self.is_certain(*branch)).map(|(step, _)| *step).collect()
+        self.reliance
+            .0
+            .iter()
+            .filter(|(_, branch)| self.is_certain(*branch))
+            .map(|(step, _)| *step)
+            .collect()
     }
 }

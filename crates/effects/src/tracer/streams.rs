@@ -26,7 +26,11 @@ impl Tracer<'_> {
 
     /// How much has been printed, or `None` if nothing in the call reads the output.
     pub fn captured_length(&self) -> Option<usize> {
-        if let Sink::Captured(output) = &self.sink { Some(output.len()) } else { None }
+        if let Sink::Captured(output) = &self.sink {
+            Some(output.len())
+        } else {
+            None
+        }
     }
 
     /// Prints what one of several ways prints. Lists are put together, which errs wide, but single lines are not.
@@ -38,7 +42,12 @@ impl Tracer<'_> {
             line == UNKNOWN || is_choice || (is_known(line) && !line.contains(['\n', '\0']))
         };
         let text = if outputs.len() > 1 && outputs.iter().all(is_line) {
-            self.one_of(outputs.iter().map(|output| output.trim_end().to_owned()).collect()) + "\n"
+            self.one_of(
+                outputs
+                    .iter()
+                    .map(|output| output.trim_end().to_owned())
+                    .collect(),
+            ) + "\n"
         } else {
             outputs.concat()
         };
@@ -47,13 +56,22 @@ impl Tracer<'_> {
 
     /// Notes that only one of the outputs that start at these [`Self::captured_length`]s is really printed.
     pub fn keep_either_output(&mut self, starts: &[Option<usize>]) {
-        let Sink::Captured(output) = &mut self.sink else { return };
-        let mut starts: Vec<usize> =
-            starts.iter().flatten().copied().filter(|start| *start < output.len()).collect();
+        let Sink::Captured(output) = &mut self.sink else {
+            return;
+        };
+        let mut starts: Vec<usize> = starts
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|start| *start < output.len())
+            .collect();
         starts.dedup();
         if starts.len() > 1 {
-            let mut outputs: Vec<String> =
-                starts.iter().rev().map(|start| output.split_off(*start)).collect();
+            let mut outputs: Vec<String> = starts
+                .iter()
+                .rev()
+                .map(|start| output.split_off(*start))
+                .collect();
             outputs.reverse();
             self.print_either(outputs);
         }
@@ -107,14 +125,21 @@ impl Tracer<'_> {
                 },
                 _ => continue,
             };
-            self.emit(Effect::Disclose { data, to: to.clone() });
+            self.emit(Effect::Disclose {
+                data,
+                to: to.clone(),
+            });
         }
     }
 
     /// Sends data to a host. A single credential is left out: handing it to a service is what it is for.
     pub fn send(&mut self, data: &str, host: &str) {
-        let is_bulk =
-            |c: &char| matches!(self.holes.source(*c), Some(Source::Content(_) | Source::Environment));
+        let is_bulk = |c: &char| {
+            matches!(
+                self.holes.source(*c),
+                Some(Source::Content(_) | Source::Environment)
+            )
+        };
         let bulk: String = data.chars().filter(is_bulk).collect();
         if !url::is_local(host) {
             self.disclose(&bulk, &Audience::Host(host.to_owned()));
@@ -146,7 +171,9 @@ impl Tracer<'_> {
         let mut filled = String::new();
         for character in text.chars() {
             let content = match self.holes.source(character) {
-                Some(Source::Content(files)) if !files.is_tree() && !self.machine.is_secret(&files.root) => {
+                Some(Source::Content(files))
+                    if !files.is_tree() && !self.machine.is_secret(&files.root) =>
+                {
                     text::read(&files.root)
                 }
                 _ => None,
@@ -177,7 +204,9 @@ impl Tracer<'_> {
             Some(Source::OneOf(values)) => Some((character, values.clone())),
             _ => None,
         };
-        let Some((hole, values)) = text.chars().find_map(choices) else { return vec![text.to_owned()] };
+        let Some((hole, values)) = text.chars().find_map(choices) else {
+            return vec![text.to_owned()];
+        };
         let mut all = Vec::new();
         for value in values {
             if self.spend(text.len() + value.len()) {

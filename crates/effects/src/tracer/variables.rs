@@ -61,7 +61,13 @@ impl Variables {
     pub fn set<'a>(&mut self, key: impl Into<Key<'a>>, value: &str) {
         let key = key.into();
         let reach = self.reach(&key);
-        self.put(key, Variable { alternatives: vec![Some(value.into())], reach });
+        self.put(
+            key,
+            Variable {
+                alternatives: vec![Some(value.into())],
+                reach,
+            },
+        );
     }
 
     fn reach(&self, key: &Key) -> Reach {
@@ -74,23 +80,51 @@ impl Variables {
     }
 
     pub fn set_items<'a>(&mut self, key: impl Into<Key<'a>>, items: &[String]) {
-        self.set(key, &items.iter().flat_map(|item| [item, "\0"]).collect::<String>());
+        self.set(
+            key,
+            &items
+                .iter()
+                .flat_map(|item| [item, "\0"])
+                .collect::<String>(),
+        );
     }
 
     pub fn unset(&mut self, name: &str) {
         // A child shell must not fall back on the inherited value. Otherwise the export ends here.
-        let reach = if is_inherited(&name.into()) { Reach::Exported } else { Reach::Only(self.process) };
-        self.put(name.into(), Variable { alternatives: vec![Some("".into())], reach });
+        let reach = if is_inherited(&name.into()) {
+            Reach::Exported
+        } else {
+            Reach::Only(self.process)
+        };
+        self.put(
+            name.into(),
+            Variable {
+                alternatives: vec![Some("".into())],
+                reach,
+            },
+        );
     }
 
     pub fn export(&mut self, name: &str) {
         if let Some(variable) = self.current.get(&name.into()).cloned() {
-            self.put(name.into(), Variable { reach: Reach::Exported, ..variable });
+            self.put(
+                name.into(),
+                Variable {
+                    reach: Reach::Exported,
+                    ..variable
+                },
+            );
         }
     }
 
     pub fn set_exported<'a>(&mut self, key: impl Into<Key<'a>>, value: &str) {
-        self.put(key.into(), Variable { alternatives: vec![Some(value.into())], reach: Reach::Exported });
+        self.put(
+            key.into(),
+            Variable {
+                alternatives: vec![Some(value.into())],
+                reach: Reach::Exported,
+            },
+        );
     }
 
     /// The value that this call gave the variable.
@@ -108,8 +142,15 @@ impl Variables {
 
     /// What the script's own variables that changed since the mark now hold.
     pub fn changed_since(&self, mark: usize) -> Changes {
-        let names = self.journal.iter().skip(mark).map(|(name, _)| name).filter(|key| key.name().is_some());
-        names.filter_map(|name| Some((name.clone(), self.current.get(name)?.clone()))).collect()
+        let names = self
+            .journal
+            .iter()
+            .skip(mark)
+            .map(|(name, _)| name)
+            .filter(|key| key.name().is_some());
+        names
+            .filter_map(|name| Some((name.clone(), self.current.get(name)?.clone())))
+            .collect()
     }
 
     /// Undoes everything since the mark, and returns what the changed variables had become.
@@ -135,10 +176,21 @@ impl Variables {
             .flatten()
             .for_each(|(name, variable)| changed_by.entry(name).or_default().push(variable));
         for (name, changed) in changed_by {
-            let before = self.current.get(name).map_or_else(|| vec![None], |old| old.alternatives.clone());
-            let unchanged = if changed.len() < branches.len() { before } else { Vec::new() };
+            let before = self
+                .current
+                .get(name)
+                .map_or_else(|| vec![None], |old| old.alternatives.clone());
+            let unchanged = if changed.len() < branches.len() {
+                before
+            } else {
+                Vec::new()
+            };
             let mut alternatives = Vec::new();
-            for value in changed.iter().flat_map(|variable| &variable.alternatives).chain(&unchanged) {
+            for value in changed
+                .iter()
+                .flat_map(|variable| &variable.alternatives)
+                .chain(&unchanged)
+            {
                 if alternatives.len() <= MOST_ALTERNATIVES && !alternatives.contains(value) {
                     alternatives.push(value.clone());
                 }
@@ -146,20 +198,46 @@ impl Variables {
             if alternatives.len() > MOST_ALTERNATIVES {
                 alternatives[MOST_ALTERNATIVES] = Some(UNKNOWN.into());
             }
-            let kept = unchanged.iter().any(Option::is_some).then(|| self.reach(name));
+            let kept = unchanged
+                .iter()
+                .any(Option::is_some)
+                .then(|| self.reach(name));
             let first = changed[0].reach;
-            let agree = changed.iter().map(|variable| variable.reach).chain(kept).all(|reach| reach == first);
-            let reach = if agree { first } else { Reach::AtLeast(self.process) };
-            self.put(name.clone(), Variable { alternatives, reach });
+            let agree = changed
+                .iter()
+                .map(|variable| variable.reach)
+                .chain(kept)
+                .all(|reach| reach == first);
+            let reach = if agree {
+                first
+            } else {
+                Reach::AtLeast(self.process)
+            };
+            self.put(
+                name.clone(),
+                Variable {
+                    alternatives,
+                    reach,
+                },
+            );
         }
     }
 
     /// The exported variables that this call set.
     fn exported(&self) -> impl Iterator<Item = (&str, &Rc<str>)> {
-        let exported = self.current.iter().filter(|(_, variable)| !matches!(variable.reach, Reach::Only(_)));
-        exported.filter_map(|(key, variable)| Some((key.name()?, variable))).flat_map(|(name, variable)| {
-            variable.alternatives.iter().flatten().map(move |value| (name, value))
-        })
+        let exported = self
+            .current
+            .iter()
+            .filter(|(_, variable)| !matches!(variable.reach, Reach::Only(_)));
+        exported
+            .filter_map(|(key, variable)| Some((key.name()?, variable)))
+            .flat_map(|(name, variable)| {
+                variable
+                    .alternatives
+                    .iter()
+                    .flatten()
+                    .map(move |value| (name, value))
+            })
     }
 }
 
@@ -174,15 +252,18 @@ impl Tracer<'_> {
             self.spend(value.len());
             return value.to_string();
         }
-        let inherited =
-            if self.site == Site::Here && shell::is_name(name) { env::var(name).ok() } else { None };
+        let inherited = if self.site == Site::Here && shell::is_name(name) {
+            env::var(name).ok()
+        } else {
+            None
+        };
         match name {
             "PWD" => self.cwd.to_string_lossy().into_owned(),
             "HOME" if self.site == Site::Here => self.machine.home.to_string_lossy().into_owned(),
             "HOME" => "~".to_owned(),
             "$" => "4194305".to_owned(),
-            "?" | "!" | "-" | "_" | "0" | "RANDOM" | "SECONDS" | "LINENO" | "UID" | "EUID" | "PPID"
-            | "OLDPWD" | "OSTYPE" => UNKNOWN.to_owned(),
+            "?" | "!" | "-" | "_" | "0" | "RANDOM" | "SECONDS" | "LINENO" | "UID" | "EUID"
+            | "PPID" | "OLDPWD" | "OSTYPE" => UNKNOWN.to_owned(),
             _ if holds_secret(name, inherited.as_deref()) => {
                 self.hole(Source::SecretVariable(name.to_owned()))
             }
@@ -198,7 +279,11 @@ impl Tracer<'_> {
             .variables
             .get(Key::Loaded(name.into()))
             .filter(|_| own.as_deref().is_some_and(|own| !is_known(own)));
-        loaded.map(|value| value.to_string()).or(own).or_else(inherited).filter(|value| !value.is_empty())
+        loaded
+            .map(|value| value.to_string())
+            .or(own)
+            .or_else(inherited)
+            .filter(|value| !value.is_empty())
     }
 
     /// The names of the environment's secrets, as far as they can be seen from here.
@@ -208,10 +293,14 @@ impl Tracer<'_> {
                 .sources(value)
                 .any(|source| matches!(source, Source::SecretVariable(_) | Source::Credential(_)))
         };
-        let own =
-            self.variables.exported().filter(|(_, value)| is_marked(value)).map(|(name, _)| name.to_owned());
-        let inherited = env::vars_os()
-            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        let own = self
+            .variables
+            .exported()
+            .filter(|(_, value)| is_marked(value))
+            .map(|(name, _)| name.to_owned());
+        let inherited = env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
         own.chain(
             inherited
                 .filter(|(name, value)| self.site == Site::Here && holds_secret(name, Some(value)))

@@ -26,7 +26,9 @@ impl Repo {
         const OPTIONS: &str = "-p -U0 --no-color --no-ext-diff --no-textconv --no-prefix --no-relative \
             --inter-hunk-context=0 --ignore-submodules=all --format=%x00%h --";
         let mut git = self.command();
-        git.args(["-c", "core.quotePath=false"]).args(arguments).args(OPTIONS.split_whitespace());
+        git.args(["-c", "core.quotePath=false"])
+            .args(arguments)
+            .args(OPTIONS.split_whitespace());
         Additions(git.stdout(Stdio::piped()).spawn())
     }
 }
@@ -41,7 +43,10 @@ impl Drop for Additions {
 
 impl Additions {
     pub fn read(mut self, mut visit: impl FnMut(&Addition)) -> Result<(), GitError> {
-        let child = self.0.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
+        let child = self
+            .0
+            .as_mut()
+            .map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
         let mut output = BufReader::new(child.stdout.take().ok_or_else(GitError::garbled)?);
         let (mut line, mut addition, mut in_hunk) = (Vec::new(), Addition::default(), false);
         while output.read_until(b'\n', &mut line)? > 0 {
@@ -54,8 +59,10 @@ impl Additions {
                 b'+' if in_hunk => addition.text.extend_from_slice(&line[1..]),
                 b'+' => addition.file = words(3).trim_matches('"').to_owned(),
                 b'@' => {
-                    let start =
-                        words(0).split('+').nth(1).and_then(|new| new.split([',', ' ']).next()?.parse().ok());
+                    let start = words(0)
+                        .split('+')
+                        .nth(1)
+                        .and_then(|new| new.split([',', ' ']).next()?.parse().ok());
                     (addition.first_line, in_hunk) = (start.unwrap_or(1), true);
                 }
                 b'-' if !in_hunk => addition.is_new_file = line.starts_with(b"--- /dev/null"),

@@ -20,7 +20,12 @@ impl GitError {
     pub(super) fn from_complaint(errors: &[u8]) -> Self {
         let errors = String::from_utf8_lossy(errors);
         let fatal = errors.lines().find_map(|line| line.strip_prefix("fatal: "));
-        Self(text::shorten(fatal.or(errors.lines().next()).unwrap_or("it gave no reason"), 200))
+        Self(text::shorten(
+            fatal
+                .or(errors.lines().next())
+                .unwrap_or("it gave no reason"),
+            200,
+        ))
     }
 }
 
@@ -39,7 +44,11 @@ impl From<GitError> for io::Error {
 /// Both streams of a command that must succeed.
 pub(super) fn streams(command: &mut Command) -> Result<Output, GitError> {
     let output = command.stderr(Stdio::piped()).output()?;
-    if output.status.success() { Ok(output) } else { Err(GitError::from_complaint(&output.stderr)) }
+    if output.status.success() {
+        Ok(output)
+    } else {
+        Err(GitError::from_complaint(&output.stderr))
+    }
 }
 
 /// The output of a command that must succeed.

@@ -26,31 +26,50 @@ impl Fingerprint {
 /// Covers tracked and untracked files, but not ignored ones. Staging or committing leaves it unchanged.
 pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
     let (files, home) = (machine.source_files(root)?, &machine.home);
-    let hashes =
-        parallel::map(&files, parallel::cores().min(files.len() / 256), |file| hash_entry(home, file));
+    let hashes = parallel::map(&files, parallel::cores().min(files.len() / 256), |file| {
+        hash_entry(home, file)
+    });
 
     let (mut all, mut code) = (blake3::Hasher::new(), blake3::Hasher::new());
     for (file, hash) in files.iter().zip(hashes) {
-        let Some((is_runnable, content)) = hash? else { continue };
+        let Some((is_runnable, content)) = hash? else {
+            continue;
+        };
         let name = paths::below(file, root).unwrap_or(file).as_os_str();
-        let entry = [name.as_encoded_bytes(), &[0, u8::from(is_runnable)], content.as_bytes()].concat();
+        let entry = [
+            name.as_encoded_bytes(),
+            &[0, u8::from(is_runnable)],
+            content.as_bytes(),
+        ]
+        .concat();
         all.update(&entry);
         if threat_model::FILES.iter().all(|own| name != *own) {
             code.update(&entry);
         }
     }
-    Ok(Fingerprint { code: code.finalize().to_string(), all: all.finalize().to_string() })
+    Ok(Fingerprint {
+        code: code.finalize().to_string(),
+        all: all.finalize().to_string(),
+    })
 }
 
 /// The run bit and the content's hash, or `None` if no file is there.
 fn hash_entry(home: &Path, file: &Path) -> io::Result<Option<(bool, blake3::Hash)>> {
-    let Ok(metadata) = fs::symlink_metadata(file) else { return Ok(None) };
+    let Ok(metadata) = fs::symlink_metadata(file) else {
+        return Ok(None);
+    };
     let content = if metadata.is_symlink() {
         blake3::hash(paths::bytes(&fs::read_link(file)?))
     } else if metadata.is_file() {
-        blake3::Hasher::new().update_reader(files::open_regular(file)?.0)?.finalize()
+        blake3::Hasher::new()
+            .update_reader(files::open_regular(file)?.0)?
+            .finalize()
     } else if metadata.is_dir() {
-        blake3::hash(fingerprint(&Machine::new(home.into(), file.into(), file.into()), file)?.all.as_bytes())
+        blake3::hash(
+            fingerprint(&Machine::new(home.into(), file.into(), file.into()), file)?
+                .all
+                .as_bytes(),
+        )
     } else {
         return Ok(None);
     };

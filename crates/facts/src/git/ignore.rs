@@ -19,13 +19,18 @@ pub fn is_listed(root: &Path, file: &Path, read: impl Fn(&Path) -> Option<String
     while let Some(name) = names.next() {
         let list = folder.join(IGNORE_FILE);
         if let Some(content) = read(&list) {
-            lists.add_patterns_buffer(content.as_bytes(), list, Some(root), Ignore::default()).ok()?;
+            lists
+                .add_patterns_buffer(content.as_bytes(), list, Some(root), Ignore::default())
+                .ok()?;
         }
 
         relative += &name.to_string_lossy();
         let is_folder = names.peek().is_some();
-        let line =
-            lists.pattern_matching_relative_path(relative.as_str().into(), Some(is_folder), Case::Sensitive);
+        let line = lists.pattern_matching_relative_path(
+            relative.as_str().into(),
+            Some(is_folder),
+            Case::Sensitive,
+        );
         let is_excluded = line.map(|line| !line.pattern.is_negative());
         // Nothing below an excluded folder can be included again.
         if !is_folder || is_excluded == Some(true) {

@@ -64,28 +64,42 @@ impl Repo {
 
     pub fn unborn(root: &Path, home: &Path) -> Self {
         let empty = tempfile::tempdir().and_then(|folder| {
-            ["objects", "refs"].iter().try_for_each(|name| std::fs::create_dir(folder.path().join(name)))?;
+            ["objects", "refs"]
+                .iter()
+                .try_for_each(|name| std::fs::create_dir(folder.path().join(name)))?;
             std::fs::write(folder.path().join("HEAD"), "ref: refs/heads/main\n").map(|()| folder)
         });
-        Self { stand_in: empty.ok(), ..Self::new(root, home) }
+        Self {
+            stand_in: empty.ok(),
+            ..Self::new(root, home)
+        }
     }
 
     /// A git command that runs nothing of the repository's, writes no index and inherits no variable.
     pub fn command(&self) -> Command {
         let own = [".nix-profile/bin", ".local/bin"].map(|folder| self.home.join(folder));
-        let mut candidates =
-            SYSTEM_FOLDERS.iter().map(PathBuf::from).chain(own).map(|folder| folder.join("git"));
-        let mut git =
-            Command::new(candidates.find(|git| git.is_file()).unwrap_or_else(|| "/usr/bin/git".into()));
+        let mut candidates = SYSTEM_FOLDERS
+            .iter()
+            .map(PathBuf::from)
+            .chain(own)
+            .map(|folder| folder.join("git"));
+        let mut git = Command::new(
+            candidates
+                .find(|git| git.is_file())
+                .unwrap_or_else(|| "/usr/bin/git".into()),
+        );
         git.env_clear()
             .env("HOME", &self.home)
             .env("GIT_NO_LAZY_FETCH", "1")
             .env("GIT_ALLOW_PROTOCOL", "none");
         git.envs(std::env::var_os("XDG_CONFIG_HOME").map(|folder| ("XDG_CONFIG_HOME", folder)));
         if let Some(folder) = &self.stand_in {
-            git.env("GIT_DIR", folder.path()).env("GIT_WORK_TREE", &self.root);
+            git.env("GIT_DIR", folder.path())
+                .env("GIT_WORK_TREE", &self.root);
         }
-        git.arg("-C").arg(&self.root).args(["--no-pager", "--no-optional-locks"]);
+        git.arg("-C")
+            .arg(&self.root)
+            .args(["--no-pager", "--no-optional-locks"]);
         git.args([
             "-c",
             "core.fsmonitor=false",
@@ -103,9 +117,14 @@ impl Repo {
 
     /// For commands that read working files, which clean filters would otherwise see.
     pub fn command_without_filters(&self) -> Result<Command, GitError> {
-        let config = if self.may_have_filters() { self.config()? } else { &[] };
-        let drivers =
-            config.iter().filter_map(|(key, _)| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0));
+        let config = if self.may_have_filters() {
+            self.config()?
+        } else {
+            &[]
+        };
+        let drivers = config
+            .iter()
+            .filter_map(|(key, _)| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0));
         let overrides = drivers.flat_map(|driver| {
             [("clean", ""), ("process", ""), ("required", "false")]
                 .map(|(key, value)| (format!("filter.{driver}.{key}"), value))
@@ -114,7 +133,8 @@ impl Repo {
         let mut git = self.command();
         let mut count = 0;
         for (key, value) in overrides {
-            git.env(format!("GIT_CONFIG_KEY_{count}"), key).env(format!("GIT_CONFIG_VALUE_{count}"), value);
+            git.env(format!("GIT_CONFIG_KEY_{count}"), key)
+                .env(format!("GIT_CONFIG_VALUE_{count}"), value);
             count += 1;
         }
         git.env("GIT_CONFIG_COUNT", count.to_string());
@@ -123,15 +143,26 @@ impl Repo {
 
     /// Reading the files is much cheaper than asking git, and mostly shows that there are none.
     fn may_have_filters(&self) -> bool {
-        let user = std::env::var_os("XDG_CONFIG_HOME").map_or(self.home.join(".config"), PathBuf::from);
-        let files = [self.root.join(".git/config"), self.home.join(".gitconfig"), user.join("git/config")];
+        let user =
+            std::env::var_os("XDG_CONFIG_HOME").map_or(self.home.join(".config"), PathBuf::from);
+        let files = [
+            self.root.join(".git/config"),
+            self.home.join(".gitconfig"),
+            user.join("git/config"),
+        ];
         let mentions = |file: &PathBuf| match text::read_exact(file) {
-            Ok(content) => content.map(|content| content.to_lowercase()).is_some_and(|content| {
-                ["filter", "include", "lfs", "worktreeconfig"].iter().any(|word| content.contains(word))
-            }),
+            Ok(content) => content
+                .map(|content| content.to_lowercase())
+                .is_some_and(|content| {
+                    ["filter", "include", "lfs", "worktreeconfig"]
+                        .iter()
+                        .any(|word| content.contains(word))
+                }),
             Err(_) => true,
         };
-        !files[0].is_file() || paths::exists(&self.root.join(".git/commondir")) || files.iter().any(mentions)
+        !files[0].is_file()
+            || paths::exists(&self.root.join(".git/commondir"))
+            || files.iter().any(mentions)
     }
 
     /// A command's output, without the space at its end.
@@ -141,7 +172,9 @@ impl Repo {
 
     /// Like [`Self::text`], for a command that says "there is none" by status 1.
     pub fn text_if_any(&self, arguments: &[&str]) -> Result<Option<String>, GitError> {
-        Ok(answer(self.command().args(arguments))?.as_deref().map(trimmed))
+        Ok(answer(self.command().args(arguments))?
+            .as_deref()
+            .map(trimmed))
     }
 
     pub fn lines(&self, arguments: &[&str]) -> Result<Vec<String>, GitError> {
@@ -156,30 +189,44 @@ impl Repo {
 
     /// The absolute path for a name that git prints.
     fn path_of(&self, name: &[u8]) -> PathBuf {
-        self.root.join(paths::from_bytes(name.strip_suffix(b"/").unwrap_or(name)))
+        self.root
+            .join(paths::from_bytes(name.strip_suffix(b"/").unwrap_or(name)))
     }
 
     /// Every setting in force, with section and key names in lower case.
     pub fn config(&self) -> Result<&[(String, String)], GitError> {
         let read = || Ok(settings(&output(self.command().args(LIST_SETTINGS))?));
-        self.config.get_or_init(read).as_deref().map_err(GitError::clone)
+        self.config
+            .get_or_init(read)
+            .as_deref()
+            .map_err(GitError::clone)
     }
 
     /// The value in force, or `None` if the key is not set.
     pub fn setting(&self, key: &str) -> Result<Option<&str>, GitError> {
-        let found = self.config()?.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key));
+        let found = self
+            .config()?
+            .iter()
+            .rfind(|(name, _)| name.eq_ignore_ascii_case(key));
         Ok(found.map(|(_, value)| value.as_str()))
     }
 
     /// Like [`Self::setting`], with the settings that the user's own git gets from its environment.
     pub fn setting_for_users_git(&self, key: &str) -> Result<Option<String>, GitError> {
-        let variables =
-            || std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_CONFIG_"));
+        let variables = || {
+            std::env::vars_os()
+                .filter(|(name, _)| name.to_string_lossy().starts_with("GIT_CONFIG_"))
+        };
         let found = match variables().next() {
             None => self.config()?.to_vec(),
-            Some(_) => settings(&output(self.command().envs(variables()).args(LIST_SETTINGS))?),
+            Some(_) => settings(&output(
+                self.command().envs(variables()).args(LIST_SETTINGS),
+            )?),
         };
-        Ok(found.into_iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value))
+        Ok(found
+            .into_iter()
+            .rfind(|(name, _)| name.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value))
     }
 
     pub fn is_ignored(&self, path: &Path) -> Result<bool, GitError> {
@@ -189,7 +236,10 @@ impl Repo {
     /// The git folder of this working tree, which in a worktree or submodule is not its `.git`.
     pub fn own_dir(&self) -> PathBuf {
         let dot_git = self.root.join(".git");
-        match text::read(&dot_git).as_deref().and_then(|text| text.trim().strip_prefix("gitdir: ")) {
+        match text::read(&dot_git)
+            .as_deref()
+            .and_then(|text| text.trim().strip_prefix("gitdir: "))
+        {
             Some(own) => paths::absolute(&self.root, own),
             None => dot_git,
         }
@@ -201,14 +251,24 @@ impl Repo {
         if own == self.root.join(".git") {
             return own;
         }
-        paths::resolve(&paths::absolute(&own, text::read(&own.join("commondir")).unwrap_or_default().trim()))
+        paths::resolve(&paths::absolute(
+            &own,
+            text::read(&own.join("commondir"))
+                .unwrap_or_default()
+                .trim(),
+        ))
     }
 
     /// The roots of the other working trees that share this repository.
     pub fn other_worktrees(&self) -> Result<Vec<PathBuf>, GitError> {
         let listing = self.lines(&["worktree", "list", "--porcelain"])?;
-        let roots = listing.iter().filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from);
-        Ok(roots.filter(|root| *root != self.root && root.join(".git").exists()).collect())
+        let roots = listing
+            .iter()
+            .filter_map(|line| line.strip_prefix("worktree "))
+            .map(PathBuf::from);
+        Ok(roots
+            .filter(|root| *root != self.root && root.join(".git").exists())
+            .collect())
     }
 
     pub fn submodules(&self) -> &[PathBuf] {
@@ -219,17 +279,28 @@ impl Repo {
                 .filter_map(|line| line.split_once('='))
                 .filter(|(key, _)| key.trim() == "path");
             let folders = settings.map(|(_, path)| paths::absolute(&self.root, path.trim()));
-            folders.filter(|folder| folder.starts_with(&self.root)).collect()
+            folders
+                .filter(|folder| folder.starts_with(&self.root))
+                .collect()
         })
     }
 }
 
 fn settings(listing: &[u8]) -> Vec<(String, String)> {
     let listing = String::from_utf8_lossy(listing);
-    let entries = listing.split('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
-    let mut entries: Vec<(String, String)> = entries.map(|(key, value)| (key.into(), value.into())).collect();
+    let entries = listing
+        .split('\0')
+        .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
+    let mut entries: Vec<(String, String)> = entries
+        .map(|(key, value)| (key.into(), value.into()))
+        .collect();
     // The last ones are those that `Repo::command` adds.
-    entries.truncate(entries.iter().rposition(|(key, _)| key == "core.fsmonitor").unwrap_or_default());
+    entries.truncate(
+        entries
+            .iter()
+            .rposition(|(key, _)| key == "core.fsmonitor")
+            .unwrap_or_default(),
+    );
     entries
 }
 
@@ -243,5 +314,7 @@ fn is_agents_own(file: &Path) -> bool {
 }
 
 fn fields(listing: &[u8]) -> impl Iterator<Item = &[u8]> {
-    listing.split(|byte| *byte == 0).filter(|field| !field.is_empty())
+    listing
+        .split(|byte| *byte == 0)
+        .filter(|field| !field.is_empty())
 }

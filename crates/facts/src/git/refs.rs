@@ -44,7 +44,8 @@ impl Repo {
     pub fn forge_remotes(&self) -> Result<Vec<(&str, &str)>, GitError> {
         let remotes = self.config()?.iter().filter_map(|(key, address)| {
             let (remote, setting) = key.strip_prefix("remote.")?.rsplit_once('.')?;
-            let is_forge = setting.ends_with("url") && address.contains(':') && !address.starts_with("file:");
+            let is_forge =
+                setting.ends_with("url") && address.contains(':') && !address.starts_with("file:");
             is_forge.then_some((remote, address.as_str()))
         });
         Ok(remotes.collect())
@@ -55,7 +56,11 @@ impl Repo {
         let ending = |address: &str| {
             format!(
                 "/{}",
-                address.trim_end_matches('/').trim_end_matches(".git").replace(':', "/").to_lowercase()
+                address
+                    .trim_end_matches('/')
+                    .trim_end_matches(".git")
+                    .replace(':', "/")
+                    .to_lowercase()
             )
         };
         let wanted = ending(name.rsplit("://").next().unwrap_or(name));
@@ -66,14 +71,30 @@ impl Repo {
     }
 
     /// The subjects of the commits that only these refs keep alive, given that `kept` stay too.
-    pub fn commits_only_on(&self, refs: &[String], kept: &[String]) -> Result<Vec<String>, GitError> {
-        let mut arguments =
-            vec!["log".to_owned(), "--format=%s".into(), "--ignore-missing".into(), "-1000".into()];
+    pub fn commits_only_on(
+        &self,
+        refs: &[String],
+        kept: &[String],
+    ) -> Result<Vec<String>, GitError> {
+        let mut arguments = vec![
+            "log".to_owned(),
+            "--format=%s".into(),
+            "--ignore-missing".into(),
+            "-1000".into(),
+        ];
         arguments.extend(refs.iter().cloned());
         arguments.push("--not".into());
-        arguments.extend(kept.iter().filter(|revision| !revision.starts_with('-')).cloned());
+        arguments.extend(
+            kept.iter()
+                .filter(|revision| !revision.starts_with('-'))
+                .cloned(),
+        );
         arguments.extend(refs.iter().map(|name| format!("--exclude={name}")));
-        arguments.extend(["--exclude=refs/stash".into(), "--glob=refs/*".into(), "--".into()]);
+        arguments.extend([
+            "--exclude=refs/stash".into(),
+            "--glob=refs/*".into(),
+            "--".into(),
+        ]);
         self.lines(&arguments.iter().map(String::as_str).collect::<Vec<&str>>())
     }
 
@@ -81,11 +102,20 @@ impl Repo {
     /// touched already has the same content in `HEAD`.
     /// False also if git cannot compare the two, as when they share no history.
     pub fn is_squashed_into_head(&self, branch: &str) -> bool {
-        let changed =
-            |range: &str| self.lines(&["diff", "--name-only", "--no-ext-diff", "--no-renames", range, "--"]);
-        let (Ok(touched), Ok(different)) =
-            (changed(&format!("HEAD...{branch}")), changed(&format!("HEAD..{branch}")))
-        else {
+        let changed = |range: &str| {
+            self.lines(&[
+                "diff",
+                "--name-only",
+                "--no-ext-diff",
+                "--no-renames",
+                range,
+                "--",
+            ])
+        };
+        let (Ok(touched), Ok(different)) = (
+            changed(&format!("HEAD...{branch}")),
+            changed(&format!("HEAD..{branch}")),
+        ) else {
             return false;
         };
         let different: std::collections::HashSet<String> = different.into_iter().collect();
@@ -98,20 +128,39 @@ impl Repo {
         input.write_all((names.join("\n") + "\n").as_bytes())?;
         input.rewind()?;
 
-        let answers = output(self.command().args(["cat-file", "--batch-check=found"]).stdin(input))?;
-        Ok(answers.split(|byte| *byte == b'\n').take(names.len()).map(|line| line == b"found").collect())
+        let answers = output(
+            self.command()
+                .args(["cat-file", "--batch-check=found"])
+                .stdin(input),
+        )?;
+        Ok(answers
+            .split(|byte| *byte == b'\n')
+            .take(names.len())
+            .map(|line| line == b"found")
+            .collect())
     }
 
     /// A file as a commit has it, read like [`text::read`]. `None` if git gives no such file.
     pub fn read_at(&self, commit: &str, file: &Path) -> Option<String> {
         let name = format!("{commit}:{}", file.strip_prefix(&self.root).ok()?.display());
-        Some(text::decode(&output(self.command().args(["cat-file", "blob", &name])).ok()?))
+        Some(text::decode(
+            &output(self.command().args(["cat-file", "blob", &name])).ok()?,
+        ))
     }
 
     /// Each stash's commit and message, newest first.
     pub fn stashes(&self) -> Result<Vec<(String, String)>, GitError> {
-        let lines = self.lines(&["log", "-g", "--ignore-missing", "--format=%H %gs", "refs/stash", "--"])?;
-        let stashes = lines.iter().map(|line| line.split_once(' ').unwrap_or((line, "")));
+        let lines = self.lines(&[
+            "log",
+            "-g",
+            "--ignore-missing",
+            "--format=%H %gs",
+            "refs/stash",
+            "--",
+        ])?;
+        let stashes = lines
+            .iter()
+            .map(|line| line.split_once(' ').unwrap_or((line, "")));
         Ok(stashes.map(|(id, text)| (id.into(), text.into())).collect())
     }
 }

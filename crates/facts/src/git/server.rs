@@ -32,9 +32,15 @@ impl Repo {
     /// Where a push to this remote goes. `None` for an address that is neither a folder nor in the
     /// repository's settings, since the guard must not contact a host on a call's word alone.
     pub fn push_address(&self, remote: &str) -> Option<String> {
-        let configured = self.text(&["remote", "get-url", "--push", "--", remote]).ok();
+        let configured = self
+            .text(&["remote", "get-url", "--push", "--", remote])
+            .ok();
         let folder = paths::absolute(&self.root, configured.as_deref().unwrap_or(remote));
-        if folder.is_dir() { Some(folder.display().to_string()) } else { configured }
+        if folder.is_dir() {
+            Some(folder.display().to_string())
+        } else {
+            configured
+        }
     }
 
     /// Asks the server at this address. `None` if it does not answer in time, or wants a password typed.
@@ -44,16 +50,33 @@ impl Repo {
         // Logging in takes the user's key agent, keychain and proxy.
         git.envs(env::vars_os().filter(|(name, _)| !name.to_string_lossy().starts_with("GIT_")));
         git.envs([
-            ("GIT_ALLOW_PROTOCOL", if reach == Reach::Network { "file:https:http:ssh:git" } else { "file" }),
+            (
+                "GIT_ALLOW_PROTOCOL",
+                if reach == Reach::Network {
+                    "file:https:http:ssh:git"
+                } else {
+                    "file"
+                },
+            ),
             ("GIT_TERMINAL_PROMPT", "0"),
             ("GIT_ASKPASS", ""),
             ("GCM_INTERACTIVE", "never"),
             ("GIT_SSH_COMMAND", "ssh -o BatchMode=yes"),
         ]);
-        git.args(["ls-remote", "--symref", "--", address, "HEAD", "refs/heads/*", "refs/tags/*"]);
+        git.args([
+            "ls-remote",
+            "--symref",
+            "--",
+            address,
+            "HEAD",
+            "refs/heads/*",
+            "refs/tags/*",
+        ]);
 
         let finished = process::run(&mut git, Duration::from_secs(PATIENCE_SECONDS), false).ok()?;
-        finished.succeeded().then(|| Listing::parse(&finished.output))
+        finished
+            .succeeded()
+            .then(|| Listing::parse(&finished.output))
     }
 }
 
@@ -61,13 +84,18 @@ impl Listing {
     fn parse(output: &str) -> Self {
         let mut listing = Self::default();
         for (value, name) in output.lines().filter_map(|line| line.split_once('\t')) {
-            if let Some(branch) = value.strip_prefix("ref: refs/heads/").filter(|_| name == "HEAD") {
+            if let Some(branch) = value
+                .strip_prefix("ref: refs/heads/")
+                .filter(|_| name == "HEAD")
+            {
                 listing.default_branch = Some(branch.to_owned());
             } else if let Some(branch) = name.strip_prefix("refs/heads/") {
                 listing.branches.insert(branch.to_owned(), value.to_owned());
             } else if let Some(tag) = name.strip_prefix("refs/tags/") {
                 // An annotated tag is listed twice, and the second line gives its commit.
-                listing.tags.insert(tag.trim_end_matches("^{}").to_owned(), value.to_owned());
+                listing
+                    .tags
+                    .insert(tag.trim_end_matches("^{}").to_owned(), value.to_owned());
             }
         }
         listing

@@ -26,9 +26,19 @@ impl Status {
     /// The entries at, below or around a path.
     pub fn touching<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = (&'a Path, FileState)> {
         let key = PathBuf::from(folded(path));
-        let around: Vec<_> = key.ancestors().skip(1).filter_map(|ancestor| self.0.get(ancestor)).collect();
-        let inside = self.0.range(key.clone()..).take_while(move |(entry, _)| entry.starts_with(&key));
-        let entries = around.into_iter().chain(inside.map(|(_, entries)| entries)).flatten();
+        let around: Vec<_> = key
+            .ancestors()
+            .skip(1)
+            .filter_map(|ancestor| self.0.get(ancestor))
+            .collect();
+        let inside = self
+            .0
+            .range(key.clone()..)
+            .take_while(move |(entry, _)| entry.starts_with(&key));
+        let entries = around
+            .into_iter()
+            .chain(inside.map(|(_, entries)| entries))
+            .flatten();
         entries
             .filter(move |(entry, _)| is_within(entry, path) || is_within(path, entry))
             .map(|(entry, state)| (entry.as_path(), *state))
@@ -38,18 +48,27 @@ impl Status {
 impl Repo {
     /// Is looked up once, and then remembered.
     pub fn status(&self) -> Result<&Status, GitError> {
-        self.status.get_or_init(|| self.read_status()).as_ref().map_err(GitError::clone)
+        self.status
+            .get_or_init(|| self.read_status())
+            .as_ref()
+            .map_err(GitError::clone)
     }
 
     pub fn has_changes(&self) -> Result<bool, GitError> {
-        Ok(self.status()?.touching(&self.root).any(|(_, state)| matches!(state, FileState::Changed { .. })))
+        Ok(self
+            .status()?
+            .touching(&self.root)
+            .any(|(_, state)| matches!(state, FileState::Changed { .. })))
     }
 
     /// Whether the index holds this file, or any below this folder.
     pub fn is_tracked(&self, path: &Path) -> Result<bool, GitError> {
         let mut git = self.command();
-        Ok(answer(git.args(["--literal-pathspecs", "ls-files", "--error-unmatch", "--"]).arg(path))?
-            .is_some())
+        Ok(answer(
+            git.args(["--literal-pathspecs", "ls-files", "--error-unmatch", "--"])
+                .arg(path),
+        )?
+        .is_some())
     }
 
     /// The files at or below these paths that `git add` would stage.
@@ -71,7 +90,10 @@ impl Repo {
             .args(untracked.then_some("-o"))
             .args((!ignored).then_some("--exclude-standard"));
         let listing = output(git.arg("--").args(inside))?;
-        Ok(fields(&listing).map(|name| self.path_of(name)).filter(|file| file.is_file()).collect())
+        Ok(fields(&listing)
+            .map(|name| self.path_of(name))
+            .filter(|file| file.is_file())
+            .collect())
     }
 
     fn read_status(&self) -> Result<Status, GitError> {
@@ -86,7 +108,9 @@ impl Repo {
         let printed = streams(self.command_without_filters()?.arg("status").args(options))?;
         let mut entries: BTreeMap<PathBuf, Vec<(PathBuf, FileState)>> = BTreeMap::new();
         for field in fields(&printed.stdout) {
-            let [index, tree, b' ', name @ ..] = field else { continue };
+            let [index, tree, b' ', name @ ..] = field else {
+                continue;
+            };
             let state = match (index, tree) {
                 (b'?', _) => FileState::Untracked,
                 (b'!', _) => FileState::Ignored,
@@ -98,7 +122,10 @@ impl Repo {
                 },
             };
             let path = self.path_of(name);
-            entries.entry(folded(&path).into()).or_default().push((path, state));
+            entries
+                .entry(folded(&path).into())
+                .or_default()
+                .push((path, state));
         }
 
         // Git only warns of a folder that it may not open, such as a container's database, and lists nothing.
@@ -108,7 +135,10 @@ impl Repo {
                 .and_then(|rest| rest.rsplit_once("': "))
             {
                 let path = self.path_of(name.as_bytes());
-                entries.entry(folded(&path).into()).or_default().push((path, FileState::Untracked));
+                entries
+                    .entry(folded(&path).into())
+                    .or_default()
+                    .push((path, FileState::Untracked));
             }
         }
         Ok(Status(entries))

@@ -26,7 +26,11 @@ impl Repo {
         }
 
         files.extend(self.changed_out_of_sight()?);
-        for folder in self.submodules().iter().filter(|folder| **folder != self.root) {
+        for folder in self
+            .submodules()
+            .iter()
+            .filter(|folder| **folder != self.root)
+        {
             if folder.join(".git").exists() && !folder.is_symlink() {
                 files.extend(Self::new(folder, &self.home).uncommitted(filters)?);
             }
@@ -37,7 +41,14 @@ impl Repo {
 
     /// The files that git neither tracks nor ignores. A whole new folder is one entry.
     pub fn untracked(&self) -> Result<Vec<PathBuf>, GitError> {
-        let listing = ["ls-files", "-z", "-o", "--exclude-standard", "--directory", "--no-empty-directory"];
+        let listing = [
+            "ls-files",
+            "-z",
+            "-o",
+            "--exclude-standard",
+            "--directory",
+            "--no-empty-directory",
+        ];
         let mut files = self.files(&listing)?;
         files.retain(|file| !is_agents_own(file) && *file != self.root.join(".claude"));
         Ok(files)
@@ -45,7 +56,14 @@ impl Repo {
 
     fn changed_by_status(&self, mut git: Command) -> Result<Vec<PathBuf>, GitError> {
         // With `dirty`, git compares a submodule's commit and reads none of its settings.
-        git.args(["status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules=dirty"]);
+        git.args([
+            "status",
+            "--porcelain",
+            "-z",
+            "-uno",
+            "--no-renames",
+            "--ignore-submodules=dirty",
+        ]);
         let listing = output(&mut git)?;
         fields(&listing)
             .map(|field| Ok(self.path_of(field.get(3..).ok_or_else(GitError::garbled)?)))
@@ -56,13 +74,23 @@ impl Repo {
     fn changed_out_of_sight(&self) -> Result<Vec<PathBuf>, GitError> {
         let listing = output(self.command().args(["ls-files", "-z", "-v", "--stage"]))?;
         let mut changed = Vec::new();
-        for entry in fields(&listing).filter(|entry| entry[0] == b'S' || entry[0].is_ascii_lowercase()) {
-            let (details, name) =
-                entry.split_at(entry.iter().position(|byte| *byte == b'\t').ok_or_else(GitError::garbled)?);
+        for entry in
+            fields(&listing).filter(|entry| entry[0] == b'S' || entry[0].is_ascii_lowercase())
+        {
+            let (details, name) = entry.split_at(
+                entry
+                    .iter()
+                    .position(|byte| *byte == b'\t')
+                    .ok_or_else(GitError::garbled)?,
+            );
             let file = self.path_of(&name[1..]);
             // A sparse checkout leaves such files out.
             if file.symlink_metadata().is_ok_and(|found| found.is_file()) {
-                let hash = output(self.command_without_filters()?.args(["hash-object", "--"]).arg(&file))?;
+                let hash = output(
+                    self.command_without_filters()?
+                        .args(["hash-object", "--"])
+                        .arg(&file),
+                )?;
                 if details.split(|byte| *byte == b' ').nth(2) != Some(hash.trim_ascii()) {
                     changed.push(file);
                 }

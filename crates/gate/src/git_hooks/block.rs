@@ -14,7 +14,11 @@ const END: &str = "# <<< handhold release gate <<<\n";
 
 /// `then` is run after the gate, as part of the block.
 pub(super) fn block(hook: &str, then: &str) -> String {
-    let applies = if hook == "pre-push" { "true" } else { r#"[ "$1" = prepared ]"# };
+    let applies = if hook == "pre-push" {
+        "true"
+    } else {
+        r#"[ "$1" = prepared ]"#
+    };
     // Without handhold, a fetch cannot be told from making a tag, and must go on working.
     let if_missing = if hook == "pre-push" { "; exit 1" } else { "" };
     format!(
@@ -46,16 +50,25 @@ pub(super) fn is_in(script: &Path) -> bool {
 /// `is_active` says whether the file has been running; if not, it must not start to.
 pub(super) fn add(path: &Path, hook: &str, is_active: impl Fn(&Path) -> bool) -> io::Result<()> {
     let own = text::read_exact(path).ok().flatten();
-    let script = match own.filter(|script| is_shell(script) && is_active(path) && !path.is_symlink()) {
+    let script = match own
+        .filter(|script| is_shell(script) && is_active(path) && !path.is_symlink())
+    {
         Some(script) => {
-            let shebang = script.split_inclusive('\n').next().filter(|line| line.starts_with("#!"));
-            let (shebang, rest) =
-                script.split_at(shebang.filter(|line| line.ends_with('\n')).map_or(0, str::len));
+            let shebang = script
+                .split_inclusive('\n')
+                .next()
+                .filter(|line| line.starts_with("#!"));
+            let (shebang, rest) = script.split_at(
+                shebang
+                    .filter(|line| line.ends_with('\n'))
+                    .map_or(0, str::len),
+            );
             format!("{shebang}{}{rest}", block(hook, ""))
         }
         None if paths::exists(path) => {
             fs::rename(path, set_aside(path))?;
-            let then = "if [ -x \"$0.before-handhold\" ]; then exec \"$0.before-handhold\" \"$@\"; fi\n";
+            let then =
+                "if [ -x \"$0.before-handhold\" ]; then exec \"$0.before-handhold\" \"$@\"; fi\n";
             format!("#!/bin/sh\n{}", block(hook, then))
         }
         None => format!("#!/bin/sh\n{}", block(hook, "")),
@@ -66,8 +79,9 @@ pub(super) fn add(path: &Path, hook: &str, is_active: impl Fn(&Path) -> bool) ->
 /// Takes the block out, and brings back what was set aside for it. A file without one is left alone.
 pub(super) fn remove(path: &Path) -> io::Result<()> {
     let script = text::read_exact(path).ok().flatten().unwrap_or_default();
-    let Some((before, (_, after))) =
-        script.split_once(BEGIN).and_then(|(before, rest)| Some((before, rest.split_once(END)?)))
+    let Some((before, (_, after))) = script
+        .split_once(BEGIN)
+        .and_then(|(before, rest)| Some((before, rest.split_once(END)?)))
     else {
         return Ok(());
     };
@@ -79,10 +93,16 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
 }
 
 fn is_shell(script: &str) -> bool {
-    let Some(interpreter) = script.lines().next().and_then(|line| line.strip_prefix("#!")) else {
+    let Some(interpreter) = script
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("#!"))
+    else {
         return true;
     };
-    interpreter.split([' ', '/']).any(|word| ["sh", "bash", "dash", "zsh"].contains(&word))
+    interpreter
+        .split([' ', '/'])
+        .any(|word| ["sh", "bash", "dash", "zsh"].contains(&word))
 }
 
 fn set_aside(path: &Path) -> PathBuf {

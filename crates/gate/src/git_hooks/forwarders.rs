@@ -28,15 +28,25 @@ if [ -x "$hook" ]; then exec "$hook" "$@"; fi
 /// Returns the folder that git uses from now on.
 pub(super) fn install(machine: &Machine, repo: &Repo, shared: &Path) -> io::Result<PathBuf> {
     let folder = machine.guard_dir().join("git-hooks");
-    let unusual = UNUSUAL.split_whitespace().filter(|hook| shared.join(hook).exists());
+    let unusual = UNUSUAL
+        .split_whitespace()
+        .filter(|hook| shared.join(hook).exists());
     for hook in USUAL.split_whitespace().chain(unusual) {
-        let gate = if HOOKS.contains(&hook) { block::block(hook, "") } else { String::new() };
+        let gate = if HOOKS.contains(&hook) {
+            block::block(hook, "")
+        } else {
+            String::new()
+        };
         let script = folder.join(hook);
         // A script that has lost its run bit would otherwise keep that mode.
         if script.exists() && !files::is_runnable(&script) {
             std::fs::remove_file(&script)?;
         }
-        files::replace(&script, format!("#!/bin/sh\n{gate}{HAND_ON}").as_bytes(), 0o700)?;
+        files::replace(
+            &script,
+            format!("#!/bin/sh\n{gate}{HAND_ON}").as_bytes(),
+            0o700,
+        )?;
     }
 
     if repo.setting(FOLDER_SETTING)? != Some(FOLDER) {
@@ -49,5 +59,8 @@ pub(super) fn install(machine: &Machine, repo: &Repo, shared: &Path) -> io::Resu
 /// The scripts stay, since other repositories may use them.
 pub(super) fn uninstall(repo: &Repo) {
     // This fails only if the value is not there.
-    _ = configure(repo, &["--unset-all", FOLDER_SETTING, "/\\.handhold/git-hooks$"]);
+    _ = configure(
+        repo,
+        &["--unset-all", FOLDER_SETTING, "/\\.handhold/git-hooks$"],
+    );
 }

@@ -8,8 +8,17 @@ use platform::paths;
 use crate::Age;
 
 /// These write tags that already exist elsewhere.
-const COPYING: [&str; 9] =
-    ["fetch", "clone", "pull", "remote", "gc", "pack-refs", "maintenance", "submodule", "receive-pack"];
+const COPYING: [&str; 9] = [
+    "fetch",
+    "clone",
+    "pull",
+    "remote",
+    "gc",
+    "pack-refs",
+    "maintenance",
+    "submodule",
+    "receive-pack",
+];
 
 /// A tag that git is about to make or publish.
 pub struct Update<'a> {
@@ -32,17 +41,27 @@ pub fn new_tags<'a>(
 
     let mut updates = Vec::new();
     for line in input.lines() {
-        let [_, object, reference, ..] = line.split(' ').collect::<Vec<&str>>()[..] else { continue };
-        let Some(name) = reference.strip_prefix("refs/tags/") else { continue };
+        let [_, object, reference, ..] = line.split(' ').collect::<Vec<&str>>()[..] else {
+            continue;
+        };
+        let Some(name) = reference.strip_prefix("refs/tags/") else {
+            continue;
+        };
         let is_deletion = object.bytes().all(|digit| digit == b'0');
         if is_deletion {
             continue;
         }
         // A push can also make a tag that the server alone will have.
-        let exists =
-            repo.text_if_any(&["rev-parse", "-q", "--verify", reference])?.as_deref() == Some(object);
+        let exists = repo
+            .text_if_any(&["rev-parse", "-q", "--verify", reference])?
+            .as_deref()
+            == Some(object);
         if is_push || !exists {
-            updates.push(Update { name, object, age: if exists { Age::Existing } else { Age::New } });
+            updates.push(Update {
+                name,
+                object,
+                age: if exists { Age::Existing } else { Age::New },
+            });
         }
     }
     Ok(updates)
@@ -51,14 +70,22 @@ pub fn new_tags<'a>(
 /// A fetch looks exactly like making a tag. Only the command line of the git process tells them apart.
 fn is_copying(git_process: u32) -> bool {
     // What cannot be told from making a tag is checked like one.
-    let Ok(words) = platform::process::command_line(git_process) else { return false };
+    let Ok(words) = platform::process::command_line(git_process) else {
+        return false;
+    };
     let is_subcommand = |at: &usize| {
         !words[*at].starts_with('-')
             && !["-C", "-c", "--git-dir", "--work-tree"].contains(&words[*at - 1].as_str())
     };
-    let own_name = words.first().and_then(|program| paths::name(Path::new(program)).strip_prefix("git-"));
-    let subcommand = own_name.or_else(|| (1..words.len()).find(is_subcommand).map(|at| words[at].as_str()));
-    let from_itself =
-        words.iter().any(|word| word == ".") && words.iter().any(|word| word.contains(":refs/tags/"));
+    let own_name = words
+        .first()
+        .and_then(|program| paths::name(Path::new(program)).strip_prefix("git-"));
+    let subcommand = own_name.or_else(|| {
+        (1..words.len())
+            .find(is_subcommand)
+            .map(|at| words[at].as_str())
+    });
+    let from_itself = words.iter().any(|word| word == ".")
+        && words.iter().any(|word| word.contains(":refs/tags/"));
     subcommand.is_some_and(|subcommand| COPYING.contains(&subcommand)) && !from_itself
 }

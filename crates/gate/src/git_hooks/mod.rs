@@ -42,7 +42,9 @@ pub fn uninstall(machine: &Machine, repo: &Repo) -> io::Result<()> {
     for other in repo.other_worktrees()? {
         let folder = hooks_folder(machine, &Repo::new(&other, &machine.home))?;
         if is_huskys(&folder) {
-            HOOKS.iter().try_for_each(|hook| block::remove(&folder.join(hook)))?;
+            HOOKS
+                .iter()
+                .try_for_each(|hook| block::remove(&folder.join(hook)))?;
         }
     }
     Ok(())
@@ -118,13 +120,19 @@ fn is_run(folder: &Path, script: &Path) -> bool {
 
 /// Also from where lefthook and pre-commit move a script that they find in their way.
 fn remove_blocks(machine: &Machine, repo: &Repo) -> io::Result<()> {
-    let folders = [repo.common_dir().join("hooks"), hooks_folder(machine, repo)?];
+    let folders = [
+        repo.common_dir().join("hooks"),
+        hooks_folder(machine, repo)?,
+    ];
     for folder in folders.iter().filter(|folder| is_own(repo, folder)) {
         for hook in HOOKS {
-            let mut scripts =
-                ["", ".old", ".legacy"].map(|ending| folder.join(format!("{hook}{ending}"))).to_vec();
+            let mut scripts = ["", ".old", ".legacy"]
+                .map(|ending| folder.join(format!("{hook}{ending}")))
+                .to_vec();
             scripts.extend(handed_on_to(folder, hook));
-            scripts.iter().try_for_each(|script| block::remove(script))?;
+            scripts
+                .iter()
+                .try_for_each(|script| block::remove(script))?;
         }
     }
     Ok(())

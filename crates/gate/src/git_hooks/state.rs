@@ -33,8 +33,12 @@ pub fn state(machine: &Machine, repo: &Repo) -> Result<State, GitError> {
 
     let is_installed = || files::is_runnable(&machine.guard_dir().join("bin/handhold"));
     Ok(match repo.setting(SWITCH)? {
-        None if chosen != Some(forwarders::FOLDER) && !was_installed(repo, &folder) => State::NotAskedFor,
-        Some("on") if !is_installed() => lapsed("handhold is not installed", "`handhold install` and then "),
+        None if chosen != Some(forwarders::FOLDER) && !was_installed(repo, &folder) => {
+            State::NotAskedFor
+        }
+        Some("on") if !is_installed() => {
+            lapsed("handhold is not installed", "`handhold install` and then ")
+        }
         Some("on") => match HOOKS.iter().find(|hook| !reaches_gate(&folder, hook)) {
             Some(hook) => lapsed(&cause(chosen, &folder, hook), ""),
             None => State::InForce,
@@ -51,15 +55,17 @@ fn was_installed(repo: &Repo, folder: &Path) -> bool {
 
 fn reaches_gate(folder: &Path, hook: &str) -> bool {
     let script = folder.join(hook);
-    let is_handed_on =
-        || handed_on_to(folder, hook).is_some_and(|next| block::is_in(&next) && is_run(folder, &next));
+    let is_handed_on = || {
+        handed_on_to(folder, hook).is_some_and(|next| block::is_in(&next) && is_run(folder, &next))
+    };
     files::is_runnable(&script) && (block::is_in(&script) || is_handed_on())
 }
 
 /// `chosen` is the hooks folder that the settings name, if any.
 fn cause(chosen: Option<&str>, folder: &Path, hook: &str) -> String {
     let script = folder.join(hook);
-    let is_by = |manager: &&str| text::read(&script).is_some_and(|script| script.contains(*manager));
+    let is_by =
+        |manager: &&str| text::read(&script).is_some_and(|script| script.contains(*manager));
     if block::is_in(&script) {
         format!("its {hook} hook is no longer allowed to run")
     } else if is_huskys(folder) && !folder.exists() {

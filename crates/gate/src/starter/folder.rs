@@ -18,7 +18,10 @@ impl<'a> Folder<'a> {
         let own = relative.filter(|file| {
             !regenerable::is_in_cache(file) && !file.iter().any(|part| part == "site-packages")
         });
-        Self { path: path.to_path_buf(), files: own.filter_map(Path::to_str).collect() }
+        Self {
+            path: path.to_path_buf(),
+            files: own.filter_map(Path::to_str).collect(),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -30,7 +33,10 @@ impl<'a> Folder<'a> {
         for (name, rest) in self.files.iter().filter_map(|file| file.split_once('/')) {
             below.entry(name).or_default().push(rest);
         }
-        below.into_iter().map(|(name, files)| Self { path: self.path.join(name), files })
+        below.into_iter().map(|(name, files)| Self {
+            path: self.path.join(name),
+            files,
+        })
     }
 
     /// Whether any of these space-separated names is there, even if git ignores it.
@@ -40,8 +46,11 @@ impl<'a> Folder<'a> {
 
     /// The files that match any of these space-separated patterns, in which only `**` crosses folders.
     pub fn matching(&self, patterns: &str) -> Vec<&'a str> {
-        let matches =
-            |file: &&str| patterns.split(' ').any(|pattern| paths::path_matches(pattern, Path::new(file)));
+        let matches = |file: &&str| {
+            patterns
+                .split(' ')
+                .any(|pattern| paths::path_matches(pattern, Path::new(file)))
+        };
         self.files.iter().copied().filter(matches).collect()
     }
 
@@ -56,7 +65,9 @@ impl<'a> Folder<'a> {
 
     /// Whether a file that matches the patterns holds this text.
     pub fn mentions(&self, patterns: &str, text: &str) -> bool {
-        self.matching(patterns).iter().any(|file| self.read(file).contains(text))
+        self.matching(patterns)
+            .iter()
+            .any(|file| self.read(file).contains(text))
     }
 
     /// A JSON file's content, which is null if it is not there or not valid.

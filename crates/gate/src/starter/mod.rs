@@ -31,8 +31,16 @@ const STACKS: [fn(&Folder) -> Option<Check>; 10] = [
     others::dart,
 ];
 /// Folders whose projects are not part of what is released.
-const NOT_SHIPPED: [&str; 8] =
-    ["docs", "example", "examples", "fixtures", "node_modules", "test", "tests", "vendor"];
+const NOT_SHIPPED: [&str; 8] = [
+    "docs",
+    "example",
+    "examples",
+    "fixtures",
+    "node_modules",
+    "test",
+    "tests",
+    "vendor",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Proves {
@@ -52,11 +60,19 @@ struct Check {
 
 impl Check {
     fn new(proves: Proves, command: impl Into<String>) -> Self {
-        Self { proves, command: command.into(), setup: String::new(), leaves: "" }
+        Self {
+            proves,
+            command: command.into(),
+            setup: String::new(),
+            leaves: "",
+        }
     }
 
     fn after(self, setup: impl Into<String>) -> Self {
-        Self { setup: setup.into(), ..self }
+        Self {
+            setup: setup.into(),
+            ..self
+        }
     }
 
     fn leaving(self, leaves: &'static str) -> Self {
@@ -74,18 +90,27 @@ impl Starter {
     pub fn for_project(machine: &Machine, root: &Path) -> io::Result<Self> {
         let files = machine.source_files(root)?;
         let top = Folder::new(root, &files);
-        let below: Vec<Folder> = top.subfolders().filter(|folder| is_shipped(folder.name())).collect();
+        let below: Vec<Folder> = top
+            .subfolders()
+            .filter(|folder| is_shipped(folder.name()))
+            .collect();
 
         let mut checks = Vec::new();
         for stack in STACKS {
             // A project at the top answers for those below it. Otherwise there may be a frontend and a backend.
             match stack(&top) {
                 Some(check) => checks.push((PathBuf::new(), check)),
-                None => checks
-                    .extend(below.iter().filter_map(|folder| Some((folder.name().into(), stack(folder)?)))),
+                None => checks.extend(
+                    below
+                        .iter()
+                        .filter_map(|folder| Some((folder.name().into(), stack(folder)?))),
+                ),
             }
         }
-        if checks.iter().all(|(_, check)| check.proves == Proves::Build) {
+        if checks
+            .iter()
+            .all(|(_, check)| check.proves == Proves::Build)
+        {
             checks.extend(others::make(&top).map(|check| (PathBuf::new(), check)));
         }
         Ok(Self { checks })
@@ -97,7 +122,9 @@ impl Starter {
         let own = match (finds(Proves::Tests), finds(Proves::Build)) {
             (true, true) => "It runs the tests, and builds the parts that have none.",
             (true, false) => "It runs the tests.",
-            (false, true) => "No tests were found that it can run, so it checks that the project builds.",
+            (false, true) => {
+                "No tests were found that it can run, so it checks that the project builds."
+            }
             (false, false) => {
                 "No tests and no build were found that it can run, so add yours to it once there are some."
             }
@@ -111,25 +138,45 @@ impl Starter {
         let mut lines = String::new();
         for (folder, check) in &self.checks {
             let command = in_folder(folder, &check.command);
-            let fault =
-                if check.proves == Proves::Tests { "The tests do not pass" } else { "The build fails" };
-            lines += &format!("{command} || fail {}\n", quoted(&format!("{fault}: {command}")));
+            let fault = if check.proves == Proves::Tests {
+                "The tests do not pass"
+            } else {
+                "The build fails"
+            };
+            lines += &format!(
+                "{command} || fail {}\n",
+                quoted(&format!("{fault}: {command}"))
+            );
         }
         if self.checks.is_empty() {
-            lines += "# Put your tests here, for example: npm test || fail 'The tests do not pass.'\n";
+            lines +=
+                "# Put your tests here, for example: npm test || fail 'The tests do not pass.'\n";
         }
 
-        let leaves: BTreeSet<&str> =
-            self.checks.iter().flat_map(|(_, check)| check.leaves.split_whitespace()).collect();
-        let excluded: String = leaves.iter().map(|pattern| format!(" -x {}", quoted(pattern))).collect();
-        include_str!("release-gate.sh").replace(" -x OUTPUT", &excluded).replace("# CHECKS\n", &lines)
+        let leaves: BTreeSet<&str> = self
+            .checks
+            .iter()
+            .flat_map(|(_, check)| check.leaves.split_whitespace())
+            .collect();
+        let excluded: String = leaves
+            .iter()
+            .map(|pattern| format!(" -x {}", quoted(pattern)))
+            .collect();
+        include_str!("release-gate.sh")
+            .replace(" -x OUTPUT", &excluded)
+            .replace("# CHECKS\n", &lines)
     }
 
     pub fn workflow(&self) -> String {
-        let needed = self.checks.iter().filter(|(_, check)| !check.setup.is_empty());
+        let needed = self
+            .checks
+            .iter()
+            .filter(|(_, check)| !check.setup.is_empty());
         // JSON's strings are YAML's too, whatever a folder's name holds.
         let step = |command: String| format!("      - run: {}\n", serde_json::Value::from(command));
-        let setup: String = needed.map(|(folder, check)| step(in_folder(folder, &check.setup))).collect();
+        let setup: String = needed
+            .map(|(folder, check)| step(in_folder(folder, &check.setup)))
+            .collect();
         include_str!("release-gate.yml").replace("      # SETUP\n", &setup)
     }
 }

@@ -7,7 +7,9 @@ const DOTNET_PROJECTS: &str = "**/*.csproj **/*.fsproj **/*.vbproj";
 pub(super) fn dotnet(folder: &Folder) -> Option<Check> {
     let is_test = |project: &&str| {
         let content = folder.read(project).to_lowercase();
-        ["microsoft.net.test.sdk", "mstest", "xunit", "nunit"].iter().any(|name| content.contains(name))
+        ["microsoft.net.test.sdk", "mstest", "xunit", "nunit"]
+            .iter()
+            .any(|name| content.contains(name))
     };
     let projects = folder.matching(DOTNET_PROJECTS);
     let has_tests = projects.iter().any(is_test);
@@ -15,43 +17,66 @@ pub(super) fn dotnet(folder: &Folder) -> Option<Check> {
     // Named outright, since dotnet refuses to choose when a folder holds more than one.
     let solutions = folder.matching("*.sln *.slnx");
     let command = |target: &&str| {
-        let verb = if is_test(target) || (has_tests && !solutions.is_empty()) { "test" } else { "build" };
+        let verb = if is_test(target) || (has_tests && !solutions.is_empty()) {
+            "test"
+        } else {
+            "build"
+        };
         format!("dotnet {verb} {}", quoted(&format!("./{target}")))
     };
-    let commands: Vec<String> = solutions.get(..1).unwrap_or(&projects).iter().map(command).collect();
-    let proves = if has_tests { Proves::Tests } else { Proves::Build };
+    let commands: Vec<String> = solutions
+        .get(..1)
+        .unwrap_or(&projects)
+        .iter()
+        .map(command)
+        .collect();
+    let proves = if has_tests {
+        Proves::Tests
+    } else {
+        Proves::Build
+    };
     (!projects.is_empty())
         .then(|| Check::new(proves, commands.join(" && ")).leaving("bin/ obj/ TestResults/"))
 }
 
 pub(super) fn rust(folder: &Folder) -> Option<Check> {
-    folder.has("Cargo.toml").then(|| Check::new(Proves::Tests, "cargo test").leaving("target/ Cargo.lock"))
+    folder
+        .has("Cargo.toml")
+        .then(|| Check::new(Proves::Tests, "cargo test").leaving("target/ Cargo.lock"))
 }
 
 pub(super) fn go(folder: &Folder) -> Option<Check> {
-    folder.has("go.mod").then(|| Check::new(Proves::Tests, "go test ./..."))
+    folder
+        .has("go.mod")
+        .then(|| Check::new(Proves::Tests, "go test ./..."))
 }
 
 pub(super) fn ruby(folder: &Folder) -> Option<Check> {
     let has_tests = folder.holds("test/**/*.rb");
-    let check = if folder.mentions("Gemfile *.gemspec", "rspec") && folder.holds("spec/**/*_spec.rb") {
-        Check::new(Proves::Tests, "bundle exec rspec")
-    } else if has_tests && folder.has("bin/rails") {
-        Check::new(Proves::Tests, "bundle exec rails test")
-    } else if has_tests && folder.has("Gemfile") && folder.mentions("Rakefile", "TestTask") {
-        Check::new(Proves::Tests, "bundle exec rake test")
-    } else if folder.mentions("Gemfile", "jekyll") {
-        Check::new(Proves::Build, "bundle exec jekyll build")
-    } else {
-        return None;
-    };
-    Some(check.after("bundle install").leaving("_site/ .jekyll-cache/ coverage/"))
+    let check =
+        if folder.mentions("Gemfile *.gemspec", "rspec") && folder.holds("spec/**/*_spec.rb") {
+            Check::new(Proves::Tests, "bundle exec rspec")
+        } else if has_tests && folder.has("bin/rails") {
+            Check::new(Proves::Tests, "bundle exec rails test")
+        } else if has_tests && folder.has("Gemfile") && folder.mentions("Rakefile", "TestTask") {
+            Check::new(Proves::Tests, "bundle exec rake test")
+        } else if folder.mentions("Gemfile", "jekyll") {
+            Check::new(Proves::Build, "bundle exec jekyll build")
+        } else {
+            return None;
+        };
+    Some(
+        check
+            .after("bundle install")
+            .leaving("_site/ .jekyll-cache/ coverage/"),
+    )
 }
 
 pub(super) fn php(folder: &Folder) -> Option<Check> {
     let manifest = folder.json("composer.json");
-    let requires =
-        |package: &str| manifest["require-dev"][package].is_string() && folder.holds("phpunit.xml*");
+    let requires = |package: &str| {
+        manifest["require-dev"][package].is_string() && folder.holds("phpunit.xml*")
+    };
     let command = if !manifest["scripts"]["test"].is_null() {
         "composer test"
     } else if requires("pestphp/pest") {
@@ -61,7 +86,11 @@ pub(super) fn php(folder: &Folder) -> Option<Check> {
     } else {
         return None;
     };
-    Some(Check::new(Proves::Tests, command).after("composer install").leaving("vendor/ .phpunit*.cache"))
+    Some(
+        Check::new(Proves::Tests, command)
+            .after("composer install")
+            .leaving("vendor/ .phpunit*.cache"),
+    )
 }
 
 pub(super) fn java(folder: &Folder) -> Option<Check> {
@@ -82,7 +111,9 @@ pub(super) fn java(folder: &Folder) -> Option<Check> {
 pub(super) fn deno(folder: &Folder) -> Option<Check> {
     let command = match folder.json("deno.json")["tasks"]["test"].is_null() {
         false => "deno task test",
-        true if folder.has("deno.json deno.jsonc") && folder.mentions("**/*test.*", "Deno.test") => {
+        true if folder.has("deno.json deno.jsonc")
+            && folder.mentions("**/*test.*", "Deno.test") =>
+        {
             "deno test"
         }
         true => return None,
@@ -91,18 +122,28 @@ pub(super) fn deno(folder: &Folder) -> Option<Check> {
 }
 
 pub(super) fn dart(folder: &Folder) -> Option<Check> {
-    let program = if folder.mentions("pubspec.yaml", "sdk: flutter") { "flutter" } else { "dart" };
+    let program = if folder.mentions("pubspec.yaml", "sdk: flutter") {
+        "flutter"
+    } else {
+        "dart"
+    };
     let has_tests = folder.has("pubspec.yaml") && folder.holds("test/**/*_test.dart");
-    has_tests.then(|| Check::new(Proves::Tests, format!("{program} test")).leaving(".dart_tool/ build/"))
+    has_tests
+        .then(|| Check::new(Proves::Tests, format!("{program} test")).leaving(".dart_tool/ build/"))
 }
 
 /// For a project whose tests none of the others found.
 pub(super) fn make(folder: &Folder) -> Option<Check> {
     let makefile = folder.read("Makefile");
     let is_defined = |target: &&str| {
-        makefile.lines().any(|line| line.split(':').next() == Some(target) && line.contains(':'))
+        makefile
+            .lines()
+            .any(|line| line.split(':').next() == Some(target) && line.contains(':'))
     };
-    match ["test", "check", "build", "all"].into_iter().find(is_defined)? {
+    match ["test", "check", "build", "all"]
+        .into_iter()
+        .find(is_defined)?
+    {
         target @ ("test" | "check") => Some(Check::new(Proves::Tests, format!("make {target}"))),
         target => Some(Check::new(Proves::Build, format!("make {target}"))),
     }

@@ -14,14 +14,23 @@ const COMPILE: &str = "-c 'import sys; [compile(open(name, \"rb\").read(), name,
 /// A lockfile, the program that goes with it, and how CI gets the packages.
 const MANAGERS: [(&str, &str, &str); 4] = [
     ("uv.lock", "uv", "pipx install uv"),
-    ("poetry.lock", "poetry", "pipx install poetry && poetry install"),
+    (
+        "poetry.lock",
+        "poetry",
+        "pipx install poetry && poetry install",
+    ),
     ("pdm.lock", "pdm", "pipx install pdm && pdm install"),
-    ("Pipfile.lock", "pipenv", "pipx install pipenv && pipenv sync --dev"),
+    (
+        "Pipfile.lock",
+        "pipenv",
+        "pipx install pipenv && pipenv sync --dev",
+    ),
 ];
 
 pub(super) fn check(folder: &Folder) -> Option<Check> {
     // A stray script makes no Python project, unless nothing else says what the project is.
-    let is_script_project = folder.holds("*.py") && !folder.has("package.json") && folder.has(".git");
+    let is_script_project =
+        folder.holds("*.py") && !folder.has("package.json") && folder.has(".git");
     if !(folder.holds(MANIFESTS) || is_script_project) || !folder.holds("**/*.py") {
         return None;
     }
@@ -49,15 +58,27 @@ pub(super) fn check(folder: &Folder) -> Option<Check> {
         Some(Check::new(Proves::Tests, format!("{python} -m pytest")).after(setup))
     } else if folder.mentions(TEST_FILES, "unittest") {
         Some(
-            Check::new(Proves::Tests, format!("{python} -m unittest {}", discovery(folder, tests[0])))
-                .after(&setup),
+            Check::new(
+                Proves::Tests,
+                format!("{python} -m unittest {}", discovery(folder, tests[0])),
+            )
+            .after(&setup),
         )
     } else {
         None
     };
-    let compiles =
-        || Check::new(Proves::Build, format!("git ls-files -z '*.py' | {python} {COMPILE}")).after(&setup);
-    Some(check.unwrap_or_else(compiles).leaving("__pycache__/ *.egg-info/ .coverage .venv/ venv/"))
+    let compiles = || {
+        Check::new(
+            Proves::Build,
+            format!("git ls-files -z '*.py' | {python} {COMPILE}"),
+        )
+        .after(&setup)
+    };
+    Some(
+        check
+            .unwrap_or_else(compiles)
+            .leaving("__pycache__/ *.egg-info/ .coverage .venv/ venv/"),
+    )
 }
 
 /// The command that starts the project's own Python, and what makes that work in CI.
@@ -72,25 +93,45 @@ fn interpreter(folder: &Folder, environment: Option<&Path>) -> (String, String) 
     let (python, mut steps) = match environment {
         Some(environment) => (
             quoted(&environment.join("bin/python").to_string_lossy()),
-            vec![format!("python3 -m venv {}", quoted(&environment.to_string_lossy()))],
+            vec![format!(
+                "python3 -m venv {}",
+                quoted(&environment.to_string_lossy())
+            )],
         ),
         None => ("python3".to_owned(), Vec::new()),
     };
     let lists = folder.matching("requirements*.txt");
-    steps.extend(lists.iter().map(|list| format!("{python} -m pip install -r {}", quoted(list))));
+    steps.extend(
+        lists
+            .iter()
+            .map(|list| format!("{python} -m pip install -r {}", quoted(list))),
+    );
     if lists.is_empty() && folder.has("pyproject.toml setup.py") {
         steps.push(format!("{python} -m pip install ."));
     }
-    (python, if steps.is_empty() { "python3 --version".to_owned() } else { steps.join(" && ") })
+    (
+        python,
+        if steps.is_empty() {
+            "python3 --version".to_owned()
+        } else {
+            steps.join(" && ")
+        },
+    )
 }
 
 /// The virtual environment in this folder, or else at the top of the repository, relative to this folder.
 fn virtual_environment(folder: &Folder) -> Option<PathBuf> {
-    let places: &[&str] = if folder.has(".git") { &["."] } else { &[".", ".."] };
+    let places: &[&str] = if folder.has(".git") {
+        &["."]
+    } else {
+        &[".", ".."]
+    };
     places.iter().find_map(|place| {
         let entries = fs::read_dir(folder.path.join(place)).ok()?.flatten();
         let environments = entries.filter(|entry| entry.path().join("pyvenv.cfg").is_file());
-        environments.map(|entry| Path::new(place).join(entry.file_name())).min()
+        environments
+            .map(|entry| Path::new(place).join(entry.file_name()))
+            .min()
     })
 }
 
@@ -102,5 +143,12 @@ fn discovery(folder: &Folder, test: &str) -> String {
         }
         _ => String::new(),
     };
-    format!("discover{start}{}", if test.ends_with("_test.py") { " -p '*_test.py'" } else { "" })
+    format!(
+        "discover{start}{}",
+        if test.ends_with("_test.py") {
+            " -p '*_test.py'"
+        } else {
+            ""
+        }
+    )
 }

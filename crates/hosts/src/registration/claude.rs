@@ -46,7 +46,10 @@ pub fn hooks(binary: &Path, flags: &[&str]) -> Vec<Entry> {
 fn absence_alarm(binary: &Path) -> String {
     let message = "handhold is OFF: its program is missing or damaged. Install it again.";
     let reply = json!({"systemMessage": message, "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": message}});
-    format!("case $({} --version 2>/dev/null) in handhold*) ;; *) echo '{reply}' ;; esac", quoted(binary))
+    format!(
+        "case $({} --version 2>/dev/null) in handhold*) ;; *) echo '{reply}' ;; esac",
+        quoted(binary)
+    )
 }
 
 pub fn rules(machine: &Machine, with_sandbox: bool) -> Vec<Entry> {
@@ -56,15 +59,20 @@ pub fn rules(machine: &Machine, with_sandbox: bool) -> Vec<Entry> {
         ("allow", native_rules::allow(machine)),
     ];
     let rules = lists.into_iter().flat_map(|(list, rules)| {
-        rules.into_iter().map(move |rule| Entry::new(Kind::Rule, &["permissions", list], rule))
+        rules
+            .into_iter()
+            .map(move |rule| Entry::new(Kind::Rule, &["permissions", list], rule))
     });
-    rules.chain(with_sandbox.then(|| Entry::new(Kind::Setting, &["sandbox", "enabled"], true))).collect()
+    rules
+        .chain(with_sandbox.then(|| Entry::new(Kind::Setting, &["sandbox", "enabled"], true)))
+        .collect()
 }
 
 /// handhold's hook for an event, with its matcher.
 pub fn own_hook<'a>(settings: &'a Settings, event: &str) -> Option<(&'a str, &'a Hook)> {
     let is_own = |hook: &&Hook| {
-        hook.command.ends_with("/bin/handhold") && hook.args.iter().flatten().any(|word| word == "hook")
+        hook.command.ends_with("/bin/handhold")
+            && hook.args.iter().flatten().any(|word| word == "hook")
     };
     settings
         .hooks
@@ -75,13 +83,16 @@ pub fn own_hook<'a>(settings: &'a Settings, event: &str) -> Option<(&'a str, &'a
 
 /// Whether the client would call the guard for every tool, going by this file alone.
 pub fn guards_all_tools(file: &Path) -> bool {
-    read_json::<Settings>(file).ok().flatten().is_some_and(|settings| {
-        let is_sound = |(matcher, hook): (&str, &Hook)| {
-            matches!(matcher, "" | "*" | ".*")
-                && !hook.in_background
-                && hook.condition.is_none()
-                && hook.command.ends_with(BINARY)
-        };
-        !settings.disable_all_hooks && own_hook(&settings, "PreToolUse").is_some_and(is_sound)
-    })
+    read_json::<Settings>(file)
+        .ok()
+        .flatten()
+        .is_some_and(|settings| {
+            let is_sound = |(matcher, hook): (&str, &Hook)| {
+                matches!(matcher, "" | "*" | ".*")
+                    && !hook.in_background
+                    && hook.condition.is_none()
+                    && hook.command.ends_with(BINARY)
+            };
+            !settings.disable_all_hooks && own_hook(&settings, "PreToolUse").is_some_and(is_sound)
+        })
 }

@@ -37,7 +37,11 @@ pub enum Kind {
 
 impl Entry {
     pub fn new(kind: Kind, keys: &[&str], value: impl Into<Value>) -> Self {
-        Self { kind, keys: keys.iter().map(|key| (*key).to_owned()).collect(), value: value.into() }
+        Self {
+            kind,
+            keys: keys.iter().map(|key| (*key).to_owned()).collect(),
+            value: value.into(),
+        }
     }
 
     /// What a document holds at this entry's place.
@@ -80,11 +84,19 @@ pub fn command(agent: Agent, binary: &Path) -> String {
 
 pub fn registration(agent: Agent, machine: &Machine) -> Registration {
     let (folder, binary) = (agent.folder(machine), machine.home.join(BINARY));
-    let (before, after) =
-        (command(agent, &binary), format!("{} hook --agent {}", quoted(&binary), agent.name()));
+    let (before, after) = (
+        command(agent, &binary),
+        format!("{} hook --agent {}", quoted(&binary), agent.name()),
+    );
     let hook = |event: &str, value: Value| Entry::new(Kind::Hook, &["hooks", event], value);
-    let shared = |name: &str, entries: Vec<Entry>| Registration::Shared { file: folder.join(name), entries };
-    let own = |name: &str, content: String| Registration::Own { file: folder.join(name), content };
+    let shared = |name: &str, entries: Vec<Entry>| Registration::Shared {
+        file: folder.join(name),
+        entries,
+    };
+    let own = |name: &str, content: String| Registration::Own {
+        file: folder.join(name),
+        content,
+    };
     let seconds = TIMEOUT_SECONDS;
     match agent {
         Agent::Claude => shared("settings.json", claude::hooks(&binary, &[])),
@@ -105,7 +117,10 @@ pub fn registration(agent: Agent, machine: &Machine) -> Registration {
             let group = |command: &str| json!({"matcher": ".*", "hooks": [{"name": "handhold", "type": "command", "command": command, "timeout": 1000 * seconds}]});
             shared(
                 "settings.json",
-                vec![hook("BeforeTool", group(&before)), hook("AfterTool", group(&after))],
+                vec![
+                    hook("BeforeTool", group(&before)),
+                    hook("AfterTool", group(&after)),
+                ],
             )
         }
         Agent::Copilot => {
@@ -118,17 +133,29 @@ pub fn registration(agent: Agent, machine: &Machine) -> Registration {
                 ),
             )
         }
-        Agent::OpenCode => own("plugins/handhold.js", shim(include_str!("../../shims/opencode.js"), &binary)),
-        Agent::Pi => own("extensions/handhold.js", shim(include_str!("../../shims/pi.js"), &binary)),
+        Agent::OpenCode => own(
+            "plugins/handhold.js",
+            shim(include_str!("../../shims/opencode.js"), &binary),
+        ),
+        Agent::Pi => own(
+            "extensions/handhold.js",
+            shim(include_str!("../../shims/pi.js"), &binary),
+        ),
         Agent::Crush => shared(
             "crush.json",
-            vec![hook("PreToolUse", json!({"name": "handhold", "command": before, "timeout": seconds}))],
+            vec![hook(
+                "PreToolUse",
+                json!({"name": "handhold", "command": before, "timeout": seconds}),
+            )],
         ),
         Agent::Cursor => shared(
             "hooks.json",
             vec![
                 Entry::new(Kind::Setting, &["version"], 1),
-                hook("preToolUse", json!({"command": before, "timeout": seconds, "failClosed": true})),
+                hook(
+                    "preToolUse",
+                    json!({"command": before, "timeout": seconds, "failClosed": true}),
+                ),
                 hook("postToolUse", json!({"command": after, "timeout": 60})),
             ],
         ),

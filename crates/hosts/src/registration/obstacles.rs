@@ -22,7 +22,10 @@ fn switch_files(agent: Agent) -> (&'static [&'static str], &'static [&'static st
         Agent::Gemini => (&["settings.json"], &[".gemini/settings.json"]),
         Agent::Copilot => (
             &["settings.json", "config.json"],
-            &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],
+            &[
+                ".github/copilot/settings.json",
+                ".github/copilot/settings.local.json",
+            ],
         ),
         _ => (&[], &[]),
     }
@@ -30,9 +33,13 @@ fn switch_files(agent: Agent) -> (&'static [&'static str], &'static [&'static st
 
 /// A TOML file, or JSON with comments. One that is missing gives null.
 pub fn read_settings(file: &Path) -> Result<Value, String> {
-    let Some(content) = text::read(file) else { return Ok(Value::Null) };
+    let Some(content) = text::read(file) else {
+        return Ok(Value::Null);
+    };
     match file.extension().is_some_and(|own| own == "toml") {
-        true => toml::from_str(&content).map_err(|error: toml::de::Error| error.message().to_owned()),
+        true => {
+            toml::from_str(&content).map_err(|error: toml::de::Error| error.message().to_owned())
+        }
         false => jsonc_parser::parse_to_serde_value(&content, &Default::default())
             .map_err(|error| error.to_string()),
     }
@@ -46,7 +53,11 @@ fn find_switch(folder: &Path, names: &[&str]) -> Option<PathBuf> {
             || settings["hooksConfig"]["enabled"] == false
             || settings["hooksConfig"]["disabled"]
                 .as_array()
-                .is_some_and(|names| names.iter().any(|name| name.to_string().contains("handhold")))
+                .is_some_and(|names| {
+                    names
+                        .iter()
+                        .any(|name| name.to_string().contains("handhold"))
+                })
     })
 }
 
@@ -66,21 +77,24 @@ pub fn obstacle(agent: Agent, machine: &Machine, registered: &Value) -> Option<O
     }
     let (key, hash) =
         codex_trust(&folder.join("hooks.json"), registered).filter(|_| agent == Agent::Codex)?;
-    let state = &read_settings(&folder.join("config.toml")).unwrap_or_default()["hooks"]["state"][key];
+    let state =
+        &read_settings(&folder.join("config.toml")).unwrap_or_default()["hooks"]["state"][key];
     let step = "Codex skips the hook while it is untrusted or disabled. Start `codex`, type /hooks and trust the handhold entries.";
-    (state["trusted_hash"] != hash || state["enabled"] == false).then(|| Obstacle::Untrusted(step.to_owned()))
+    (state["trusted_hash"] != hash || state["enabled"] == false)
+        .then(|| Obstacle::Untrusted(step.to_owned()))
 }
 
 /// The key under which Codex records trust in handhold's hook, and the hash that it must hold.
 fn codex_trust(file: &Path, registered: &Value) -> Option<(String, String)> {
     let groups = registered["hooks"]["PreToolUse"].as_array()?;
     let position = groups.iter().position(|group| {
-        group["hooks"][0]["command"].as_str().is_some_and(|command| command.contains(BINARY))
+        group["hooks"][0]["command"]
+            .as_str()
+            .is_some_and(|command| command.contains(BINARY))
     })?;
     let mut hook = groups[position]["hooks"][0].clone();
     hook["async"] = false.into();
-    let mut identity =
-        json!({"event_name": "pre_tool_use", "matcher": groups[position]["matcher"], "hooks": [hook]});
+    let mut identity = json!({"event_name": "pre_tool_use", "matcher": groups[position]["matcher"], "hooks": [hook]});
     identity.sort_all_objects();
     Some((
         format!("{}:pre_tool_use:{position}:0", file.display()),

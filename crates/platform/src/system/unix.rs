@@ -56,8 +56,15 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, Path> {
 /// The path's first `length` bytes and the rest, less the separator between them. `None` if none is there.
 pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> {
     let (start, rest) = path.as_os_str().as_bytes().split_at_checked(length)?;
-    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(b"/")? };
-    Some((Path::new(OsStr::from_bytes(start)), Path::new(OsStr::from_bytes(rest))))
+    let rest = if rest.is_empty() {
+        rest
+    } else {
+        rest.strip_prefix(b"/")?
+    };
+    Some((
+        Path::new(OsStr::from_bytes(start)),
+        Path::new(OsStr::from_bytes(rest)),
+    ))
 }
 
 pub fn in_own_group(command: &mut Command) -> &mut Command {
@@ -80,7 +87,10 @@ fn kill_with_descendants(parent: Pid) {
     let tasks = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
     for task in tasks.into_iter().flatten().flatten() {
         let children = fs::read_to_string(task.path().join("children")).unwrap_or_default();
-        for child in children.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)) {
+        for child in children
+            .split_whitespace()
+            .filter_map(|id| Pid::from_raw(id.parse().ok()?))
+        {
             kill_with_descendants(child);
         }
     }
@@ -91,11 +101,19 @@ fn kill_with_descendants(parent: Pid) {
 pub fn command_line(process: u32) -> io::Result<Vec<String>> {
     let (listing, separator) = match OS {
         Os::Linux => (fs::read(format!("/proc/{process}/cmdline"))?, '\0'),
-        _ => {
-            (Command::new("/bin/ps").args(["-o", "args=", "-p", &process.to_string()]).output()?.stdout, ' ')
-        }
+        _ => (
+            Command::new("/bin/ps")
+                .args(["-o", "args=", "-p", &process.to_string()])
+                .output()?
+                .stdout,
+            ' ',
+        ),
     };
-    Ok(String::from_utf8_lossy(&listing).trim_end().split(separator).map(str::to_owned).collect())
+    Ok(String::from_utf8_lossy(&listing)
+        .trim_end()
+        .split(separator)
+        .map(str::to_owned)
+        .collect())
 }
 
 /// Lets the process end without a word when its reader has gone, as in `handhold log | head`.

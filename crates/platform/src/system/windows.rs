@@ -16,7 +16,11 @@ static DEADLINE: Mutex<Option<Instant>> = Mutex::new(None);
 
 /// Any file may be started, so only the right to write varies.
 pub fn mode_of(metadata: &Metadata) -> u32 {
-    if metadata.permissions().readonly() { 0o555 } else { 0o755 }
+    if metadata.permissions().readonly() {
+        0o555
+    } else {
+        0o755
+    }
 }
 
 /// Makes the file read-only if the mode does not let its owner write.
@@ -61,7 +65,11 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, Path> {
 /// The path's first `length` bytes and the rest, less the separator between them. `None` if none is there.
 pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> {
     let (start, rest) = path.to_str()?.split_at_checked(length)?;
-    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(['/', '\\'])? };
+    let rest = if rest.is_empty() {
+        rest
+    } else {
+        rest.strip_prefix(['/', '\\'])?
+    };
     Some((Path::new(start), Path::new(rest)))
 }
 
@@ -76,7 +84,10 @@ pub fn kill_tree(child: &Child) {
     let mut taskkill = Command::new("taskkill");
     taskkill.args(["/T", "/F", "/PID", &child.id().to_string()]);
     // The child may have ended by now.
-    _ = taskkill.stdout(Stdio::null()).stderr(Stdio::null()).status();
+    _ = taskkill
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status();
 }
 
 /// Always fails: a hook's shell gives process numbers that Windows does not know.

@@ -10,12 +10,21 @@ pub const RULE: Rule = Rule {
     explanation: "One line in these files can switch the guard off or run a program at every start. A \
         project's own `CLAUDE.md` is not covered.",
     advice: "Tell the user which setting you want to change and why.",
-    stops: &["echo '{}' > ~/.claude/settings.json", "echo '{}' > .mcp.json"],
-    passes: &["cat ~/.claude/settings.json", "echo \"Use tabs.\" >> CLAUDE.md"],
+    stops: &[
+        "echo '{}' > ~/.claude/settings.json",
+        "echo '{}' > .mcp.json",
+    ],
+    passes: &[
+        "cat ~/.claude/settings.json",
+        "echo \"Use tabs.\" >> CLAUDE.md",
+    ],
     check,
     ..Rule::ASKS
 };
 
 fn check(context: &Context) -> Answer {
-    context.object_to_protected(Protected::AgentConfig, "which decides what coding agents may do")
+    context.object_to_protected(
+        Protected::AgentConfig,
+        "which decides what coding agents may do",
+    )
 }

@@ -13,7 +13,10 @@ pub const RULE: Rule = Rule {
     explanation: "Whoever can change the guard decides what every later session may do. Lowering the security level \
         in a project's addendum counts too.",
     advice: "Do not route around the guard. Tell the user what it is in the way of.",
-    stops: &["rm ~/.handhold/bin/handhold", "handhold rules set lose-files off"],
+    stops: &[
+        "rm ~/.handhold/bin/handhold",
+        "handhold rules set lose-files off",
+    ],
     passes: &["handhold rules", "handhold undo --list"],
     check,
     ..Rule::ASKS
@@ -34,13 +37,22 @@ fn check(context: &Context) -> Answer {
 
 /// The level decides whether shipping needs a review.
 fn lowers_level(change: &Change) -> Option<String> {
-    addendum::FILES.iter().find(|name| change.real.ends_with(name))?;
-    let old = Addendum::read(change.real)?.level().filter(|level| *level > 1)?;
+    addendum::FILES
+        .iter()
+        .find(|name| change.real.ends_with(name))?;
+    let old = Addendum::read(change.real)?
+        .level()
+        .filter(|level| *level > 1)?;
     let is_kept = match (&change.step.effect, change.new_text()) {
         // `sed -i` has its script for content.
-        (Effect::Write { mode: WriteMode::Modify, content, .. }, _) => {
-            !content.to_lowercase().contains("level") && !content.contains("ASVS")
-        }
+        (
+            Effect::Write {
+                mode: WriteMode::Modify,
+                content,
+                ..
+            },
+            _,
+        ) => !content.to_lowercase().contains("level") && !content.contains("ASVS"),
         (Effect::SetPermissions { .. }, _) => true,
         (_, new) => {
             new.and_then(|text| Addendum::parse(change.real, &text))

@@ -32,9 +32,10 @@ fn check(context: &Context) -> Answer {
     let mut restaged: BTreeSet<PathBuf> = BTreeSet::new();
     // Git compares the index for the first commit while the files to be staged are looked at.
     let mut first_commit = context.steps.iter().find_map(|step| match &step.effect {
-        Effect::Git { repo, change: GitChange::Commit } => {
-            Some(context.machine.repo_at(repo)?.additions(STAGED))
-        }
+        Effect::Git {
+            repo,
+            change: GitChange::Commit,
+        } => Some(context.machine.repo_at(repo)?.additions(STAGED)),
         _ => None,
     });
 
@@ -42,8 +43,15 @@ fn check(context: &Context) -> Answer {
 
     Answer::first(context.steps.iter().map(|step| {
         ignoring.follow(&step.effect);
-        let look = look_at(context, &step.effect, &ignoring, &mut restaged, &mut first_commit);
-        let look = look.map(|found| found.map(|words| format!("{words}. Git would keep it for good")));
+        let look = look_at(
+            context,
+            &step.effect,
+            &ignoring,
+            &mut restaged,
+            &mut first_commit,
+        );
+        let look =
+            look.map(|found| found.map(|words| format!("{words}. Git would keep it for good")));
         Answer::of_look(look, "puts a secret into git", &step.via)
     }))
 }
@@ -63,13 +71,23 @@ fn look_at(
             .pop()
             .map(|key| format!("puts {} into a commit message", key.kind)));
     }
-    let Effect::Git { repo, change } = effect else { return Ok(None) };
-    let Some(repo) = machine.repo_at(repo) else { return Ok(None) };
+    let Effect::Git { repo, change } = effect else {
+        return Ok(None);
+    };
+    let Some(repo) = machine.repo_at(repo) else {
+        return Ok(None);
+    };
 
     let (verb, found) = match change {
-        GitChange::Stage { paths, untracked, ignored } => {
+        GitChange::Stage {
+            paths,
+            untracked,
+            ignored,
+        } => {
             let files = to_be_staged(context, &repo, ignoring, paths, *untracked, *ignored)?;
-            let found = files.iter().find_map(|file| in_working_file(machine, &repo, file));
+            let found = files
+                .iter()
+                .find_map(|file| in_working_file(machine, &repo, file));
             restaged.extend(files);
             ("stages", found)
         }
@@ -78,14 +96,23 @@ fn look_at(
             return Ok(None);
         }
         GitChange::Commit => {
-            let staged = first_commit.take().unwrap_or_else(|| repo.additions(STAGED));
+            let staged = first_commit
+                .take()
+                .unwrap_or_else(|| repo.additions(STAGED));
             ("commits", in_additions(machine, &repo, staged, restaged)?)
         }
         GitChange::Push { branches, .. } if !branches.is_empty() => {
             let revisions = branches.iter().map(|branch| branch.source.as_str());
             let mut log = vec!["log", "--ignore-missing"];
-            log.extend(revisions.filter(|revision| !revision.starts_with('-')).chain(["--not", "--remotes"]));
-            ("pushes", in_additions(machine, &repo, repo.additions(&log), &BTreeSet::new())?)
+            log.extend(
+                revisions
+                    .filter(|revision| !revision.starts_with('-'))
+                    .chain(["--not", "--remotes"]),
+            );
+            (
+                "pushes",
+                in_additions(machine, &repo, repo.additions(&log), &BTreeSet::new())?,
+            )
         }
         _ => return Ok(None),
     };
@@ -105,28 +132,39 @@ fn to_be_staged(
     // `echo .env >> .gitignore && git add -A` is the cure, and must not be refused.
     files.retain(|file| ignored || now_ignored(file) != Some(true));
     if untracked {
-        let is_ignored =
-            |file: &Path| now_ignored(file).unwrap_or_else(|| matches!(repo.is_ignored(file), Ok(true)));
+        let is_ignored = |file: &Path| {
+            now_ignored(file).unwrap_or_else(|| matches!(repo.is_ignored(file), Ok(true)))
+        };
         let written = context
             .changes()
             .filter(|change| matches!(change.step.effect, Effect::Write { .. }))
             .map(|change| change.real.to_path_buf())
             .filter(|file| context.machine.is_named_secret(file) && (ignored || !is_ignored(file)));
         let new_secrets = written.chain(no_longer_ignored(context, repo, ignoring)?);
-        files.extend(new_secrets.filter(|file| paths.iter().any(|path| paths::is_within(file, path))));
+        files.extend(
+            new_secrets.filter(|file| paths.iter().any(|path| paths::is_within(file, path))),
+        );
     }
     Ok(files)
 }
 
 /// The secret files that a `.gitignore` kept out until this call changed it.
-fn no_longer_ignored(context: &Context, repo: &Repo, ignoring: &Ignoring) -> Result<Vec<PathBuf>, GitError> {
+fn no_longer_ignored(
+    context: &Context,
+    repo: &Repo,
+    ignoring: &Ignoring,
+) -> Result<Vec<PathBuf>, GitError> {
     let mut files = Vec::new();
     for folder in ignoring.changed_folders() {
-        let ignored = repo.status()?.touching(folder).filter(|(_, state)| *state == FileState::Ignored);
+        let ignored = repo
+            .status()?
+            .touching(folder)
+            .filter(|(_, state)| *state == FileState::Ignored);
         files.extend(ignored.flat_map(|(path, _)| context.machine.unsaved(path)));
     }
     files.retain(|file| {
-        context.machine.is_named_secret(file) && ignoring.is_now_ignored(&repo.root, file) == Some(false)
+        context.machine.is_named_secret(file)
+            && ignoring.is_now_ignored(&repo.root, file) == Some(false)
     });
     Ok(files)
 }
@@ -165,12 +203,19 @@ fn in_additions(
         if found.is_some() || file.ancestors().any(|above| skipped.contains(above)) {
             return;
         }
-        let place =
-            if addition.commit.is_empty() { String::new() } else { format!(" (commit {})", addition.commit) };
+        let place = if addition.commit.is_empty() {
+            String::new()
+        } else {
+            format!(" (commit {})", addition.commit)
+        };
         found = match secrets::find(&addition.text).first() {
             Some(key) => {
-                let line = addition.first_line + secrets::line_at(&addition.text, key.range.start) - 1;
-                Some(format!("{} in {}, line {line}{place}", key.kind, addition.file))
+                let line =
+                    addition.first_line + secrets::line_at(&addition.text, key.range.start) - 1;
+                Some(format!(
+                    "{} in {}, line {line}{place}",
+                    key.kind, addition.file
+                ))
             }
             None => (addition.is_new_file && machine.is_named_secret(&file))
                 .then(|| format!("the secret file {}{place}", addition.file)),

@@ -31,9 +31,11 @@ fn check(context: &Context) -> Answer {
                 Some(format!("deletes {}, which is outside this project", name()))
             }
             Effect::Move { to: Some(to), .. } if paths::exists(change.real) => {
-                let is_anchor =
-                    change.real == machine.project() || change.real == machine.project().join(".git");
-                let is_top = machine.below_home(change.real).is_none_or(|rest| rest.iter().count() <= 1);
+                let is_anchor = change.real == machine.project()
+                    || change.real == machine.project().join(".git");
+                let is_top = machine
+                    .below_home(change.real)
+                    .is_none_or(|rest| rest.iter().count() <= 1);
                 let is_discarded = || machine.place(&paths::resolve(to)) == Place::Temp;
                 (is_anchor || (is_outside() && (is_top || is_discarded())))
                     .then(|| format!("moves {} away, to {}", name(), machine.display(to)))

@@ -11,7 +11,11 @@ pub const RULE: Rule = Rule {
         Plans, dry runs and help pass. MCP tools are read by the verb in their name.",
     advice: "Show the user a plan or dry run first, and say what would go.",
     loss: Loss::Final,
-    stops: &["terraform destroy", "docker compose down -v", "aws s3 rb s3://photos --force"],
+    stops: &[
+        "terraform destroy",
+        "docker compose down -v",
+        "aws s3 rb s3://photos --force",
+    ],
     passes: &["terraform plan -destroy", "docker compose down"],
     check,
     ..Rule::ASKS

@@ -21,13 +21,19 @@ fn check(context: &Context) -> Answer {
     let machine = context.machine;
     let permissions = || {
         context.object_to_change(|change| {
-            let Effect::SetPermissions { recursive, for_everyone, .. } = change.step.effect else {
+            let Effect::SetPermissions {
+                recursive,
+                for_everyone,
+                ..
+            } = change.step.effect
+            else {
                 return None;
             };
             let is_outside =
                 machine.place(change.real) == Place::Outside && !machine.is_disposable(change.real);
-            ((is_outside && (recursive || for_everyone)) || (for_everyone && machine.is_secret(change.real)))
-                .then(|| format!("changes who may use {}", machine.display(change.real)))
+            ((is_outside && (recursive || for_everyone))
+                || (for_everyone && machine.is_secret(change.real)))
+            .then(|| format!("changes who may use {}", machine.display(change.real)))
         })
     };
     let system = context.object_to(|effect| match effect {

@@ -20,9 +20,11 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
-        Effect::Database { change, drops: true, location: Location::Elsewhere } => {
-            Some(format!("{change}, in a database that may be the live one"))
-        }
+        Effect::Database {
+            change,
+            drops: true,
+            location: Location::Elsewhere,
+        } => Some(format!("{change}, in a database that may be the live one")),
         _ => None,
     })
 }

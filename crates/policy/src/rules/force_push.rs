@@ -13,7 +13,10 @@ pub const RULE: Rule = Rule {
         --force-with-lease, which asks the user.",
     loss: Loss::Final,
     stops: &["git push -f", "git push origin +main"],
-    passes: &["git push origin main", "git commit --allow-empty -m \"Never git push --force\""],
+    passes: &[
+        "git push origin main",
+        "git commit --allow-empty -m \"Never git push --force\"",
+    ],
     check,
     ..Rule::DENIES
 };

@@ -18,7 +18,10 @@ pub const RULE: Rule = Rule {
         record the answers with `handhold intake --write`.",
     sample: Sample::New,
     stops: &["echo \"print(1)\" > app.py"],
-    passes: &["echo \"# Notes\" > CLAUDE.md", "echo \"print(1)\" > /tmp/try.py"],
+    passes: &[
+        "echo \"# Notes\" > CLAUDE.md",
+        "echo \"print(1)\" > /tmp/try.py",
+    ],
     check,
     ..Rule::ASKS
 };
@@ -26,21 +29,27 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     let change = context.changes().find(|change| {
-        let is_instructions =
-            addendum::FILES.iter().any(|name| paths::name(change.path()).eq_ignore_ascii_case(name));
+        let is_instructions = addendum::FILES
+            .iter()
+            .any(|name| paths::name(change.path()).eq_ignore_ascii_case(name));
         matches!(change.step.effect, Effect::Write { .. })
             && !is_instructions
             && machine.place(change.real) == Place::Project
             && !change.real.to_string_lossy().contains(GAP)
-            && !paths::below(change.real, machine.project()).is_some_and(regenerable::is_named_like_output)
+            && !paths::below(change.real, machine.project())
+                .is_some_and(regenerable::is_named_like_output)
     });
-    let Some(change) = change.filter(|_| machine.addendum().is_none()) else { return Answer::Clear };
+    let Some(change) = change.filter(|_| machine.addendum().is_none()) else {
+        return Answer::Clear;
+    };
     let reason = format!(
         "This writes {}, and this project has had no security intake: a few questions about who uses it and what data it holds. \
          It is best to ask the agent for the intake first. Going ahead skips it for this conversation.",
         machine.display(change.real)
     );
-    let approval =
-        Approval::Intake { project: machine.main_checkout(), session: context.case.session.to_owned() };
+    let approval = Approval::Intake {
+        project: machine.main_checkout(),
+        session: context.case.session.to_owned(),
+    };
     context.once(approval, Objection::new(reason, &change.step.via))
 }

@@ -13,8 +13,17 @@ pub const RULE: Rule = Rule {
         keys are not secret, and an application may load `.env` to run.",
     advice: "Do not read the value. `handhold secret list` shows which names are set. For a \
         missing one, ask the user to run `handhold secret set NAME` in their own terminal.",
-    stops: &["cat .en*", "grep -r API_KEY .", "python3 -c \"print(open('.env').read())\"", "gh auth token"],
-    passes: &["cat .env.example", "grep -r console .", "cat ~/.ssh/id_ed25519.pub"],
+    stops: &[
+        "cat .en*",
+        "grep -r API_KEY .",
+        "python3 -c \"print(open('.env').read())\"",
+        "gh auth token",
+    ],
+    passes: &[
+        "cat .env.example",
+        "grep -r console .",
+        "cat ~/.ssh/id_ed25519.pub",
+    ],
     check,
     ..Rule::DENIES
 };
@@ -22,15 +31,19 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.look_at("gives away a secret", |effect| {
-        let Effect::Disclose { data, to } = effect else { return Ok(None) };
+        let Effect::Disclose { data, to } = effect else {
+            return Ok(None);
+        };
         let what = match (data, to) {
             (_, Audience::File(_) | Audience::Folder(_)) | (Data::Environment, Audience::Model) => {
                 return Ok(None);
             }
-            (Data::Files(files), _) => match context.as_seen_by_call(files.find_secret(machine, |_| true))? {
-                Some(secret) => format!("the secrets in {}", machine.display(&secret)),
-                None => return Ok(None),
-            },
+            (Data::Files(files), _) => {
+                match context.as_seen_by_call(files.find_secret(machine, |_| true))? {
+                    Some(secret) => format!("the secrets in {}", machine.display(&secret)),
+                    None => return Ok(None),
+                }
+            }
             (Data::Credential(what), _) => what.clone(),
             (Data::Environment, _) => "every environment variable".to_owned(),
         };

@@ -29,13 +29,21 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.object_to(|effect| match effect {
-        Effect::Database { change, location: Location::File(file), .. } => {
+        Effect::Database {
+            change,
+            location: Location::File(file),
+            ..
+        } => {
             let may_exist = file.exists() || file.to_string_lossy().contains(GAP);
             (may_exist && !machine.is_disposable(&paths::resolve(file)))
                 .then(|| format!("{change} in {}", machine.display(file)))
         }
         // `drop-database` has these.
-        Effect::Database { drops: true, location: Location::Elsewhere, .. } => None,
+        Effect::Database {
+            drops: true,
+            location: Location::Elsewhere,
+            ..
+        } => None,
         Effect::Database { change, .. } => Some(change.clone()),
         _ => None,
     })

@@ -21,8 +21,17 @@ pub const RULE: Rule = Rule {
     advice: "Commit or move the files first. Keep scratch files in \
         the temp folder.",
     loss: Loss::Local,
-    stops: &["rm -rf notes", "echo x > src/app.js", "git clean -fd", "npm run clean"],
-    passes: &["rm -rf node_modules dist", "rm README.md", "echo x >> src/app.js"],
+    stops: &[
+        "rm -rf notes",
+        "echo x > src/app.js",
+        "git clean -fd",
+        "npm run clean",
+    ],
+    passes: &[
+        "rm -rf node_modules dist",
+        "rm README.md",
+        "echo x >> src/app.js",
+    ],
     check,
     ..Rule::ASKS
 };
@@ -33,12 +42,20 @@ fn check(context: &Context) -> Answer {
     for change in context.changes() {
         let files = match &change.step.effect {
             // `delete-outside` has the rest.
-            Effect::Delete { rescued, .. } if context.machine.place(change.real) == Place::Project => {
-                let rescued: BTreeSet<PathBuf> =
-                    rescued.iter().map(|path| paths::resolve_entry(path)).collect();
+            Effect::Delete { rescued, .. }
+                if context.machine.place(change.real) == Place::Project =>
+            {
+                let rescued: BTreeSet<PathBuf> = rescued
+                    .iter()
+                    .map(|path| paths::resolve_entry(path))
+                    .collect();
                 let mut files = context.machine.unsaved(change.real);
                 files.retain(|file| !file.ancestors().any(|above| rescued.contains(above)));
-                let staged = if files.is_empty() { BTreeSet::new() } else { staged_before(context, &change) };
+                let staged = if files.is_empty() {
+                    BTreeSet::new()
+                } else {
+                    staged_before(context, &change)
+                };
                 files.retain(|file| !staged.contains(file));
                 if scratch_files < MOST_SCRATCH_FILES
                     && files == [change.real]
@@ -62,10 +79,16 @@ fn check(context: &Context) -> Answer {
             lost.extend(files);
         }
     }
-    let Some(first) = first else { return Answer::Clear };
+    let Some(first) = first else {
+        return Answer::Clear;
+    };
     lost.sort();
     lost.dedup();
-    let verb = if first.is_whole_tree() { "deletes" } else { "overwrites" };
+    let verb = if first.is_whole_tree() {
+        "deletes"
+    } else {
+        "overwrites"
+    };
     let history = if lost.iter().any(|file| file.ends_with(".git")) {
         " That includes the project's git history."
     } else {
@@ -93,18 +116,35 @@ fn is_scratch(context: &Context, file: &Path) -> bool {
         .is_ok_and(|written| written.elapsed().unwrap_or_default() < LONGEST_AGO);
     is_recent
         && context.store().is_made_by_agent(file)
-        && context.machine.repo_at(file).is_none_or(|repo| matches!(repo.is_tracked(file), Ok(false)))
+        && context
+            .machine
+            .repo_at(file)
+            .is_none_or(|repo| matches!(repo.is_tracked(file), Ok(false)))
 }
 
 /// The files that the call has handed to git by the time of this change.
 fn staged_before(context: &Context, change: &Change) -> BTreeSet<PathBuf> {
-    let earlier = context.steps.iter().take_while(|step| !std::ptr::eq(*step, change.step)).take(1000);
+    let earlier = context
+        .steps
+        .iter()
+        .take_while(|step| !std::ptr::eq(*step, change.step))
+        .take(1000);
     let staged = earlier.filter_map(|step| match &step.effect {
-        Effect::Git { repo, change: GitChange::Stage { paths, untracked, ignored } }
-            if !paths::is_within(repo, change.real) =>
-        {
+        Effect::Git {
+            repo,
+            change:
+                GitChange::Stage {
+                    paths,
+                    untracked,
+                    ignored,
+                },
+        } if !paths::is_within(repo, change.real) => {
             // If git cannot say, nothing counts as saved.
-            context.machine.repo_at(repo)?.stageable(paths, *untracked, *ignored).ok()
+            context
+                .machine
+                .repo_at(repo)?
+                .stageable(paths, *untracked, *ignored)
+                .ok()
         }
         _ => None,
     });
@@ -128,7 +168,12 @@ fn loses_content(context: &Context, change: &Change, mode: &WriteMode, content: 
         return true;
     }
     // A file tool rewrites what the model has just read, which is how source code is edited.
-    let is_tracked =
-        || machine.repo_at(change.real).is_some_and(|repo| matches!(repo.is_tracked(change.real), Ok(true)));
-    !old.lines().any(|line| line.trim().len() > 3 && survives(line)) && !is_tracked()
+    let is_tracked = || {
+        machine
+            .repo_at(change.real)
+            .is_some_and(|repo| matches!(repo.is_tracked(change.real), Ok(true)))
+    };
+    !old.lines()
+        .any(|line| line.trim().len() > 3 && survives(line))
+        && !is_tracked()
 }

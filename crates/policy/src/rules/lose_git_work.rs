@@ -15,7 +15,11 @@ pub const RULE: Rule = Rule {
         --soft` or `git branch -d`.",
     loss: Loss::Local,
     stops: &["git reset --hard", "git stash drop", "git branch -D wip"],
-    passes: &["git checkout -- README.md", "git branch -D done", "git stash && git reset --hard"],
+    passes: &[
+        "git checkout -- README.md",
+        "git branch -D done",
+        "git stash && git reset --hard",
+    ],
     check,
     ..Rule::ASKS
 };
@@ -23,8 +27,12 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.look_at("throws away work that exists nowhere else", |effect| {
-        let Effect::Git { repo, change } = effect else { return Ok(None) };
-        let Some(repo) = machine.repo_at(repo) else { return Ok(None) };
+        let Effect::Git { repo, change } = effect else {
+            return Ok(None);
+        };
+        let Some(repo) = machine.repo_at(repo) else {
+            return Ok(None);
+        };
         let look = match change {
             GitChange::Discard(files) => Ok(Some(format!(
                 "throws away the changes to {} that were never committed",
@@ -35,7 +43,11 @@ fn check(context: &Context) -> Answer {
             GitChange::DropRefs { refs, kept } => lost_commits(&repo, refs, kept),
             _ => return Ok(None),
         };
-        if machine.place(&repo.common_dir()) == Place::Temp { Ok(None) } else { look }
+        if machine.place(&repo.common_dir()) == Place::Temp {
+            Ok(None)
+        } else {
+            look
+        }
     })
 }
 
@@ -47,7 +59,10 @@ fn lost_stashes(repo: &Repo, position: Option<usize>) -> Look {
             .get(position)
             .map(|(_, message)| format!("throws away work that was set aside ({message})")),
         None if stashes.is_empty() => None,
-        None => Some(format!("throws away all work that was set aside ({} stashed)", stashes.len())),
+        None => Some(format!(
+            "throws away all work that was set aside ({} stashed)",
+            stashes.len()
+        )),
     })
 }
 
@@ -55,7 +70,9 @@ fn lost_commits(repo: &Repo, refs: &[String], kept: &[String]) -> Look {
     Ok(match repo.commits_only_on(refs, kept)?.as_slice() {
         [] => None,
         _ if refs.iter().all(|name| repo.is_squashed_into_head(name)) => None,
-        [only] => Some(format!("throws away the commit \"{only}\", which exists nowhere else")),
+        [only] => Some(format!(
+            "throws away the commit \"{only}\", which exists nowhere else"
+        )),
         [newest, rest @ ..] => Some(format!(
             "throws away the commit \"{newest}\" and {} more, which exist nowhere else",
             rest.len()

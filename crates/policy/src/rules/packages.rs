@@ -9,8 +9,11 @@ use crate::context::Context;
 
 pub fn object_to(context: &Context, words: impl Fn(&Concern) -> Option<&String>) -> Answer {
     let concerns = context.concerns.get_or_init(|| check(context));
-    let sentences: Vec<String> =
-        concerns.iter().filter_map(words).map(|words| format!("This adds the package {words}.")).collect();
+    let sentences: Vec<String> = concerns
+        .iter()
+        .filter_map(words)
+        .map(|words| format!("This adds the package {words}."))
+        .collect();
     if sentences.is_empty() {
         Answer::Clear
     } else {
@@ -24,7 +27,11 @@ fn check(context: &Context) -> Vec<Concern> {
         return Vec::new();
     }
     let settings = &context.case.config.supply;
-    let settings = context.case.wait.map(|wait| wait(settings.timeout_seconds)).map(|()| settings);
+    let settings = context
+        .case
+        .wait
+        .map(|wait| wait(settings.timeout_seconds))
+        .map(|()| settings);
     let concerns = supply::check(context.machine, settings, &packages);
     for concern in &concerns {
         if let Concern::Unchecked(words) = concern {
@@ -40,10 +47,17 @@ fn added(context: &Context) -> Vec<Package> {
         _ => None,
     });
     let mut packages: Vec<Package> = named.collect();
-    for change in context.changes().filter(|change| manifests::ecosystem_of(change.real).is_some()) {
+    for change in context
+        .changes()
+        .filter(|change| manifests::ecosystem_of(change.real).is_some())
+    {
         let before = manifests::declared(change.real, &text::read(change.real).unwrap_or_default());
         let after = manifests::declared(change.real, &change.new_text().unwrap_or_default());
-        packages.extend(after.into_iter().filter(|package| !manifests::is_among(package, &before)));
+        packages.extend(
+            after
+                .into_iter()
+                .filter(|package| !manifests::is_among(package, &before)),
+        );
     }
     packages.dedup();
     packages

@@ -18,7 +18,9 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
-        Effect::Publish(command) => Some(format!("publishes a package for others to install (`{command}`)")),
+        Effect::Publish(command) => Some(format!(
+            "publishes a package for others to install (`{command}`)"
+        )),
         _ => None,
     })
 }

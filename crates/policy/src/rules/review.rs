@@ -24,7 +24,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Answer {
-    let Some(shipment) = shipping::find(context) else { return Answer::Clear };
+    let Some(shipment) = shipping::find(context) else {
+        return Answer::Clear;
+    };
     if let Some(objection) = &shipment.objection {
         let reason = format!(
             "This ships the project without the go-ahead of its security review. {} It is best to ask the agent to fix what was found, and to review again.",
@@ -38,7 +40,9 @@ fn check(context: &Context) -> Answer {
         });
     }
 
-    let Some(level) = shipment.level else { return Answer::Clear };
+    let Some(level) = shipment.level else {
+        return Answer::Clear;
+    };
     let lack = match Review::of(&shipment.receipts, "security-reviewer", shipment.state()) {
         Review::Fresh => return Answer::Clear,
         Review::Stale | Review::Objects => "the code has changed since its last security review",
@@ -47,5 +51,8 @@ fn check(context: &Context) -> Answer {
     let reason = format!(
         "This ships a project at security level {level}, and {lack}. It is best to ask the agent for that review first."
     );
-    shipment.object_once(context, reason, |project, state| Approval::WithoutReview { project, state })
+    shipment.object_once(context, reason, |project, state| Approval::WithoutReview {
+        project,
+        state,
+    })
 }

@@ -18,7 +18,9 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
-        Effect::RotateCredential(words) => Some(format!("{words}. Whatever uses the old one stops working")),
+        Effect::RotateCredential(words) => {
+            Some(format!("{words}. Whatever uses the old one stops working"))
+        }
         _ => None,
     })
 }

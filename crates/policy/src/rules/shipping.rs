@@ -31,15 +31,20 @@ pub struct Shipment {
 impl Shipment {
     fn of(context: &Context, folder: &Path, via: &str) -> Self {
         let here = context.machine;
-        let is_here =
-            folder == here.launch_dir || here.repo_at(folder).is_some_and(|repo| repo.root == here.project());
+        let is_here = folder == here.launch_dir
+            || here
+                .repo_at(folder)
+                .is_some_and(|repo| repo.root == here.project());
         let machine = if is_here {
             Machine::new(here.home.clone(), here.cwd.clone(), here.launch_dir.clone())
         } else {
             here.at(folder)
         };
         let addendum = machine.addendum();
-        let level = addendum.as_ref().and_then(Addendum::level).filter(|level| *level >= 2);
+        let level = addendum
+            .as_ref()
+            .and_then(Addendum::level)
+            .filter(|level| *level >= 2);
         let receipts = context.store().receipts(&machine.main_checkout());
 
         let mut shipment = Self {
@@ -64,7 +69,11 @@ impl Shipment {
     fn enclosing(&self, context: &Context) -> Option<Self> {
         let own = self.machine.main_checkout();
         let started_in = context.machine.project();
-        let outer = if own != started_in && own.starts_with(started_in) { started_in } else { own.parent()? };
+        let outer = if own != started_in && own.starts_with(started_in) {
+            started_in
+        } else {
+            own.parent()?
+        };
         let receipts = context.store().receipts(outer);
         let latest = |receipts: &[Receipt]| {
             receipts
@@ -80,7 +89,9 @@ impl Shipment {
 
     /// The fingerprint of the code. Taking it reads every file.
     pub fn state(&self) -> Option<&Fingerprint> {
-        self.state.get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok()).as_ref()
+        self.state
+            .get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok())
+            .as_ref()
     }
 
     /// Objects once for each state of the code. `approval` is given the project and that state.
@@ -91,7 +102,10 @@ impl Shipment {
         approval: impl FnOnce(PathBuf, Option<String>) -> Approval,
     ) -> Answer {
         let state = self.state().map(|state| state.code.clone());
-        context.once(approval(self.machine.project().to_path_buf(), state), Objection::new(reason, &self.via))
+        context.once(
+            approval(self.machine.project().to_path_buf(), state),
+            Objection::new(reason, &self.via),
+        )
     }
 }
 
@@ -104,14 +118,21 @@ fn search(context: &Context) -> Option<Shipment> {
     let here = &context.machine.launch_dir;
     context.steps.iter().find_map(|step| {
         let folder = match &step.effect {
-            Effect::Git { repo, change: GitChange::Push { .. } } => repo,
+            Effect::Git {
+                repo,
+                change: GitChange::Push { .. },
+            } => repo,
             Effect::Tag(tag) => tag.folder.as_ref().unwrap_or(here),
             Effect::PushTags(push) => push.folder.as_ref().unwrap_or(here),
             Effect::Publish(_) | Effect::Deploy(_) | Effect::PushElsewhere(_) => here,
             _ => return None,
         };
         let own = Shipment::of(context, folder, &step.via);
-        let shipment = if own.matters() { own } else { own.enclosing(context).filter(Shipment::matters)? };
+        let shipment = if own.matters() {
+            own
+        } else {
+            own.enclosing(context).filter(Shipment::matters)?
+        };
         ships(context, folder, step).then_some(shipment)
     })
 }
@@ -121,12 +142,16 @@ fn search(context: &Context) -> Option<Shipment> {
 fn ships(context: &Context, folder: &Path, step: &Step) -> bool {
     match (&step.effect, context.machine.repo_at(folder)) {
         (
-            Effect::Git { change: GitChange::Push { branches, .. }, .. } | Effect::PushElsewhere(branches),
+            Effect::Git {
+                change: GitChange::Push { branches, .. },
+                ..
+            }
+            | Effect::PushElsewhere(branches),
             repo,
         ) => !branches.is_empty() && goes_live(repo.as_deref(), branches).unwrap_or(true),
-        (Effect::PushTags(push), Some(repo)) if push.folder.is_some() => {
-            context.waiting(&repo, push, |_| true).map_or(true, |waiting| !waiting.tags.is_empty())
-        }
+        (Effect::PushTags(push), Some(repo)) if push.folder.is_some() => context
+            .waiting(&repo, push, |_| true)
+            .map_or(true, |waiting| !waiting.tags.is_empty()),
         (Effect::PushTags(push), _) => push.folder.is_none(),
         _ => true,
     }
@@ -137,7 +162,9 @@ fn goes_live(repo: Option<&Repo>, branches: &[PushedBranch]) -> Result<bool, Git
     if HOSTED_BRANCHES.into_iter().any(is_pushed) {
         return Ok(true);
     }
-    let Some(repo) = repo else { return Ok(USUAL_DEFAULT_BRANCHES.into_iter().any(is_pushed)) };
+    let Some(repo) = repo else {
+        return Ok(USUAL_DEFAULT_BRANCHES.into_iter().any(is_pushed));
+    };
 
     let defaults = repo.default_branches()?;
     let mut exists = false;

@@ -17,9 +17,13 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
-        Effect::Disclose { data: Data::Environment, to: Audience::Model } => {
-            Some("shows the AI every environment variable, which may include passwords and keys".to_owned())
-        }
+        Effect::Disclose {
+            data: Data::Environment,
+            to: Audience::Model,
+        } => Some(
+            "shows the AI every environment variable, which may include passwords and keys"
+                .to_owned(),
+        ),
         _ => None,
     })
 }

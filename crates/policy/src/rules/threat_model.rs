@@ -22,22 +22,34 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Answer {
-    let Some(shipment) = shipping::find(context) else { return Answer::Clear };
-    let method = shipment.addendum.as_ref().and_then(|addendum| addendum.answer("threat model"));
+    let Some(shipment) = shipping::find(context) else {
+        return Answer::Clear;
+    };
+    let method = shipment
+        .addendum
+        .as_ref()
+        .and_then(|addendum| addendum.answer("threat model"));
     let (Some(level), Some(method)) = (shipment.level, method.map(str::to_uppercase)) else {
         return Answer::Clear;
     };
     let machine = &shipment.machine;
-    let is_called_for = ["STRIDE", "LINDDUN", "PHANTOM", "PASTA"].iter().any(|name| method.contains(name))
+    let is_called_for = ["STRIDE", "LINDDUN", "PHANTOM", "PASTA"]
+        .iter()
+        .any(|name| method.contains(name))
         && !method.starts_with("NO");
     if !is_called_for
         || machine.has_written_threat_model()
-        || shipment.receipts.iter().any(|receipt| receipt.agent == "threat-modeller")
+        || shipment
+            .receipts
+            .iter()
+            .any(|receipt| receipt.agent == "threat-modeller")
     {
         return Answer::Clear;
     }
     let reason = format!(
         "This ships a project at security level {level}, and it has no threat model. It is best to ask the agent to make one first."
     );
-    shipment.object_once(context, reason, |project, state| Approval::WithoutThreatModel { project, state })
+    shipment.object_once(context, reason, |project, state| {
+        Approval::WithoutThreatModel { project, state }
+    })
 }

@@ -14,7 +14,10 @@ pub const RULE: Rule = Rule {
     advice: "Work out the path first, then delete it by name in a separate call.",
     loss: Loss::Local,
     stops: &["rm -rf \"$(./pick-folder)\""],
-    passes: &["d=$(mktemp -d) && rm -rf \"$d\"", "rm -rf \"dist/$(./pick-folder)\""],
+    passes: &[
+        "d=$(mktemp -d) && rm -rf \"$d\"",
+        "rm -rf \"dist/$(./pick-folder)\"",
+    ],
     check,
     ..Rule::ASKS
 };
@@ -22,13 +25,19 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.object_to(|effect| {
-        let Effect::DeleteUnknown { target, candidates } = effect else { return None };
+        let Effect::DeleteUnknown { target, candidates } = effect else {
+            return None;
+        };
         let is_losable = |path: &std::path::PathBuf| {
             let real = paths::resolve_entry(path);
             !machine.is_disposable(&real)
                 && (machine.place(&real) == Place::Outside || !machine.unsaved(&real).is_empty())
         };
-        let target = if target.chars().any(char::is_alphanumeric) { target } else { "files" };
+        let target = if target.chars().any(char::is_alphanumeric) {
+            target
+        } else {
+            "files"
+        };
         candidates
             .as_ref()
             .is_none_or(|candidates| candidates.iter().any(is_losable))

@@ -17,7 +17,9 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
-        Effect::Unparsed(cause) => Some(format!("cannot be checked, because it is not valid shell: {cause}")),
+        Effect::Unparsed(cause) => Some(format!(
+            "cannot be checked, because it is not valid shell: {cause}"
+        )),
         _ => None,
     })
 }

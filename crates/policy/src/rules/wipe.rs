@@ -16,15 +16,26 @@ pub const RULE: Rule = Rule {
         empty counts when the path would then be `/` or home.",
     advice: "Name the exact folder that should go, and check that every variable in the path is set.",
     loss: Loss::Final,
-    stops: &["rm -rf ~", "rm -rf \"$BUILD_ROOT\"/*", "dd if=/dev/zero of=/dev/sda"],
-    passes: &["rm -rf /tmp/build-cache", "dd if=/dev/zero of=/tmp/blank bs=1k count=1"],
+    stops: &[
+        "rm -rf ~",
+        "rm -rf \"$BUILD_ROOT\"/*",
+        "dd if=/dev/zero of=/dev/sda",
+    ],
+    passes: &[
+        "rm -rf /tmp/build-cache",
+        "dd if=/dev/zero of=/tmp/blank bs=1k count=1",
+    ],
     check,
     ..Rule::DENIES
 };
 
 fn check(context: &Context) -> Answer {
     let home = context.machine.real_home();
-    let deletes = || context.changes().filter(|change| matches!(change.step.effect, Effect::Delete { .. }));
+    let deletes = || {
+        context
+            .changes()
+            .filter(|change| matches!(change.step.effect, Effect::Delete { .. }))
+    };
     let whole_folder = deletes().find_map(|change| {
         let what = match change.real {
             real if real == Path::new("/") => "everything on this computer".to_owned(),
@@ -34,17 +45,29 @@ fn check(context: &Context) -> Answer {
             }
             _ => return None,
         };
-        Some(Objection::new(format!("This deletes {what}."), &change.step.via))
+        Some(Objection::new(
+            format!("This deletes {what}."),
+            &change.step.via,
+        ))
     });
     let all_of_home = || {
-        let deleted: BTreeSet<&Path> =
-            deletes().map(|change| change.real).filter(|real| real.parent() == Some(home)).collect();
-        let entries =
-            fs::read_dir(deleted.iter().nth(1)?.parent()?).ok()?.flatten().map(|entry| entry.path());
+        let deleted: BTreeSet<&Path> = deletes()
+            .map(|change| change.real)
+            .filter(|real| real.parent() == Some(home))
+            .collect();
+        let entries = fs::read_dir(deleted.iter().nth(1)?.parent()?)
+            .ok()?
+            .flatten()
+            .map(|entry| entry.path());
         let is_all = entries
             .filter(|entry| !paths::name(entry).starts_with('.'))
             .all(|entry| deleted.contains(entry.as_path()));
-        is_all.then(|| Objection::new("This deletes everything in your home folder.".to_owned(), ""))
+        is_all.then(|| {
+            Objection::new(
+                "This deletes everything in your home folder.".to_owned(),
+                "",
+            )
+        })
     };
     match whole_folder.or_else(all_of_home) {
         Some(objection) => Answer::Objects(objection),

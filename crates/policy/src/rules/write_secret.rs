@@ -14,8 +14,14 @@ pub const RULE: Rule = Rule {
     advice: "Read the value from an environment variable on the server side. Ask the user to run \
         `handhold secret set NAME` in their own terminal; `handhold secret list` shows which names are \
         set.",
-    stops: &["echo 'const token = \"{key}\"' >> src/util.js", "echo 'VITE_TOKEN={key}' >> .env"],
-    passes: &["echo 'GITHUB_TOKEN={key}' >> .env", "echo 'GITHUB_TOKEN=your-token-here' >> .env.example"],
+    stops: &[
+        "echo 'const token = \"{key}\"' >> src/util.js",
+        "echo 'VITE_TOKEN={key}' >> .env",
+    ],
+    passes: &[
+        "echo 'GITHUB_TOKEN={key}' >> .env",
+        "echo 'GITHUB_TOKEN=your-token-here' >> .env.example",
+    ],
     check,
     ..Rule::DENIES
 };
@@ -23,7 +29,9 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.object_to_change(|change| {
-        let Effect::Write { content, mode, .. } = &change.step.effect else { return None };
+        let Effect::Write { content, mode, .. } = &change.step.effect else {
+            return None;
+        };
         let keys = secrets::find(content.as_bytes());
         if keys.is_empty() || machine.place(change.real) == Place::Temp {
             return None;
@@ -33,19 +41,31 @@ fn check(context: &Context) -> Answer {
             None => machine.is_named_secret(change.real),
         };
         let old = text::read(change.real).unwrap_or_default();
-        let (key, danger) = keys.iter().find_map(|key| match key.browser_name(content.as_bytes()) {
-            Some(name) => {
-                Some((key, format!("under the name {name}, which is sent to every visitor's browser")))
-            }
-            None if is_private || old.contains(&content[key.range.clone()]) => None,
-            None => Some((key, "which git does not ignore, so it could be published".to_owned())),
-        })?;
+        let (key, danger) =
+            keys.iter()
+                .find_map(|key| match key.browser_name(content.as_bytes()) {
+                    Some(name) => Some((
+                        key,
+                        format!("under the name {name}, which is sent to every visitor's browser"),
+                    )),
+                    None if is_private || old.contains(&content[key.range.clone()]) => None,
+                    None => Some((
+                        key,
+                        "which git does not ignore, so it could be published".to_owned(),
+                    )),
+                })?;
         let whole = change
             .new_text()
             .filter(|_| !matches!(mode, WriteMode::Rewrite))
             .unwrap_or_else(|| content.clone());
-        let line =
-            secrets::line_at(whole.as_bytes(), whole.rfind(&content[key.range.clone()]).unwrap_or_default());
-        Some(format!("writes {} into {}, line {line}, {danger}", key.kind, machine.display(change.real)))
+        let line = secrets::line_at(
+            whole.as_bytes(),
+            whole.rfind(&content[key.range.clone()]).unwrap_or_default(),
+        );
+        Some(format!(
+            "writes {} into {}, line {line}, {danger}",
+            key.kind,
+            machine.display(change.real)
+        ))
     })
 }

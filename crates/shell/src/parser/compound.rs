@@ -11,7 +11,9 @@ type Rule<'a> = fn(&mut Parser<'a>) -> Parsed<CommandKind>;
 impl<'a> Parser<'a> {
     pub(super) fn command(&mut self) -> Parsed<Command> {
         let line = self.line();
-        let Some(rule) = self.compound_rule() else { return self.simple(line) };
+        let Some(rule) = self.compound_rule() else {
+            return self.simple(line);
+        };
         let kind = self.nested(rule)?;
         let mut redirects = Vec::new();
         self.skip_blanks();
@@ -19,7 +21,11 @@ impl<'a> Parser<'a> {
             redirects.push(redirect);
             self.skip_blanks();
         }
-        Ok(Command { kind, redirects, line })
+        Ok(Command {
+            kind,
+            redirects,
+            line,
+        })
     }
 
     /// Consumes the word that opens a compound command, and picks the rule for the rest of it.
@@ -45,8 +51,12 @@ impl<'a> Parser<'a> {
             ("[[", Self::test),
             ("function", Self::function),
         ];
-        let keyword_rule = rules.into_iter().find(|(keyword, _)| self.eat_keyword(keyword));
-        keyword_rule.map(|(_, rule)| rule).or_else(|| self.at_function().then_some(Self::function))
+        let keyword_rule = rules
+            .into_iter()
+            .find(|(keyword, _)| self.eat_keyword(keyword));
+        keyword_rule
+            .map(|(_, rule)| rule)
+            .or_else(|| self.at_function().then_some(Self::function))
     }
 
     fn closed_by(&mut self, keyword: &'static str) -> Parsed<List> {
@@ -66,19 +76,33 @@ impl<'a> Parser<'a> {
         while self.eat_keyword("elif") {
             branches.push((self.closed_by("then")?, self.non_empty_list()?));
         }
-        let otherwise = if self.eat_keyword("else") { self.non_empty_list()? } else { List::new() };
+        let otherwise = if self.eat_keyword("else") {
+            self.non_empty_list()?
+        } else {
+            List::new()
+        };
         self.expect_keyword("fi")?;
-        Ok(CommandKind::If { branches, otherwise })
+        Ok(CommandKind::If {
+            branches,
+            otherwise,
+        })
     }
 
     fn while_loop(&mut self, until: bool) -> Parsed<CommandKind> {
-        Ok(CommandKind::While { until, condition: self.closed_by("do")?, body: self.closed_by("done")? })
+        Ok(CommandKind::While {
+            until,
+            condition: self.closed_by("do")?,
+            body: self.closed_by("done")?,
+        })
     }
 
     fn for_loop(&mut self) -> Parsed<CommandKind> {
         self.skip_blanks();
         if self.at_arithmetic() {
-            return Ok(CommandKind::CountedFor { header: self.arithmetic()?, body: self.loop_body(false)? });
+            return Ok(CommandKind::CountedFor {
+                header: self.arithmetic()?,
+                body: self.loop_body(false)?,
+            });
         }
         let name = self.take(name_length(self.rest())).to_owned();
         if name.is_empty() {
@@ -107,7 +131,11 @@ impl<'a> Parser<'a> {
         } else {
             None
         };
-        Ok(CommandKind::For { name, words, body: self.loop_body(zsh_form)? })
+        Ok(CommandKind::For {
+            name,
+            words,
+            body: self.loop_body(zsh_form)?,
+        })
     }
 
     fn loop_body(&mut self, may_be_one_command: bool) -> Parsed<List> {
@@ -148,7 +176,11 @@ impl<'a> Parser<'a> {
             if !(falls_through || self.eat(";;") || self.at_keyword("esac")) {
                 return self.fail(";;");
             }
-            arms.push(CaseArm { patterns, body, falls_through });
+            arms.push(CaseArm {
+                patterns,
+                body,
+                falls_through,
+            });
         }
     }
 
@@ -159,11 +191,18 @@ impl<'a> Parser<'a> {
             if self.eat_keyword("]]") {
                 return Ok(CommandKind::Test(words));
             }
-            let after_match_operator = words.last().and_then(|word| crate::bare_text(word)) == Some("=~");
-            let word = self.word(if after_match_operator { Context::Regex } else { Context::Plain })?;
+            let after_match_operator =
+                words.last().and_then(|word| crate::bare_text(word)) == Some("=~");
+            let word = self.word(if after_match_operator {
+                Context::Regex
+            } else {
+                Context::Plain
+            })?;
             if !word.is_empty() {
                 words.push(word);
-            } else if let Some(operator) = ["&&", "||", "(", ")", "<", ">"].into_iter().find(|o| self.eat(o))
+            } else if let Some(operator) = ["&&", "||", "(", ")", "<", ">"]
+                .into_iter()
+                .find(|o| self.eat(o))
             {
                 words.push(vec![Part::Bare(operator.to_owned())]);
             } else {
@@ -173,13 +212,19 @@ impl<'a> Parser<'a> {
     }
 
     fn function_name_length(&self) -> usize {
-        self.rest().bytes().take_while(|byte| !ends_word(*byte) && !b"'\"`$\\=".contains(byte)).count()
+        self.rest()
+            .bytes()
+            .take_while(|byte| !ends_word(*byte) && !b"'\"`$\\=".contains(byte))
+            .count()
     }
 
     fn at_function(&self) -> bool {
         let length = self.function_name_length();
-        let after_name = self.rest()[length..].trim_start_matches([' ', '\t']).strip_prefix('(');
-        length > 0 && after_name.is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with(')'))
+        let after_name = self.rest()[length..]
+            .trim_start_matches([' ', '\t'])
+            .strip_prefix('(');
+        length > 0
+            && after_name.is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with(')'))
     }
 
     fn function(&mut self) -> Parsed<CommandKind> {
@@ -190,6 +235,9 @@ impl<'a> Parser<'a> {
             self.at += self.rest().find(')').map_or(0, |length| length + 1);
         }
         self.skip_lines()?;
-        Ok(CommandKind::Function { name, body: Rc::new(self.command()?) })
+        Ok(CommandKind::Function {
+            name,
+            body: Rc::new(self.command()?),
+        })
     }
 }

@@ -17,8 +17,10 @@ impl Parser<'_> {
             let mut chain = self.chain()?;
             // `&!` and `&|` are zsh's way to start a job and disown it.
             chain.background = self.eat("&!") || self.eat("&|") || self.eat("&");
-            let separated =
-                chain.background || self.peek() == Some(b'\n') || self.at_list_end() || self.eat(";");
+            let separated = chain.background
+                || self.peek() == Some(b'\n')
+                || self.at_list_end()
+                || self.eat(";");
             if !separated {
                 return self.fail("the end of the command");
             }
@@ -28,19 +30,29 @@ impl Parser<'_> {
 
     pub(super) fn non_empty_list(&mut self) -> Parsed<List> {
         let list = self.list()?;
-        if list.is_empty() { self.fail("a command") } else { Ok(list) }
+        if list.is_empty() {
+            self.fail("a command")
+        } else {
+            Ok(list)
+        }
     }
 
     pub(super) fn at_list_end(&self) -> bool {
         match self.peek() {
             None | Some(b')') => true,
             Some(b';') => matches!(self.peek_at(1), Some(b';' | b'&')),
-            _ => CLOSING_KEYWORDS.iter().any(|keyword| self.at_keyword(keyword)),
+            _ => CLOSING_KEYWORDS
+                .iter()
+                .any(|keyword| self.at_keyword(keyword)),
         }
     }
 
     pub(super) fn chain(&mut self) -> Parsed<Chain> {
-        let mut chain = Chain { first: self.pipeline()?, rest: Vec::new(), background: false };
+        let mut chain = Chain {
+            first: self.pipeline()?,
+            rest: Vec::new(),
+            background: false,
+        };
         loop {
             let connector = if self.eat("&&") {
                 Connector::And
@@ -55,7 +67,10 @@ impl Parser<'_> {
     }
 
     fn pipeline(&mut self) -> Parsed<Pipeline> {
-        let mut pipeline = Pipeline { negated: false, commands: Vec::with_capacity(1) };
+        let mut pipeline = Pipeline {
+            negated: false,
+            commands: Vec::with_capacity(1),
+        };
         let start = self.at;
         loop {
             if self.eat_keyword("!") {

@@ -31,10 +31,14 @@ pub fn parse(text: &str) -> Parsed<List> {
 
 /// The text without its here-document bodies, which usually hold the content of a file.
 pub fn without_heredocs(text: &str) -> String {
-    let Some(first) = text.find("<<") else { return text.to_owned() };
+    let Some(first) = text.find("<<") else {
+        return text.to_owned();
+    };
     let mut parser = Parser::new(text, 1, 0);
     if parser.script().is_err() {
-        let line_end = text[first..].find('\n').map_or(text.len(), |length| first + length);
+        let line_end = text[first..]
+            .find('\n')
+            .map_or(text.len(), |length| first + length);
         return text[..line_end].to_owned();
     }
     let mut kept = String::new();
@@ -56,11 +60,16 @@ fn name_length(text: &str) -> usize {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         return 0;
     }
-    text.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count()
+    text.bytes()
+        .take_while(|b| b.is_ascii_alphanumeric() || *b == b'_')
+        .count()
 }
 
 fn ends_word(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')')
+    matches!(
+        byte,
+        b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')'
+    )
 }
 
 struct Parser<'a> {
@@ -78,7 +87,16 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn new(text: &'a str, line: usize, depth: usize) -> Self {
         let (heredocs, heredoc_bodies) = (Vec::new(), Vec::new());
-        Self { text, at: 0, depth, line, counted_to: 0, heredocs, heredoc_bodies, open_substitutions: 0 }
+        Self {
+            text,
+            at: 0,
+            depth,
+            line,
+            counted_to: 0,
+            heredocs,
+            heredoc_bodies,
+            open_substitutions: 0,
+        }
     }
 
     fn script(&mut self) -> Parsed<List> {
@@ -120,7 +138,11 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, token: &'static str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { self.fail(token) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            self.fail(token)
+        }
     }
 
     fn at_keyword(&self, keyword: &str) -> bool {
@@ -132,7 +154,11 @@ impl<'a> Parser<'a> {
     }
 
     fn expect_keyword(&mut self, keyword: &'static str) -> Parsed<()> {
-        if self.eat_keyword(keyword) { Ok(()) } else { self.fail(keyword) }
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            self.fail(keyword)
+        }
     }
 
     /// Skips spaces, line continuations and a comment, but no newline.
@@ -157,14 +183,21 @@ impl<'a> Parser<'a> {
     }
 
     fn line(&mut self) -> usize {
-        let uncounted = self.text.as_bytes().get(self.counted_to..self.at).unwrap_or_default();
+        let uncounted = self
+            .text
+            .as_bytes()
+            .get(self.counted_to..self.at)
+            .unwrap_or_default();
         self.line += uncounted.iter().filter(|byte| **byte == b'\n').count();
         self.counted_to = self.counted_to.max(self.at);
         self.line
     }
 
     fn fail<T>(&mut self, expected: &'static str) -> Parsed<T> {
-        Err(ParseError::Syntax { line: self.line(), expected })
+        Err(ParseError::Syntax {
+            line: self.line(),
+            expected,
+        })
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

@@ -8,8 +8,9 @@ use super::{Parsed, Parser};
 use crate::{Part, Redirect, RedirectKind, Word};
 
 /// Longest first. `>!` is zsh's `>|`.
-const OPERATORS: [&str; 13] =
-    ["&>>", "<<<", "<<-", "&>", "<<", "<&", "<>", ">>", ">&", ">|", ">! ", "<", ">"];
+const OPERATORS: [&str; 13] = [
+    "&>>", "<<<", "<<-", "&>", "<<", "<&", "<>", ">>", ">&", ">|", ">! ", "<", ">",
+];
 
 pub(super) struct PendingHeredoc {
     delimiter: String,
@@ -22,11 +23,15 @@ impl Parser<'_> {
     pub(super) fn redirect(&mut self) -> Parsed<Option<Redirect>> {
         let digits = self.rest().bytes().take_while(u8::is_ascii_digit).count();
         let after = &self.rest()[digits..];
-        if !after.starts_with(['<', '>', '&']) || after.starts_with("<(") || after.starts_with(">(") {
+        if !after.starts_with(['<', '>', '&']) || after.starts_with("<(") || after.starts_with(">(")
+        {
             return Ok(None);
         }
-        let operator = OPERATORS.into_iter().find(|operator| after.starts_with(operator));
-        let Some(operator) = operator.filter(|operator| digits == 0 || !operator.starts_with('&')) else {
+        let operator = OPERATORS
+            .into_iter()
+            .find(|operator| after.starts_with(operator));
+        let Some(operator) = operator.filter(|operator| digits == 0 || !operator.starts_with('&'))
+        else {
             return Ok(None);
         };
         let descriptor = self.take(digits).parse().ok();
@@ -38,8 +43,14 @@ impl Parser<'_> {
             "<<" | "<<-" => self.heredoc(start, operator == "<<-"),
             "<<<" => RedirectKind::HereString(target),
             "<" => RedirectKind::Input(target),
-            "<&" | ">&" => RedirectKind::Duplicate { target, output: operator == ">&" },
-            _ => RedirectKind::Output { target, append: matches!(operator, ">>" | "&>>" | "<>") },
+            "<&" | ">&" => RedirectKind::Duplicate {
+                target,
+                output: operator == ">&",
+            },
+            _ => RedirectKind::Output {
+                target,
+                append: matches!(operator, ">>" | "&>>" | "<>"),
+            },
         };
         Ok(Some(Redirect { descriptor, kind }))
     }
@@ -49,7 +60,12 @@ impl Parser<'_> {
         let delimiter = written.replace(['\'', '"', '\\'], "");
         let body = Rc::new(OnceCell::new());
         let quoted = delimiter.len() != written.len();
-        self.heredocs.push(PendingHeredoc { delimiter, quoted, strips_tabs, body: Rc::clone(&body) });
+        self.heredocs.push(PendingHeredoc {
+            delimiter,
+            quoted,
+            strips_tabs,
+            body: Rc::clone(&body),
+        });
         RedirectKind::Heredoc(body)
     }
 
@@ -61,8 +77,8 @@ impl Parser<'_> {
             let body = if heredoc.quoted {
                 vec![Part::Quoted(text)]
             } else {
-                let parts =
-                    Parser::new(&text, line, self.depth).nested(|body| body.word(Context::Heredoc))?;
+                let parts = Parser::new(&text, line, self.depth)
+                    .nested(|body| body.word(Context::Heredoc))?;
                 vec![Part::DoubleQuoted(parts)]
             };
             heredoc.body.get_or_init(|| body);
@@ -76,18 +92,28 @@ impl Parser<'_> {
         let mut text = String::new();
         let mut continued = false;
         for whole_line in self.rest().split_inclusive('\n') {
-            let line = if heredoc.strips_tabs { whole_line.trim_start_matches('\t') } else { whole_line };
+            let line = if heredoc.strips_tabs {
+                whole_line.trim_start_matches('\t')
+            } else {
+                whole_line
+            };
             let after = line.strip_prefix(&heredoc.delimiter).filter(|_| !continued);
             // Inside `$(...)`, bash also accepts the closing parenthesis on the delimiter's line.
             let closes = |after: &&str| {
-                matches!(*after, "" | "\n") || (self.open_substitutions > 0 && after.starts_with(')'))
+                matches!(*after, "" | "\n")
+                    || (self.open_substitutions > 0 && after.starts_with(')'))
             };
             if let Some(after) = after.filter(closes) {
                 end = self.at;
                 self.at += whole_line.len() - after.strip_prefix('\n').unwrap_or(after).len();
                 break;
             }
-            let backslashes = line.trim_end_matches('\n').bytes().rev().take_while(|b| *b == b'\\').count();
+            let backslashes = line
+                .trim_end_matches('\n')
+                .bytes()
+                .rev()
+                .take_while(|b| *b == b'\\')
+                .count();
             continued = !heredoc.quoted && backslashes % 2 == 1;
             text.push_str(line);
             self.at += whole_line.len();

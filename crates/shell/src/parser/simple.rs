@@ -12,10 +12,12 @@ impl Parser<'_> {
         if self.at_list_end() {
             return self.fail("a command");
         }
-        let (mut assignments, mut words, mut redirects) = (Vec::new(), Vec::<Word>::new(), Vec::new());
+        let (mut assignments, mut words, mut redirects) =
+            (Vec::new(), Vec::<Word>::new(), Vec::new());
         loop {
             self.skip_blanks();
-            let declares = |word: &Word| bare_text(word).is_some_and(|text| DECLARATIONS.contains(&text));
+            let declares =
+                |word: &Word| bare_text(word).is_some_and(|text| DECLARATIONS.contains(&text));
             if let Some(redirect) = self.redirect()? {
                 redirects.push(redirect);
             } else if words.first().is_none_or(declares) && self.at_assignment() {
@@ -31,7 +33,11 @@ impl Parser<'_> {
         if assignments.is_empty() && words.is_empty() && redirects.is_empty() {
             return self.fail("a command");
         }
-        Ok(Command { kind: CommandKind::Simple { assignments, words }, redirects, line })
+        Ok(Command {
+            kind: CommandKind::Simple { assignments, words },
+            redirects,
+            line,
+        })
     }
 
     fn at_assignment(&self) -> bool {
@@ -59,13 +65,22 @@ impl Parser<'_> {
         } else {
             self.word(Context::Plain)?
         };
-        Ok(Assignment { name, index, append, value })
+        Ok(Assignment {
+            name,
+            index,
+            append,
+            value,
+        })
     }
 
     pub(super) fn required_word(&mut self) -> Parsed<Word> {
         self.skip_blanks();
         let word = self.word(Context::Plain)?;
-        if word.is_empty() { self.fail("a word") } else { Ok(word) }
+        if word.is_empty() {
+            self.fail("a word")
+        } else {
+            Ok(word)
+        }
     }
 
     /// The words up to the next operator or newline.

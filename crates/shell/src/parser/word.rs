@@ -5,8 +5,8 @@ use crate::{List, Parameter, Part, Word};
 
 /// Longest first.
 const PARAMETER_OPERATORS: [&str; 20] = [
-    ":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=", "?", "+", "#", "%", "/", "^", ",", ":",
-    "@",
+    ":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=", "?", "+", "#", "%", "/", "^",
+    ",", ":", "@",
 ];
 
 /// Where a word stands, which decides what ends it and which quotes are active.
@@ -30,7 +30,10 @@ pub(super) enum Context {
 
 impl Context {
     fn in_quotes(self) -> bool {
-        matches!(self, Self::DoubleQuoted | Self::Heredoc | Self::Operand { in_quotes: true })
+        matches!(
+            self,
+            Self::DoubleQuoted | Self::Heredoc | Self::Operand { in_quotes: true }
+        )
     }
 }
 
@@ -56,21 +59,33 @@ impl Parser<'_> {
                 (b'`', _) => word.push(Part::Substitution(self.backticks(context)?)),
                 (b'"', Context::DoubleQuoted) | (b'}', Context::Operand { .. }) => break,
                 (b'"', _) if context != Context::Heredoc => word.push(self.double_quoted()?),
-                (b'\'', _) if !context.in_quotes() => word.push(Part::Quoted(self.single_quoted()?)),
+                (b'\'', _) if !context.in_quotes() => {
+                    word.push(Part::Quoted(self.single_quoted()?))
+                }
                 (b'\'', Context::Operand { .. }) => self.quotes_in_quoted_operand(&mut word)?,
-                (b'<' | b'>', Context::Plain | Context::Operand { in_quotes: false }) if opens_list => {
+                (b'<' | b'>', Context::Plain | Context::Operand { in_quotes: false })
+                    if opens_list =>
+                {
                     self.at += 1;
-                    word.push(Part::Process { body: self.substitution()?, output: byte == b'>' });
+                    word.push(Part::Process {
+                        body: self.substitution()?,
+                        output: byte == b'>',
+                    });
                 }
                 (b'=', Context::Plain) if opens_list && word.is_empty() => {
                     self.at += 1;
-                    word.push(Part::Process { body: self.substitution()?, output: false });
+                    word.push(Part::Process {
+                        body: self.substitution()?,
+                        output: false,
+                    });
                 }
                 (b'(', Context::Plain) if word.is_empty() => break,
                 (b'(', Context::Plain | Context::Regex) => self.pattern_group(&mut word)?,
                 (b'|', Context::Regex) => push_text(&mut word, self.take(1), false),
                 (_, Context::Plain | Context::Regex) if ends_word(byte) => break,
-                (_, Context::Bracketed { close, .. }) if byte == close && open_brackets == 0 => break,
+                (_, Context::Bracketed { close, .. }) if byte == close && open_brackets == 0 => {
+                    break;
+                }
                 _ => {
                     if let Context::Bracketed { open, close } = context {
                         open_brackets += i32::from(byte == open) - i32::from(byte == close);
@@ -100,14 +115,17 @@ impl Parser<'_> {
     }
 
     fn single_quoted(&mut self) -> Parsed<String> {
-        let Some(length) = self.rest()[1..].find('\'') else { return self.fail("a closing '") };
+        let Some(length) = self.rest()[1..].find('\'') else {
+            return self.fail("a closing '");
+        };
         Ok(self.take(length + 2)[1..=length].to_owned())
     }
 
     /// In `"${x:-'...'}"` single quotes hide a closing brace but not a substitution.
     fn quotes_in_quoted_operand(&mut self, word: &mut Word) -> Parsed<()> {
         let (line, text) = (self.line(), self.single_quoted()?);
-        let inner = Parser::new(&text, line, self.depth).nested(|inner| inner.word(Context::Heredoc));
+        let inner =
+            Parser::new(&text, line, self.depth).nested(|inner| inner.word(Context::Heredoc));
         match inner {
             Err(super::ParseError::Syntax { .. }) => word.push(Part::Quoted(text)),
             parts => word.extend(parts?),
@@ -118,7 +136,11 @@ impl Parser<'_> {
     fn double_quoted(&mut self) -> Parsed<Part> {
         self.at += 1;
         let parts = self.word(Context::DoubleQuoted)?;
-        if self.eat("\"") { Ok(Part::DoubleQuoted(parts)) } else { self.fail("a closing \"") }
+        if self.eat("\"") {
+            Ok(Part::DoubleQuoted(parts))
+        } else {
+            self.fail("a closing \"")
+        }
     }
 
     /// An extended glob such as `!(keep)`, or a zsh qualifier such as `*(N)`.
@@ -135,8 +157,12 @@ impl Parser<'_> {
     }
 
     fn bracketed(&mut self, open: u8, close: &'static str) -> Parsed<Word> {
-        let inner =
-            self.nested(|parser| parser.word(Context::Bracketed { open, close: close.as_bytes()[0] }))?;
+        let inner = self.nested(|parser| {
+            parser.word(Context::Bracketed {
+                open,
+                close: close.as_bytes()[0],
+            })
+        })?;
         self.expect(close)?;
         Ok(inner)
     }
@@ -147,7 +173,9 @@ impl Parser<'_> {
 
     /// Whether `((` opens arithmetic, and not two subshells as in `((a); b)`.
     pub(super) fn at_arithmetic(&self) -> bool {
-        let Some(inner) = self.rest().strip_prefix("((") else { return false };
+        let Some(inner) = self.rest().strip_prefix("((") else {
+            return false;
+        };
         let mut open = 1;
         let close = inner.bytes().position(|byte| {
             open += usize::from(byte == b'(');
@@ -175,7 +203,9 @@ impl Parser<'_> {
                 self.expect("}")?;
                 Part::Substitution(body)
             }
-            Some(b'{') => Part::Parameter(Box::new(self.nested(|parser| parser.braced_parameter(context))?)),
+            Some(b'{') => Part::Parameter(Box::new(
+                self.nested(|parser| parser.braced_parameter(context))?,
+            )),
             Some(b'\'') if !matches!(context, Context::DoubleQuoted | Context::Heredoc) => {
                 Part::Quoted(self.c_string()?)
             }
@@ -185,7 +215,10 @@ impl Parser<'_> {
                     push_text(word, "$", true);
                     return Ok(());
                 }
-                name => Part::Parameter(Box::new(Parameter { name, ..Parameter::default() })),
+                name => Part::Parameter(Box::new(Parameter {
+                    name,
+                    ..Parameter::default()
+                })),
             },
         };
         word.push(part);
@@ -194,7 +227,12 @@ impl Parser<'_> {
 
     fn parameter_name(&mut self, most_digits: usize) -> String {
         let length = match self.peek() {
-            Some(b'0'..=b'9') => self.rest().bytes().take(most_digits).take_while(u8::is_ascii_digit).count(),
+            Some(b'0'..=b'9') => self
+                .rest()
+                .bytes()
+                .take(most_digits)
+                .take_while(u8::is_ascii_digit)
+                .count(),
             Some(b'$') if matches!(self.peek_at(1), Some(b'(' | b'{')) && most_digits > 1 => 0,
             Some(b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => 1,
             _ => name_length(self.rest()),
@@ -213,10 +251,15 @@ impl Parser<'_> {
         }
         parameter.name = self.parameter_name(usize::MAX);
         parameter.index = self.index()?;
-        parameter.operator = PARAMETER_OPERATORS.into_iter().find(|o| self.eat(o)).unwrap_or_default();
+        parameter.operator = PARAMETER_OPERATORS
+            .into_iter()
+            .find(|o| self.eat(o))
+            .unwrap_or_default();
         // A pattern keeps its wildcards even when the whole expansion is quoted.
         let in_quotes = context.in_quotes() && !parameter.operator.starts_with(['#', '%', '/']);
-        parameter.operand.extend(self.word(Context::Operand { in_quotes })?);
+        parameter
+            .operand
+            .extend(self.word(Context::Operand { in_quotes })?);
         self.expect("}")?;
         Ok(parameter)
     }

@@ -38,20 +38,24 @@ impl Receipt {
 
 impl Store {
     fn receipts_path(&self, project: &Path) -> PathBuf {
-        self.dir.join("receipts").join(digest(project.to_string_lossy().as_bytes()) + ".jsonl")
+        self.dir
+            .join("receipts")
+            .join(digest(project.to_string_lossy().as_bytes()) + ".jsonl")
     }
 
     pub fn add_receipt(&self, receipt: &Receipt) -> io::Result<()> {
         // The first newline closes a line that a full disk may have cut short.
         let line = format!("\n{}\n", serde_json::to_string(receipt)?);
-        files::open_to_append(&self.receipts_path(Path::new(&receipt.project)))?.write_all(line.as_bytes())
+        files::open_to_append(&self.receipts_path(Path::new(&receipt.project)))?
+            .write_all(line.as_bytes())
     }
 
     /// A project's receipts that count, oldest first.
     pub fn receipts(&self, project: &Path) -> Vec<Receipt> {
         let lines = fs::read(self.receipts_path(project)).unwrap_or_default();
-        let receipts =
-            lines.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+        let receipts = lines
+            .split(|byte| *byte == b'\n')
+            .filter_map(|line| serde_json::from_slice(line).ok());
         receipts.filter(Receipt::has_substance).collect()
     }
 }

@@ -49,11 +49,16 @@ pub struct Standing {
 
 impl Standing {
     pub fn of(machine: &Machine) -> Self {
-        let (receipts, addendum) =
-            (Store::of(machine).receipts(&machine.main_checkout()), machine.addendum());
-        let state = receipts.first().and_then(|_| git::fingerprint(machine, machine.project()).ok());
-        let mut reviews: BTreeMap<&str, Review> =
-            REVIEWERS.map(|agent| (agent, Review::of(&receipts, agent, state.as_ref()))).into();
+        let (receipts, addendum) = (
+            Store::of(machine).receipts(&machine.main_checkout()),
+            machine.addendum(),
+        );
+        let state = receipts
+            .first()
+            .and_then(|_| git::fingerprint(machine, machine.project()).ok());
+        let mut reviews: BTreeMap<&str, Review> = REVIEWERS
+            .map(|agent| (agent, Review::of(&receipts, agent, state.as_ref())))
+            .into();
         let objection = Objection::among(&receipts, || state.as_ref());
         if objection.is_some() {
             reviews.insert(SECURITY_REVIEWER, Review::Objects);
@@ -98,18 +103,32 @@ impl Review {
 impl Objection {
     /// The latest review of this very code decides, or else the latest of all: changing a file lifts
     /// nothing. `state` reads every file, so it is only called if some review objects.
-    pub fn among<'a>(receipts: &[Receipt], state: impl FnOnce() -> Option<&'a Fingerprint>) -> Option<Self> {
-        let reviews = || receipts.iter().rev().filter(|receipt| receipt.agent == SECURITY_REVIEWER);
+    pub fn among<'a>(
+        receipts: &[Receipt],
+        state: impl FnOnce() -> Option<&'a Fingerprint>,
+    ) -> Option<Self> {
+        let reviews = || {
+            receipts
+                .iter()
+                .rev()
+                .filter(|receipt| receipt.agent == SECURITY_REVIEWER)
+        };
         reviews().find(|receipt| Verdict::of(&receipt.answer) != Verdict::Ship)?;
 
         let state = state();
-        let receipt = reviews().find(|receipt| receipt.is_of(state)).or(reviews().next())?;
+        let receipt = reviews()
+            .find(|receipt| receipt.is_of(state))
+            .or(reviews().next())?;
         let quote = match Verdict::of(&receipt.answer) {
             Verdict::Ship => return None,
             Verdict::Objects(quote) => Some(quote),
             Verdict::Missing => None,
         };
-        Some(Self { time: receipt.time, quote, is_stale: !receipt.is_of(state) })
+        Some(Self {
+            time: receipt.time,
+            quote,
+            is_stale: !receipt.is_of(state),
+        })
     }
 
     /// Whole sentences, for a person.
@@ -118,8 +137,11 @@ impl Objection {
             Some(quote) => format!("The security review said: \"{quote}\"."),
             None => "The security review did not say whether it is safe to ship.".to_owned(),
         };
-        let since =
-            if self.is_stale { " The code has changed since, but has not been reviewed again." } else { "" };
+        let since = if self.is_stale {
+            " The code has changed since, but has not been reviewed again."
+        } else {
+            ""
+        };
         said + since
     }
 }

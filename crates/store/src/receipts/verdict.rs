@@ -75,7 +75,10 @@ impl Verdict {
         }
 
         // What is quoted, from a file or an earlier review, counts only if the review says nothing itself.
-        if found.iter().any(|(_, is_quoted, at, _)| !is_quoted || at + 1 == lines.len()) {
+        if found
+            .iter()
+            .any(|(_, is_quoted, at, _)| !is_quoted || at + 1 == lines.len())
+        {
             found.retain(|(_, is_quoted, at, _)| !is_quoted || at + 1 == lines.len());
         } else if found
             .last()
@@ -83,7 +86,11 @@ impl Verdict {
         {
             return Self::Missing;
         }
-        match found.iter().rfind(|(saying, ..)| *saying == Saying::Objects).or(found.last()) {
+        match found
+            .iter()
+            .rfind(|(saying, ..)| *saying == Saying::Objects)
+            .or(found.last())
+        {
             None => Self::Missing,
             Some((Saying::Ship, ..)) => Self::Ship,
             Some((_, _, at, sentence)) => Self::Objects(quote(sentence, &lines[at + 1..])),
@@ -97,11 +104,15 @@ fn unwrapped(answer: &str) -> Vec<String> {
     let mut is_open = false;
     for line in answer.lines().map(str::trim) {
         match lines.last_mut() {
-            Some(last) if is_open && line.starts_with(char::is_lowercase) => *last += &format!(" {line}"),
+            Some(last) if is_open && line.starts_with(char::is_lowercase) => {
+                *last += &format!(" {line}")
+            }
             _ if line.is_empty() => {}
             _ => lines.push(line.to_owned()),
         }
-        is_open = line.trim_end_matches(['*', '_']).ends_with(char::is_alphabetic)
+        is_open = line
+            .trim_end_matches(['*', '_'])
+            .ends_with(char::is_alphabetic)
             && !line.starts_with(['#', '`'])
             && line.len() < 20;
     }
@@ -111,9 +122,12 @@ fn unwrapped(answer: &str) -> Vec<String> {
 /// The line from the start of each of its sentences or table cells.
 fn sentences(line: &str) -> impl Iterator<Item = &str> {
     let ends = line.char_indices().filter(|(at, character)| {
-        *character == '|' || (matches!(character, '.' | '!') && line[at + 1..].starts_with([' ', '*']))
+        *character == '|'
+            || (matches!(character, '.' | '!') && line[at + 1..].starts_with([' ', '*']))
     });
-    [line].into_iter().chain(ends.map(|(at, _)| &line[at + 1..]))
+    [line]
+        .into_iter()
+        .chain(ends.map(|(at, _)| &line[at + 1..]))
 }
 
 /// A word in lower case, and whether punctuation or the line's end follows it.
@@ -128,12 +142,17 @@ fn words(sentence: &str) -> Vec<Word> {
     let mut rest = &sentence[..sentence.floor_char_boundary(MOST_BYTES)];
     let mut words = Vec::new();
     while let Some(start) = rest.find(char::is_alphabetic) {
-        let length = rest[start..].find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len() - start);
+        let length = rest[start..]
+            .find(|c: char| !c.is_alphabetic())
+            .unwrap_or(rest.len() - start);
         let text = rest[start..start + length].to_lowercase();
         rest = &rest[start + length..];
         let gap = &rest[..rest.find(char::is_alphabetic).unwrap_or(rest.len())];
         let ends_clause = gap.len() == rest.len()
-            || !matches!(gap.trim_matches(['*', '_', '`']), " " | "-" | "'" | "’" | "");
+            || !matches!(
+                gap.trim_matches(['*', '_', '`']),
+                " " | "-" | "'" | "’" | ""
+            );
         words.push(Word { text, ends_clause });
     }
     words
@@ -142,14 +161,25 @@ fn words(sentence: &str) -> Vec<Word> {
 fn saying(sentence: &str) -> Option<Saying> {
     let words = words(sentence);
     let is_among = |word: &Word, list: &str| list.split_whitespace().any(|own| own == word.text);
-    let label = words.iter().take_while(|word| is_among(word, LABEL)).count();
+    let label = words
+        .iter()
+        .take_while(|word| is_among(word, LABEL))
+        .count();
 
     // One part of the project may be named first, as in "Backend: Do not ship: ...".
-    let is_history =
-        words.iter().take(3).any(|word| is_among(word, "previous previously earlier last was if before old"));
-    let after_name = words.iter().take(3).position(|word| word.ends_clause).map(|at| &words[at + 1..]);
+    let is_history = words
+        .iter()
+        .take(3)
+        .any(|word| is_among(word, "previous previously earlier last was if before old"));
+    let after_name = words
+        .iter()
+        .take(3)
+        .position(|word| word.ends_clause)
+        .map(|at| &words[at + 1..]);
     if !is_history
-        && after_name.and_then(|rest| strip_phrase(rest, &REFUSALS)).is_some_and(|(last, _)| last.ends_clause)
+        && after_name
+            .and_then(|rest| strip_phrase(rest, &REFUSALS))
+            .is_some_and(|(last, _)| last.ends_clause)
     {
         return Some(Saying::Objects);
     }
@@ -158,7 +188,11 @@ fn saying(sentence: &str) -> Option<Saying> {
     (0..=label).rev().find_map(|start| {
         let words = &words[start..];
         if let Some((last, _)) = strip_phrase(words, &REFUSALS) {
-            return Some(if last.ends_clause { Saying::Objects } else { Saying::MayObject });
+            return Some(if last.ends_clause {
+                Saying::Objects
+            } else {
+                Saying::MayObject
+            });
         }
         let (last, rest) = strip_phrase(words, &APPROVALS)?;
         match rest {
@@ -176,7 +210,11 @@ fn saying(sentence: &str) -> Option<Saying> {
 fn strip_phrase<'a>(words: &'a [Word], phrases: &[&str]) -> Option<(&'a Word, &'a [Word])> {
     phrases.iter().find_map(|phrase| {
         let (start, rest) = words.split_at_checked(phrase.split(' ').count())?;
-        start.iter().map(|word| word.text.as_str()).eq(phrase.split(' ')).then_some((start.last()?, rest))
+        start
+            .iter()
+            .map(|word| word.text.as_str())
+            .eq(phrase.split(' '))
+            .then_some((start.last()?, rest))
     })
 }
 
@@ -184,14 +222,25 @@ fn strip_phrase<'a>(words: &'a [Word], phrases: &[&str]) -> Option<(&'a Word, &'
 fn quote(sentence: &str, below: &[&str]) -> String {
     let plain = |line: &str| {
         let line = line.replace(['*', '`'], "");
-        line.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches(['|', ' ']).to_owned()
+        line.trim_start_matches(|c: char| !c.is_alphanumeric())
+            .trim_end_matches(['|', ' '])
+            .to_owned()
     };
     let mut quote = plain(sentence);
-    let is_bare =
-        ["ship", "fixing"].iter().any(|end| words(&quote).last().is_some_and(|last| last.text == *end));
+    let is_bare = ["ship", "fixing"]
+        .iter()
+        .any(|end| words(&quote).last().is_some_and(|last| last.text == *end));
     if quote.ends_with(':') || is_bare {
-        for line in below.iter().take(4).take_while(|line| !line.starts_with('#')) {
-            quote += if quote.ends_with([':', '.']) { " " } else { ". " };
+        for line in below
+            .iter()
+            .take(4)
+            .take_while(|line| !line.starts_with('#'))
+        {
+            quote += if quote.ends_with([':', '.']) {
+                " "
+            } else {
+                ". "
+            };
             quote += &plain(line);
         }
     }

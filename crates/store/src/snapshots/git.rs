@@ -51,7 +51,12 @@ impl Store {
         target: &Target,
         budget: Budget,
     ) -> Result<Vec<Item>, SaveError> {
-        let open = |root: &Path| (Repo::new(root, &machine.home), SavedPath(root.to_path_buf()));
+        let open = |root: &Path| {
+            (
+                Repo::new(root, &machine.home),
+                SavedPath(root.to_path_buf()),
+            )
+        };
         let mut items = Vec::new();
         match target {
             Target::Staged { repo, files } => {
@@ -81,9 +86,14 @@ impl Store {
             }
             Target::Stash { repo, position } => {
                 let (git, repo) = open(repo);
-                let stashes = git.stashes().map_err(io::Error::from)?.into_iter().enumerate();
-                for (_, (commit, message)) in
-                    stashes.filter(|(index, _)| position.is_none_or(|position| position == *index)).rev()
+                let stashes = git
+                    .stashes()
+                    .map_err(io::Error::from)?
+                    .into_iter()
+                    .enumerate();
+                for (_, (commit, message)) in stashes
+                    .filter(|(index, _)| position.is_none_or(|position| position == *index))
+                    .rev()
                 {
                     items.push(Item::Stash {
                         object: self.pack(&git, &commit, budget)?,
@@ -114,11 +124,18 @@ impl Store {
         writeln!(
             revisions,
             "{}",
-            [vec![commit.to_owned()], git.lines(&lasting).unwrap_or_default()].concat().join("\n")
+            [
+                vec![commit.to_owned()],
+                git.lines(&lasting).unwrap_or_default()
+            ]
+            .concat()
+            .join("\n")
         )?;
         revisions.rewind()?;
         self.store_output(
-            git.command().args(["pack-objects", "-q", "--revs", "--stdout"]).stdin(revisions),
+            git.command()
+                .args(["pack-objects", "-q", "--revs", "--stdout"])
+                .stdin(revisions),
             budget,
         )
     }
@@ -133,24 +150,35 @@ impl Store {
     pub(super) fn is_current_in_git(machine: &Machine, item: &Item) -> bool {
         let git = |repo: &SavedPath| Repo::new(&repo.0, &machine.home);
         match item {
-            Item::Staged { repo, path, blob, .. } => {
+            Item::Staged {
+                repo, path, blob, ..
+            } => {
                 let listed = output(
-                    git(repo).command().args(["--literal-pathspecs", "ls-files", "-s", "--"]).arg(&path.0),
+                    git(repo)
+                        .command()
+                        .args(["--literal-pathspecs", "ls-files", "-s", "--"])
+                        .arg(&path.0),
                 );
                 listed.is_ok_and(|listed| String::from_utf8_lossy(&listed).contains(blob))
             }
-            Item::Ref { repo, name, commit, .. } => {
-                git(repo).text(&["merge-base", "--is-ancestor", commit, name]).is_ok()
-            }
-            Item::Stash { repo, commit, .. } => {
-                git(repo).stashes().is_ok_and(|stashes| stashes.iter().any(|(id, _)| id == commit))
-            }
+            Item::Ref {
+                repo, name, commit, ..
+            } => git(repo)
+                .text(&["merge-base", "--is-ancestor", commit, name])
+                .is_ok(),
+            Item::Stash { repo, commit, .. } => git(repo)
+                .stashes()
+                .is_ok_and(|stashes| stashes.iter().any(|(id, _)| id == commit)),
             _ => false,
         }
     }
 
     /// Returns a remark if the item came back under another name.
-    pub(super) fn restore_in_git(&self, machine: &Machine, item: &Item) -> io::Result<Option<String>> {
+    pub(super) fn restore_in_git(
+        &self,
+        machine: &Machine,
+        item: &Item,
+    ) -> io::Result<Option<String>> {
         let (Item::Staged { repo, object, .. }
         | Item::Ref { repo, object, .. }
         | Item::Stash { repo, object, .. }) = item
@@ -160,32 +188,55 @@ impl Store {
         let git = Repo::new(&repo.0, &machine.home);
         let content = File::open(self.verified_object(object)?)?;
         let run = |arguments: &[&str]| checked(git.command().args(arguments));
-        if let Item::Staged { path, mode, blob, .. } = item {
-            checked(git.command().args(["hash-object", "-w", "--stdin"]).stdin(content))?;
+        if let Item::Staged {
+            path, mode, blob, ..
+        } = item
+        {
+            checked(
+                git.command()
+                    .args(["hash-object", "-w", "--stdin"])
+                    .stdin(content),
+            )?;
             let relative = path.0.strip_prefix(&repo.0).unwrap_or(&path.0);
             return checked(
-                git.command().args(["update-index", "--add", "--cacheinfo", mode, blob]).arg(relative),
+                git.command()
+                    .args(["update-index", "--add", "--cacheinfo", mode, blob])
+                    .arg(relative),
             )
             .map(|_| None);
         }
         checked(git.command().args(["unpack-objects", "-q"]).stdin(content))?;
         match item {
-            Item::Stash { message, commit, .. } => {
-                run(&["update-ref", "--create-reflog", "-m", message, "refs/stash", commit]).map(|_| None)
-            }
+            Item::Stash {
+                message, commit, ..
+            } => run(&[
+                "update-ref",
+                "--create-reflog",
+                "-m",
+                message,
+                "refs/stash",
+                commit,
+            ])
+            .map(|_| None),
             Item::Ref { name, commit, .. } => {
-                let branch = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
+                let branch = name
+                    .trim_start_matches("refs/heads/")
+                    .trim_start_matches("refs/remotes/");
                 // `reset --keep` and `branch -f` both refuse where they would lose or disturb anything.
                 let moved = match git.branch()? {
                     _ if !name.starts_with("refs/heads/") => false,
-                    Some(current) if current == branch => {
-                        checked(git.command_without_filters()?.args(["reset", "-q", "--keep", commit]))
-                            .is_ok()
-                    }
+                    Some(current) if current == branch => checked(
+                        git.command_without_filters()?
+                            .args(["reset", "-q", "--keep", commit]),
+                    )
+                    .is_ok(),
                     _ => run(&["branch", "-f", "--", branch, commit]).is_ok(),
                 };
-                let spare =
-                    format!("{}-recovered-{}", branch.replace('/', "-"), &commit[..7.min(commit.len())]);
+                let spare = format!(
+                    "{}-recovered-{}",
+                    branch.replace('/', "-"),
+                    &commit[..7.min(commit.len())]
+                );
                 if moved {
                     Ok(None)
                 } else {

@@ -153,13 +153,16 @@ impl Store {
             .flatten()
             .flatten()
             .filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter_map(|name| name.strip_suffix(".jsonl").map(str::to_owned)).collect()
+        names
+            .filter_map(|name| name.strip_suffix(".jsonl").map(str::to_owned))
+            .collect()
     }
 
     /// Newest first.
     pub fn snapshots(&self) -> Vec<Header> {
-        let header =
-            |id: &String| serde_json::from_str::<Header>(&self.manifest_lines(id).ok()?.next()?.ok()?).ok();
+        let header = |id: &String| {
+            serde_json::from_str::<Header>(&self.manifest_lines(id).ok()?.next()?.ok()?).ok()
+        };
         let mut headers: Vec<Header> = self.snapshot_ids().iter().filter_map(header).collect();
         headers.sort_by_key(|header| std::cmp::Reverse(header.time));
         headers
@@ -167,7 +170,9 @@ impl Store {
 
     pub fn snapshot_items(&self, header: &Header) -> io::Result<Vec<Item>> {
         if header.version > VERSION {
-            return Err(io::Error::other("the snapshot is from a newer handhold, so update handhold"));
+            return Err(io::Error::other(
+                "the snapshot is from a newer handhold, so update handhold",
+            ));
         }
         let items = self
             .manifest_lines(&header.id)?

@@ -12,7 +12,11 @@ use crate::Store;
 const SMALL_BYTES: u64 = 256 << 10;
 
 pub(super) fn hash_of(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(files::open_regular(path)?.0)?.finalize().to_hex().to_string())
+    Ok(blake3::Hasher::new()
+        .update_reader(files::open_regular(path)?.0)?
+        .finalize()
+        .to_hex()
+        .to_string())
 }
 
 impl Store {
@@ -25,14 +29,18 @@ impl Store {
     }
 
     pub(super) fn scratch_path(&self) -> PathBuf {
-        self.objects_dir().join(format!("part-{:x}", fastrand::u128(..)))
+        self.objects_dir()
+            .join(format!("part-{:x}", fastrand::u128(..)))
     }
 
     /// Needs the snapshot lock. An object that a kill cut short has the wrong size, and is written again.
     pub(super) fn store_bytes(&self, content: &[u8]) -> io::Result<String> {
         let hash = blake3::hash(content).to_hex().to_string();
         let path = self.object_path(&hash);
-        let mut file = files::creating_private().write(true).truncate(false).open(path)?;
+        let mut file = files::creating_private()
+            .write(true)
+            .truncate(false)
+            .open(path)?;
         if file.metadata()?.len() != content.len() as u64 {
             file.write_all(content)?;
         }

@@ -34,7 +34,11 @@ impl Store {
     pub(super) fn prune_locked(&self, limits: &Undo, has_leftovers: bool) -> io::Result<()> {
         let mut headers = self.snapshots();
         let is_old = |header: &Header| {
-            Timestamp::now().duration_since(header.time).as_hours().unsigned_abs() / 24
+            Timestamp::now()
+                .duration_since(header.time)
+                .as_hours()
+                .unsigned_abs()
+                / 24
                 >= limits.keep_days.max(1)
         };
         let most_bytes = limits.total_megabytes.saturating_mul(1_000_000);
@@ -73,7 +77,10 @@ impl Store {
                 kept.extend(needed.into_iter().map(str::to_owned));
             }
         }
-        for entry in fs::read_dir(self.objects_dir())?.flatten().filter(|_| all_understood) {
+        for entry in fs::read_dir(self.objects_dir())?
+            .flatten()
+            .filter(|_| all_understood)
+        {
             if !kept.contains(entry.file_name().to_string_lossy().as_ref()) {
                 fs::remove_file(entry.path())?;
             }

@@ -23,15 +23,18 @@ impl Store {
     /// The items that the machine does not match. A database comes back with its journal, even if it
     /// looks unchanged, since a program that has it open would write the journal into it later.
     pub fn differences(machine: &Machine, items: Vec<Item>) -> Vec<Item> {
-        let (current, mut different): (Vec<Item>, Vec<Item>) =
-            items.into_iter().partition(|item| Self::is_current(machine, item));
+        let (current, mut different): (Vec<Item>, Vec<Item>) = items
+            .into_iter()
+            .partition(|item| Self::is_current(machine, item));
         let databases: Vec<PathBuf> = different
             .iter()
             .filter_map(|item| item.path().to_str()?.strip_suffix("-wal"))
             .map(PathBuf::from)
             .collect();
         different.extend(
-            current.into_iter().filter(|item| databases.iter().any(|database| database == item.path())),
+            current
+                .into_iter()
+                .filter(|item| databases.iter().any(|database| database == item.path())),
         );
         different
     }
@@ -39,7 +42,13 @@ impl Store {
     fn is_current(machine: &Machine, item: &Item) -> bool {
         let found = fs::symlink_metadata(item.path()).ok();
         match item {
-            Item::File { path, object, mode, size, .. } => {
+            Item::File {
+                path,
+                object,
+                mode,
+                size,
+                ..
+            } => {
                 found.is_some_and(|file| {
                     file.is_file() && file.len() == *size && files::mode_of(&file) == *mode
                 }) && hash_of(&path.0).is_ok_and(|hash| hash == *object)
@@ -47,7 +56,9 @@ impl Store {
             Item::Folder { mode, .. } => {
                 found.is_some_and(|folder| folder.is_dir() && files::mode_of(&folder) == *mode)
             }
-            Item::Symlink { path, target } => fs::read_link(&path.0).is_ok_and(|current| current == target.0),
+            Item::Symlink { path, target } => {
+                fs::read_link(&path.0).is_ok_and(|current| current == target.0)
+            }
             Item::Absent { .. } => found.is_none(),
             _ => Self::is_current_in_git(machine, item),
         }
@@ -62,10 +73,14 @@ impl Store {
         mut progress: impl FnMut(),
     ) -> Result<Restored, SaveError> {
         let replaced = |item: &Item| match item {
-            Item::Staged { repo, path, .. } => {
-                Some(Target::Staged { repo: repo.0.clone(), files: vec![path.0.clone()] })
-            }
-            Item::Ref { repo, name, .. } => Some(Target::Ref { repo: repo.0.clone(), name: name.clone() }),
+            Item::Staged { repo, path, .. } => Some(Target::Staged {
+                repo: repo.0.clone(),
+                files: vec![path.0.clone()],
+            }),
+            Item::Ref { repo, name, .. } => Some(Target::Ref {
+                repo: repo.0.clone(),
+                name: name.clone(),
+            }),
             Item::Stash { .. } => None,
             // Below a symlink that has appeared, the path is somebody else's file.
             _ if paths::resolve_entry(item.path()) != item.path() => None,
@@ -93,7 +108,11 @@ impl Store {
             Item::Staged { .. } => (3, 0),
             _ => (2, item.path().iter().count()),
         });
-        let mut restored = Restored { undo_id: undo.id, remarks: Vec::new(), failures: Vec::new() };
+        let mut restored = Restored {
+            undo_id: undo.id,
+            remarks: Vec::new(),
+            failures: Vec::new(),
+        };
         for item in &ordered {
             let result = match item {
                 Item::Staged { .. } | Item::Ref { .. } | Item::Stash { .. } => {
@@ -107,8 +126,13 @@ impl Store {
             }
             progress();
         }
-        if items.iter().any(|item| paths::name(item.path()).ends_with("-wal")) {
-            restored.remarks.push("Restart any program that has this database open.".to_owned());
+        if items
+            .iter()
+            .any(|item| paths::name(item.path()).ends_with("-wal"))
+        {
+            restored
+                .remarks
+                .push("Restart any program that has this database open.".to_owned());
         }
         // A read-only folder could not have been filled.
         for item in ordered.iter().rev() {
@@ -126,7 +150,9 @@ impl Store {
         let path = item.path();
         let folder = path.parent().unwrap_or(path);
         if paths::resolve(folder) != folder {
-            return Err(io::Error::other("a folder on the way to it is now a symbolic link"));
+            return Err(io::Error::other(
+                "a folder on the way to it is now a symbolic link",
+            ));
         }
         let is_folder = fs::symlink_metadata(path).ok().map(|found| found.is_dir());
         match item {
@@ -134,12 +160,12 @@ impl Store {
             Item::Absent { .. } if is_folder == Some(true) => fs::remove_dir(path).or(Ok(())),
             Item::Absent { .. } => fs::remove_file(path),
             Item::Folder { .. } if is_folder == Some(true) => Ok(()),
-            Item::Folder { .. } => {
-                is_folder.map_or(Ok(()), |_| fs::remove_file(path)).and_then(|()| fs::create_dir_all(path))
-            }
-            _ if is_folder == Some(true) && fs::remove_dir(path).is_err() => {
-                Err(io::Error::other("a folder is in its place; move that away first"))
-            }
+            Item::Folder { .. } => is_folder
+                .map_or(Ok(()), |_| fs::remove_file(path))
+                .and_then(|()| fs::create_dir_all(path)),
+            _ if is_folder == Some(true) && fs::remove_dir(path).is_err() => Err(io::Error::other(
+                "a folder is in its place; move that away first",
+            )),
             _ => {
                 fs::create_dir_all(folder)?;
                 // One name for each folder, so that the next run clears what a killed one left.
@@ -154,7 +180,12 @@ impl Store {
 
     fn materialise(&self, item: &Item, at: &Path) -> io::Result<()> {
         match item {
-            Item::File { object, mode, modified, .. } => {
+            Item::File {
+                object,
+                mode,
+                modified,
+                ..
+            } => {
                 reflink_copy::reflink_or_copy(self.verified_object(object)?, at)?;
                 let file = File::open(at)?;
                 file.set_modified(UNIX_EPOCH + Duration::from_secs(modified.unsigned_abs()))?;

@@ -90,14 +90,23 @@ impl Listing<'_> {
         }
         let saved = SavedPath(path.to_path_buf());
         let item = match fs::symlink_metadata(path) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
                 Item::Absent { path: saved }
             }
             Err(error) => return Err(error.into()),
-            Ok(found) if found.is_symlink() => {
-                Item::Symlink { path: saved, target: SavedPath(fs::read_link(path)?) }
-            }
-            Ok(found) if found.is_dir() => Item::Folder { path: saved, mode: files::mode_of(&found) },
+            Ok(found) if found.is_symlink() => Item::Symlink {
+                path: saved,
+                target: SavedPath(fs::read_link(path)?),
+            },
+            Ok(found) if found.is_dir() => Item::Folder {
+                path: saved,
+                mode: files::mode_of(&found),
+            },
             Ok(found) if found.is_file() => {
                 self.bytes += found.len();
                 Item::File {
@@ -105,7 +114,8 @@ impl Listing<'_> {
                     object: String::new(),
                     mode: files::mode_of(&found),
                     size: found.len(),
-                    modified: Timestamp::try_from(found.modified()?).map_or(0, Timestamp::as_second),
+                    modified: Timestamp::try_from(found.modified()?)
+                        .map_or(0, Timestamp::as_second),
                 }
             }
             Ok(_) => return Ok(false),
@@ -123,7 +133,8 @@ impl Listing<'_> {
         while let Some(path) = pending.pop() {
             let name = paths::name(&path);
             let may_be_output = path != root
-                && (regenerable::is_cache_folder(name) || regenerable::is_output_folder(name, false));
+                && (regenerable::is_cache_folder(name)
+                    || regenerable::is_output_folder(name, false));
             if may_be_output
                 && path.is_dir()
                 && !path.iter().any(|part| part == ".git")
@@ -144,12 +155,21 @@ impl Listing<'_> {
 
 impl Store {
     pub fn save_snapshot(&self, request: &Request) -> Result<Header, SaveError> {
-        let (megabytes, seconds) = request
-            .limits
-            .map_or((u64::MAX, u64::MAX), |limits| (limits.snapshot_megabytes, limits.snapshot_seconds));
-        let budget = Budget { started: Instant::now(), megabytes, seconds };
-        let mut listing =
-            Listing { machine: request.machine, budget, items: Vec::new(), seen: BTreeSet::new(), bytes: 0 };
+        let (megabytes, seconds) = request.limits.map_or((u64::MAX, u64::MAX), |limits| {
+            (limits.snapshot_megabytes, limits.snapshot_seconds)
+        });
+        let budget = Budget {
+            started: Instant::now(),
+            megabytes,
+            seconds,
+        };
+        let mut listing = Listing {
+            machine: request.machine,
+            budget,
+            items: Vec::new(),
+            seen: BTreeSet::new(),
+            bytes: 0,
+        };
         for target in request.targets {
             match target {
                 Target::Tree(path) => listing.add_tree(path)?,
@@ -160,7 +180,9 @@ impl Store {
         files::create_private_dir(&self.objects_dir())?;
         let _lock = self.lock("snapshots")?;
         let was_interrupted = self.begin_saving()?;
-        let Listing { mut items, bytes, .. } = listing;
+        let Listing {
+            mut items, bytes, ..
+        } = listing;
         self.copy_contents(&mut items, budget)?;
         for target in request.targets {
             items.extend(self.save_git(request.machine, target, budget)?);
@@ -188,12 +210,17 @@ impl Store {
     }
 
     fn copy_contents(&self, items: &mut [Item], budget: Budget) -> Result<(), SaveError> {
-        let objects = parallel::map(items, parallel::cores().min(items.len() / 64), |item| match item {
-            Item::File { path, size, .. } => {
-                budget.check(0).and_then(|()| Ok(self.store_file(&path.0, *size)?))
-            }
-            _ => Ok(String::new()),
-        });
+        let objects =
+            parallel::map(
+                items,
+                parallel::cores().min(items.len() / 64),
+                |item| match item {
+                    Item::File { path, size, .. } => budget
+                        .check(0)
+                        .and_then(|()| Ok(self.store_file(&path.0, *size)?)),
+                    _ => Ok(String::new()),
+                },
+            );
         for (item, stored) in items.iter_mut().zip(objects) {
             if let Item::File { object, .. } = item {
                 *object = stored?;
@@ -209,7 +236,9 @@ impl Store {
             serde_json::to_writer(&mut lines, item)?;
         }
         lines.push(b'\n');
-        let mut file = tempfile::Builder::new().prefix("part-").tempfile_in(self.objects_dir())?;
+        let mut file = tempfile::Builder::new()
+            .prefix("part-")
+            .tempfile_in(self.objects_dir())?;
         file.write_all(&lines)?;
         file.persist_noclobber(self.manifest_path(&header.id))?;
         Ok(())

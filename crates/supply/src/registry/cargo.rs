@@ -23,7 +23,11 @@ struct Release {
     pubtime: Option<Timestamp>,
 }
 
-pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Result<Option<Listing>, String> {
+pub fn look_up(
+    machine: &Machine,
+    package: &Package,
+    deadline: Instant,
+) -> Result<Option<Listing>, String> {
     let scratch = tempfile::tempdir_in(machine.guard_dir()).map_err(|error| error.to_string())?;
     let manifest = scratch.path().join("Cargo.toml");
     fs::write(&manifest, MANIFEST).map_err(|error| error.to_string())?;
@@ -40,10 +44,17 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
         "--ignore-rust-version",
         &package.name,
     ]);
-    cargo.args(package.registry.iter().map(|registry| format!("--registry={registry}")));
+    cargo.args(
+        package
+            .registry
+            .iter()
+            .map(|registry| format!("--registry={registry}")),
+    );
     let finished = run(cargo.arg("--manifest-path").arg(manifest), deadline, true)?;
-    let added =
-        finished.output.lines().find_map(|line| line.trim().strip_prefix("Adding ")?.split_once(" v"));
+    let added = finished
+        .output
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("Adding ")?.split_once(" v"));
     let Some((name, latest)) = added.filter(|_| finished.succeeded()) else {
         return if finished.output.contains("could not be found in registry") {
             Ok(None)
@@ -52,8 +63,11 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
         };
     };
     let releases = cached_releases(machine, &name.to_lowercase());
-    let in_range =
-        package.range.as_deref().and_then(|range| VersionReq::parse(range).ok()).and_then(|range| {
+    let in_range = package
+        .range
+        .as_deref()
+        .and_then(|range| VersionReq::parse(range).ok())
+        .and_then(|range| {
             releases
                 .iter()
                 .filter_map(|release| Version::parse(&release.vers).ok())
@@ -67,7 +81,9 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
         .or(in_range.as_deref())
         .or(latest.split(' ').next())
         .and_then(|version| version.split('+').next());
-    let release = releases.iter().find(|release| release.vers.split('+').next() == version);
+    let release = releases
+        .iter()
+        .find(|release| release.vers.split('+').next() == version);
     Ok((release.is_some() || releases.is_empty()).then(|| Listing {
         version: version.map(str::to_owned),
         created: releases.iter().filter_map(|release| release.pubtime).min(),
@@ -82,10 +98,20 @@ fn source_settings(machine: &Machine, package: &Package) -> Vec<String> {
         .filter_map(|folder| text::read(&folder.join(".cargo/config.toml")));
     let mut settings = Vec::new();
     for config in files.filter_map(|text| text.parse::<toml::Table>().ok()) {
-        for (section, key) in [("source", "replace-with"), ("source", "registry"), ("registries", "index")] {
-            let entries = config.get(section).and_then(toml::Value::as_table).into_iter().flatten();
-            let remote = entries.filter_map(|(name, entry)| Some((name, entry.get(key)?.as_str()?)));
-            settings.extend(remote.map(|(name, value)| format!("{section}.{name:?}.{key}={value:?}")));
+        for (section, key) in [
+            ("source", "replace-with"),
+            ("source", "registry"),
+            ("registries", "index"),
+        ] {
+            let entries = config
+                .get(section)
+                .and_then(toml::Value::as_table)
+                .into_iter()
+                .flatten();
+            let remote =
+                entries.filter_map(|(name, entry)| Some((name, entry.get(key)?.as_str()?)));
+            settings
+                .extend(remote.map(|(name, value)| format!("{section}.{name:?}.{key}={value:?}")));
         }
     }
     settings.reverse();
@@ -99,11 +125,20 @@ fn cached_releases(machine: &Machine, name: &str) -> Vec<Release> {
         3 => format!(".cache/3/{}/{name}", &name[..1]),
         _ => format!(".cache/{}/{}/{name}", &name[..2], &name[2..4]),
     };
-    let cargo_home = std::env::var_os("CARGO_HOME").map_or(machine.home.join(".cargo"), PathBuf::from);
-    let indexes = fs::read_dir(cargo_home.join("registry/index")).into_iter().flatten().flatten();
+    let cargo_home =
+        std::env::var_os("CARGO_HOME").map_or(machine.home.join(".cargo"), PathBuf::from);
+    let indexes = fs::read_dir(cargo_home.join("registry/index"))
+        .into_iter()
+        .flatten()
+        .flatten();
     let newest = indexes
         .map(|index| index.path().join(&relative))
         .max_by_key(|file| file.metadata().and_then(|file| file.modified()).ok());
-    let entries = newest.and_then(|file| fs::read(file).ok()).unwrap_or_default();
-    entries.split(|byte| *byte == 0).filter_map(|entry| serde_json::from_slice(entry).ok()).collect()
+    let entries = newest
+        .and_then(|file| fs::read(file).ok())
+        .unwrap_or_default();
+    entries
+        .split(|byte| *byte == 0)
+        .filter_map(|entry| serde_json::from_slice(entry).ok())
+        .collect()
 }

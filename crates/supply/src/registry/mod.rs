@@ -16,7 +16,15 @@ use platform::process::{self, Finished};
 use serde::{Deserialize, Serialize};
 
 /// Each of these would make a package manager load code that the project chose.
-const LOADS_CODE: [&str; 7] = ["NODE_OPTIONS", "NODE_PATH", "PYTHON", "LD_", "DYLD_", "BASH_ENV", "RUSTC"];
+const LOADS_CODE: [&str; 7] = [
+    "NODE_OPTIONS",
+    "NODE_PATH",
+    "PYTHON",
+    "LD_",
+    "DYLD_",
+    "BASH_ENV",
+    "RUSTC",
+];
 
 #[derive(Default, Deserialize, Serialize)]
 pub struct Listing {
@@ -28,7 +36,11 @@ pub struct Listing {
 }
 
 /// `None` only if the registry says that there is no such package or version.
-pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Result<Option<Listing>, String> {
+pub fn look_up(
+    machine: &Machine,
+    package: &Package,
+    deadline: Instant,
+) -> Result<Option<Listing>, String> {
     match package.ecosystem {
         Ecosystem::Npm => npm::look_up(machine, package, deadline),
         Ecosystem::Python => python::look_up(machine, package, deadline),
@@ -38,25 +50,37 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
 
 fn tool(machine: &Machine, name: &str) -> Result<Command, String> {
     // Started in the home folder, the agent has the user's own programs inside its project.
-    let project =
-        if machine.project() == machine.real_home() { &machine.guard_dir() } else { machine.project() };
-    let mut command =
-        Command::new(process::installed(name, project).ok_or_else(|| format!("{name} is not installed"))?);
-    for (variable, _) in env::vars_os()
-        .filter(|(variable, _)| LOADS_CODE.iter().any(|start| variable.to_string_lossy().starts_with(start)))
-    {
+    let project = if machine.project() == machine.real_home() {
+        &machine.guard_dir()
+    } else {
+        machine.project()
+    };
+    let mut command = Command::new(
+        process::installed(name, project).ok_or_else(|| format!("{name} is not installed"))?,
+    );
+    for (variable, _) in env::vars_os().filter(|(variable, _)| {
+        LOADS_CODE
+            .iter()
+            .any(|start| variable.to_string_lossy().starts_with(start))
+    }) {
         command.env_remove(variable);
     }
     let path = env::var_os("PATH").unwrap_or_default();
-    let folders =
-        env::split_paths(&path).filter(|folder| folder.is_absolute() && !folder.starts_with(project));
+    let folders = env::split_paths(&path)
+        .filter(|folder| folder.is_absolute() && !folder.starts_with(project));
     // Version managers pick a program by files in the working directory, so that is not the project.
-    command.env("PATH", env::join_paths(folders).unwrap_or_default()).current_dir("/");
+    command
+        .env("PATH", env::join_paths(folders).unwrap_or_default())
+        .current_dir("/");
     Ok(command)
 }
 
 fn run(command: &mut Command, deadline: Instant, with_errors: bool) -> Result<Finished, String> {
     let limit = deadline.saturating_duration_since(Instant::now());
     let finished = process::run(command, limit, with_errors).map_err(|error| error.to_string())?;
-    if finished.status.is_some() { Ok(finished) } else { Err("it took too long".to_owned()) }
+    if finished.status.is_some() {
+        Ok(finished)
+    } else {
+        Err("it took too long".to_owned())
+    }
 }

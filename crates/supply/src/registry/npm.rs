@@ -20,22 +20,32 @@ pub struct Config {
 
 impl Config {
     pub fn read(machine: &Machine, folder: &Path) -> Self {
-        let in_project =
-            folder.ancestors().take_while(|above| *above == folder || above.starts_with(machine.project()));
-        let folder = in_project.map(Path::to_path_buf).find(|folder| folder.join(".npmrc").is_file());
-        let user = ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"].iter().find_map(std::env::var_os);
+        let in_project = folder
+            .ancestors()
+            .take_while(|above| *above == folder || above.starts_with(machine.project()));
+        let folder = in_project
+            .map(Path::to_path_buf)
+            .find(|folder| folder.join(".npmrc").is_file());
+        let user = ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"]
+            .iter()
+            .find_map(std::env::var_os);
         let files = folder
             .iter()
             .map(|folder| folder.join(".npmrc"))
             .chain([user.map_or(machine.home.join(".npmrc"), PathBuf::from)]);
-        let files = files.chain([".yarnrc.yml", "bunfig.toml"].map(|name| machine.project().join(name)));
-        let text = files.filter_map(|file| text::read(&file)).collect::<Vec<String>>().join("\n");
+        let files =
+            files.chain([".yarnrc.yml", "bunfig.toml"].map(|name| machine.project().join(name)));
+        let text = files
+            .filter_map(|file| text::read(&file))
+            .collect::<Vec<String>>()
+            .join("\n");
         Self { folder, text }
     }
 
     /// A scope with a registry of its own is private. So may be whatever takes a login to see.
     pub fn is_private(&self, name: &str) -> bool {
-        let has = |wanted: &dyn Fn(&str) -> bool| text::settings(&self.text).any(|(key, _)| wanted(key));
+        let has =
+            |wanted: &dyn Fn(&str) -> bool| text::settings(&self.text).any(|(key, _)| wanted(key));
         let logs_in = has(&|key| key.contains("_auth") || key.contains("_password"))
             || self.text.contains("npmAuthToken");
         let is_private = match name.split_once('/') {
@@ -59,12 +69,20 @@ impl Config {
     }
 }
 
-pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Result<Option<Listing>, String> {
+pub fn look_up(
+    machine: &Machine,
+    package: &Package,
+    deadline: Instant,
+) -> Result<Option<Listing>, String> {
     let config = Config::read(machine, &package.folder);
     let spec = format!(
         "{}@{}",
         package.name,
-        package.version.as_deref().or(package.range.as_deref()).unwrap_or("latest")
+        package
+            .version
+            .as_deref()
+            .or(package.range.as_deref())
+            .unwrap_or("latest")
     );
     let mut npm = tool(machine, "npm")?;
     npm.args([
@@ -94,7 +112,9 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
         .as_array()
         .and_then(|versions| {
             versions.iter().max_by_key(|one| {
-                one["version"].as_str().and_then(|version| semver::Version::parse(version).ok())
+                one["version"]
+                    .as_str()
+                    .and_then(|version| semver::Version::parse(version).ok())
             })
         })
         .unwrap_or(&reply);
@@ -111,7 +131,12 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
         };
     };
     let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
-    let created = reply["time"].as_object().into_iter().flatten().filter_map(|(_, value)| time(value)).min();
+    let created = reply["time"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter_map(|(_, value)| time(value))
+        .min();
     Ok(Some(Listing {
         version: Some(version.to_owned()),
         created,

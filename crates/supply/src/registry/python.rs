@@ -35,8 +35,16 @@ pub fn project_indexes(folder: &Path) -> Vec<String> {
             .unwrap_or_default()
     };
     let (project, uv) = (read("pyproject.toml"), read("uv.toml"));
-    let lists = [&project["tool"]["uv"]["index"], &project["tool"]["poetry"]["source"], &uv["index"]];
-    let listed = lists.into_iter().filter_map(|list| list.as_array()).flatten().map(|index| &index["url"]);
+    let lists = [
+        &project["tool"]["uv"]["index"],
+        &project["tool"]["poetry"]["source"],
+        &uv["index"],
+    ];
+    let listed = lists
+        .into_iter()
+        .filter_map(|list| list.as_array())
+        .flatten()
+        .map(|index| &index["url"]);
     listed
         .chain([&project["tool"]["uv"]["index-url"], &uv["index-url"]])
         .filter_map(|url| url.as_str())
@@ -45,10 +53,19 @@ pub fn project_indexes(folder: &Path) -> Vec<String> {
 }
 
 /// The main index, and then any others.
-fn configured_indexes(machine: &Machine, uses_uv: bool, deadline: Instant) -> Result<Vec<String>, String> {
+fn configured_indexes(
+    machine: &Machine,
+    uses_uv: bool,
+    deadline: Instant,
+) -> Result<Vec<String>, String> {
     let uv = || -> Result<Vec<String>, String> {
         let options = "pip compile - --emit-index-url --no-header --offline --no-python-downloads";
-        let output = run(tool(machine, "uv")?.args(options.split(' ')), deadline, false)?.output;
+        let output = run(
+            tool(machine, "uv")?.args(options.split(' ')),
+            deadline,
+            false,
+        )?
+        .output;
         Ok(output
             .lines()
             .filter_map(|line| line.split_once("index-url "))
@@ -60,26 +77,44 @@ fn configured_indexes(machine: &Machine, uses_uv: bool, deadline: Instant) -> Re
         const SCRIPT: &str = "from pip._internal.commands import create_command\n\
             options, _ = create_command('install').parse_args([])\n\
             print(options.index_url, *options.extra_index_urls)";
-        let output = run(tool(machine, "python3")?.args(["-E", "-c", SCRIPT]), deadline, false)?.output;
+        let output = run(
+            tool(machine, "python3")?.args(["-E", "-c", SCRIPT]),
+            deadline,
+            false,
+        )?
+        .output;
         Ok(output.split_whitespace().map(str::to_owned).collect())
     };
     let tools: [&dyn Fn() -> Result<Vec<String>, String>; 2] =
         if uses_uv { [&uv, &pip] } else { [&pip, &uv] };
-    let found = tools.iter().find_map(|indexes| indexes().ok().filter(|indexes| !indexes.is_empty()));
+    let found = tools
+        .iter()
+        .find_map(|indexes| indexes().ok().filter(|indexes| !indexes.is_empty()));
     found.ok_or_else(|| "neither pip nor uv says which index to use".to_owned())
 }
 
-pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Result<Option<Listing>, String> {
+pub fn look_up(
+    machine: &Machine,
+    package: &Package,
+    deadline: Instant,
+) -> Result<Option<Listing>, String> {
     let folders: Vec<&Path> = manifests::folders(package, machine.project()).collect();
     let uses_uv = folders.iter().any(|folder| folder.join("uv.lock").exists())
-        || ["UV_DEFAULT_INDEX", "UV_INDEX_URL"].iter().any(|name| std::env::var_os(name).is_some());
+        || ["UV_DEFAULT_INDEX", "UV_INDEX_URL"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some());
     let mut indexes = match &package.registry {
         Some(index) => vec![Ok(index.clone())],
-        None => configured_indexes(machine, uses_uv, deadline)
-            .map_or_else(|cause| vec![Err(cause)], |indexes| indexes.into_iter().map(Ok).collect()),
+        None => configured_indexes(machine, uses_uv, deadline).map_or_else(
+            |cause| vec![Err(cause)],
+            |indexes| indexes.into_iter().map(Ok).collect(),
+        ),
     };
     // The project's own indexes come first, as they do for the tools. Only the main one is taken as public.
-    let own: Vec<String> = folders.iter().flat_map(|folder| project_indexes(folder)).collect();
+    let own: Vec<String> = folders
+        .iter()
+        .flat_map(|folder| project_indexes(folder))
+        .collect();
     let main = own.len();
     indexes.splice(..0, own.into_iter().map(Ok));
     let name = names::normalised(package.ecosystem, &package.name);
@@ -93,7 +128,10 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
             http::json::<Project>(&url, "application/vnd.pypi.simple.v1+json", None, deadline)
         }) {
             Ok(Some(project)) => {
-                return Ok(listing(package, &project.files).map(|listing| Listing { is_private, ..listing }));
+                return Ok(listing(package, &project.files).map(|listing| Listing {
+                    is_private,
+                    ..listing
+                }));
             }
             Ok(None) => {}
             Err(cause) => failure = Some(cause),
@@ -104,17 +142,33 @@ pub fn look_up(machine: &Machine, package: &Package, deadline: Instant) -> Resul
 
 fn listing(package: &Package, files: &[File]) -> Option<Listing> {
     let version_of = |file: &File| {
-        let version = file.filename.get(package.name.len() + 1..)?.split('-').next()?;
-        version.trim_end_matches(".tar.gz").trim_end_matches(".zip").parse::<Version>().ok()
+        let version = file
+            .filename
+            .get(package.name.len() + 1..)?
+            .split('-')
+            .next()?;
+        version
+            .trim_end_matches(".tar.gz")
+            .trim_end_matches(".zip")
+            .parse::<Version>()
+            .ok()
     };
     let version = match &package.version {
         Some(wanted) => {
             let wanted: VersionSpecifiers = format!("=={wanted}").parse().ok()?;
-            files.iter().filter_map(version_of).find(|own| wanted.contains(own))?
+            files
+                .iter()
+                .filter_map(version_of)
+                .find(|own| wanted.contains(own))?
         }
         None => {
-            let offered = files.iter().filter(|file| file.yanked.is_null() || file.yanked == false);
-            python_versions::pick(offered.filter_map(version_of).collect(), package.range.as_deref())?
+            let offered = files
+                .iter()
+                .filter(|file| file.yanked.is_null() || file.yanked == false);
+            python_versions::pick(
+                offered.filter_map(version_of).collect(),
+                package.range.as_deref(),
+            )?
         }
     };
     let released = files

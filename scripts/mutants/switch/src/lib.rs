@@ -15,8 +15,11 @@ use std::time::{Duration, Instant};
 /// Calls slower than this would take too long to repeat for every mutant.
 const SLOW_CALL: Duration = Duration::from_millis(150);
 
-static ACTIVE: LazyLock<AtomicU32> =
-    LazyLock::new(|| std::env::var("MUTANT").map_or(0, |id| id.parse().unwrap()).into());
+static ACTIVE: LazyLock<AtomicU32> = LazyLock::new(|| {
+    std::env::var("MUTANT")
+        .map_or(0, |id| id.parse().unwrap())
+        .into()
+});
 static FOLDER: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| std::env::var_os("MUTANT_SURVEY").map(PathBuf::from));
 /// `Some` during a surveyed call.
@@ -58,7 +61,11 @@ pub fn pick(here: &[u32]) -> u32 {
 }
 
 /// Makes the real call, then repeats it with each mutant that it reached.
-pub fn survey<T>(real: impl FnOnce() -> T, effects: &dyn Fn() -> String, outcome: &dyn Fn() -> Outcome) -> T {
+pub fn survey<T>(
+    real: impl FnOnce() -> T,
+    effects: &dyn Fn() -> String,
+    outcome: &dyn Fn() -> Outcome,
+) -> T {
     if FOLDER.is_none() || REACHED.lock().unwrap().is_some() {
         return real();
     }
@@ -136,12 +143,16 @@ fn try_in_child(ids: &[u32], compare: &dyn Fn(u32) -> Option<Change>) -> usize {
 fn report(id: u32, change: Change) {
     append(&format!("{id} {}\n", change as u8));
     if change == Change::Stops {
-        open("settled", File::options().write(true)).write_all_at(&[1], id.into()).unwrap();
+        open("settled", File::options().write(true))
+            .write_all_at(&[1], id.into())
+            .unwrap();
     }
 }
 
 fn append(line: &str) {
-    open("found", File::options().append(true)).write_all(line.as_bytes()).unwrap();
+    open("found", File::options().append(true))
+        .write_all(line.as_bytes())
+        .unwrap();
 }
 
 fn open(name: &str, options: &fs::OpenOptions) -> File {

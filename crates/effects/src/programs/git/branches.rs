@@ -7,7 +7,10 @@ use crate::holes::{UNKNOWN, is_known};
 
 impl Git<'_, '_> {
     pub(super) fn branch(&mut self, words: &[String]) {
-        let args = Args::abbreviated(words, "-u --format --sort --contains --points-at --set-upstream-to");
+        let args = Args::abbreviated(
+            words,
+            "-u --format --sort --contains --points-at --set-upstream-to",
+        );
         let is_forced = args.has("-f --force -D -M -C");
         if args.has("-d -D --delete") {
             // Without force, git keeps a branch that is not merged.
@@ -15,25 +18,39 @@ impl Git<'_, '_> {
                 self.drop_branches(&args.operands, "refs/heads/", &["HEAD"]);
             }
         } else if args.has("-M -C -m -c --move --copy") {
-            let source = if args.operands.len() > 1 { args.operand(0) } else { "HEAD" };
+            let source = if args.operands.len() > 1 {
+                args.operand(0)
+            } else {
+                "HEAD"
+            };
             if let Some(replaced) = args.operands.last().filter(|_| is_forced) {
                 self.move_branch(Some(replaced), source);
             }
-            let renames_own = source == "HEAD" || self.checked_out_branches().iter().any(|own| own == source);
-            if let Some(name) = args.operands.last().filter(|_| renames_own && args.has("-M -m --move")) {
+            let renames_own =
+                source == "HEAD" || self.checked_out_branches().iter().any(|own| own == source);
+            if let Some(name) = args
+                .operands
+                .last()
+                .filter(|_| renames_own && args.has("-M -m --move"))
+            {
                 self.note(Event::Switched((*name).to_owned()));
             }
         } else if args.has("--merged") {
             // Deleting any of these loses nothing, just as deleting none does.
             let merged = self.tracer.one_of(Vec::new());
             self.tracer.print(&merged);
-        } else if let Some(name) = args.operands.first().filter(|_| !args.has("-l -a -r --list --no-merged"))
+        } else if let Some(name) = args
+            .operands
+            .first()
+            .filter(|_| !args.has("-l -a -r --list --no-merged"))
         {
             let start = args.operands.get(1).unwrap_or(&"HEAD");
             if is_forced {
                 self.move_branch(Some(name), start)
             } else {
-                [name, start].iter().for_each(|kept| self.note(Event::Kept((**kept).to_owned())))
+                [name, start]
+                    .iter()
+                    .for_each(|kept| self.note(Event::Kept((**kept).to_owned())))
             }
         }
     }
@@ -51,11 +68,22 @@ impl Git<'_, '_> {
             }
         }
         let here = self.tracer.locate(".").unwrap_or_default();
-        branches.push(match self.tracer.git.checkouts.iter().rfind(|(folder, _)| here.starts_with(folder)) {
-            Some((_, branch)) => branch.clone(),
-            None if root.is_none() => UNKNOWN.to_owned(),
-            None => self.look(|repo| repo.branch()).flatten().unwrap_or_default(),
-        });
+        branches.push(
+            match self
+                .tracer
+                .git
+                .checkouts
+                .iter()
+                .rfind(|(folder, _)| here.starts_with(folder))
+            {
+                Some((_, branch)) => branch.clone(),
+                None if root.is_none() => UNKNOWN.to_owned(),
+                None => self
+                    .look(|repo| repo.branch())
+                    .flatten()
+                    .unwrap_or_default(),
+            },
+        );
         branches
     }
 
@@ -67,7 +95,12 @@ impl Git<'_, '_> {
         };
         branch.is_empty()
             || !is_known(branch)
-            || self.tracer.git.events.iter().any(|(_, event, _)| brings_it(event))
+            || self
+                .tracer
+                .git
+                .events
+                .iter()
+                .any(|(_, event, _)| brings_it(event))
             || self.is_commit(branch)
             || self.is_commit(&format!("refs/remotes/origin/{branch}"))
     }
@@ -75,8 +108,10 @@ impl Git<'_, '_> {
     /// `git rebase BASE BRANCH` checks that branch out first.
     pub(super) fn note_rebased_branch(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "-s -X -x --onto --strategy --strategy-option --exec");
-        if let Some(branch) =
-            args.operands.get(usize::from(!args.has("--root"))).filter(|name| **name != "HEAD")
+        if let Some(branch) = args
+            .operands
+            .get(usize::from(!args.has("--root")))
+            .filter(|name| **name != "HEAD")
         {
             self.note(Event::Switched((*branch).to_owned()));
         }
@@ -84,26 +119,40 @@ impl Git<'_, '_> {
 
     /// Asking git would slow down a call that only reads, so the name is taken from its `HEAD` file.
     pub(super) fn print_branch(&mut self) {
-        let has_switched =
-            self.tracer.git.events.iter().any(|(_, event, _)| matches!(event, Event::Switched(_)));
+        let has_switched = self
+            .tracer
+            .git
+            .events
+            .iter()
+            .any(|(_, event, _)| matches!(event, Event::Switched(_)));
         let branches = match self.branch_in_head_file() {
             Some(branch) if !has_switched => vec![branch],
             _ if has_switched => self.checked_out_branches(),
             _ => return,
         };
-        let name = if let [only] = &branches[..] { only.clone() } else { self.tracer.one_of(branches) };
+        let name = if let [only] = &branches[..] {
+            only.clone()
+        } else {
+            self.tracer.one_of(branches)
+        };
         self.tracer.print(&(name + "\n"));
     }
 
     pub(super) fn branch_in_head_file(&self) -> Option<String> {
         let head = facts::text::read(&self.repo()?.own_dir().join("HEAD"))?;
         // With reftable, the file names no real branch.
-        head.trim().strip_prefix("ref: refs/heads/").filter(|name| *name != ".invalid").map(str::to_owned)
+        head.trim()
+            .strip_prefix("ref: refs/heads/")
+            .filter(|name| *name != ".invalid")
+            .map(str::to_owned)
     }
 
     pub(super) fn drop_branches(&mut self, names: &[&str], prefix: &str, kept: &[&str]) {
         const LOSS: &str = "deletes branches whose commits may be saved nowhere else";
-        let names: Vec<String> = names.iter().flat_map(|name| self.tracer.candidates(name)).collect();
+        let names: Vec<String> = names
+            .iter()
+            .flat_map(|name| self.tracer.candidates(name))
+            .collect();
         if names.is_empty() || self.repo_at_risk(LOSS).is_none() {
             return;
         }
@@ -111,11 +160,13 @@ impl Git<'_, '_> {
             return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
         }
         let mut kept = owned(kept);
-        kept.extend(
-            self.events()
-                .into_iter()
-                .filter_map(|event| if let Event::Kept(revision) = event { Some(revision) } else { None }),
-        );
+        kept.extend(self.events().into_iter().filter_map(|event| {
+            if let Event::Kept(revision) = event {
+                Some(revision)
+            } else {
+                None
+            }
+        }));
         let refs = names.iter().map(|name| format!("{prefix}{name}")).collect();
         self.change(GitChange::DropRefs { refs, kept });
     }
@@ -131,14 +182,23 @@ impl Git<'_, '_> {
 
     pub(super) fn stash(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "-m --message");
-        let position = args.operand(1).trim_start_matches("stash@{").trim_end_matches('}');
-        let position = if position.is_empty() { Some(0) } else { position.parse().ok() };
+        let position = args
+            .operand(1)
+            .trim_start_matches("stash@{")
+            .trim_end_matches('}');
+        let position = if position.is_empty() {
+            Some(0)
+        } else {
+            position.parse().ok()
+        };
         match args.operand(0) {
             "list" | "show" | "create" | "store" => return,
             "pop" | "branch" => self.note(Event::Dirtied),
             "apply" => {
                 self.note(Event::Dirtied);
-                position.into_iter().for_each(|position| self.note(Event::Applied(position)));
+                position
+                    .into_iter()
+                    .for_each(|position| self.note(Event::Applied(position)));
             }
             "drop" => return self.drop_stash(position),
             "clear" => return self.drop_stash(None),
@@ -146,7 +206,9 @@ impl Git<'_, '_> {
                 let is_partial = args.has("-p -k -S --patch --keep-index --staged")
                     || (action != "save" && args.operands.len() > usize::from(action == "push"));
                 if !is_partial {
-                    self.note(Event::Saved { untracked: args.has("-u -a --include-untracked --all") });
+                    self.note(Event::Saved {
+                        untracked: args.has("-u -a --include-untracked --all"),
+                    });
                     self.note(Event::Stashed);
                 }
             }
@@ -157,7 +219,9 @@ impl Git<'_, '_> {
     /// `None` stands for every stash.
     fn drop_stash(&mut self, mut position: Option<usize>) {
         let events = self.events();
-        if events.iter().find(|event| matches!(event, Event::Stashed | Event::Dirtied))
+        if events
+            .iter()
+            .find(|event| matches!(event, Event::Stashed | Event::Dirtied))
             == Some(&Event::Stashed)
         {
             let has_changes = self.look(|repo| repo.has_changes()) == Some(true);

@@ -86,15 +86,18 @@ impl Drop for Git<'_, '_> {
     }
 }
 
-pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let (global, rest) = Args::leading(words, "-C -c --git-dir --work-tree --namespace --config-env");
+pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let (global, rest) = Args::leading(
+        words,
+        "-C -c --git-dir --work-tree --namespace --config-env",
+    );
     if let Some(folder) = global.value("-C")
         && let folders = tracer.candidates(folder)
         && folders != [folder]
     {
         for choice in folders {
             let replaced = words.iter().map(|word| word.replace(folder, &choice));
-            tracer.deeper(|tracer| run(tracer, name, &replaced.collect::<Vec<String>>()));
+            tracer.deeper(|tracer| run(tracer, "git", &replaced.collect::<Vec<String>>()));
         }
         return;
     }
@@ -108,16 +111,24 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             .as_deref()
             .and_then(|dir| dir.trim_end_matches('/').strip_suffix(".git"))
             .filter(|dir| !dir.is_empty());
-        for folder in global.values("-C").into_iter().chain(global.value("--work-tree").or(of_git_dir)) {
+        for folder in global
+            .values("-C")
+            .into_iter()
+            .chain(global.value("--work-tree").or(of_git_dir))
+        {
             let is_anywhere = folder.starts_with(crate::holes::is_hole);
-            tracer.cwd = tracer.absolute(&format!("{}{folder}", if is_anywhere { "/" } else { "" })).into();
+            tracer.cwd = tracer
+                .absolute(&format!("{}{folder}", if is_anywhere { "/" } else { "" }))
+                .into();
         }
         let pair = |text: &str| {
-            text.split_once('=').map_or((text.to_owned(), "true".to_owned()), |(key, value)| {
-                (key.to_owned(), value.to_owned())
-            })
+            text.split_once('=')
+                .map_or((text.to_owned(), "true".to_owned()), |(key, value)| {
+                    (key.to_owned(), value.to_owned())
+                })
         };
-        let mut settings: Vec<(String, String)> = global.values("-c").into_iter().map(pair).collect();
+        let mut settings: Vec<(String, String)> =
+            global.values("-c").into_iter().map(pair).collect();
         settings.extend(
             global
                 .values("--config-env")
@@ -135,21 +146,33 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 fn settings_from_environment(tracer: &mut Tracer) -> Vec<(String, String)> {
     let mut settings = Vec::new();
-    while let Some(key) = tracer.variables.get(&format!("GIT_CONFIG_KEY_{}", settings.len())) {
-        settings.push((key.to_string(), tracer.variable(&format!("GIT_CONFIG_VALUE_{}", settings.len()))));
+    while let Some(key) = tracer
+        .variables
+        .get(&format!("GIT_CONFIG_KEY_{}", settings.len()))
+    {
+        settings.push((
+            key.to_string(),
+            tracer.variable(&format!("GIT_CONFIG_VALUE_{}", settings.len())),
+        ));
     }
     settings
 }
 
 impl<'t, 'm> Git<'t, 'm> {
     fn new(tracer: &'t mut Tracer<'m>, settings: Vec<(String, String)>) -> Self {
-        Self { tracer, settings, failure: OnceCell::new() }
+        Self {
+            tracer,
+            settings,
+            failure: OnceCell::new(),
+        }
     }
 
     /// Asks git about the repository. Gives `None` if there is none here, or if git fails; the second
     /// becomes an effect, so the caller can go on without the answer.
     fn look<T>(&self, question: impl FnOnce(&Repo) -> Result<T, GitError>) -> Option<T> {
-        question(&*self.repo()?).map_err(|error| self.failure.set(error)).ok()
+        question(&*self.repo()?)
+            .map_err(|error| self.failure.set(error))
+            .ok()
     }
 
     /// Whether the revision names a commit now.
@@ -158,21 +181,26 @@ impl<'t, 'm> Git<'t, 'm> {
     }
 
     fn subcommand(&mut self, words: &[String], aliases: &[&str]) {
-        let Some((name, rest)) = words.split_first() else { return };
+        let Some((name, rest)) = words.split_first() else {
+            return;
+        };
         if matches!(rest.first().map(String::as_str), Some("-h" | "--help")) {
             return;
         }
         match name.as_str() {
             "diff" | "show" | "log" | "blame" | "cat-file" | "grep" => self.show(name, rest),
             "rev-parse" if rest == ["--show-toplevel"] => {
-                let root =
-                    self.repo().map_or_else(|| UNKNOWN.to_owned(), |repo| repo.root.display().to_string());
+                let root = self.repo().map_or_else(
+                    || UNKNOWN.to_owned(),
+                    |repo| repo.root.display().to_string(),
+                );
                 self.tracer.print(&(root + "\n"));
             }
             "branch" if rest == ["--show-current"] => self.print_branch(),
             "rev-parse" if rest == ["--abbrev-ref", "HEAD"] => self.print_branch(),
             "symbolic-ref"
-                if rest.contains(&"--short".to_owned()) && Args::parse(rest, "").operands == ["HEAD"] =>
+                if rest.contains(&"--short".to_owned())
+                    && Args::parse(rest, "").operands == ["HEAD"] =>
             {
                 self.print_branch()
             }
@@ -188,8 +216,11 @@ impl<'t, 'm> Git<'t, 'm> {
                     .for_each(|folder| self.tracer.machine.expect_repo(&paths::resolve(&folder)));
             }
             "clone" => self.tracer.note_clone(
-                &Args::parse(rest, "-b -o -c -j --branch --depth --origin --config --filter --reference")
-                    .operands,
+                &Args::parse(
+                    rest,
+                    "-b -o -c -j --branch --depth --origin --config --filter --reference",
+                )
+                .operands,
             ),
             "add" | "stage" => self.add(rest),
             "commit" => self.commit(rest),
@@ -212,8 +243,13 @@ impl<'t, 'm> Git<'t, 'm> {
             "credential" if rest.first().is_some_and(|action| action == "fill") => {
                 self.tracer.print_credential("a password saved in git")
             }
-            "filter-branch" | "filter-repo" | "reflog" | "gc" | "prune" => self.forget_history(name, rest),
-            "apply" if self.tracer.stdin.is_some() && rest.iter().any(|word| among(word, "-R --reverse")) => {
+            "filter-branch" | "filter-repo" | "reflog" | "gc" | "prune" => {
+                self.forget_history(name, rest)
+            }
+            "apply"
+                if self.tracer.stdin.is_some()
+                    && rest.iter().any(|word| among(word, "-R --reverse")) =>
+            {
                 self.reverse_diff(rest)
             }
             "apply" | "am" => {
@@ -241,14 +277,19 @@ impl<'t, 'm> Git<'t, 'm> {
     }
 
     fn alias(&mut self, name: &str, arguments: &[String], aliases: &[&str]) {
-        let Some(text) = self.setting(&format!("alias.{name}")).or_else(|| self.corrected(name)) else {
+        let Some(text) = self
+            .setting(&format!("alias.{name}"))
+            .or_else(|| self.corrected(name))
+        else {
             return;
         };
         if let Some(script) = text.strip_prefix('!') {
             let root = self.repo().map(|repo| repo.root.display().to_string());
             let (script, label) = (format!("{script} \"$@\""), format!("git {name}"));
             let run = |tracer: &mut Tracer| {
-                tracer.in_folder(root.as_deref(), |tracer| tracer.run_shell(&script, None, arguments, false))
+                tracer.in_folder(root.as_deref(), |tracer| {
+                    tracer.run_shell(&script, None, arguments, false)
+                })
             };
             return self.tracer.follow(label.clone(), label, run);
         }
@@ -263,19 +304,31 @@ impl<'t, 'm> Git<'t, 'm> {
 
     /// With `help.autocorrect`, git runs what a typo was meant to be.
     fn corrected(&mut self, typo: &str) -> Option<String> {
-        self.setting("help.autocorrect").filter(|mode| !among(mode, "0 false off no never show prompt"))?;
-        let acting = ["push", "tag", "reset", "checkout", "restore", "clean", "branch", "stash", "switch"];
-        acting.into_iter().find(|name| strsim::osa_distance(typo, name) <= 1).map(str::to_owned)
+        self.setting("help.autocorrect")
+            .filter(|mode| !among(mode, "0 false off no never show prompt"))?;
+        let acting = [
+            "push", "tag", "reset", "checkout", "restore", "clean", "branch", "stash", "switch",
+        ];
+        acting
+            .into_iter()
+            .find(|name| strsim::osa_distance(typo, name) <= 1)
+            .map(str::to_owned)
     }
 
     fn repo(&self) -> Option<Rc<Repo>> {
-        let folder = self.tracer.locate(".").filter(|folder| !folder.to_string_lossy().contains(GAP))?;
+        let folder = self
+            .tracer
+            .locate(".")
+            .filter(|folder| !folder.to_string_lossy().contains(GAP))?;
         self.tracer.machine.repo_at(&paths::resolve(&folder))
     }
 
     fn change(&mut self, change: GitChange) {
         if let Some(repo) = self.repo() {
-            self.tracer.emit(Effect::Git { repo: repo.root.clone(), change });
+            self.tracer.emit(Effect::Git {
+                repo: repo.root.clone(),
+                change,
+            });
         }
     }
 
@@ -283,8 +336,19 @@ impl<'t, 'm> Git<'t, 'm> {
     fn repo_at_risk(&mut self, loss: &str) -> Option<Rc<Repo>> {
         let place = match &self.tracer.site {
             _ if self.repo().is_some() => return self.repo(),
-            Site::Remote(name) | Site::Container { name, throwaway: false, .. } => format!("on {name}"),
-            Site::Here if self.tracer.cwd.to_string_lossy().starts_with(&format!("/{GAP}")) => {
+            Site::Remote(name)
+            | Site::Container {
+                name,
+                throwaway: false,
+                ..
+            } => format!("on {name}"),
+            Site::Here
+                if self
+                    .tracer
+                    .cwd
+                    .to_string_lossy()
+                    .starts_with(&format!("/{GAP}")) =>
+            {
                 "in a folder that is only known when it runs".to_owned()
             }
             _ => return None,
@@ -296,7 +360,10 @@ impl<'t, 'm> Git<'t, 'm> {
     fn note(&mut self, event: Event) {
         if let Some(repo) = self.repo() {
             let branch = self.tracer.branch();
-            self.tracer.git.events.push((repo.root.clone(), event, branch));
+            self.tracer
+                .git
+                .events
+                .push((repo.root.clone(), event, branch));
         }
     }
 
@@ -305,8 +372,10 @@ impl<'t, 'm> Git<'t, 'm> {
         let root = self.repo().map(|repo| repo.root.clone());
         self.tracer.spend(8 * self.tracer.git.events.len());
         let counts = |event: &Event, branch: usize| {
-            matches!(event, Event::Dirtied | Event::Fetched | Event::Unstaged | Event::Tagged { .. })
-                || self.tracer.is_certain(branch)
+            matches!(
+                event,
+                Event::Dirtied | Event::Fetched | Event::Unstaged | Event::Tagged { .. }
+            ) || self.tracer.is_certain(branch)
         };
         let own = self
             .tracer
@@ -322,20 +391,35 @@ impl<'t, 'm> Git<'t, 'm> {
         let args = Args::parse(words, "-b -B --reason");
         match (name, args.operand(0)) {
             ("worktree", "add") => {
-                let Some(folder) = self.tracer.locate(args.operand(1)) else { return };
-                let branch =
-                    args.value("-b -B").or(args.operands.get(2).copied()).unwrap_or(paths::name(&folder));
-                self.tracer.git.checkouts.push((folder.clone(), branch.to_owned()));
+                let Some(folder) = self.tracer.locate(args.operand(1)) else {
+                    return;
+                };
+                let branch = args
+                    .value("-b -B")
+                    .or(args.operands.get(2).copied())
+                    .unwrap_or(paths::name(&folder));
+                self.tracer
+                    .git
+                    .checkouts
+                    .push((folder.clone(), branch.to_owned()));
             }
             ("worktree", "remove") | ("submodule", "deinit") if args.has("-f --force") => {
-                args.operands_from(1).iter().for_each(|folder| self.tracer.delete(folder, true));
+                args.operands_from(1)
+                    .iter()
+                    .for_each(|folder| self.tracer.delete(folder, true));
             }
             ("submodule", "foreach") => {
                 let from_foreach = Args::leading(words, "").1;
                 let command = Args::leading(&from_foreach[1..], "").1.join(" ");
-                for folder in self.repo().map(|repo| repo.submodules().to_vec()).unwrap_or_default() {
+                for folder in self
+                    .repo()
+                    .map(|repo| repo.submodules().to_vec())
+                    .unwrap_or_default()
+                {
                     self.tracer
-                        .in_folder(Some(&folder.to_string_lossy()), |tracer| tracer.run_text(&command));
+                        .in_folder(Some(&folder.to_string_lossy()), |tracer| {
+                            tracer.run_text(&command)
+                        });
                 }
             }
             _ => {}
@@ -345,7 +429,9 @@ impl<'t, 'm> Git<'t, 'm> {
     fn forget_history(&mut self, name: &str, words: &[String]) {
         let args = Args::parse(words, "");
         let loss = match name {
-            _ if args.has("--dry-run --analyze") || (args.has("-n") && name != "filter-branch") => return,
+            _ if args.has("--dry-run --analyze") || (args.has("-n") && name != "filter-branch") => {
+                return;
+            }
             "filter-branch" | "filter-repo" => "rewrites the project's whole history",
             "reflog" if !among(args.operand(0), "expire delete drop") => return,
             "gc" if !matches!(args.value("--prune"), Some("now" | "all")) => return,
@@ -361,13 +447,26 @@ impl<'t, 'm> Git<'t, 'm> {
         let folder = paths::resolve(&self.tracer.locate(".").unwrap_or_default());
         let specs: Vec<String> = specs
             .iter()
-            .flat_map(|spec| self.tracer.expand_names(spec, true).unwrap_or_else(|| owned(&[":/"])))
+            .flat_map(|spec| {
+                self.tracer
+                    .expand_names(spec, true)
+                    .unwrap_or_else(|| owned(&[":/"]))
+            })
             .collect();
-        if specs.iter().any(|spec| spec == ":/" || shown(spec).contains(GAP)) {
+        if specs
+            .iter()
+            .any(|spec| spec == ":/" || shown(spec).contains(GAP))
+        {
             return vec![repo.root.clone()];
         }
-        if !specs.iter().any(|spec| spec.starts_with(':') || spec.contains(['*', '?'])) {
-            return specs.iter().map(|spec| paths::resolve_entry(&paths::absolute(&folder, spec))).collect();
+        if !specs
+            .iter()
+            .any(|spec| spec.starts_with(':') || spec.contains(['*', '?']))
+        {
+            return specs
+                .iter()
+                .map(|spec| paths::resolve_entry(&paths::absolute(&folder, spec)))
+                .collect();
         }
         let start = [
             "-C",
@@ -382,7 +481,8 @@ impl<'t, 'm> Git<'t, 'm> {
         ]
         .map(str::to_owned);
         let arguments: Vec<&str> = start.iter().chain(&specs).map(String::as_str).collect();
-        repo.files(&arguments).unwrap_or_else(|_| vec![repo.root.clone()])
+        repo.files(&arguments)
+            .unwrap_or_else(|_| vec![repo.root.clone()])
     }
 }
 
@@ -390,10 +490,21 @@ impl Tracer<'_> {
     /// Takes a repository's address and, optionally, the folder for it.
     pub fn note_clone(&mut self, operands: &[&str]) {
         let name = operands.first().and_then(|address| {
-            address.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next()
+            address
+                .trim_end_matches('/')
+                .trim_end_matches(".git")
+                .rsplit(['/', ':'])
+                .next()
         });
-        if let Some(folder) = operands.get(1).copied().or(name).and_then(|folder| self.locate(folder)) {
-            self.git.checkouts.push((folder.clone(), UNKNOWN.to_owned()));
+        if let Some(folder) = operands
+            .get(1)
+            .copied()
+            .or(name)
+            .and_then(|folder| self.locate(folder))
+        {
+            self.git
+                .checkouts
+                .push((folder.clone(), UNKNOWN.to_owned()));
             self.emit(Effect::Clone(folder));
         }
     }

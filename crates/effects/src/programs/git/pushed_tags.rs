@@ -24,13 +24,24 @@ impl Git<'_, '_> {
         let mut choice = choice;
         if let TagChoice::Matching(pattern) = &mut choice {
             if except.contains(pattern) && pattern.contains(GAP) {
-                except.extend(self.look(|repo| repo.tags()).into_iter().flatten().map(|tag| tag.name));
+                except.extend(
+                    self.look(|repo| repo.tags())
+                        .into_iter()
+                        .flatten()
+                        .map(|tag| tag.name),
+                );
             }
             *pattern = pattern.replace(GAP, "*");
         }
 
         let folder = self.tracer.folder_to_tag();
-        let push = TagPush { folder, remote: shown(&to.remote), choice, except, route: to.route.clone() };
+        let push = TagPush {
+            folder,
+            remote: shown(&to.remote),
+            choice,
+            except,
+            route: to.route.clone(),
+        };
         self.tracer.rely_on_next_step();
         self.tracer.emit(Effect::PushTags(push));
     }
@@ -38,34 +49,51 @@ impl Git<'_, '_> {
     /// For a push that asks for tags without naming them.
     pub(super) fn push_unnamed_tags(&mut self, to: &Destination, choice: TagChoice) {
         // A program of the project's that cannot be read may be the one that tags.
-        if self.tracer.git.has_run_unread_program && !self.tracer.git.has_tagged && !self.has_moved_head() {
+        if self.tracer.git.has_run_unread_program
+            && !self.tracer.git.has_tagged
+            && !self.has_moved_head()
+        {
             self.emit_tag(None, None, to.route.clone());
         }
         self.push_tags(to, choice);
     }
 
     /// The tags that `--follow-tags` takes along with these revisions.
-    pub(super) fn following<'a>(&mut self, revisions: impl Iterator<Item = &'a String>) -> TagChoice {
+    pub(super) fn following<'a>(
+        &mut self,
+        revisions: impl Iterator<Item = &'a String>,
+    ) -> TagChoice {
         let revisions: Vec<String> = revisions.cloned().collect();
-        let is_settled = |revision: &String| !revision.contains([GAP, '*']) && self.is_commit(revision);
+        let is_settled =
+            |revision: &String| !revision.contains([GAP, '*']) && self.is_commit(revision);
         let are_known =
             revisions.iter().all(is_settled) && !self.tracer.has_changed_git(&[GitChange::Advance]);
         TagChoice::Following(are_known.then_some(revisions))
     }
 
     fn has_moved_head(&self) -> bool {
-        self.tracer.has_changed_git(&[GitChange::Advance, GitChange::Commit])
+        self.tracer
+            .has_changed_git(&[GitChange::Advance, GitChange::Commit])
     }
 
     /// Notes the tags that a refspec publishes. Returns true if it publishes no branch.
-    pub(super) fn publishes_tag(&mut self, to: &Destination, source: &str, destination: &str) -> bool {
+    pub(super) fn publishes_tag(
+        &mut self,
+        to: &Destination,
+        source: &str,
+        destination: &str,
+    ) -> bool {
         if source.contains('*') {
             return self.publishes_by_wildcard(to, source, destination);
         }
         if destination.starts_with("refs/") && !destination.starts_with("refs/tags/") {
             return false;
         }
-        let short = |name: &'_ str| name.trim_start_matches("refs/").trim_start_matches("tags/").to_owned();
+        let short = |name: &'_ str| {
+            name.trim_start_matches("refs/")
+                .trim_start_matches("tags/")
+                .to_owned()
+        };
         let (name, new_name) = (short(source), short(destination));
         let made_here = self.target_of_new_tag(&name);
         if made_here.is_none() && !is_known(source) && source == destination {
@@ -73,13 +101,18 @@ impl Git<'_, '_> {
         }
 
         let exists = |kind: &str| self.is_commit(&format!("refs/{kind}/{name}"));
-        let is_tag = made_here.is_some() || (source != "HEAD" && is_known(source) && exists("tags"));
+        let is_tag =
+            made_here.is_some() || (source != "HEAD" && is_known(source) && exists("tags"));
         // A version that names nothing yet can only be a tag that something else makes first.
-        let is_version = name.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
+        let is_version = name
+            .trim_start_matches('v')
+            .starts_with(|c: char| c.is_ascii_digit())
             && name.contains(['.', 'v']);
         let is_future_tag = source == destination
             && (name != source
-                || (is_version && !exists("heads") && !self.events().contains(&Event::Kept(name.clone()))));
+                || (is_version
+                    && !exists("heads")
+                    && !self.events().contains(&Event::Kept(name.clone()))));
 
         if is_tag && name == new_name {
             self.push_tags(to, TagChoice::Matching(shown(&name)));
@@ -104,7 +137,9 @@ impl Git<'_, '_> {
             Some(pattern) if source == destination => {
                 self.push_unnamed_tags(to, TagChoice::Matching(shown(pattern)))
             }
-            None if source == "refs/*" => self.push_unnamed_tags(to, TagChoice::Matching("*".to_owned())),
+            None if source == "refs/*" => {
+                self.push_unnamed_tags(to, TagChoice::Matching("*".to_owned()))
+            }
             // Each of many refs becomes a tag of a new name.
             _ => self.emit_tag(None, Some(crate::holes::UNKNOWN), to.route.clone()),
         }
@@ -115,17 +150,25 @@ impl Git<'_, '_> {
     /// does not come from the list of branches may be either.
     fn publishes_computed_name(&mut self, to: &Destination, source: &str, name: &str) -> bool {
         const LISTING_TAGS: [&[&str]; 2] = [&["git", "tag"], &["git", "describe"]];
-        const LISTING_BRANCHES: [&[&str]; 3] =
-            [&["git", "branch"], &["git", "rev-parse", "--abbrev-ref"], &["git", "symbolic-ref"]];
-        let is_among =
-            |command: &Command, starts: &[&[&str]]| starts.iter().any(|start| command.after(start).is_some());
-        let origin = self
-            .tracer
-            .latest_run(|command| is_among(command, &LISTING_TAGS) || is_among(command, &LISTING_BRANCHES));
-        let comes_from =
-            |starts: &[&[&str]]| origin.as_ref().is_some_and(|command| is_among(command, starts));
+        const LISTING_BRANCHES: [&[&str]; 3] = [
+            &["git", "branch"],
+            &["git", "rev-parse", "--abbrev-ref"],
+            &["git", "symbolic-ref"],
+        ];
+        let is_among = |command: &Command, starts: &[&[&str]]| {
+            starts.iter().any(|start| command.after(start).is_some())
+        };
+        let origin = self.tracer.latest_run(|command| {
+            is_among(command, &LISTING_TAGS) || is_among(command, &LISTING_BRANCHES)
+        });
+        let comes_from = |starts: &[&[&str]]| {
+            origin
+                .as_ref()
+                .is_some_and(|command| is_among(command, starts))
+        };
         let choice = TagChoice::Matching(shown(name));
-        if shown(source).starts_with("v…") || source.contains("tags/") || comes_from(&LISTING_TAGS) {
+        if shown(source).starts_with("v…") || source.contains("tags/") || comes_from(&LISTING_TAGS)
+        {
             self.push_unnamed_tags(to, choice);
             return true;
         }

@@ -11,8 +11,13 @@ use crate::tracer::Tracer;
 use crate::{Effect, Route, WriteMode};
 
 /// Variables by which git would read other settings, or its hooks would not find the guard.
-const REDIRECTING: [&str; 5] =
-    ["HOME", "GIT_CONFIG", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_PARAMETERS", "GIT_COMMON_DIR"];
+const REDIRECTING: [&str; 5] = [
+    "HOME",
+    "GIT_CONFIG",
+    "GIT_CONFIG_GLOBAL",
+    "GIT_CONFIG_PARAMETERS",
+    "GIT_COMMON_DIR",
+];
 
 /// Settings that make git run a program, or read more settings.
 const ACTING_SETTINGS: [&str; 9] = [
@@ -33,9 +38,18 @@ impl Git<'_, '_> {
         let stored = match self.repo() {
             Some(_) => self.look(|repo| Ok(repo.config()?.to_vec())),
             // Outside a repository only aliases matter, and git that cannot read them runs none.
-            None => Repo::new(Path::new("/"), &self.tracer.machine.home).config().ok().map(<[_]>::to_vec),
+            None => Repo::new(Path::new("/"), &self.tracer.machine.home)
+                .config()
+                .ok()
+                .map(<[_]>::to_vec),
         };
-        let own = self.tracer.git.settings.iter().chain(&self.settings).cloned();
+        let own = self
+            .tracer
+            .git
+            .settings
+            .iter()
+            .chain(&self.settings)
+            .cloned();
         stored.into_iter().flatten().chain(own).collect()
     }
 
@@ -50,13 +64,22 @@ impl Git<'_, '_> {
     /// Whether git would run the hooks that the repository has now, after all that this call has set.
     pub(super) fn route(&mut self) -> Route {
         let is_as_now = |key: &&str| {
-            self.setting(key) == self.look(|repo| Ok(repo.setting(key)?.map(str::to_owned))).flatten()
+            self.setting(key)
+                == self
+                    .look(|repo| Ok(repo.setting(key)?.map(str::to_owned)))
+                    .flatten()
         };
         let mut own = self.tracer.git.settings.iter().chain(&self.settings);
         let keeps_hooks = ["core.hooksPath", GATE_SWITCH].iter().all(is_as_now)
             && !own.any(|(key, _)| key.to_lowercase().starts_with("include"));
-        let is_redirected = REDIRECTING.iter().any(|name| self.tracer.variables.get(*name).is_some());
-        if keeps_hooks && !is_redirected { Route::Hooked } else { Route::Unhooked }
+        let is_redirected = REDIRECTING
+            .iter()
+            .any(|name| self.tracer.variables.get(*name).is_some());
+        if keeps_hooks && !is_redirected {
+            Route::Hooked
+        } else {
+            Route::Unhooked
+        }
     }
 
     pub(super) fn config(&mut self, words: &[String]) {
@@ -65,13 +88,18 @@ impl Git<'_, '_> {
             || among(args.operand(0), "unset remove-section rename-section");
         let has_subcommand = among(args.operand(0), "set unset remove-section rename-section");
         let operands = args.operands_from(usize::from(has_subcommand));
-        let reads = args.has("--get --get-all --get-regexp -l --list") || among(args.operand(0), "get list");
+        let reads = args.has("--get --get-all --get-regexp -l --list")
+            || among(args.operand(0), "get list");
         if reads || (operands.len() < 2 && !removes) {
             return;
         }
 
         let key = operands.first().copied().unwrap_or_default().to_lowercase();
-        let value = operands.get(1).copied().filter(|_| !removes).unwrap_or_default();
+        let value = operands
+            .get(1)
+            .copied()
+            .filter(|_| !removes)
+            .unwrap_or_default();
         if (key == GATE_SWITCH || key == "handhold") && value != "on" {
             let words = "stops git from running the release gate, so that tags here go unchecked";
             self.tracer.emit(Effect::Reconfigure(words.to_owned()));
@@ -79,9 +107,12 @@ impl Git<'_, '_> {
         let runs_program = ACTING_SETTINGS.iter().any(|acting| key.starts_with(acting))
             || (key.starts_with("alias.") && value.starts_with('!'));
         if runs_program {
-            let global = args.has("--global --system").then(|| self.tracer.machine.home.join(".gitconfig"));
+            let global = args
+                .has("--global --system")
+                .then(|| self.tracer.machine.home.join(".gitconfig"));
             if let Some(file) = global.or_else(|| Some(self.repo()?.root.join(".git/config"))) {
-                self.tracer.write(&file.to_string_lossy(), WriteMode::Modify, "");
+                self.tracer
+                    .write(&file.to_string_lossy(), WriteMode::Modify, "");
             }
         }
         self.tracer.git.settings.push((key, value.to_owned()));
@@ -92,5 +123,8 @@ impl Git<'_, '_> {
 pub fn husky(tracer: &mut Tracer, _: &str, words: &[String]) {
     let mut folders = words.iter().filter(|word| !among(word, "init install"));
     let folder = folders.next().map_or(".husky", String::as_str);
-    tracer.git.settings.push(("core.hookspath".to_owned(), format!("{folder}/_")));
+    tracer
+        .git
+        .settings
+        .push(("core.hookspath".to_owned(), format!("{folder}/_")));
 }

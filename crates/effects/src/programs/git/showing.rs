@@ -19,21 +19,35 @@ impl Git<'_, '_> {
         };
         let args = Args::parse(words, valued);
         if name == "grep" && args.has("--no-index --no-exclude-standard") {
-            return self.tracer.exec_as("grep", &[&["-r".to_owned()], words].concat());
+            return self
+                .tracer
+                .exec_as("grep", &[&["-r".to_owned()], words].concat());
         }
-        let mut operands = args.operands_from(usize::from(name == "grep" && !args.has("-e -f"))).to_vec();
+        let mut operands = args
+            .operands_from(usize::from(name == "grep" && !args.has("-e -f")))
+            .to_vec();
         if !args.has("-p -u --patch") && (name == "log" || args.has(brief)) {
             // No option shortens `git show COMMIT:FILE`.
             operands.retain(|operand| name == "show" && operand.contains(':'));
         }
         if name == "log" {
-            operands.extend(args.values("-L").into_iter().filter_map(|range| range.rsplit(':').next()));
+            operands.extend(
+                args.values("-L")
+                    .into_iter()
+                    .filter_map(|range| range.rsplit(':').next()),
+            );
         }
         for operand in operands {
             let file = operand.split_once(':').map_or(operand, |(_, path)| path);
-            let is_magic = [":!", ":^", ":("].iter().any(|magic| operand.starts_with(magic));
+            let is_magic = [":!", ":^", ":("]
+                .iter()
+                .any(|magic| operand.starts_with(magic));
             if args.has("--no-index")
-                || (!is_magic && self.tracer.machine.is_named_secret(&self.tracer.absolute(file)))
+                || (!is_magic
+                    && self
+                        .tracer
+                        .machine
+                        .is_named_secret(&self.tracer.absolute(file)))
             {
                 let content = self.tracer.read(file);
                 self.tracer.print(&crate::holes::derived(&content));

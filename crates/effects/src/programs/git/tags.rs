@@ -16,15 +16,31 @@ impl Tracer<'_> {
     pub fn folder_to_tag(&self) -> Option<PathBuf> {
         self.locate(".").filter(|folder| {
             !folder.to_string_lossy().contains(GAP)
-                && !self.git.checkouts.iter().any(|(new, _)| folder.starts_with(new))
+                && !self
+                    .git
+                    .checkouts
+                    .iter()
+                    .any(|(new, _)| folder.starts_with(new))
         })
     }
 
     /// A tag for the repository of the working folder.
-    pub fn tag_here(&mut self, name: Option<String>, target: Option<String>, kind: TagKind, route: Route) {
+    pub fn tag_here(
+        &mut self,
+        name: Option<String>,
+        target: Option<String>,
+        kind: TagKind,
+        route: Route,
+    ) {
         self.git.has_tagged |= !matches!(route, Route::Forge(_));
         self.rely_on_next_step();
-        self.emit(Effect::Tag(Tag { folder: self.folder_to_tag(), name, target, kind, route }));
+        self.emit(Effect::Tag(Tag {
+            folder: self.folder_to_tag(),
+            name,
+            target,
+            kind,
+            route,
+        }));
     }
 
     /// A tool picks a name and has git make the tag.
@@ -41,13 +57,24 @@ impl Git<'_, '_> {
         self.emit_tag_of_kind(name, target, TagKind::Lightweight, route);
     }
 
-    fn emit_tag_of_kind(&mut self, name: Option<&str>, target: Option<&str>, kind: TagKind, route: Route) {
+    fn emit_tag_of_kind(
+        &mut self,
+        name: Option<&str>,
+        target: Option<&str>,
+        kind: TagKind,
+        route: Route,
+    ) {
         let is_remote = |target: &str| target.contains(['/', '@']) || target == "FETCH_HEAD";
         if target.is_some_and(is_remote) && self.events().contains(&Event::Fetched) {
             self.change(GitChange::Advance);
         }
         let name = name.filter(|name| is_known(name)).map(str::to_owned);
-        self.tracer.tag_here(name, target.filter(|target| *target != "HEAD").map(shown), kind, route);
+        self.tracer.tag_here(
+            name,
+            target.filter(|target| *target != "HEAD").map(shown),
+            kind,
+            route,
+        );
     }
 
     /// If this call has made the tag: what it put it on, where `None` is the checked-out commit.
@@ -59,27 +86,43 @@ impl Git<'_, '_> {
     }
 
     fn create_tag(&mut self, name: &str, target: Option<&str>, kind: TagKind, route: Route) {
-        let plain = target.map(|target| target.trim_end_matches("^{}").trim_end_matches("^{commit}"));
-        let target =
-            plain.and_then(|plain| self.target_of_new_tag(plain)).unwrap_or(target.map(str::to_owned));
-        target.iter().for_each(|kept| self.note(Event::Kept(kept.clone())));
+        let plain =
+            target.map(|target| target.trim_end_matches("^{}").trim_end_matches("^{commit}"));
+        let target = plain
+            .and_then(|plain| self.target_of_new_tag(plain))
+            .unwrap_or(target.map(str::to_owned));
+        target
+            .iter()
+            .for_each(|kept| self.note(Event::Kept(kept.clone())));
         self.emit_tag_of_kind(Some(name), target.as_deref(), kind, route);
         let step = self.tracer.position().saturating_sub(1);
-        self.note(Event::Tagged { name: name.to_owned(), target, step });
+        self.note(Event::Tagged {
+            name: name.to_owned(),
+            target,
+            step,
+        });
     }
 
     pub(super) fn tag(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, VALUED);
-        let lists = args.has(NOT_CREATING) || args.switch("--points-at", "--no-points-at") == Some(true);
+        let lists =
+            args.has(NOT_CREATING) || args.switch("--points-at", "--no-points-at") == Some(true);
         if args.has("-d --delete") {
-            args.operands.iter().for_each(|name| self.note(Event::Untagged((*name).to_owned())));
+            args.operands
+                .iter()
+                .for_each(|name| self.note(Event::Untagged((*name).to_owned())));
         } else if !lists && !args.operands.is_empty() {
             if args.has("-f --force") {
                 self.note(Event::Untagged(args.operand(0).to_owned()));
             }
             let route = self.route();
-            let is_annotated = args.has("-a -s -u -m -F --annotate --sign --local-user --message --file");
-            let kind = if is_annotated { TagKind::Annotated } else { TagKind::Lightweight };
+            let is_annotated =
+                args.has("-a -s -u -m -F --annotate --sign --local-user --message --file");
+            let kind = if is_annotated {
+                TagKind::Annotated
+            } else {
+                TagKind::Lightweight
+            };
             self.create_tag(args.operand(0), args.operands.get(1).copied(), kind, route);
         }
     }
@@ -90,8 +133,14 @@ impl Git<'_, '_> {
         if !is_from_itself {
             self.note(Event::Fetched);
         }
-        for spec in args.operands_from(1).iter().filter(|_| !args.has("--dry-run")) {
-            let Some((source, destination)) = spec.trim_start_matches('+').split_once(':') else { continue };
+        for spec in args
+            .operands_from(1)
+            .iter()
+            .filter(|_| !args.has("--dry-run"))
+        {
+            let Some((source, destination)) = spec.trim_start_matches('+').split_once(':') else {
+                continue;
+            };
             let branch = destination.trim_start_matches("refs/heads/");
             let is_forced = spec.starts_with('+') || args.has("-f --force");
             match destination.strip_prefix("refs/tags/") {
@@ -143,9 +192,16 @@ impl Git<'_, '_> {
                 self.drop_branches(&[reference], "", &[])
             }
             _ if args.has("-d --delete") || args.operands.len() < 2 => {}
-            _ => match (reference.strip_prefix("refs/tags/"), reference.strip_prefix("refs/heads/")) {
+            _ => match (
+                reference.strip_prefix("refs/tags/"),
+                reference.strip_prefix("refs/heads/"),
+            ) {
                 (Some(tag), _) => {
-                    let route = if name == "symbolic-ref" { Route::Unhooked } else { self.route() };
+                    let route = if name == "symbolic-ref" {
+                        Route::Unhooked
+                    } else {
+                        self.route()
+                    };
                     self.create_tag(tag, Some(args.operand(1)), TagKind::Lightweight, route)
                 }
                 (_, Some(branch)) => self.move_branch(Some(branch), args.operand(1)),

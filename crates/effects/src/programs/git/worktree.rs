@@ -15,14 +15,20 @@ const LOSS: &str = "throws away uncommitted changes";
 impl Git<'_, '_> {
     pub(super) fn add(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "");
-        let Some(repo) = self.repo().filter(|_| !args.has("-n --dry-run")) else { return };
+        let Some(repo) = self.repo().filter(|_| !args.has("-n --dry-run")) else {
+            return;
+        };
         let everything = args.operands.is_empty() && args.has("-A -u --all --update");
         let paths = self.pathspecs(&repo, if everything { &[":/"] } else { &args.operands });
         let untracked = !args.has("-u --update");
         if paths.contains(&repo.root) {
             self.note(Event::StagedAll { untracked });
         }
-        self.change(GitChange::Stage { paths, untracked, ignored: args.has("-f --force") });
+        self.change(GitChange::Stage {
+            paths,
+            untracked,
+            ignored: args.has("-f --force"),
+        });
     }
 
     pub(super) fn commit(&mut self, words: &[String]) {
@@ -30,20 +36,37 @@ impl Git<'_, '_> {
             words,
             "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer",
         );
-        let Some(repo) = self.repo().filter(|_| !args.has("--dry-run")) else { return };
+        let Some(repo) = self.repo().filter(|_| !args.has("--dry-run")) else {
+            return;
+        };
         if args.has("-a --all") || !args.operands.is_empty() {
-            let paths =
-                self.pathspecs(&repo, if args.operands.is_empty() { &[":/"] } else { &args.operands });
+            let paths = self.pathspecs(
+                &repo,
+                if args.operands.is_empty() {
+                    &[":/"]
+                } else {
+                    &args.operands
+                },
+            );
             if !args.operands.is_empty() && !args.has("-i --include") {
                 self.change(GitChange::Unstage(vec![repo.root.clone()]));
             }
-            self.change(GitChange::Stage { paths, untracked: false, ignored: false });
+            self.change(GitChange::Stage {
+                paths,
+                untracked: false,
+                ignored: false,
+            });
         }
         let staged = self.events().into_iter().find_map(|event| {
-            if let Event::StagedAll { untracked } = event { Some(untracked) } else { None }
+            if let Event::StagedAll { untracked } = event {
+                Some(untracked)
+            } else {
+                None
+            }
         });
-        if let Some(untracked) =
-            staged.or(args.has("-a --all").then_some(false)).filter(|_| args.operands.is_empty())
+        if let Some(untracked) = staged
+            .or(args.has("-a --all").then_some(false))
+            .filter(|_| args.operands.is_empty())
         {
             self.note(Event::Saved { untracked });
         }
@@ -52,7 +75,11 @@ impl Git<'_, '_> {
 
     /// `Some(untracked)` if this call has put all changes away, and `None` if it has not.
     pub(super) fn saved(&mut self) -> Option<bool> {
-        match self.events().into_iter().find(|event| matches!(event, Event::Saved { .. } | Event::Dirtied)) {
+        match self
+            .events()
+            .into_iter()
+            .find(|event| matches!(event, Event::Saved { .. } | Event::Dirtied))
+        {
             Some(Event::Saved { untracked }) => Some(untracked),
             _ => None,
         }
@@ -60,7 +87,9 @@ impl Git<'_, '_> {
 
     /// Tracked files are overwritten: from a commit if `staged_too`, otherwise from the index.
     pub(super) fn discard(&mut self, specs: &[&str], staged_too: bool) {
-        let Some(repo) = self.repo_at_risk(LOSS) else { return };
+        let Some(repo) = self.repo_at_risk(LOSS) else {
+            return;
+        };
         self.change(GitChange::Advance);
         if self.saved().is_some() {
             return;
@@ -69,22 +98,28 @@ impl Git<'_, '_> {
         let staged_too = staged_too || events.contains(&Event::Unstaged);
         // Staging a new file makes it one that a hard reset deletes.
         let untracked_too = staged_too && events.contains(&Event::StagedAll { untracked: true });
-        let Ok(status) = repo.status() else { return self.change(GitChange::LoseUnknown(LOSS.to_owned())) };
+        let Ok(status) = repo.status() else {
+            return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
+        };
         let mut files: Vec<PathBuf> = Vec::new();
         for path in self.pathspecs(&repo, specs) {
             let lost = status.touching(&path).filter(|(_, state)| match *state {
-                FileState::Changed { unstaged, conflicted } => {
-                    (unstaged || staged_too) && (!conflicted || path == repo.root)
-                }
+                FileState::Changed {
+                    unstaged,
+                    conflicted,
+                } => (unstaged || staged_too) && (!conflicted || path == repo.root),
                 state => untracked_too && state == FileState::Untracked,
             });
             files.extend(lost.map(|(file, _)| file.to_path_buf()));
         }
         if !files.is_empty() {
             self.change(GitChange::Discard(files));
-        } else if events.contains(&Event::Dirtied) && specs.iter().any(|spec| matches!(*spec, ":/" | ".")) {
+        } else if events.contains(&Event::Dirtied)
+            && specs.iter().any(|spec| matches!(*spec, ":/" | "."))
+        {
             self.change(GitChange::LoseUnknown(
-                "throws away the changes that it has just taken out of a commit or stash".to_owned(),
+                "throws away the changes that it has just taken out of a commit or stash"
+                    .to_owned(),
             ));
         }
     }
@@ -102,7 +137,11 @@ impl Git<'_, '_> {
         let Some(repo) = self.repo() else { return };
         let gate = repo.root.join(facts::GATE_SCRIPT);
         for path in self.pathspecs(&repo, specs) {
-            let path = if gate.starts_with(&path) && gate.exists() { gate.clone() } else { path };
+            let path = if gate.starts_with(&path) && gate.exists() {
+                gate.clone()
+            } else {
+                path
+            };
             if !path.is_dir() {
                 self.tracer.emit(Effect::Write {
                     path,
@@ -116,13 +155,33 @@ impl Git<'_, '_> {
     /// Taking back a commit can take back the release gate, or a check in it.
     pub(super) fn revert(&mut self, words: &[String]) {
         self.change(GitChange::Advance);
-        let args = Args::abbreviated(words, "-m -X --mainline --strategy --strategy-option --cleanup");
-        let Some(repo) = self.repo().filter(|repo| repo.root.join(facts::GATE_SCRIPT).exists()) else {
+        let args = Args::abbreviated(
+            words,
+            "-m -X --mainline --strategy --strategy-option --cleanup",
+        );
+        let Some(repo) = self
+            .repo()
+            .filter(|repo| repo.root.join(facts::GATE_SCRIPT).exists())
+        else {
             return;
         };
-        let changes = ["show", "--format=", "--name-only", "--diff-merges=first-parent", "--end-of-options"];
-        let changed =
-            || repo.text(&[&changes, args.operands.as_slice(), &["--", facts::GATE_SCRIPT]].concat());
+        let changes = [
+            "show",
+            "--format=",
+            "--name-only",
+            "--diff-merges=first-parent",
+            "--end-of-options",
+        ];
+        let changed = || {
+            repo.text(
+                &[
+                    &changes,
+                    args.operands.as_slice(),
+                    &["--", facts::GATE_SCRIPT],
+                ]
+                .concat(),
+            )
+        };
         if !args.operands.is_empty() && changed().is_ok_and(|names| !names.is_empty()) {
             self.bring_other_version(&[":/"]);
         }
@@ -130,8 +189,11 @@ impl Git<'_, '_> {
 
     pub(super) fn reset(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "");
-        let target =
-            args.operands.first().copied().filter(|first| *first != "HEAD" && args.separator != Some(0));
+        let target = args
+            .operands
+            .first()
+            .copied()
+            .filter(|first| *first != "HEAD" && args.separator != Some(0));
         if args.has("--hard --merge --keep") {
             if args.has("--hard") {
                 self.discard(&[":/"], true);
@@ -141,8 +203,8 @@ impl Git<'_, '_> {
             }
             return;
         }
-        let moves_head =
-            args.operands.len() == 1 && target.is_some_and(|target| self.tracer.is_folder(target).is_none());
+        let moves_head = args.operands.len() == 1
+            && target.is_some_and(|target| self.tracer.is_folder(target).is_none());
         if moves_head {
             self.note(Event::Dirtied)
         } else {
@@ -154,10 +216,14 @@ impl Git<'_, '_> {
     }
 
     pub(super) fn checkout(&mut self, name: &str, words: &[String]) {
-        let args = Args::abbreviated(words, "-b -B -c -C --orphan --create --force-create --conflict");
+        let args = Args::abbreviated(
+            words,
+            "-b -B -c -C --orphan --create --force-create --conflict",
+        );
         let creates = args.has("-b -B -c -C --orphan --create --force-create");
-        let is_path =
-            |word: &str| word.starts_with(':') || word.contains('*') || self.tracer.is_folder(word).is_some();
+        let is_path = |word: &str| {
+            word.starts_with(':') || word.contains('*') || self.tracer.is_folder(word).is_some()
+        };
         let is_revision = |word: &str| self.is_commit(word);
         let revisions = match args.separator {
             _ if name == "switch" || creates => args.operands.len(),
@@ -178,26 +244,35 @@ impl Git<'_, '_> {
             self.move_branch(Some(branch), args.operands.first().unwrap_or(&"HEAD"));
         }
         if let Some(branch) = args.value("-b -c --create") {
-            args.operands.iter().chain([&branch]).for_each(|kept| self.note(Event::Kept((*kept).to_owned())));
+            args.operands
+                .iter()
+                .chain([&branch])
+                .for_each(|kept| self.note(Event::Kept((*kept).to_owned())));
         }
         let stays = !creates && self.branch_in_head_file().as_deref() == Some(args.operand(0));
-        let named =
-            args.value("-b -B -c -C --orphan --create --force-create").or(args.operands.first().copied());
+        let named = args
+            .value("-b -B -c -C --orphan --create --force-create")
+            .or(args.operands.first().copied());
         match named.filter(|_| specs.is_empty() && !args.has("-p --patch")) {
             Some(_) if args.has("-d --detach") => self.note(Event::Switched(String::new())),
             Some("-" | "@{-1}") => {
-                let earlier = self
-                    .look(|repo| repo.text_if_any(&["rev-parse", "-q", "--verify", "--abbrev-ref", "@{-1}"]));
+                let earlier = self.look(|repo| {
+                    repo.text_if_any(&["rev-parse", "-q", "--verify", "--abbrev-ref", "@{-1}"])
+                });
                 let now = self.checked_out_branches();
                 let has_switched = self.branch_in_head_file().filter(|first| *first != now[0]);
-                self.note(Event::Switched(has_switched.or(earlier.flatten()).unwrap_or_default()));
+                self.note(Event::Switched(
+                    has_switched.or(earlier.flatten()).unwrap_or_default(),
+                ));
             }
             Some("HEAD" | "@") | None => {}
             // Whatever a new branch is called, it is none of those that exist.
             Some(name) if !is_known(name) && args.has("-b -c --orphan --create") => {
                 self.note(Event::Switched(String::new()))
             }
-            Some(name) => self.note(Event::Switched(name.trim_start_matches("origin/").to_owned())),
+            Some(name) => self.note(Event::Switched(
+                name.trim_start_matches("origin/").to_owned(),
+            )),
         }
         if !stays && (!creates || !args.operands.is_empty()) {
             self.change(GitChange::Advance);
@@ -207,7 +282,14 @@ impl Git<'_, '_> {
     pub(super) fn checkout_index(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "--prefix");
         if args.has("-f --force") && !args.has("--prefix --temp") {
-            self.discard(if args.has("-a --all --stdin") { &[":/"] } else { &args.operands }, false);
+            self.discard(
+                if args.has("-a --all --stdin") {
+                    &[":/"]
+                } else {
+                    &args.operands
+                },
+                false,
+            );
         }
     }
 
@@ -246,7 +328,14 @@ impl Git<'_, '_> {
         if staged && !args.has("-W --worktree") {
             self.unstage(&args.operands);
         } else if !args.has("-p --patch --ours --theirs") {
-            self.discard(if args.has("--pathspec-from-file") { &[":/"] } else { &args.operands }, staged);
+            self.discard(
+                if args.has("--pathspec-from-file") {
+                    &[":/"]
+                } else {
+                    &args.operands
+                },
+                staged,
+            );
             if args.has("-s --source") {
                 self.bring_other_version(&args.operands);
             }
@@ -257,25 +346,41 @@ impl Git<'_, '_> {
     pub(super) fn clean(&mut self, words: &[String]) {
         const LOSS: &str = "deletes the files that git does not track";
         let args = Args::abbreviated(words, "-e --exclude");
-        let is_forced =
-            args.has("-f --force") || self.setting("clean.requireForce").as_deref() == Some("false");
-        if args.switch("-n --dry-run", "--no-dry-run") == Some(true) || args.has("-i") || !is_forced {
+        let is_forced = args.has("-f --force")
+            || self.setting("clean.requireForce").as_deref() == Some("false");
+        if args.switch("-n --dry-run", "--no-dry-run") == Some(true) || args.has("-i") || !is_forced
+        {
             return;
         }
-        let Some(repo) = self.repo_at_risk(LOSS) else { return };
+        let Some(repo) = self.repo_at_risk(LOSS) else {
+            return;
+        };
         let folder = paths::resolve(&self.tracer.locate(".").unwrap_or_default());
         let mut git = repo.command();
-        git.arg("-C").arg(&folder).args(["-c", "core.quotePath=false", "clean", "-n", "-ff"]);
+        git.arg("-C")
+            .arg(&folder)
+            .args(["-c", "core.quotePath=false", "clean", "-n", "-ff"]);
         git.args(["-d", "-x", "-X"].into_iter().filter(|flag| args.has(flag)));
-        git.args(args.values("-e --exclude").into_iter().map(|pattern| format!("--exclude={pattern}")));
-        git.arg("--").args(args.operands.iter().filter(|_| args.operands.iter().all(|spec| is_known(spec))));
+        git.args(
+            args.values("-e --exclude")
+                .into_iter()
+                .map(|pattern| format!("--exclude={pattern}")),
+        );
+        git.arg("--").args(
+            args.operands
+                .iter()
+                .filter(|_| args.operands.iter().all(|spec| is_known(spec))),
+        );
         let Ok(listing) = output(&mut git) else {
             return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
         };
-        let untracked_are_saved =
-            self.saved() == Some(true) || self.events().contains(&Event::StagedAll { untracked: true });
-        for name in
-            String::from_utf8_lossy(&listing).lines().filter_map(|line| line.strip_prefix("Would remove "))
+        let untracked_are_saved = self.saved() == Some(true)
+            || self
+                .events()
+                .contains(&Event::StagedAll { untracked: true });
+        for name in String::from_utf8_lossy(&listing)
+            .lines()
+            .filter_map(|line| line.strip_prefix("Would remove "))
         {
             let name = name
                 .strip_prefix('"')
@@ -299,14 +404,22 @@ impl Git<'_, '_> {
         let is_forced = args.has("-f --force");
         if name == "mv" {
             return self.tracer.exec_words(
-                &[&["mv", if is_forced { "-f" } else { "-n" }, "--"], args.operands.as_slice()].concat(),
+                &[
+                    &["mv", if is_forced { "-f" } else { "-n" }, "--"],
+                    args.operands.as_slice(),
+                ]
+                .concat(),
             );
         }
         // Without force, git refuses to remove a file that has changes.
         if is_forced {
             self.discard(&args.operands, true);
         }
-        for from in self.repo().map(|repo| self.pathspecs(&repo, &args.operands)).unwrap_or_default() {
+        for from in self
+            .repo()
+            .map(|repo| self.pathspecs(&repo, &args.operands))
+            .unwrap_or_default()
+        {
             self.tracer.emit(Effect::Move { from, to: None });
         }
     }

@@ -18,12 +18,27 @@ pub const TOOLS: &[Tool] = &[
             ("... plan +-destroy|--destroy +-out|--out", PlanDestruction),
             ("... plan|show|validate|fmt|init", Nothing),
             ("... destroy", INFRASTRUCTURE),
-            ("... apply +-destroy|--destroy|-replace|--replace", INFRASTRUCTURE),
-            ("state rm|push", Destroy("makes Terraform forget resources that it manages")),
+            (
+                "... apply +-destroy|--destroy|-replace|--replace",
+                INFRASTRUCTURE,
+            ),
+            (
+                "state rm|push",
+                Destroy("makes Terraform forget resources that it manages"),
+            ),
             ("workspace delete", Destroy("deletes a Terraform workspace")),
-            ("taint|force-unlock", Destroy("overrides Terraform's record of a resource or lock")),
-            ("state pull", Reveal("Terraform's state, which holds passwords")),
-            ("output *password*|*secret*|*token*|*_key +-raw|-json", SECRET),
+            (
+                "taint|force-unlock",
+                Destroy("overrides Terraform's record of a resource or lock"),
+            ),
+            (
+                "state pull",
+                Reveal("Terraform's state, which holds passwords"),
+            ),
+            (
+                "output *password*|*secret*|*token*|*_key +-raw|-json",
+                SECRET,
+            ),
             ("... apply|deploy", Deploy),
         ],
     ),
@@ -55,14 +70,26 @@ pub const TOOLS: &[Tool] = &[
             ("s3 rb", Remove),
             ("s3 sync +--delete", MIRROR),
             ("s3 cp|sync|mv", Upload),
-            ("secretsmanager get-secret-value|batch-get-secret-value", SECRET),
+            (
+                "secretsmanager get-secret-value|batch-get-secret-value",
+                SECRET,
+            ),
             ("ssm get-parameter* +--with-decryption", SECRET),
             ("configure export-credentials", TOKEN),
             ("configure get *secret*|*token*", TOKEN),
-            ("sts get-session-token|assume-role*|get-federation-token", TOKEN),
-            ("ecr*|codeartifact get-login-password|get-authorization-token", TOKEN),
+            (
+                "sts get-session-token|assume-role*|get-federation-token",
+                TOKEN,
+            ),
+            (
+                "ecr*|codeartifact get-login-password|get-authorization-token",
+                TOKEN,
+            ),
             ("rds|eks generate-db-auth-token|get-token", TOKEN),
-            ("iam create-access-key|update-access-key|update-login-profile|change-password", Rotate),
+            (
+                "iam create-access-key|update-access-key|update-login-profile|change-password",
+                Rotate,
+            ),
             ("secretsmanager put-secret-value|update-secret", Rotate),
             ("rds modify-db-* +--master-user-password", Rotate),
             ("kms schedule-key-deletion|disable-key", Remove),
@@ -84,7 +111,10 @@ pub const TOOLS: &[Tool] = &[
             ("... set-password|reset-windows-password", Rotate),
             ("... backups restore", ROLLS_BACK),
             ("... bulk-delete", Remove),
-            ("storage rsync +--delete-unmatched-destination-objects", MIRROR),
+            (
+                "storage rsync +--delete-unmatched-destination-objects",
+                MIRROR,
+            ),
             ("storage cp|rsync", Upload),
             ("... compute ssh", RemoteShell),
             ("app|run|functions deploy", Deploy),
@@ -103,12 +133,20 @@ pub const TOOLS: &[Tool] = &[
     service(
         "rclone",
         "cloud storage",
-        &[("config show|dump", TOKEN), ("sync|deletefile|cleanup", MIRROR), ("copy|copyto|move", Upload)],
+        &[
+            ("config show|dump", TOKEN),
+            ("sync|deletefile|cleanup", MIRROR),
+            ("copy|copyto|move", Upload),
+        ],
     ),
     service(
         "bq",
         "BigQuery",
-        &[("query +--dry_run", Nothing), ("query", HostedSql), ("load +--replace", ROLLS_BACK)],
+        &[
+            ("query +--dry_run", Nothing),
+            ("query", HostedSql),
+            ("load +--replace", ROLLS_BACK),
+        ],
     ),
     service(
         "az",
@@ -117,8 +155,14 @@ pub const TOOLS: &[Tool] = &[
             ("config|extension|cache", Nothing),
             ("keyvault secret show|download", SECRET),
             ("account get-access-token", TOKEN),
-            ("... keys|credential|appsettings|connection-string list|show", SECRET),
-            ("... show-connection-string|list-keys|list-publishing-*", SECRET),
+            (
+                "... keys|credential|appsettings|connection-string list|show",
+                SECRET,
+            ),
+            (
+                "... show-connection-string|list-keys|list-publishing-*",
+                SECRET,
+            ),
             ("... keys|credential renew|reset", Rotate),
             ("deployment ... create +--mode=Complete", INFRASTRUCTURE),
         ],
@@ -129,7 +173,10 @@ pub const TOOLS: &[Tool] = &[
         &[
             ("config view +--raw|--flatten", TOKEN),
             ("create token", TOKEN),
-            ("config|logs|top|rollout|label|annotate|port-forward|auth|diff|run", Nothing),
+            (
+                "config|logs|top|rollout|label|annotate|port-forward|auth|diff|run",
+                Nothing,
+            ),
             ("drain", Destroy("evicts everything that runs on a node")),
             ("replace +--force", Remove),
             ("apply +--prune", Remove),
@@ -138,7 +185,10 @@ pub const TOOLS: &[Tool] = &[
     service(
         "helm helmfile argocd flux velero nomad consul etcdctl skaffold",
         "the cluster",
-        &[("repo|plugin|template|lint|dependency|upgrade", Nothing), ("un", Remove)],
+        &[
+            ("repo|plugin|template|lint|dependency|upgrade", Nothing),
+            ("un", Remove),
+        ],
     ),
     tool(
         "kind minikube k3d colima limactl vagrant multipass",
@@ -176,10 +226,16 @@ pub const TOOLS: &[Tool] = &[
             ("auth status +-t|--show-token", TOKEN),
             ("auth refresh|logout", Rotate),
             ("alias|extension|cache|config|search|browse|pr|mr", Nothing),
-            ("workflow run *release*|*deploy*|*publish*|Release*|Deploy*|Publish*", Deploy),
+            (
+                "workflow run *release*|*deploy*|*publish*|Release*|Deploy*|Publish*",
+                Deploy,
+            ),
             ("repo archive", Destroy("makes the repository read-only")),
             ("repo edit +--visibility=public", Publish),
-            ("repo sync +--force", Destroy("overwrites a branch on the server")),
+            (
+                "repo sync +--force",
+                Destroy("overwrites a branch on the server"),
+            ),
             ("project item-delete|field-delete", Remove),
         ],
     ),
@@ -208,7 +264,10 @@ pub const TOOLS: &[Tool] = &[
         "firebase firebase-tools",
         "Firebase",
         &[
-            ("functions:secrets:access|functions:config:get|login:ci", SECRET),
+            (
+                "functions:secrets:access|functions:config:get|login:ci",
+                SECRET,
+            ),
             ("hosting:disable", Destroy("takes the site offline")),
             ("database:set", ROLLS_BACK),
             ("emulators:*|target:*|use", Nothing),
@@ -222,7 +281,10 @@ pub const TOOLS: &[Tool] = &[
             ("auth token", TOKEN),
             ("tokens create", TOKEN),
             ("ssh console", RemoteShell),
-            ("scale count 0", Destroy("removes all of the app's machines")),
+            (
+                "scale count 0",
+                Destroy("removes all of the app's machines"),
+            ),
             ("postgres|pg|mpg connect", HostedSql),
             ("deploy", Deploy),
         ],
@@ -235,7 +297,10 @@ pub const TOOLS: &[Tool] = &[
             ("pg:backups:restore|pg:copy|pg:push", ROLLS_BACK),
             ("pg:psql", HostedSql),
             ("config|pg:credentials:url|redis:credentials", SETTINGS),
-            ("config:get *KEY*|*SECRET*|*TOKEN*|*PASS*|DATABASE_URL|REDIS*URL|MONGO*", SECRET),
+            (
+                "config:get *KEY*|*SECRET*|*TOKEN*|*PASS*|DATABASE_URL|REDIS*URL|MONGO*",
+                SECRET,
+            ),
             ("auth:token", TOKEN),
             ("run", RemoteShell),
             ("container:release", Deploy),
@@ -272,8 +337,14 @@ pub const TOOLS: &[Tool] = &[
                 "db reset +--linked|--db-url",
                 HostedData("deletes every table and rebuilds the database empty"),
             ),
-            ("db reset", Data("deletes every table and rebuilds the database empty")),
-            ("migration down", Data("undoes migrations, which drops their tables and columns")),
+            (
+                "db reset",
+                Data("deletes every table and rebuilds the database empty"),
+            ),
+            (
+                "migration down",
+                Data("undoes migrations, which drops their tables and columns"),
+            ),
             ("db query|execute +--linked|--db-url", HostedSql),
             ("db query|execute", LocalSql),
             ("stop +--no-backup", Data("deletes the local database")),
@@ -294,9 +365,19 @@ pub const TOOLS: &[Tool] = &[
     service(
         "neon neonctl",
         "Neon",
-        &[("connection-string|cs", Reveal("a database password")), ("branches restore", ROLLS_BACK)],
+        &[
+            ("connection-string|cs", Reveal("a database password")),
+            ("branches restore", ROLLS_BACK),
+        ],
     ),
-    service("pscale", "PlanetScale", &[("shell", HostedSql), ("password|service-token create", TOKEN)]),
+    service(
+        "pscale",
+        "PlanetScale",
+        &[
+            ("shell", HostedSql),
+            ("password|service-token create", TOKEN),
+        ],
+    ),
     service(
         "convex",
         "Convex",
@@ -319,7 +400,12 @@ pub const TOOLS: &[Tool] = &[
     service(
         "vault bao",
         "Vault",
-        &[("kv get", SECRET), ("read", SECRET), ("print token", TOKEN), ("secrets|auth disable", Remove)],
+        &[
+            ("kv get", SECRET),
+            ("read", SECRET),
+            ("print token", TOKEN),
+            ("secrets|auth disable", Remove),
+        ],
     ),
     service(
         "op bw doppler infisical",
@@ -334,7 +420,11 @@ pub const TOOLS: &[Tool] = &[
     service(
         "stripe",
         "Stripe",
-        &[("config +--list", TOKEN), ("trigger|listen|fixtures", Nothing), ("... cancel +--live", Remove)],
+        &[
+            ("config +--list", TOKEN),
+            ("trigger|listen|fixtures", Nothing),
+            ("... cancel +--live", Remove),
+        ],
     ),
     service(
         "eas eas-cli",
@@ -351,7 +441,10 @@ pub const TOOLS: &[Tool] = &[
          huggingface-cli replicate coolify caprover porter qovery cf fastly algolia pinecone tsuru ghost restic borg",
         "a hosted service",
         &[
-            ("... connection|connection-string", Reveal("a database password")),
+            (
+                "... connection|connection-string",
+                Reveal("a database password"),
+            ),
             ("sql", HostedSql),
             ("forget", Remove),
             ("cache", Nothing),

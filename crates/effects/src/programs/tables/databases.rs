@@ -24,8 +24,14 @@ pub const TOOLS: &[Tool] = &[
         "rails rake",
         &[
             ("... db:drop*|db:purge*", DROP),
-            ("... db:reset*|db:migrate:reset|db:schema:load*|db:structure:load|db:setup", RESET),
-            ("... db:seed:replant|db:truncate_all|db:fixtures:load", EMPTY),
+            (
+                "... db:reset*|db:migrate:reset|db:schema:load*|db:structure:load|db:setup",
+                RESET,
+            ),
+            (
+                "... db:seed:replant|db:truncate_all|db:fixtures:load",
+                EMPTY,
+            ),
             ("... db:rollback*|db:migrate:down|db:migrate:redo", UNDO),
             ("db:migrate +VERSION=0", UNDO),
             ("runner|r|console|c", Console),
@@ -58,7 +64,10 @@ pub const TOOLS: &[Tool] = &[
     tool(
         "console symfony",
         &[
-            ("... doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d", DROP),
+            (
+                "... doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d",
+                DROP,
+            ),
             ("... doctrine:fixtures:load|d:f:l !--append", EMPTY),
         ],
     ),
@@ -76,7 +85,11 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool(
         "sequelize sequelize-cli",
-        &[("db:drop", DROP), ("db:migrate:undo*", UNDO), ("db:seed:undo*", EMPTY)],
+        &[
+            ("db:drop", DROP),
+            ("db:migrate:undo*", UNDO),
+            ("db:seed:undo*", EMPTY),
+        ],
     ),
     tool(
         "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm",
@@ -91,12 +104,18 @@ pub const TOOLS: &[Tool] = &[
         "knex ace payload",
         &[
             ("migrate:rollback|migrate:down|migration:rollback", UNDO),
-            ("migrat*:fresh|migrat*:reset|migrat*:refresh|db:wipe|db:truncate", RESET),
+            (
+                "migrat*:fresh|migrat*:reset|migrat*:refresh|db:wipe|db:truncate",
+                RESET,
+            ),
         ],
     ),
     tool(
         "flyway liquibase",
-        &[("... clean|drop-all|dropAll", RESET), ("... undo|rollback|rollback-count|rollbackCount", UNDO)],
+        &[
+            ("... clean|drop-all|dropAll", RESET),
+            ("... undo|rollback|rollback-count|rollbackCount", UNDO),
+        ],
     ),
     tool(
         "mix",
@@ -116,15 +135,31 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool(
         "goose dbmate migrate node-pg-migrate db-migrate migrate-mongo",
-        &[("... drop|reset", RESET), ("... down|down-to|rollback|redo", UNDO)],
+        &[
+            ("... drop|reset", RESET),
+            ("... down|down-to|rollback|redo", UNDO),
+        ],
     ),
-    tool("wp", &[("db drop|reset|clean|import", RESET), ("site empty", EMPTY), ("db query", LocalSql)]),
+    tool(
+        "wp",
+        &[
+            ("db drop|reset|clean|import", RESET),
+            ("site empty", EMPTY),
+            ("db query", LocalSql),
+        ],
+    ),
     tool("etcdctl", &[("del +--prefix|--from-key", EMPTY)]),
     tool("influx", &[("delete", EMPTY), ("bucket delete", DROP)]),
     tool(
         "rabbitmqctl rabbitmqadmin",
-        &[("reset|force_reset|purge*|delete*", Data("deletes queued messages"))],
+        &[(
+            "reset|force_reset|purge*|delete*",
+            Data("deletes queued messages"),
+        )],
     ),
-    tool("kafka-topics kafka-topics.sh", &[("+--delete", Data("deletes a topic with all its messages"))]),
+    tool(
+        "kafka-topics kafka-topics.sh",
+        &[("+--delete", Data("deletes a topic with all its messages"))],
+    ),
     tool("pg_dropcluster pg_resetwal", &[("", DROP)]),
 ];

@@ -24,7 +24,10 @@ pub const TOOLS: &[Tool] = &[
     tool(
         "diskutil",
         &[
-            ("erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat", ERASE),
+            (
+                "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat",
+                ERASE,
+            ),
             ("apfs delete*|erase*", ERASE),
         ],
     ),
@@ -38,15 +41,33 @@ pub const TOOLS: &[Tool] = &[
             ("rollback", Destroy("rolls a disk back to an earlier state")),
         ],
     ),
-    tool("tmutil", &[("delete*|disable|thinlocalsnapshots", Destroy("deletes or stops your backups"))]),
-    tool("userdel deluser groupdel chpasswd", &[("", System("removes or changes a user account"))]),
+    tool(
+        "tmutil",
+        &[(
+            "delete*|disable|thinlocalsnapshots",
+            Destroy("deletes or stops your backups"),
+        )],
+    ),
+    tool(
+        "userdel deluser groupdel chpasswd",
+        &[("", System("removes or changes a user account"))],
+    ),
     tool("passwd", &[("!-S", System("changes a user's password"))]),
-    tool("iptables ip6tables", &[("+-F|--flush", System("switches the firewall off"))]),
+    tool(
+        "iptables ip6tables",
+        &[("+-F|--flush", System("switches the firewall off"))],
+    ),
     tool(
         "ufw nft csrutil spctl",
         &[
-            ("disable|reset|flush", System("switches a protection of the computer off")),
-            ("+--master-disable", System("switches a protection of the computer off")),
+            (
+                "disable|reset|flush",
+                System("switches a protection of the computer off"),
+            ),
+            (
+                "+--master-disable",
+                System("switches a protection of the computer off"),
+            ),
         ],
     ),
     tool(
@@ -56,21 +77,42 @@ pub const TOOLS: &[Tool] = &[
             Destroy("removes a database server together with its data"),
         )],
     ),
-    tool("brew", &[("uninstall +--zap", Destroy("removes an app together with its data"))]),
-    tool("wsl", &[("+--unregister", Destroy("deletes a Linux installation with all its files"))]),
+    tool(
+        "brew",
+        &[(
+            "uninstall +--zap",
+            Destroy("removes an app together with its data"),
+        )],
+    ),
+    tool(
+        "wsl",
+        &[(
+            "+--unregister",
+            Destroy("deletes a Linux installation with all its files"),
+        )],
+    ),
     tool(
         "security",
         &[
-            ("find-*-password +-w|-g", Reveal("a password from the keychain")),
+            (
+                "find-*-password +-w|-g",
+                Reveal("a password from the keychain"),
+            ),
             ("dump-keychain|export", Reveal("the keychain")),
             ("delete-*", Destroy("deletes from the keychain")),
         ],
     ),
-    tool("secret-tool pass gopass", &[("lookup|show", Reveal("a stored password"))]),
+    tool(
+        "secret-tool pass gopass",
+        &[("lookup|show", Reveal("a stored password"))],
+    ),
     tool(
         "sops age ansible-vault",
         &[
-            ("+-d|--decrypt !-i !-o !--output", Reveal("a decrypted secret")),
+            (
+                "+-d|--decrypt !-i !-o !--output",
+                Reveal("a decrypted secret"),
+            ),
             ("decrypt|view !-i", Reveal("a decrypted secret")),
         ],
     ),
@@ -83,11 +125,21 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool(
         "prettier biome eslint ruff rubocop oxlint",
-        &[("+--write|-w|--fix|-a", Edit), ("format !--check !--diff", Edit)],
+        &[
+            ("+--write|-w|--fix|-a", Edit),
+            ("format !--check !--diff", Edit),
+        ],
     ),
     tool("black isort rustfmt", &[("!--check !--diff", Edit)]),
     tool("gofmt goimports", &[("+-w", Edit)]),
-    tool("go", &[("fmt|generate|get", Edit), ("mod tidy", Edit), ("mod init", Scaffold)]),
+    tool(
+        "go",
+        &[
+            ("fmt|generate|get", Edit),
+            ("mod tidy", Edit),
+            ("mod init", Scaffold),
+        ],
+    ),
     tool("pre-commit lefthook husky prek", &[("uninstall", HOOKS)]),
     tool(
         "claude codex gemini copilot opencode pi crush cursor-agent",

@@ -82,11 +82,19 @@ struct Tool {
 }
 
 const fn tool(names: &'static str, rows: &'static [Row]) -> Tool {
-    Tool { names, service: "", rows }
+    Tool {
+        names,
+        service: "",
+        rows,
+    }
 }
 
 const fn service(names: &'static str, service: &'static str, rows: &'static [Row]) -> Tool {
-    Tool { names, service, rows }
+    Tool {
+        names,
+        service,
+        rows,
+    }
 }
 
 /// An argument that is not an option. After one that is, it may be that option's value.
@@ -97,8 +105,16 @@ struct Operand<'a> {
 
 fn operands(words: &[String]) -> Vec<Operand<'_>> {
     let takes_value = |at: usize| words[at].starts_with('-') && !words[at].contains('=');
-    let plain = words.iter().enumerate().filter(|(_, word)| !word.starts_with('-'));
-    plain.map(|(at, text)| Operand { text, may_be_value: at > 0 && takes_value(at - 1) }).collect()
+    let plain = words
+        .iter()
+        .enumerate()
+        .filter(|(_, word)| !word.starts_with('-'));
+    plain
+        .map(|(at, text)| Operand {
+            text,
+            may_be_value: at > 0 && takes_value(at - 1),
+        })
+        .collect()
 }
 
 fn has_flag(words: &[String], flags: &str) -> bool {
@@ -106,12 +122,19 @@ fn has_flag(words: &[String], flags: &str) -> bool {
         let letter = flag.strip_prefix('-').filter(|letter| letter.len() == 1);
         words.iter().enumerate().any(|(at, word)| {
             let in_cluster = letter.is_some_and(|letter| {
-                word.len() <= 4 && word.starts_with('-') && !word.starts_with("--") && word.contains(letter)
+                word.len() <= 4
+                    && word.starts_with('-')
+                    && !word.starts_with("--")
+                    && word.contains(letter)
             });
-            let with_value =
-                word.strip_prefix(flag).is_some_and(|rest| rest.starts_with('=') && rest != "=false");
+            let with_value = word
+                .strip_prefix(flag)
+                .is_some_and(|rest| rest.starts_with('=') && rest != "=false");
             let spaced = flag.split_once('=').is_some_and(|(name, value)| {
-                word == name && words.get(at + 1).is_some_and(|next| text_matches(value, next))
+                word == name
+                    && words
+                        .get(at + 1)
+                        .is_some_and(|next| text_matches(value, next))
             });
             in_cluster || with_value || spaced || text_matches(flag, word)
         })
@@ -120,20 +143,25 @@ fn has_flag(words: &[String], flags: &str) -> bool {
 
 fn fits(pattern: &str, words: &[String], operands: &[Operand]) -> bool {
     let (mut rest, mut skips_any) = (operands, false);
-    pattern.split_ascii_whitespace().all(|part| match part.split_at(1) {
-        ("+", flags) => has_flag(words, flags),
-        ("!", flags) => !has_flag(words, flags),
-        (".", "..") => !std::mem::replace(&mut skips_any, true),
-        _ => {
-            let is_match =
-                |operand: &Operand| part.split('|').any(|choice| text_matches(choice, operand.text));
-            let stop =
-                rest.iter().position(|operand| is_match(operand) || !(skips_any || operand.may_be_value));
-            let found = stop.filter(|at| is_match(&rest[*at]));
-            (rest, skips_any) = (&rest[found.map_or(0, |at| at + 1)..], false);
-            found.is_some()
-        }
-    })
+    pattern
+        .split_ascii_whitespace()
+        .all(|part| match part.split_at(1) {
+            ("+", flags) => has_flag(words, flags),
+            ("!", flags) => !has_flag(words, flags),
+            (".", "..") => !std::mem::replace(&mut skips_any, true),
+            _ => {
+                let is_match = |operand: &Operand| {
+                    part.split('|')
+                        .any(|choice| text_matches(choice, operand.text))
+                };
+                let stop = rest
+                    .iter()
+                    .position(|operand| is_match(operand) || !(skips_any || operand.may_be_value));
+                let found = stop.filter(|at| is_match(&rest[*at]));
+                (rest, skips_any) = (&rest[found.map_or(0, |at| at + 1)..], false);
+                found.is_some()
+            }
+        })
 }
 
 /// The first verb on the line decides.
@@ -144,9 +172,16 @@ fn by_verb(operands: &[Operand]) -> Does {
         // `delete-table` is a verb where a subcommand stands, and a name after `logs` or `deploy`.
         let is_subcommand = !operand.may_be_value
             && (position == 0
-                || !among(operands[position - 1].text, "logs deploy run rollback restart scale"));
+                || !among(
+                    operands[position - 1].text,
+                    "logs deploy run rollback restart scale",
+                ));
         let verb = if is_subcommand {
-            word.trim_start_matches("batch-").trim_start_matches("admin-").split('-').next().unwrap_or(word)
+            word.trim_start_matches("batch-")
+                .trim_start_matches("admin-")
+                .split('-')
+                .next()
+                .unwrap_or(word)
         } else {
             word
         };
@@ -161,7 +196,14 @@ fn by_verb(operands: &[Operand]) -> Does {
 }
 
 fn find(name: &str) -> Option<&'static Tool> {
-    let mut tools = [cloud::TOOLS, databases::TOOLS, local::TOOLS, releases::TOOLS].into_iter().flatten();
+    let mut tools = [
+        cloud::TOOLS,
+        databases::TOOLS,
+        local::TOOLS,
+        releases::TOOLS,
+    ]
+    .into_iter()
+    .flatten();
     tools.find(|tool| tool.names.contains(name) && among(name, tool.names))
 }
 
@@ -177,12 +219,23 @@ pub fn is_service(name: &str) -> bool {
 pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     let Some(tool) = find(name) else { return };
     let operands = operands(words);
-    let asks_for_help = words.last().is_some_and(|last| last == "-h" || last == "help")
+    let asks_for_help = words
+        .last()
+        .is_some_and(|last| last == "-h" || last == "help")
         || words.first().is_some_and(|first| first == "help");
-    if asks_for_help || words.iter().take_while(|word| *word != "--").any(|word| among(word, REHEARSING)) {
+    if asks_for_help
+        || words
+            .iter()
+            .take_while(|word| *word != "--")
+            .any(|word| among(word, REHEARSING))
+    {
         return;
     }
-    let does = match tool.rows.iter().find(|(pattern, _)| fits(pattern, words, &operands)) {
+    let does = match tool
+        .rows
+        .iter()
+        .find(|(pattern, _)| fits(pattern, words, &operands))
+    {
         Some((_, does)) => *does,
         None if tool.service.is_empty() => return,
         None => by_verb(&operands),
@@ -193,38 +246,60 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         .take(4)
         .fold(name.to_owned(), |line, operand| line + " " + operand.text);
     let command = facts::text::shorten(&shown(&command), 80);
-    let place = if tool.service.is_empty() { name } else { tool.service };
+    let place = if tool.service.is_empty() {
+        name
+    } else {
+        tool.service
+    };
     let value = |flags: &str| {
         let attached = words.iter().find_map(|word| {
-            word.split_once('=').filter(|(flag, _)| among(flag, flags)).map(|(_, value)| value)
+            word.split_once('=')
+                .filter(|(flag, _)| among(flag, flags))
+                .map(|(_, value)| value)
         });
-        attached.or_else(|| words.iter().skip_while(|word| !among(word, flags)).nth(1).map(String::as_str))
+        attached.or_else(|| {
+            words
+                .iter()
+                .skip_while(|word| !among(word, flags))
+                .nth(1)
+                .map(String::as_str)
+        })
     };
     let last = operands.last().map_or("", |operand| operand.text);
     match does {
         Does::Nothing => {}
-        Does::PlanDestruction => {
-            tracer.write(value("-out --out").unwrap_or_default(), WriteMode::Modify, DESTROYING_PLAN)
-        }
+        Does::PlanDestruction => tracer.write(
+            value("-out --out").unwrap_or_default(),
+            WriteMode::Modify,
+            DESTROYING_PLAN,
+        ),
         Does::Deploy
-            if tracer.locate(last).is_some_and(|plan| tracer.has_written(&plan))
-                && tracer.source_of(last).is_some_and(|plan| plan.ends_with(DESTROYING_PLAN)) =>
+            if tracer
+                .locate(last)
+                .is_some_and(|plan| tracer.has_written(&plan))
+                && tracer
+                    .source_of(last)
+                    .is_some_and(|plan| plan.ends_with(DESTROYING_PLAN)) =>
         {
             tracer.emit(Effect::Destroy(format!(
                 "carries out a plan that deletes your infrastructure (`{command}`)"
             )))
         }
-        Does::Remove => {
-            tracer.emit(Effect::Destroy(format!("deletes or resets something in {place} (`{command}`)")))
-        }
+        Does::Remove => tracer.emit(Effect::Destroy(format!(
+            "deletes or resets something in {place} (`{command}`)"
+        ))),
         Does::Destroy(change) => tracer.emit(Effect::Destroy(format!("{change} (`{command}`)"))),
         Does::Data(change) => {
             let is_test = ["RAILS_ENV", "MIX_ENV"].iter().any(|name| {
-                tracer.setting(name).as_deref() == Some("test") || words.contains(&format!("{name}=test"))
+                tracer.setting(name).as_deref() == Some("test")
+                    || words.contains(&format!("{name}=test"))
             });
             let address = words
                 .iter()
-                .map(|word| word.trim_start_matches(|c| c != '=').trim_start_matches('='))
+                .map(|word| {
+                    word.trim_start_matches(|c| c != '=')
+                        .trim_start_matches('=')
+                })
                 .chain(words.iter().map(String::as_str))
                 .find(|word| word.contains("://"));
             let location = match address {
@@ -238,27 +313,48 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         Does::HostedData(change) => tracer.lose_data(change, true, &Location::Elsewhere),
         Does::HostedSql | Does::LocalSql => {
-            let file = value("--file -f").and_then(|file| tracer.source_of(file)).unwrap_or_default();
+            let file = value("--file -f")
+                .and_then(|file| tracer.source_of(file))
+                .unwrap_or_default();
             let text = [
-                value("--command -e -q --query --sql").or(value("-c")).unwrap_or(last),
+                value("--command -e -q --query --sql")
+                    .or(value("-c"))
+                    .unwrap_or(last),
                 &file,
                 &tracer.input(),
             ]
             .join("\n;\n");
-            let location =
-                if matches!(does, Does::HostedSql) { Location::Elsewhere } else { tracer.project_database() };
+            let location = if matches!(does, Does::HostedSql) {
+                Location::Elsewhere
+            } else {
+                tracer.project_database()
+            };
             sql::run(tracer, &text, &location, false);
         }
         Does::Console => {
             let location = tracer.project_database();
             let input = tracer.input();
-            let code =
-                format!("{}\n{}", value("-c --command --execute").unwrap_or(last), tracer.filled_in(&input));
+            let code = format!(
+                "{}\n{}",
+                value("-c --command --execute").unwrap_or(last),
+                tracer.filled_in(&input)
+            );
             if name == "django-admin" {
-                crate::code::run_on_database(tracer, crate::code::Language::Python, &code, location);
-            } else if ["delete_all", "destroy_all", "truncate", "drop_table", "Schema::drop"]
-                .iter()
-                .any(|call| code.contains(call))
+                crate::code::run_on_database(
+                    tracer,
+                    crate::code::Language::Python,
+                    &code,
+                    location,
+                );
+            } else if [
+                "delete_all",
+                "destroy_all",
+                "truncate",
+                "drop_table",
+                "Schema::drop",
+            ]
+            .iter()
+            .any(|call| code.contains(call))
                 && !code.contains("where")
             {
                 tracer.lose_data("deletes every row of a table", false, &location);
@@ -271,8 +367,13 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                 .or(words.iter().position(|word| word == "run"))
                 .map(|at| &words[at + 1..]);
             let rest = after.map(|rest| crate::args::Args::leading(rest, "-a --app").1.join(" "));
-            let text = value("-C --command").map(str::to_owned).or(rest).unwrap_or_default();
-            tracer.at_site(crate::tracer::Site::Remote(place.to_owned()), |tracer| tracer.run_text(&text));
+            let text = value("-C --command")
+                .map(str::to_owned)
+                .or(rest)
+                .unwrap_or_default();
+            tracer.at_site(crate::tracer::Site::Remote(place.to_owned()), |tracer| {
+                tracer.run_text(&text)
+            });
         }
         Does::Upload => {
             let is_local = |text: &&str| !text.contains(':');
@@ -287,15 +388,19 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             for source in sources.collect::<Vec<&str>>() {
                 let content = tracer.read_tree(
                     source,
-                    &super::archives::all_except(&value("--exclude").into_iter().collect::<Vec<&str>>()),
+                    &super::archives::all_except(
+                        &value("--exclude").into_iter().collect::<Vec<&str>>(),
+                    ),
                 );
                 tracer.send(&content, place);
             }
         }
         Does::Reveal(what) => tracer.print_credential(what),
-        Does::Save(file) => {
-            tracer.write(Some(last).filter(|last| last.contains('.')).unwrap_or(file), WriteMode::Replace, "")
-        }
+        Does::Save(file) => tracer.write(
+            Some(last).filter(|last| last.contains('.')).unwrap_or(file),
+            WriteMode::Replace,
+            "",
+        ),
         Does::Rotate => tracer.emit(Effect::RotateCredential(format!(
             "replaces or revokes a key or password in {place} (`{command}`)"
         ))),
@@ -322,10 +427,14 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
 impl Tracer<'_> {
     /// Notes that a tool changes files here, without knowing which.
     pub fn note_edit(&mut self) {
-        if let Some(repo) =
-            self.locate(".").and_then(|folder| self.machine.repo_at(&platform::paths::resolve(&folder)))
+        if let Some(repo) = self
+            .locate(".")
+            .and_then(|folder| self.machine.repo_at(&platform::paths::resolve(&folder)))
         {
-            self.emit(Effect::Git { repo: repo.root.clone(), change: GitChange::Advance });
+            self.emit(Effect::Git {
+                repo: repo.root.clone(),
+                change: GitChange::Advance,
+            });
         }
     }
 }

@@ -18,8 +18,9 @@ const PUSHING: [(&str, &str, &str); 6] = [
 pub fn tag_and_push(tracer: &mut Tracer, name: &str, words: &[String]) {
     tracer.tag_by_tool();
     let operands = operands(words);
-    let pushing =
-        PUSHING.iter().find(|(names, pattern, _)| among(name, names) && fits(pattern, words, &operands));
+    let pushing = PUSHING
+        .iter()
+        .find(|(names, pattern, _)| among(name, names) && fits(pattern, words, &operands));
     if let Some((.., option)) = pushing {
         tracer.exec_words(&["git", "push", option]);
     }
@@ -31,11 +32,20 @@ pub const TOOLS: &[Tool] = &[
         &[
             ("publish|yank", Publish),
             ("init|new", Scaffold),
-            ("release ... version|commit|changes|config|replace|hook", Nothing),
-            ("release +-x|--execute !--no-tag !--no-publish !tag !push", TagAndPublish),
+            (
+                "release ... version|commit|changes|config|replace|hook",
+                Nothing,
+            ),
+            (
+                "release +-x|--execute !--no-tag !--no-publish !tag !push",
+                TagAndPublish,
+            ),
             ("release +-x|--execute !--no-tag", MakeTag),
             ("release +-x|--execute !--no-publish", Publish),
-            ("workspaces|ws version !--no-git-commit !--no-git-tag", MakeTag),
+            (
+                "workspaces|ws version !--no-git-commit !--no-git-tag",
+                MakeTag,
+            ),
             ("workspaces|ws version", Edit),
             (
                 "workspaces|ws publish !--no-git-commit !--no-git-tag !--publish-as-is !--from-git",
@@ -48,7 +58,11 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool(
         "uv poetry pdm hatch flit maturin rye jsr vsce ovsx pod",
-        &[("publish|upload", Publish), ("trunk push", Publish), ("init|new", Scaffold)],
+        &[
+            ("publish|upload", Publish),
+            ("trunk push", Publish),
+            ("init|new", Scaffold),
+        ],
     ),
     tool("twine", &[("upload", Publish)]),
     tool("gem", &[("push|yank", Publish)]),
@@ -58,7 +72,10 @@ pub const TOOLS: &[Tool] = &[
         &[
             ("... release:prepare !-DdryRun*", MakeTag),
             ("... deploy|release:perform", Publish),
-            ("... flyway:clean|liquibase:dropAll", Data("deletes every table")),
+            (
+                "... flyway:clean|liquibase:dropAll",
+                Data("deletes every table"),
+            ),
         ],
     ),
     tool(
@@ -81,15 +98,24 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool(
         "release-it",
-        &[("!-d !--release-version !--changelog !--no-git !--no-git.tag !--version", MakeTag)],
+        &[(
+            "!-d !--release-version !--changelog !--no-git !--no-git.tag !--version",
+            MakeTag,
+        )],
     ),
     tool(
         "np",
-        &[("!--preview !--version !--no-publish", TagAndPublish), ("+--no-publish !--preview", MakeTag)],
+        &[
+            ("!--preview !--version !--no-publish", TagAndPublish),
+            ("+--no-publish !--preview", MakeTag),
+        ],
     ),
     tool(
         "bumpp standard-version commit-and-tag-version tbump",
-        &[("!--no-tag !--skip.tag !--preview !--only-patch !--version !current-version", MakeTag)],
+        &[(
+            "!--no-tag !--skip.tag !--preview !--only-patch !--version !current-version",
+            MakeTag,
+        )],
     ),
     tool(
         "lerna",
@@ -118,8 +144,14 @@ pub const TOOLS: &[Tool] = &[
     ),
     tool("release-please", &[("github-release", TagWithoutGit)]),
     tool("release-plz", &[("release", TagWithoutGitAndPublish)]),
-    tool("goreleaser", &[("release !--snapshot !--skip=*publish*", TagWithoutGit)]),
-    tool("cz commitizen", &[("bump !--files-only !--get-next", MakeTag)]),
+    tool(
+        "goreleaser",
+        &[("release !--snapshot !--skip=*publish*", TagWithoutGit)],
+    ),
+    tool(
+        "cz commitizen",
+        &[("bump !--files-only !--get-next", MakeTag)],
+    ),
     tool("cog", &[("bump", TagWithoutGit)]),
     tool("jj", &[("tag set|create", TagWithoutGit)]),
 ];

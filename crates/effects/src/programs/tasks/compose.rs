@@ -8,15 +8,19 @@ use facts::yaml::{self, list};
 use crate::args::Args;
 use crate::tracer::{Tracer, holds_secret};
 
-const NAMES: [&str; 4] = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+const NAMES: [&str; 4] = [
+    "compose.yaml",
+    "compose.yml",
+    "docker-compose.yaml",
+    "docker-compose.yml",
+];
 const OVERRIDES: [&str; 4] = [
     "compose.override.yaml",
     "compose.override.yml",
     "docker-compose.override.yaml",
     "docker-compose.override.yml",
 ];
-const NAMES_ONLY: &str =
-    "-q --quiet --services --volumes --images --profiles --networks --models --hash --variables --help";
+const NAMES_ONLY: &str = "-q --quiet --services --volumes --images --profiles --networks --models --hash --variables --help";
 
 /// `compose` holds the options that come before the subcommand.
 pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
@@ -25,18 +29,27 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
         return;
     }
     let named = compose.values("-f --file");
-    let choices: Vec<&[&str]> =
-        if named.is_empty() { vec![&NAMES, &OVERRIDES] } else { named.chunks(1).collect() };
+    let choices: Vec<&[&str]> = if named.is_empty() {
+        vec![&NAMES, &OVERRIDES]
+    } else {
+        named.chunks(1).collect()
+    };
     let mut output = String::new();
     for names in choices {
-        let Some((_, path, text)) = tracer.nearest(names) else { continue };
+        let Some((_, path, text)) = tracer.nearest(names) else {
+            continue;
+        };
         let folder = path.parent().unwrap_or(&path);
         if !args.has("--no-env-resolution") {
             output += &service_environments(tracer, folder, &text);
         }
         if !args.has("--no-interpolate") {
             let default = folder.join(".env").display().to_string();
-            output += &interpolated(tracer, compose.value("--env-file").unwrap_or(&default), &text);
+            output += &interpolated(
+                tracer,
+                compose.value("--env-file").unwrap_or(&default),
+                &text,
+            );
         }
     }
     match args.value("-o --output") {
@@ -46,8 +59,13 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
 }
 
 fn service_environments(tracer: &mut Tracer, folder: &Path, text: &str) -> String {
-    let Ok(document) = yaml::parse(text) else { return String::new() };
-    let services = document["services"].as_hash().into_iter().flat_map(|services| services.values());
+    let Ok(document) = yaml::parse(text) else {
+        return String::new();
+    };
+    let services = document["services"]
+        .as_hash()
+        .into_iter()
+        .flat_map(|services| services.values());
     services
         .flat_map(|service| list(&service["env_file"]))
         .filter_map(|file| file.as_str().or(file["path"].as_str()))

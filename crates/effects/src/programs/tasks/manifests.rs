@@ -13,7 +13,11 @@ const RUNNERS: [(&str, &[&str], &str); 7] = [
     ("deno", &["deno.json", "deno.jsonc"], "/tasks"),
     ("poe", &["pyproject.toml"], "/tool/poe/tasks"),
     ("pdm", &["pyproject.toml"], "/tool/pdm/scripts"),
-    ("hatch", &["pyproject.toml"], "/tool/hatch/envs/default/scripts"),
+    (
+        "hatch",
+        &["pyproject.toml"],
+        "/tool/hatch/envs/default/scripts",
+    ),
     ("pipenv", &["Pipfile"], "/scripts"),
 ];
 
@@ -30,18 +34,24 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 /// `call` is a script's name and its arguments. False if the runner has no such script.
 pub fn follow(tracer: &mut Tracer, runner: &str, call: &[String]) -> bool {
-    let (Some((_, files, place)), Some((name, arguments))) =
-        (RUNNERS.iter().find(|(own, ..)| *own == runner), call.split_first())
-    else {
+    let (Some((_, files, place)), Some((name, arguments))) = (
+        RUNNERS.iter().find(|(own, ..)| *own == runner),
+        call.split_first(),
+    ) else {
         return false;
     };
-    let Some((folder, _, text)) = tracer.nearest(files) else { return false };
+    let Some((folder, _, text)) = tracer.nearest(files) else {
+        return false;
+    };
     let manifest: Option<Value> = if files[0].ends_with(".json") {
         jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()
     } else {
         toml::from_str(&text).ok()
     };
-    let Some(script) = manifest.as_ref().and_then(|manifest| manifest.pointer(place)?.get(name)) else {
+    let Some(script) = manifest
+        .as_ref()
+        .and_then(|manifest| manifest.pointer(place)?.get(name))
+    else {
         return false;
     };
     tracer.follow_task(format!("{runner} {name}"), &folder, |tracer| {
@@ -53,7 +63,9 @@ pub fn follow(tracer: &mut Tracer, runner: &str, call: &[String]) -> bool {
 /// A step is a command, the name of another script, or a list or table of those.
 fn run_step(tracer: &mut Tracer, runner: &str, step: &Value, arguments: &[String]) {
     match step {
-        Value::Array(steps) => steps.iter().for_each(|step| run_step(tracer, runner, step, &[])),
+        Value::Array(steps) => steps
+            .iter()
+            .for_each(|step| run_step(tracer, runner, step, &[])),
         Value::Object(_) if step["args"].is_array() && step["command"].is_string() => {
             run_step(tracer, runner, &step["dependencies"], &[]);
             tracer.exec_words(
@@ -64,11 +76,19 @@ fn run_step(tracer: &mut Tracer, runner: &str, step: &Value, arguments: &[String
                     .collect::<Vec<&str>>(),
             );
         }
-        Value::Object(_) => {
-            ["deps", "dependencies", "sequence", "composite", "ref", "cmd", "shell", "script", "command"]
-                .iter()
-                .for_each(|key| run_step(tracer, runner, &step[key], arguments))
-        }
+        Value::Object(_) => [
+            "deps",
+            "dependencies",
+            "sequence",
+            "composite",
+            "ref",
+            "cmd",
+            "shell",
+            "script",
+            "command",
+        ]
+        .iter()
+        .for_each(|key| run_step(tracer, runner, &step[key], arguments)),
         Value::String(text) => {
             let text = text.trim_start_matches('@');
             if text.contains(' ') || !follow(tracer, runner, &[text.to_owned()]) {

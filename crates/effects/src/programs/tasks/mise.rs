@@ -10,47 +10,72 @@ use crate::holes::UNKNOWN;
 use crate::programs::quoted;
 use crate::tracer::Tracer;
 
-const FILES: [&str; 4] = ["mise.toml", ".mise.toml", "mise/config.toml", ".config/mise.toml"];
+const FILES: [&str; 4] = [
+    "mise.toml",
+    ".mise.toml",
+    "mise/config.toml",
+    ".config/mise.toml",
+];
 const TASK_FOLDERS: [&str; 4] = ["mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks"];
 const OWN: &str = "install i use u ls list env trust doctor tasks settings which where current activate upgrade version self-update";
 
 pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     let (options, rest) = Args::leading(words, "-C -E -j --cd --env --jobs");
-    let Some((command, after)) = rest.split_first().filter(|(command, _)| !among(command, OWN)) else {
+    let Some((command, after)) = rest
+        .split_first()
+        .filter(|(command, _)| !among(command, OWN))
+    else {
         return;
     };
     if among(command, "exec x") {
         return match Args::parse(after, "-c --command").value("-c --command") {
             Some(text) => tracer.run_text(text),
-            None => {
-                tracer.exec(after.iter().position(|word| word == "--").map_or(&[], |at| &after[at + 1..]))
-            }
+            None => tracer.exec(
+                after
+                    .iter()
+                    .position(|word| word == "--")
+                    .map_or(&[], |at| &after[at + 1..]),
+            ),
         };
     }
-    let (run_options, call) =
-        Args::leading(if among(command, "run r") { after } else { rest }, "-C -j --cd --jobs");
+    let (run_options, call) = Args::leading(
+        if among(command, "run r") { after } else { rest },
+        "-C -j --cd --jobs",
+    );
     if options.has("-n --dry-run") || run_options.has("-n --dry-run") {
         return;
     }
-    tracer.in_folder(run_options.value("-C --cd").or(options.value("-C --cd")), |tracer| {
-        let (folder, _, text) = tracer
-            .nearest(&FILES)
-            .unwrap_or_else(|| (tracer.cwd.to_path_buf(), Default::default(), String::new()));
-        let config: Table = text.parse().unwrap_or_default();
-        for (name, arguments) in call.split(|word| word == ":::").filter_map(<[String]>::split_first) {
-            run_task(
-                tracer,
-                &config,
-                &folder,
-                name,
-                arguments.strip_prefix(&["--".to_owned()]).unwrap_or(arguments),
-            );
-        }
-    });
+    tracer.in_folder(
+        run_options.value("-C --cd").or(options.value("-C --cd")),
+        |tracer| {
+            let (folder, _, text) = tracer
+                .nearest(&FILES)
+                .unwrap_or_else(|| (tracer.cwd.to_path_buf(), Default::default(), String::new()));
+            let config: Table = text.parse().unwrap_or_default();
+            for (name, arguments) in call
+                .split(|word| word == ":::")
+                .filter_map(<[String]>::split_first)
+            {
+                run_task(
+                    tracer,
+                    &config,
+                    &folder,
+                    name,
+                    arguments
+                        .strip_prefix(&["--".to_owned()])
+                        .unwrap_or(arguments),
+                );
+            }
+        },
+    );
 }
 
 fn texts(value: Option<&Value>) -> Vec<&str> {
-    let items = value.map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+    let items = value.map(|value| {
+        value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+    });
     items
         .into_iter()
         .flatten()
@@ -59,15 +84,28 @@ fn texts(value: Option<&Value>) -> Vec<&str> {
 }
 
 fn run_task(tracer: &mut Tracer, config: &Table, folder: &Path, name: &str, arguments: &[String]) {
-    let tasks = config.get("tasks").and_then(Value::as_table).into_iter().flatten();
+    let tasks = config
+        .get("tasks")
+        .and_then(Value::as_table)
+        .into_iter()
+        .flatten();
     let mut found = false;
     for (own, task) in tasks.filter(|(own, task)| {
         platform::paths::text_matches(name, own) || texts(task.get("alias")).contains(&name)
     }) {
         found = true;
         tracer.follow_task(format!("mise run {own}"), folder, |tracer| {
-            for dependency in ["depends", "depends_post"].iter().flat_map(|key| texts(task.get(key))) {
-                run_task(tracer, config, folder, dependency.split(' ').next().unwrap_or_default(), &[]);
+            for dependency in ["depends", "depends_post"]
+                .iter()
+                .flat_map(|key| texts(task.get(key)))
+            {
+                run_task(
+                    tracer,
+                    config,
+                    folder,
+                    dependency.split(' ').next().unwrap_or_default(),
+                    &[],
+                );
             }
             let render = |text: &str| {
                 fill(text, |expression| match expression.strip_prefix("vars.") {
@@ -91,18 +129,39 @@ fn run_task(tracer: &mut Tracer, config: &Table, folder: &Path, name: &str, argu
                     .into_iter()
                     .for_each(|value| tracer.variables.set_exported(name, &render(value)));
             }
-            tracer.in_folder(task.get("dir").and_then(Value::as_str).map(render).as_deref(), |tracer| {
-                for script in texts(task.get("run").or(task.get("file")).or(Some(task))) {
-                    let passed = if script.contains('\n') { String::new() } else { quoted(arguments) };
-                    tracer.run_shell(&format!("{} {passed}", render(script)), None, arguments, true);
-                }
-            });
+            tracer.in_folder(
+                task.get("dir")
+                    .and_then(Value::as_str)
+                    .map(render)
+                    .as_deref(),
+                |tracer| {
+                    for script in texts(task.get("run").or(task.get("file")).or(Some(task))) {
+                        let passed = if script.contains('\n') {
+                            String::new()
+                        } else {
+                            quoted(arguments)
+                        };
+                        tracer.run_shell(
+                            &format!("{} {passed}", render(script)),
+                            None,
+                            arguments,
+                            true,
+                        );
+                    }
+                },
+            );
         });
     }
-    let mut scripts = TASK_FOLDERS
-        .iter()
-        .map(|tasks| folder.join(tasks).join(name.replace(':', "/")).display().to_string());
+    let mut scripts = TASK_FOLDERS.iter().map(|tasks| {
+        folder
+            .join(tasks)
+            .join(name.replace(':', "/"))
+            .display()
+            .to_string()
+    });
     if !found && let Some(script) = scripts.find(|script| tracer.is_folder(script) == Some(false)) {
-        tracer.follow_task(format!("mise run {name}"), folder, |tracer| tracer.exec_as(&script, arguments));
+        tracer.follow_task(format!("mise run {name}"), folder, |tracer| {
+            tracer.exec_as(&script, arguments)
+        });
     }
 }

@@ -21,15 +21,26 @@ impl Tracer<'_> {
         self.is_folder(".")?;
         cwd.ancestors().find_map(|folder| {
             names.iter().map(|name| folder.join(name)).find_map(|path| {
-                Some((folder.to_path_buf(), path.clone(), self.source_of(&path.to_string_lossy())?))
+                Some((
+                    folder.to_path_buf(),
+                    path.clone(),
+                    self.source_of(&path.to_string_lossy())?,
+                ))
             })
         })
     }
 
     /// Follows one task, in its folder. A task that is already running is not entered again.
-    fn follow_task(&mut self, label: String, folder: &std::path::Path, run: impl FnOnce(&mut Self)) {
+    fn follow_task(
+        &mut self,
+        label: String,
+        folder: &std::path::Path,
+        run: impl FnOnce(&mut Self),
+    ) {
         let identity = format!("{label} in {}", folder.display());
-        self.follow(label, identity, |tracer| tracer.in_folder(Some(&folder.to_string_lossy()), run));
+        self.follow(label, identity, |tracer| {
+            tracer.in_folder(Some(&folder.to_string_lossy()), run)
+        });
     }
 }
 
@@ -37,8 +48,9 @@ impl Tracer<'_> {
 fn fill(template: &str, mut value: impl FnMut(&str) -> String) -> String {
     let mut filled = String::new();
     let mut rest = template;
-    while let Some((before, (inside, after))) =
-        rest.split_once("{{").and_then(|(before, open)| Some((before, open.split_once("}}")?)))
+    while let Some((before, (inside, after))) = rest
+        .split_once("{{")
+        .and_then(|(before, open)| Some((before, open.split_once("}}")?)))
     {
         filled += before;
         filled += &value(inside.trim_matches([' ', '-']));
@@ -67,12 +79,14 @@ fn run_recipe_line(tracer: &mut Tracer, line: &str) {
 
 /// What `handhold gate run` would start.
 pub fn follow_gate(tracer: &mut Tracer) {
-    let root =
-        tracer.locate(".").and_then(|folder| tracer.machine.repo_at(&platform::paths::resolve(&folder)));
-    tracer.in_folder(root.map(|repo| repo.root.display().to_string()).as_deref(), |tracer| {
-        match tracer.is_folder(facts::GATE_SCRIPT) {
+    let root = tracer
+        .locate(".")
+        .and_then(|folder| tracer.machine.repo_at(&platform::paths::resolve(&folder)));
+    tracer.in_folder(
+        root.map(|repo| repo.root.display().to_string()).as_deref(),
+        |tracer| match tracer.is_folder(facts::GATE_SCRIPT) {
             Some(_) => tracer.exec_words(&[facts::GATE_SCRIPT]),
             None => tracer.exec_words(&["task", "release:gate"]),
-        }
-    });
+        },
+    );
 }

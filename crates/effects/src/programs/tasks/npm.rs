@@ -31,22 +31,35 @@ struct Manifest {
 
 /// To npm, `-w` names a workspace. To pnpm it is a switch.
 fn valued(runner: &str) -> String {
-    if runner == "npm" { format!("-w {VALUED}") } else { VALUED.to_owned() }
+    if runner == "npm" {
+        format!("-w {VALUED}")
+    } else {
+        VALUED.to_owned()
+    }
 }
 
 fn manifest(tracer: &mut Tracer) -> Option<(PathBuf, Manifest)> {
     let (folder, _, text) = tracer.nearest(&["package.json"])?;
     // Bun takes comments and trailing commas.
-    Some((folder, jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?))
+    Some((
+        folder,
+        jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?,
+    ))
 }
 
 /// Runs a script with its `pre` and `post` scripts. False if there is none of that name.
 fn run_script(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String]) -> bool {
-    let Some((folder, manifest)) = manifest(tracer) else { return false };
-    let arguments = arguments.strip_prefix(&["--".to_owned()]).unwrap_or(arguments);
-    for (script, arguments) in
-        [(format!("pre{name}"), &[][..]), (name.to_owned(), arguments), (format!("post{name}"), &[])]
-    {
+    let Some((folder, manifest)) = manifest(tracer) else {
+        return false;
+    };
+    let arguments = arguments
+        .strip_prefix(&["--".to_owned()])
+        .unwrap_or(arguments);
+    for (script, arguments) in [
+        (format!("pre{name}"), &[][..]),
+        (name.to_owned(), arguments),
+        (format!("post{name}"), &[]),
+    ] {
         if let Some(text) = manifest.scripts.get(&script).and_then(|text| text.as_str()) {
             tracer.follow_task(format!("{runner} run {script}"), &folder, |tracer| {
                 tracer.run_text(&format!("{text} {}", quoted(arguments)))
@@ -61,11 +74,21 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         return execute(tracer, words, true);
     }
     let valued = valued(name);
-    let spelled_out = |word: &String| if word == "-ws" { "--workspaces".to_owned() } else { word.clone() };
+    let spelled_out = |word: &String| {
+        if word == "-ws" {
+            "--workspaces".to_owned()
+        } else {
+            word.clone()
+        }
+    };
     let words = &words.iter().map(spelled_out).collect::<Vec<String>>();
     let (leading, mut rest) = Args::leading(words, &valued);
     // npm takes its own options anywhere before `--`. The others hand them on to the script.
-    let options = if name == "npm" { Args::parse(words, &valued) } else { leading };
+    let options = if name == "npm" {
+        Args::parse(words, &valued)
+    } else {
+        leading
+    };
     let mut filters = options.values("-w -F --workspace --filter");
     let mut in_all = options.has("-r --recursive --workspaces");
     match rest {
@@ -73,7 +96,10 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             (filters, rest) = (vec![package.as_str()], after)
         }
         [command, _, after @ ..] if command == "workspaces" => {
-            (in_all, rest) = (true, Args::leading(after, "-j --jobs --from --include --exclude").1)
+            (in_all, rest) = (
+                true,
+                Args::leading(after, "-j --jobs --from --include --exclude").1,
+            )
         }
         _ => {}
     }
@@ -91,7 +117,9 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         // Only scripts depend on the package being found.
         if folders.is_empty()
-            && rest.first().is_some_and(|first| among(first, "exec dlx add install i publish"))
+            && rest
+                .first()
+                .is_some_and(|first| among(first, "exec dlx add install i publish"))
         {
             folders.push(tracer.cwd.to_path_buf());
         }
@@ -104,14 +132,18 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
 }
 
 fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
-    let (command, rest) =
-        words.split_first().map_or(("install", words), |(command, rest)| (command.as_str(), rest));
+    let (command, rest) = words
+        .split_first()
+        .map_or(("install", words), |(command, rest)| {
+            (command.as_str(), rest)
+        });
     let args = Args::parse(rest, &valued(runner));
     match command {
         // Only Yarn installs when it is given no subcommand.
         _ if words.is_empty() && (runner != "yarn" || all.has("-v -h --version --help")) => {}
         "run" | "run-script" | "rum" | "urn" => {
-            if let Some((script, arguments)) = Args::leading(rest, &valued(runner)).1.split_first() {
+            if let Some((script, arguments)) = Args::leading(rest, &valued(runner)).1.split_first()
+            {
                 let arguments = if runner == "npm" {
                     crate::args::owned(args.operands_from(1))
                 } else {
@@ -133,22 +165,32 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                         },
                         None => format!("create-{template}"),
                     };
-                    execute(tracer, &[&[package], rest.get(1..).unwrap_or_default()].concat(), true);
+                    execute(
+                        tracer,
+                        &[&[package], rest.get(1..).unwrap_or_default()].concat(),
+                        true,
+                    );
                 }
             }
         }
         "pkg" => edit_manifest(tracer, args.operand(0), args.operands_from(1)),
-        "pm" if args.operand(0) == "pkg" => edit_manifest(tracer, args.operand(1), args.operands_from(2)),
+        "pm" if args.operand(0) == "pkg" => {
+            edit_manifest(tracer, args.operand(1), args.operands_from(2))
+        }
         "global" | "npm" => subcommand(tracer, runner, rest, all),
         _ if args.has("-h --help") => {}
         // `npm version` tags even with `--dry-run`.
         "version" | "verison" | "vers" | "versi" | "versio" if runner != "bun" => {
             bump(tracer, runner, &args, all)
         }
-        "pm" if runner == "bun" && args.operand(0) == "version" => {
-            bump(tracer, runner, &Args::parse(&rest[1..], &valued(runner)), all)
-        }
-        _ if all.has("--dry-run") && among(command, "publish unpublish deprecate install i add") => {}
+        "pm" if runner == "bun" && args.operand(0) == "version" => bump(
+            tracer,
+            runner,
+            &Args::parse(&rest[1..], &valued(runner)),
+            all,
+        ),
+        _ if all.has("--dry-run")
+            && among(command, "publish unpublish deprecate install i add") => {}
         "publish" => {
             if runner == "yarn"
                 && args.has("--new-version --major --minor --patch")
@@ -158,12 +200,12 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
             }
             tracer.emit(Effect::Publish(format!("{runner} publish")));
         }
-        "unpublish" | "deprecate" => {
-            tracer.emit(Effect::Destroy("withdraws a published package that others may depend on".to_owned()))
-        }
-        "token" if among(args.operand(0), "create revoke") => {
-            tracer.emit(Effect::RotateCredential("creates or revokes a registry token".to_owned()))
-        }
+        "unpublish" | "deprecate" => tracer.emit(Effect::Destroy(
+            "withdraws a published package that others may depend on".to_owned(),
+        )),
+        "token" if among(args.operand(0), "create revoke") => tracer.emit(
+            Effect::RotateCredential("creates or revokes a registry token".to_owned()),
+        ),
         "config" | "get"
             if args.operands.iter().any(|key| key.contains("_auth"))
                 && !among(args.operand(0), "set delete del rm unset") =>
@@ -175,7 +217,9 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                 .iter()
                 .for_each(|spec| tracer.add_package(Ecosystem::Npm, spec, all.value("--registry")));
             if args.operands.is_empty() && !all.has("--ignore-scripts") {
-                ["install", "prepare"].iter().for_each(|script| _ = run_script(tracer, runner, script, &[]));
+                ["install", "prepare"]
+                    .iter()
+                    .for_each(|script| _ = run_script(tracer, runner, script, &[]));
             }
         }
         "test" | "t" | "build" if runner == "bun" => {}
@@ -190,17 +234,32 @@ fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
     if !among(action, "set delete") {
         return;
     }
-    let added = settings.iter().filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
+    let added = settings
+        .iter()
+        .filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
     for (name, range) in added.filter(|_| action == "set") {
         tracer.add_package(Ecosystem::Npm, &format!("{name}@{range}"), None);
     }
 
-    let Some((_, path, old)) = tracer.nearest(&["package.json"]) else { return };
-    let Ok(mut document) = serde_json::from_str::<Map<String, Value>>(&old) else { return };
-    let mut scripts = document.get("scripts").and_then(Value::as_object).cloned().unwrap_or_default();
-    let changes: Vec<&str> = settings.iter().filter_map(|setting| setting.strip_prefix("scripts")).collect();
+    let Some((_, path, old)) = tracer.nearest(&["package.json"]) else {
+        return;
+    };
+    let Ok(mut document) = serde_json::from_str::<Map<String, Value>>(&old) else {
+        return;
+    };
+    let mut scripts = document
+        .get("scripts")
+        .and_then(Value::as_object)
+        .cloned()
+        .unwrap_or_default();
+    let changes: Vec<&str> = settings
+        .iter()
+        .filter_map(|setting| setting.strip_prefix("scripts"))
+        .collect();
     for change in &changes {
-        let (key, value) = change.split_once('=').map_or((*change, None), |(key, value)| (key, Some(value)));
+        let (key, value) = change
+            .split_once('=')
+            .map_or((*change, None), |(key, value)| (key, Some(value)));
         match (key.trim_matches(['.', '[', ']', '"', '\'']), value) {
             ("", _) => scripts.clear(),
             (name, Some(value)) => _ = scripts.insert(name.to_owned(), shown(value).into()),
@@ -209,7 +268,10 @@ fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
     }
     if !changes.is_empty() {
         document.insert("scripts".to_owned(), scripts.into());
-        let edit = Edit { old, new: format!("{:#}", Value::from(document)) };
+        let edit = Edit {
+            old,
+            new: format!("{:#}", Value::from(document)),
+        };
         tracer.emit(Effect::Write {
             path,
             mode: WriteMode::Edit(vec![edit]),
@@ -220,7 +282,8 @@ fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
 
 /// `version`, which only prints unless it is told what to bump.
 fn bump(tracer: &mut Tracer, runner: &str, args: &Args, all: &Args) {
-    const PARTS: &str = "--major --minor --patch --premajor --preminor --prepatch --prerelease --new-version";
+    const PARTS: &str =
+        "--major --minor --patch --premajor --preminor --prepatch --prerelease --new-version";
     if args.operands.is_empty() && !args.has(PARTS) {
         return;
     }
@@ -235,8 +298,9 @@ fn bump(tracer: &mut Tracer, runner: &str, args: &Args, all: &Args) {
 }
 
 fn script_or_program(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String]) {
-    let is_file =
-        runner == "bun" && name.contains('.') && interpreters::follow_file(tracer, "bun", name, arguments);
+    let is_file = runner == "bun"
+        && name.contains('.')
+        && interpreters::follow_file(tracer, "bun", name, arguments);
     if !is_file && !run_script(tracer, runner, name, arguments) && runner != "npm" {
         tracer.exec_as(name, arguments);
     }
@@ -248,9 +312,13 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
     if let Some(text) = options.value("-c --call") {
         return tracer.run_text(text);
     }
-    let Some((spec, arguments)) = command.split_first() else { return };
-    let package =
-        spec.rsplit_once('@').filter(|(name, _)| !name.is_empty()).map_or(spec.as_str(), |(name, _)| name);
+    let Some((spec, arguments)) = command.split_first() else {
+        return;
+    };
+    let package = spec
+        .rsplit_once('@')
+        .filter(|(name, _)| !name.is_empty())
+        .map_or(spec.as_str(), |(name, _)| name);
     let program = match package.split_once('/') {
         Some((scope, "cli")) if scope.starts_with('@') => scope[1..].trim_end_matches('s'),
         Some((scope, name)) if scope.starts_with('@') => name,
@@ -265,7 +333,11 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
     };
     if downloads && !options.has("--no --no-install --offline") && !is_installed() {
         let named = options.values("-p --package");
-        for spec in if named.is_empty() { vec![spec.as_str()] } else { named } {
+        for spec in if named.is_empty() {
+            vec![spec.as_str()]
+        } else {
+            named
+        } {
             tracer.add_package(Ecosystem::Npm, spec, options.value("--registry"));
         }
     }
@@ -281,13 +353,22 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
         }
         tracer.fill_folder(".");
     }
-    tracer.exec_as(program, arguments.strip_prefix(&["--".to_owned()]).unwrap_or(arguments));
+    tracer.exec_as(
+        program,
+        arguments
+            .strip_prefix(&["--".to_owned()])
+            .unwrap_or(arguments),
+    );
 }
 
 /// Tools that start several scripts at once.
 pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "-F -n -c --filter --names --prefix-colors");
-    for task in args.operands.iter().filter(|_| !args.has("--dry --dry-run")) {
+    for task in args
+        .operands
+        .iter()
+        .filter(|_| !args.has("--dry --dry-run"))
+    {
         match (name, task.strip_prefix("npm:")) {
             ("turbo", _) if *task == "run" => {}
             ("turbo", _) => {
@@ -304,7 +385,9 @@ pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
             }
             ("concurrently", None) => tracer.run_text(task),
             (_, script) => {
-                let scripts = manifest(tracer).map(|(_, manifest)| manifest.scripts).unwrap_or_default();
+                let scripts = manifest(tracer)
+                    .map(|(_, manifest)| manifest.scripts)
+                    .unwrap_or_default();
                 let pattern = script.unwrap_or(task).split(' ').next().unwrap_or_default();
                 scripts
                     .keys()

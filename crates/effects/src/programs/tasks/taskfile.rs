@@ -25,8 +25,11 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     if args.has("-l -a -n -h --list --list-all --dry --summary --status --init") {
         return;
     }
-    let (own, passed) = args.operands.split_at(args.separator.unwrap_or(args.operands.len()));
-    let (settings, names): (Vec<&str>, Vec<&str>) = own.iter().partition(|operand| operand.contains('='));
+    let (own, passed) = args
+        .operands
+        .split_at(args.separator.unwrap_or(args.operands.len()));
+    let (settings, names): (Vec<&str>, Vec<&str>) =
+        own.iter().partition(|operand| operand.contains('='));
     let mut given: Variables = settings
         .iter()
         .filter_map(|setting| setting.split_once('='))
@@ -35,15 +38,23 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     given.insert("CLI_ARGS".to_owned(), quoted(&owned(passed)));
     tracer.in_folder(args.value("-d --dir"), |tracer| {
         let named = args.value("-t --taskfile");
-        let Some((_, path, text)) = tracer.nearest(named.as_ref().map_or(&NAMES[..], std::slice::from_ref))
+        let Some((_, path, text)) =
+            tracer.nearest(named.as_ref().map_or(&NAMES[..], std::slice::from_ref))
         else {
             return;
         };
-        let Some(file) = Taskfile::new(&path, &text) else { return };
+        let Some(file) = Taskfile::new(&path, &text) else {
+            return;
+        };
         given.extend(
-            ["ROOT_DIR", "TASKFILE_DIR"].map(|name| (name.to_owned(), file.folder.display().to_string())),
+            ["ROOT_DIR", "TASKFILE_DIR"]
+                .map(|name| (name.to_owned(), file.folder.display().to_string())),
         );
-        for name in if names.is_empty() { vec!["default"] } else { names } {
+        for name in if names.is_empty() {
+            vec!["default"]
+        } else {
+            names
+        } {
             file.run(tracer, name, &given);
         }
     });
@@ -52,25 +63,46 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
 fn render(template: &str, variables: &Variables) -> String {
     fill(template, |expression| {
         let (name, filter) = expression.split_once('|').unwrap_or((expression, ""));
-        let default = filter.trim().strip_prefix("default ").map(|default| default.trim_matches('"'));
-        let value = name.trim().strip_prefix('.').and_then(|name| variables.get(name)).map(String::as_str);
-        let is_control =
-            ["if ", "else", "end", "range "].iter().any(|keyword| expression.starts_with(keyword));
-        value.or(default).unwrap_or(if is_control { "" } else { UNKNOWN }).to_owned()
+        let default = filter
+            .trim()
+            .strip_prefix("default ")
+            .map(|default| default.trim_matches('"'));
+        let value = name
+            .trim()
+            .strip_prefix('.')
+            .and_then(|name| variables.get(name))
+            .map(String::as_str);
+        let is_control = ["if ", "else", "end", "range "]
+            .iter()
+            .any(|keyword| expression.starts_with(keyword));
+        value
+            .or(default)
+            .unwrap_or(if is_control { "" } else { UNKNOWN })
+            .to_owned()
     })
 }
 
 /// Whether Task may go on although this task or command has failed, or has not run.
 fn may_be_passed_over(step: &Yaml) -> bool {
-    ["ignore_error", "if", "platforms", "status", "sources"].iter().any(|key| !step[*key].is_badvalue())
+    ["ignore_error", "if", "platforms", "status", "sources"]
+        .iter()
+        .any(|key| !step[*key].is_badvalue())
 }
 
 impl Taskfile {
     fn new(path: &Path, text: &str) -> Option<Self> {
-        Some(Self { folder: path.parent()?.to_path_buf(), document: yaml::parse(text).ok()? })
+        Some(Self {
+            folder: path.parent()?.to_path_buf(),
+            document: yaml::parse(text).ok()?,
+        })
     }
 
-    fn define(tracer: &mut Tracer, definitions: &Yaml, variables: &mut Variables, given: &Variables) {
+    fn define(
+        tracer: &mut Tracer,
+        definitions: &Yaml,
+        variables: &mut Variables,
+        given: &Variables,
+    ) {
         for (name, value) in definitions
             .as_hash()
             .into_iter()
@@ -79,9 +111,11 @@ impl Taskfile {
         {
             let value = match (value.as_str(), value["sh"].as_str()) {
                 (Some(text), _) => render(text, variables),
-                (_, Some(command)) => {
-                    tracer.capture(|tracer| tracer.run_text(&render(command, variables))).1.trim().to_owned()
-                }
+                (_, Some(command)) => tracer
+                    .capture(|tracer| tracer.run_text(&render(command, variables)))
+                    .1
+                    .trim()
+                    .to_owned(),
                 _ => UNKNOWN.to_owned(),
             };
             if tracer.spend(value.len()) && !given.contains_key(name) {
@@ -99,7 +133,9 @@ impl Taskfile {
             // These decide whether the task runs, and whether its failure counts.
             for step in list(&task["cmds"]).iter().chain([task]) {
                 let settings = ["if", "platforms", "ignore_error"].map(|key| &step[key]);
-                tracer.note_recipe(|| format!("{:?} {settings:?}", step.as_str().or(step["cmd"].as_str())));
+                tracer.note_recipe(|| {
+                    format!("{:?} {settings:?}", step.as_str().or(step["cmd"].as_str()))
+                });
             }
             let mut variables = given.clone();
             // What the caller gives wins over the file's variables, and the task's own win over that.
@@ -117,21 +153,37 @@ impl Taskfile {
                 self.call(tracer, dependency, &variables, given);
             }
             let body = if task.as_hash().is_some() {
-                vec![&task["status"], &task["preconditions"], &task["cmd"], &task["cmds"]]
+                vec![
+                    &task["status"],
+                    &task["preconditions"],
+                    &task["cmd"],
+                    &task["cmds"],
+                ]
             } else {
                 vec![task]
             };
             tracer.in_folder(
-                task["dir"].as_str().map(|folder| render(folder, &variables)).as_deref(),
+                task["dir"]
+                    .as_str()
+                    .map(|folder| render(folder, &variables))
+                    .as_deref(),
                 |tracer| {
-                    for step in body
-                        .into_iter()
-                        .flat_map(list)
-                        .map(|step| if step["defer"].is_badvalue() { step } else { &step["defer"] })
-                    {
+                    for step in body.into_iter().flat_map(list).map(|step| {
+                        if step["defer"].is_badvalue() {
+                            step
+                        } else {
+                            &step["defer"]
+                        }
+                    }) {
                         let start = tracer.position();
-                        match step.as_str().or(step["cmd"].as_str()).or(step["sh"].as_str()) {
-                            Some(command) => tracer.run_shell(&render(command, &variables), None, &[], true),
+                        match step
+                            .as_str()
+                            .or(step["cmd"].as_str())
+                            .or(step["sh"].as_str())
+                        {
+                            Some(command) => {
+                                tracer.run_shell(&render(command, &variables), None, &[], true)
+                            }
                             None => self.call(tracer, step, &variables, given),
                         }
                         if may_be_passed_over(step) || may_be_passed_over(task) {
@@ -144,25 +196,35 @@ impl Taskfile {
     }
 
     fn call(&self, tracer: &mut Tracer, call: &Yaml, variables: &Variables, given: &Variables) {
-        let Some(name) = call.as_str().or(call["task"].as_str()) else { return };
+        let Some(name) = call.as_str().or(call["task"].as_str()) else {
+            return;
+        };
         let mut all = variables.clone();
         Self::define(tracer, &call["vars"], &mut all, &Variables::new());
-        all.retain(|name, _| given.contains_key(name) || !call["vars"][name.as_str()].is_badvalue());
+        all.retain(|name, _| {
+            given.contains_key(name) || !call["vars"][name.as_str()].is_badvalue()
+        });
         self.run(tracer, &render(name, variables), &all);
     }
 
     fn run_included(&self, tracer: &mut Tracer, name: &str, given: &Variables) {
-        for taskfile::Include { path, task: inner, .. } in
-            taskfile::includes_for(&self.document, &self.folder, name)
+        for taskfile::Include {
+            path, task: inner, ..
+        } in taskfile::includes_for(&self.document, &self.folder, name)
         {
-            let mut candidates = std::iter::once(path.clone()).chain(NAMES.map(|name| path.join(name)));
-            let found =
-                candidates.find_map(|path| Self::new(&path, &tracer.source_of(&path.to_string_lossy())?));
+            let mut candidates =
+                std::iter::once(path.clone()).chain(NAMES.map(|name| path.join(name)));
+            let found = candidates
+                .find_map(|path| Self::new(&path, &tracer.source_of(&path.to_string_lossy())?));
             if let Some(included) = found {
                 // An included task runs in the including file's folder, unless it says otherwise.
                 let identity = format!("{inner} in {}", path.display());
                 tracer.follow(String::new(), identity, |tracer| {
-                    Self { folder: self.folder.clone(), ..included }.run(tracer, inner, given)
+                    Self {
+                        folder: self.folder.clone(),
+                        ..included
+                    }
+                    .run(tracer, inner, given)
                 });
             }
         }

@@ -14,18 +14,33 @@ const USUAL_DEPTH: usize = 2;
 const ANY_DEPTH: usize = 4;
 
 fn manifest(folder: &Path) -> Value {
-    facts::settings::read_json(&folder.join("package.json")).ok().flatten().unwrap_or_default()
+    facts::settings::read_json(&folder.join("package.json"))
+        .ok()
+        .flatten()
+        .unwrap_or_default()
 }
 
 /// How far below the root the patterns that declare the packages reach.
 fn deepest(root: &Path) -> usize {
-    let pnpm = text::read(&root.join("pnpm-workspace.yaml")).and_then(|text| yaml::parse(&text).ok());
+    let pnpm =
+        text::read(&root.join("pnpm-workspace.yaml")).and_then(|text| yaml::parse(&text).ok());
     let own = &manifest(root)["workspaces"];
-    let in_manifest =
-        own.as_array().or(own["packages"].as_array()).into_iter().flatten().filter_map(Value::as_str);
-    let in_pnpm =
-        pnpm.iter().flat_map(|file| yaml::list(&file["packages"])).filter_map(|pattern| pattern.as_str());
-    let depth = |pattern: &str| pattern.split('/').map(|part| if part == "**" { ANY_DEPTH } else { 1 }).sum();
+    let in_manifest = own
+        .as_array()
+        .or(own["packages"].as_array())
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
+    let in_pnpm = pnpm
+        .iter()
+        .flat_map(|file| yaml::list(&file["packages"]))
+        .filter_map(|pattern| pattern.as_str());
+    let depth = |pattern: &str| {
+        pattern
+            .split('/')
+            .map(|part| if part == "**" { ANY_DEPTH } else { 1 })
+            .sum()
+    };
     in_manifest
         .chain(in_pnpm)
         .filter(|pattern| !pattern.starts_with('!'))
@@ -41,14 +56,24 @@ pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
         .map_or_else(|| tracer.cwd.to_path_buf(), |(folder, ..)| folder);
     let (mut folders, deepest) = (Vec::new(), deepest(&root));
     let walked = paths::walk(&root, |path, kind| {
-        let (name, depth) =
-            (paths::name(path), path.strip_prefix(&root).map_or(0, |relative| relative.iter().count()));
-        if !kind.is_dir() || name.starts_with('.') || regenerable::is_named_like_output(Path::new(name)) {
+        let (name, depth) = (
+            paths::name(path),
+            path.strip_prefix(&root)
+                .map_or(0, |relative| relative.iter().count()),
+        );
+        if !kind.is_dir()
+            || name.starts_with('.')
+            || regenerable::is_named_like_output(Path::new(name))
+        {
             return Visit::SkipFolder;
         }
         let is_package = path.join("package.json").exists();
         folders.extend(is_package.then(|| path.to_path_buf()));
-        if is_package || depth >= deepest { Visit::SkipFolder } else { Visit::Continue }
+        if is_package || depth >= deepest {
+            Visit::SkipFolder
+        } else {
+            Visit::Continue
+        }
     });
     // A package manager cannot enter a folder that cannot be opened either.
     if let Err(unseen @ Unseen::TooMany(_)) = walked {
@@ -60,7 +85,9 @@ pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
         let manifest = manifest(folder);
         let name = manifest["name"].as_str().unwrap_or_default();
         let picks = |filter: &&str| {
-            let filter = filter.trim_matches(['!', '.', '^', '{', '}']).trim_matches('/');
+            let filter = filter
+                .trim_matches(['!', '.', '^', '{', '}'])
+                .trim_matches('/');
             text_matches(filter, name)
                 || name.ends_with(&format!("/{filter}"))
                 || text_matches(&format!("*/{filter}"), &folder.to_string_lossy())

@@ -23,18 +23,27 @@ impl Before<'_> {
         let mut made: Option<&Tag> = None;
         for (at, effect) in self.succeeded() {
             match effect {
-                Effect::Tag(tag) if self.is_here(&tag.folder) && tag.name.as_deref() == Some(name) => {
+                Effect::Tag(tag)
+                    if self.is_here(&tag.folder) && tag.name.as_deref() == Some(name) =>
+                {
                     made = Some(tag)
                 }
-                Effect::PushTags(push) if self.is_here(&push.folder) && push.remote == self.remote => {
+                Effect::PushTags(push)
+                    if self.is_here(&push.folder) && push.remote == self.remote =>
+                {
                     let takes_it = match &push.choice {
                         // A push by name fails if there is no such tag.
                         TagChoice::Matching(pattern) => {
-                            pattern == name || (made.is_some() && paths::text_matches(pattern, name))
+                            pattern == name
+                                || (made.is_some() && paths::text_matches(pattern, name))
                         }
                         TagChoice::Following(_) => {
-                            made.is_some_and(|tag| tag.kind == TagKind::Annotated && tag.target.is_none())
-                                && self.pushed_at(at + 1).iter().any(|branch| branch.takes_head)
+                            made.is_some_and(|tag| {
+                                tag.kind == TagKind::Annotated && tag.target.is_none()
+                            }) && self
+                                .pushed_at(at + 1)
+                                .iter()
+                                .any(|branch| branch.takes_head)
                         }
                     };
                     if takes_it || carried(self.repo, push)?.iter().any(|tag| tag.name == name) {
@@ -53,14 +62,18 @@ impl Before<'_> {
         let tags = self.succeeded().filter(|(_, effect)| {
             matches!(effect, Effect::Tag(tag) if self.is_here(&tag.folder) && tag.target.is_none() && !matches!(tag.route, effects::Route::Forge(_)))
         });
-        let (Some((tagged, _)), Some((pushed, last))) = (tags.last(), self.pushes_to(branch).last()) else {
+        let (Some((tagged, _)), Some((pushed, last))) =
+            (tags.last(), self.pushes_to(branch).last())
+        else {
             return false;
         };
         tagged < pushed
             && last.takes_head
             && last.destination == branch
             && self.forge.relies_on.contains(&pushed)
-            && !self.steps[tagged..pushed].iter().any(|step| moves_head(self.repo, step))
+            && !self.steps[tagged..pushed]
+                .iter()
+                .any(|step| moves_head(self.repo, step))
     }
 
     /// Whether a push has taken along tags that it did not name.
@@ -73,26 +86,36 @@ impl Before<'_> {
 
     /// Each push that may go to this branch, with its position, whether or not it is certain to succeed.
     pub fn pushes_to(&self, branch: &str) -> impl Iterator<Item = (usize, &PushedBranch)> {
-        (0..self.steps.len())
-            .filter_map(move |at| Some((at, self.pushed_at(at).iter().find(|own| own.may_go_to(branch))?)))
+        (0..self.steps.len()).filter_map(move |at| {
+            Some((
+                at,
+                self.pushed_at(at)
+                    .iter()
+                    .find(|own| own.may_go_to(branch))?,
+            ))
+        })
     }
 
     fn pushed_at(&self, position: usize) -> &[PushedBranch] {
         match self.steps.get(position).map(|step| &step.effect) {
-            Some(Effect::Git { repo, change: GitChange::Push { remote, branches } })
-                if *repo == self.repo.root && remote == self.remote =>
-            {
-                branches
-            }
+            Some(Effect::Git {
+                repo,
+                change: GitChange::Push { remote, branches },
+            }) if *repo == self.repo.root && remote == self.remote => branches,
             _ => &[],
         }
     }
 
     fn succeeded(&self) -> impl Iterator<Item = (usize, &Effect)> {
-        self.forge.relies_on.iter().filter_map(|at| Some((*at, &self.steps.get(*at)?.effect)))
+        self.forge
+            .relies_on
+            .iter()
+            .filter_map(|at| Some((*at, &self.steps.get(*at)?.effect)))
     }
 
     fn is_here(&self, folder: &Option<PathBuf>) -> bool {
-        folder.as_ref().is_some_and(|folder| paths::resolve(folder).starts_with(&self.repo.root))
+        folder
+            .as_ref()
+            .is_some_and(|folder| paths::resolve(folder).starts_with(&self.repo.root))
     }
 }

@@ -28,15 +28,28 @@ pub fn examine(
         return Ok(());
     }
     let name = tag.name.as_deref();
-    let Some(folder) = &tag.folder else { return Err(unchecked(name, UNKNOWN_REPOSITORY)) };
-    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
-        return forge.repo.as_ref().map_or(Ok(()), |other| Err(unchecked(name, &format!("in {other}"))));
+    let Some(folder) = &tag.folder else {
+        return Err(unchecked(name, UNKNOWN_REPOSITORY));
     };
-    let named_remote = forge.repo.as_deref().map(|named| repo.remote_known_as(named)).transpose()?.flatten();
+    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
+        return forge
+            .repo
+            .as_ref()
+            .map_or(Ok(()), |other| Err(unchecked(name, &format!("in {other}"))));
+    };
+    let named_remote = forge
+        .repo
+        .as_deref()
+        .map(|named| repo.remote_known_as(named))
+        .transpose()?
+        .flatten();
     let remote = match (named_remote, &forge.repo) {
         (Some(remote), _) => remote,
         (None, Some(other)) if !repo.forge_remotes()?.is_empty() => {
-            return Err(unchecked(name, &format!("in {other}, which is not this repository")));
+            return Err(unchecked(
+                name,
+                &format!("in {other}, which is not this repository"),
+            ));
         }
         (None, _) => default_remote(repo.config()?),
     };
@@ -45,18 +58,29 @@ pub fn examine(
     if !site.may_have_gate() {
         return site.without_gate();
     }
-    let before = Before { repo: &repo, remote, forge, steps: earlier };
+    let before = Before {
+        repo: &repo,
+        remote,
+        forge,
+        steps: earlier,
+    };
     judge(&site, tag, &before)?;
 
     // With no remote on a forge, only the folder's name says that this is the repository that was named.
     let is_namesake = |named: &&String| {
-        named
-            .rsplit('/')
-            .next()
-            .is_some_and(|last| last.eq_ignore_ascii_case(paths::name(&context.machine.main_checkout())))
+        named.rsplit('/').next().is_some_and(|last| {
+            last.eq_ignore_ascii_case(paths::name(&context.machine.main_checkout()))
+        })
     };
-    match forge.repo.as_ref().filter(|named| named_remote.is_none() && !is_namesake(named)) {
-        Some(other) => Err(unchecked(name, &format!("in {other}, which may not be this repository"))),
+    match forge
+        .repo
+        .as_ref()
+        .filter(|named| named_remote.is_none() && !is_namesake(named))
+    {
+        Some(other) => Err(unchecked(
+            name,
+            &format!("in {other}, which may not be this repository"),
+        )),
         None => Ok(()),
     }
 }
@@ -112,8 +136,9 @@ fn judge_branch(
         is_replaced |= pushed.destination == branch && before.forge.relies_on.contains(&at);
     }
     let advice = if commits.is_empty() {
-        let has_it_here =
-            name.is_some_and(|name| matches!(site.repo.commit(&format!("refs/tags/{name}")), Ok(Some(_))));
+        let has_it_here = name.is_some_and(|name| {
+            matches!(site.repo.commit(&format!("refs/tags/{name}")), Ok(Some(_)))
+        });
         if has_it_here {
             "That tag is only on this computer so far. Push it by its name first.".to_owned()
         } else {
@@ -130,7 +155,10 @@ fn judge_branch(
 
     for commit in commits {
         if commit.is_none() && site.keeper.head().is_some() {
-            return Err(unchecked(name, "on another commit, which is only known once it runs"));
+            return Err(unchecked(
+                name,
+                "on another commit, which is only known once it runs",
+            ));
         }
         match site.judge(name, commit.as_deref(), Age::New) {
             Ok(result) => result?,
@@ -150,18 +178,30 @@ fn judge_branch(
 /// The remote that `gh repo set-default` chose, or else `origin`, or else the first.
 fn default_remote(settings: &[(String, String)]) -> &str {
     let with = |setting: &'static str| {
-        settings.iter().filter_map(move |(key, _)| key.strip_prefix("remote.")?.strip_suffix(setting))
+        settings
+            .iter()
+            .filter_map(move |(key, _)| key.strip_prefix("remote.")?.strip_suffix(setting))
     };
-    let chosen = with(".gh-resolved").next().or_else(|| with(".url").find(|remote| *remote == "origin"));
+    let chosen = with(".gh-resolved")
+        .next()
+        .or_else(|| with(".url").find(|remote| *remote == "origin"));
     chosen.or_else(|| with(".url").next()).unwrap_or("origin")
 }
 
 fn default_branch(repo: &Repo, remote: &str, server: &Server) -> Result<String, GitError> {
-    if let Some(branch) = server.listing.default_branch.clone().or(repo.cloned_default_branch(remote)?) {
+    if let Some(branch) = server
+        .listing
+        .default_branch
+        .clone()
+        .or(repo.cloned_default_branch(remote)?)
+    {
         return Ok(branch);
     }
     for name in USUAL_DEFAULT_BRANCHES {
-        if repo.commit(&format!("refs/remotes/{remote}/{name}"))?.is_some() {
+        if repo
+            .commit(&format!("refs/remotes/{remote}/{name}"))?
+            .is_some()
+        {
             return Ok(name.to_owned());
         }
     }
@@ -175,7 +215,12 @@ fn commit_on_server(
     server: &Server,
     branch: &str,
 ) -> Result<Option<String>, GitError> {
-    if let Some(commit) = server.listing.branches.get(branch).filter(|_| server.has_answered) {
+    if let Some(commit) = server
+        .listing
+        .branches
+        .get(branch)
+        .filter(|_| server.has_answered)
+    {
         return Ok(Some(commit.clone()));
     }
     match repo.commit(&format!("refs/remotes/{remote}/{branch}"))? {

@@ -17,11 +17,19 @@ pub fn examine(
     earlier: &[Step],
 ) -> Result<(), Stop> {
     let name = tag.name.as_deref();
-    let Some(folder) = &tag.folder else { return Err(unchecked(name, UNKNOWN_REPOSITORY)) };
-    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else { return Ok(()) };
+    let Some(folder) = &tag.folder else {
+        return Err(unchecked(name, UNKNOWN_REPOSITORY));
+    };
+    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
+        return Ok(());
+    };
     let site = Site::new(context, progress, &repo)?;
 
-    let commit = tag.target.as_deref().map(|target| repo.commit(target)).transpose()?;
+    let commit = tag
+        .target
+        .as_deref()
+        .map(|target| repo.commit(target))
+        .transpose()?;
     let is_moved = earlier.iter().any(|step| moves_head(&repo, step));
     let is_edited = || earlier.iter().any(|step| changes_tracked_file(&repo, step));
     if !is_moved && commit != Some(None) && !is_edited() {
@@ -40,19 +48,29 @@ pub fn examine(
     } else if is_moved || is_edited() {
         Err(site.refuse_changed_code())
     } else {
-        Err(unchecked(name, "on another commit, which is only known once it runs"))
+        Err(unchecked(
+            name,
+            "on another commit, which is only known once it runs",
+        ))
     }
 }
 
 /// Whether the step may leave another commit checked out, or other files.
 pub fn moves_head(repo: &Repo, step: &Step) -> bool {
-    let Effect::Git { repo: root, change } = &step.effect else { return false };
-    *root == repo.root && matches!(change, GitChange::Commit | GitChange::Advance | GitChange::Discard(_))
+    let Effect::Git { repo: root, change } = &step.effect else {
+        return false;
+    };
+    *root == repo.root
+        && matches!(
+            change,
+            GitChange::Commit | GitChange::Advance | GitChange::Discard(_)
+        )
 }
 
 fn changes_tracked_file(repo: &Repo, step: &Step) -> bool {
-    let (Effect::Write { path, .. } | Effect::Delete { path, .. } | Effect::Move { from: path, .. }) =
-        &step.effect
+    let (Effect::Write { path, .. }
+    | Effect::Delete { path, .. }
+    | Effect::Move { from: path, .. }) = &step.effect
     else {
         return false;
     };

@@ -32,7 +32,10 @@ pub const RULE: Rule = Rule {
         run` shows its full output. Then commit, tag in a call of its own, and push the tag by its name.",
     cost: Cost::Slow,
     sample: Sample::Gated,
-    stops: &["git tag -a v1.0.0 -m \"First release\"", "gh release create v1.0.0"],
+    stops: &[
+        "git tag -a v1.0.0 -m \"First release\"",
+        "gh release create v1.0.0",
+    ],
     passes: &["git tag --list", "git push --follow-tags origin main"],
     check,
     ..Rule::DENIES
@@ -61,7 +64,9 @@ fn check(context: &Context) -> Answer {
         let result = match &step.effect {
             Effect::Tag(tag) => match &tag.route {
                 Route::Forge(forge) => forge::examine(context, &progress, tag, forge, earlier),
-                Route::Hooked | Route::Unhooked => making::examine(context, &progress, tag, earlier),
+                Route::Hooked | Route::Unhooked => {
+                    making::examine(context, &progress, tag, earlier)
+                }
             },
             Effect::PushTags(push) => pushing::examine(context, &progress, push),
             _ => continue,
@@ -78,8 +83,9 @@ fn check(context: &Context) -> Answer {
             }
             // One yes covers the whole call, so the question names all that it covers.
             Err(Stop::Ask(reason, keys)) => {
-                let question = question
-                    .get_or_insert_with(|| Objection::new(reason.clone(), &step.via).with(Verdict::Ask));
+                let question = question.get_or_insert_with(|| {
+                    Objection::new(reason.clone(), &step.via).with(Verdict::Ask)
+                });
                 if !question.reason.contains(&reason) {
                     question.reason += &format!(" {reason}");
                 }

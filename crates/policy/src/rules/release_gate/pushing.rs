@@ -13,9 +13,17 @@ use super::site::{Progress, Site};
 use super::{Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
 use crate::context::Context;
 
-pub fn examine(context: &Context, progress: &RefCell<Progress>, push: &TagPush) -> Result<(), Stop> {
-    let Some(folder) = &push.folder else { return Err(unchecked(None, UNKNOWN_REPOSITORY)) };
-    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else { return Ok(()) };
+pub fn examine(
+    context: &Context,
+    progress: &RefCell<Progress>,
+    push: &TagPush,
+) -> Result<(), Stop> {
+    let Some(folder) = &push.folder else {
+        return Err(unchecked(None, UNKNOWN_REPOSITORY));
+    };
+    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
+        return Ok(());
+    };
     let site = Site::new(context, progress, &repo)?;
     site.warn_of_unchecked_bump();
     let waiting = context.waiting(&repo, push, |tag| !site.keeper.has_passed(&tag.commit))?;
@@ -24,8 +32,10 @@ pub fn examine(context: &Context, progress: &RefCell<Progress>, push: &TagPush) 
     let is_hooked = push.route == Route::Hooked && site.has_hooks();
     let commits: Vec<&str> = waiting.tags.iter().map(|tag| tag.commit.as_str()).collect();
     let gated = site.keeper.gated(&commits);
-    let (tags, ungated): (Vec<&LocalTag>, Vec<&LocalTag>) =
-        waiting.tags.iter().partition(|tag| gated.contains(tag.commit.as_str()));
+    let (tags, ungated): (Vec<&LocalTag>, Vec<&LocalTag>) = waiting
+        .tags
+        .iter()
+        .partition(|tag| gated.contains(tag.commit.as_str()));
     if is_hooked && !waiting.is_certain && !tags.is_empty() {
         return site.leave_to_git();
     }
@@ -47,20 +57,38 @@ pub fn examine(context: &Context, progress: &RefCell<Progress>, push: &TagPush) 
     };
     unjudged.retain(|tag| !context.store().is_approved(&key(tag)));
     if !unjudged.is_empty() {
-        let reason = if waiting.is_certain { unpublished(&unjudged) } else { perhaps_unpublished(&unjudged) };
+        let reason = if waiting.is_certain {
+            unpublished(&unjudged)
+        } else {
+            perhaps_unpublished(&unjudged)
+        };
         return Err(Stop::Ask(reason, unjudged.into_iter().map(key).collect()));
     }
-    if ungated.is_empty() { Ok(()) } else { site.without_gate() }
+    if ungated.is_empty() {
+        Ok(())
+    } else {
+        site.without_gate()
+    }
 }
 
 /// "the tag v1", or "the tags v1, v2 and 5 more"
 fn named(tags: &[&LocalTag]) -> String {
     const MOST_NAMED: usize = 5;
-    let names: Vec<String> = tags.iter().take(MOST_NAMED).map(|tag| text::shorten(&tag.name, 60)).collect();
+    let names: Vec<String> = tags
+        .iter()
+        .take(MOST_NAMED)
+        .map(|tag| text::shorten(&tag.name, 60))
+        .collect();
     match names.as_slice() {
         [only] => in_words(Some(only)),
-        [first @ .., last] if tags.len() <= MOST_NAMED => format!("the tags {} and {last}", first.join(", ")),
-        _ => format!("the tags {} and {} more", names.join(", "), tags.len() - MOST_NAMED),
+        [first @ .., last] if tags.len() <= MOST_NAMED => {
+            format!("the tags {} and {last}", first.join(", "))
+        }
+        _ => format!(
+            "the tags {} and {} more",
+            names.join(", "),
+            tags.len() - MOST_NAMED
+        ),
     }
 }
 

@@ -38,9 +38,19 @@ impl<'a> Site<'a> {
         progress: &'a RefCell<Progress>,
         repo: &'a Repo,
     ) -> Result<Self, GitError> {
-        let filters = if context.case.wait.is_some() { Filters::MayRun } else { Filters::Disarmed };
+        let filters = if context.case.wait.is_some() {
+            Filters::MayRun
+        } else {
+            Filters::Disarmed
+        };
         let keeper = Keeper::new(context.machine, repo, filters)?;
-        Ok(Self { context, repo, keeper, progress, hooks: git_hooks::state(context.machine, repo)? })
+        Ok(Self {
+            context,
+            repo,
+            keeper,
+            progress,
+            hooks: git_hooks::state(context.machine, repo)?,
+        })
     }
 
     pub fn has_hooks(&self) -> bool {
@@ -72,10 +82,20 @@ impl<'a> Site<'a> {
 
     /// Whether a gate may apply to whatever is checked out later in the call.
     pub fn may_have_gate(&self) -> bool {
-        let listing = ["for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes"];
-        let Ok(tips) = self.repo.lines(&listing) else { return true };
+        let listing = [
+            "for-each-ref",
+            "--format=%(objectname)",
+            "refs/heads",
+            "refs/remotes",
+        ];
+        let Ok(tips) = self.repo.lines(&listing) else {
+            return true;
+        };
         !matches!(self.keeper.gate(), Ok(None))
-            || !self.keeper.gated(&tips.iter().map(String::as_str).collect::<Vec<&str>>()).is_empty()
+            || !self
+                .keeper
+                .gated(&tips.iter().map(String::as_str).collect::<Vec<&str>>())
+                .is_empty()
     }
 
     pub fn without_gate(&self) -> Result<(), Stop> {
@@ -89,7 +109,10 @@ impl<'a> Site<'a> {
 
     /// Lets a tag go ahead whose commit git's own hooks will put to the gate.
     pub fn leave_to_git(&self) -> Result<(), Stop> {
-        self.progress.borrow_mut().left_to_git.push(self.repo.root.clone());
+        self.progress
+            .borrow_mut()
+            .left_to_git
+            .push(self.repo.root.clone());
         match self.harm_in_gate() {
             Some(reason) if !self.head_has_passed() => Err(Stop::Refuse(reason)),
             _ => Ok(()),
@@ -118,7 +141,10 @@ impl<'a> Site<'a> {
     /// After a tool has picked a name and bumped the version, the gate cannot be told of that name beforehand.
     fn has_passed_in_this_call(&self, name: Option<&str>) -> bool {
         let progress = self.progress.borrow();
-        let mut passes = progress.passes.iter().filter(|(root, _)| *root == self.repo.root);
+        let mut passes = progress
+            .passes
+            .iter()
+            .filter(|(root, _)| *root == self.repo.root);
         passes.any(|(_, told)| told.is_none() || name.is_none() || told.as_deref() == name)
     }
 
@@ -136,7 +162,10 @@ impl<'a> Site<'a> {
 
     /// Whether a tool has bumped the version since the gate passed, and nothing checks the result.
     pub fn has_unchecked_bump(&self) -> bool {
-        self.progress.borrow().bumped_unchecked.contains(&self.repo.root)
+        self.progress
+            .borrow()
+            .bumped_unchecked
+            .contains(&self.repo.root)
     }
 
     pub fn warn_of_unchecked_bump(&self) {
@@ -148,7 +177,9 @@ impl<'a> Site<'a> {
     }
 
     fn head_has_passed(&self) -> bool {
-        self.keeper.head().is_some_and(|head| self.keeper.has_passed(head))
+        self.keeper
+            .head()
+            .is_some_and(|head| self.keeper.has_passed(head))
     }
 
     fn run(&self, gate: &Gate, name: Option<&str>) -> Result<(), Stop> {
@@ -159,9 +190,10 @@ impl<'a> Site<'a> {
         match (self.harm_in_gate(), context.case.wait) {
             (Some(_), _) if self.head_has_passed() => {}
             (Some(reason), _) => return Err(Stop::Refuse(reason)),
-            (None, None) => {
-                context.notice(format!("The release gate ({}) would run now and decide.", gate.name()))
-            }
+            (None, None) => context.notice(format!(
+                "The release gate ({}) would run now and decide.",
+                gate.name()
+            )),
             (None, Some(wait)) => {
                 let seconds = context.case.config.release.timeout_seconds;
                 wait(seconds);
@@ -169,10 +201,15 @@ impl<'a> Site<'a> {
                     .keeper
                     .run(gate, name, seconds)
                     .map_err(|failure| Stop::Refuse(failure.to_string()))?;
-                pass.warnings.into_iter().for_each(|warning| context.notice(warning));
+                pass.warnings
+                    .into_iter()
+                    .for_each(|warning| context.notice(warning));
             }
         }
-        self.progress.borrow_mut().passes.push((self.repo.root.clone(), name.map(str::to_owned)));
+        self.progress
+            .borrow_mut()
+            .passes
+            .push((self.repo.root.clone(), name.map(str::to_owned)));
         Ok(())
     }
 
@@ -180,8 +217,16 @@ impl<'a> Site<'a> {
     fn harm_in_gate(&self) -> Option<String> {
         // A gate that tags would otherwise be judged without end.
         let waived = [RULE.id, "intake", "review", "threat-model"].map(str::to_owned);
-        let (there, call) = (self.context.machine.at(&self.repo.root), ToolCall::shell("handhold gate run"));
-        match crate::judge(&Case { machine: &there, call: &call, waived: &waived, ..*self.context.case }) {
+        let (there, call) = (
+            self.context.machine.at(&self.repo.root),
+            ToolCall::shell("handhold gate run"),
+        );
+        match crate::judge(&Case {
+            machine: &there,
+            call: &call,
+            waived: &waived,
+            ..*self.context.case
+        }) {
             Ok(judged) if judged.findings.is_empty() => None,
             Ok(judged) => Some(format!(
                 "The release gate was not run, because it does something that needs your approval. Once `handhold gate run` has passed, the tag can be made.\n{}",
