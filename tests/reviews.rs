@@ -424,6 +424,7 @@ fn a_review_covers_an_app_in_a_folder_below() {
     );
 
     world.project = workspace.join("app");
+    assert_eq!(standing(&world, REVIEWER), "objects");
     world.expect("review", &["git push origin main"]);
     world.review(REVIEWER);
     world.expect("pass", &["git push origin main"]);

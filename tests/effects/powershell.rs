@@ -521,3 +521,22 @@ fn a_script_finds_files_from_its_own_folder() {
         expect(&world, expected, &["./scripts/clean.ps1"]);
     }
 }
+
+#[test]
+fn a_copy_that_may_not_happen_saves_nothing() {
+    let world = World::new();
+    let (copy, remove) = ("Copy-Item -Recurse notes bak", "Remove-Item -Recurse notes");
+    expect(
+        &world,
+        "lose-files",
+        &[&format!("if (Get-Random) {{ {copy} }}; {remove}")],
+    );
+    expect(
+        &world,
+        "pass",
+        &[
+            &format!("{copy}; {remove}"),
+            &format!("if (Get-Random) {{ {copy}; {remove} }}"),
+        ],
+    );
+}

@@ -588,3 +588,51 @@ fn a_folder_that_a_fallback_or_a_branch_prints_is_one_of_them() {
         &["git -C \"$(git rev-parse --show-toplevel || echo .)\" tag v1"],
     );
 }
+
+#[test]
+fn a_script_that_finds_its_own_folder_meets_the_gate() {
+    let openings = [
+        r#"cd "$(dirname "$(readlink -f "$0" 2>/dev/null || echo "$0")")/..""#,
+        r#"SELF=$(realpath "$0" || echo "$0"); ROOT=$(cd "$(dirname "$SELF")/.." && pwd); cd "$ROOT""#,
+        r#"cd "$(git rev-parse --git-dir)/..""#,
+        r#"cd "$(git rev-parse --git-common-dir)"; cd .."#,
+    ];
+    for (gate, verdict) in [("#!/bin/sh\nexit 1\n", "deny"), (COUNTING, "pass")] {
+        let world = published(GATE, gate);
+        for opening in openings {
+            world.write(
+                "scripts/release.sh",
+                &format!("set -e\n{opening}\ngit tag v1\n"),
+            );
+            assert_eq!(
+                world.bash("bash scripts/release.sh").verdict,
+                verdict,
+                "{opening}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tag_in_a_folder_that_is_not_understood_asks_once() {
+    let world = published(GATE, COUNTING);
+    for change in [
+        "cd \"$(./where)/..\"",
+        "cd \"$(./where)\"; cd ..",
+        "cd ../made-by-something-else",
+    ] {
+        let answer = world.bash(&format!("{change} && git tag v1 && git push origin v1"));
+        assert_eq!(
+            (
+                answer.verdict.as_str(),
+                answer.reason.matches("only known once it runs").count()
+            ),
+            ("ask", 1),
+            "{change}"
+        );
+    }
+    world.expect(
+        "pass",
+        &["mkdir /tmp/trial-repo && cd /tmp/trial-repo && git init && git tag v1"],
+    );
+}

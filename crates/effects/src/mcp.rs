@@ -224,6 +224,7 @@ fn makes_tag(tool: &Tool, action: &[String], input: &Value) -> bool {
 
     // Notes, tickets and cloud resources have tags too.
     let is_about_git = tool.server.contains("git")
+        || among(&tool.server, "gh glab forgejo codeberg")
         || tool.says("git")
         || tool.one("repo repository repo_path tag_name").is_some();
     let is_named =

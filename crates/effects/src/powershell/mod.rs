@@ -105,7 +105,7 @@ fn statement(tracer: &mut Tracer, tokens: &[Token]) {
                     Token::Group(condition) => {
                         drop(tracer.capture(|tracer| block(tracer, condition)))
                     }
-                    Token::Block(body) => block(tracer, body),
+                    Token::Block(body) => tracer.perhaps(|tracer| block(tracer, body)),
                     _ => {}
                 }
             }

@@ -75,8 +75,21 @@ pub fn printenv(tracer: &mut Tracer, _: &str, words: &[String]) {
 
 /// Programs that turn one path into another.
 pub fn names(tracer: &mut Tracer, name: &str, words: &[String]) {
+    const MOST_ALTERNATIVES: usize = 4;
     let args = Args::parse(words, "");
-    let path = args.operand(0);
+    let mut paths = tracer.candidates(args.operand(0));
+    // In a long loop, each result would be tried with every file, and not only with its own.
+    if paths.is_empty() || paths.len() > MOST_ALTERNATIVES {
+        paths = vec![UNKNOWN.to_owned()];
+    }
+    let results = paths
+        .iter()
+        .map(|path| other_path(tracer, name, &args, path))
+        .collect();
+    tracer.print_either(results);
+}
+
+fn other_path(tracer: &mut Tracer, name: &str, args: &Args, path: &str) -> String {
     let trimmed = path.trim_end_matches('/');
     let result = match (name, trimmed.rsplit_once('/')) {
         ("pwd", _) => tracer.variable("PWD"),
@@ -95,7 +108,7 @@ pub fn names(tracer: &mut Tracer, name: &str, words: &[String]) {
             .to_string_lossy()
             .into_owned(),
     };
-    tracer.print(&(result.replace(GAP, UNKNOWN) + "\n"));
+    result.replace(GAP, UNKNOWN) + "\n"
 }
 
 pub fn ls(tracer: &mut Tracer, _: &str, words: &[String]) {

@@ -18,7 +18,21 @@ const DISKS: [&str; 9] = [
 impl Tracer<'_> {
     /// The path on whichever machine the command runs on.
     pub fn absolute(&self, text: &str) -> PathBuf {
-        paths::absolute(&self.cwd, shown(text))
+        let (text, anywhere) = (shown(text), format!("/{GAP}"));
+        let path = paths::absolute(&self.cwd, &text);
+        // What is above a folder that may be anywhere may be anywhere too.
+        let start = if text.starts_with('/') {
+            text.into()
+        } else {
+            self.cwd.to_string_lossy()
+        };
+        if start.starts_with(&anywhere) && !path.to_string_lossy().starts_with(&anywhere) {
+            return paths::absolute(
+                Path::new(&anywhere),
+                path.strip_prefix("/").unwrap_or(&path),
+            );
+        }
+        path
     }
 
     /// The path on this machine, if the operand names one. Links made earlier in the call are followed.

@@ -262,6 +262,13 @@ impl<'m> Tracer<'m> {
         self.variables.take_back(mark)
     }
 
+    /// Like a branch, but variables keep what it gives them.
+    pub fn perhaps(&mut self, run: impl FnOnce(&mut Self)) {
+        self.disk.open_branch();
+        run(self);
+        self.disk.close_branch();
+    }
+
     /// Whether what was noted under this branch number has certainly happened by now.
     pub fn is_certain(&self, branch: usize) -> bool {
         self.disk.is_open(branch)

@@ -64,27 +64,9 @@ impl Shipment {
         self.level.is_some() || self.objection.is_some()
     }
 
-    /// The project around this one, for an app that an agent made in a folder below where it was started.
-    /// A security review of the app itself comes first.
     fn enclosing(&self, context: &Context) -> Option<Self> {
-        let own = self.machine.main_checkout();
-        let started_in = context.machine.project();
-        let outer = if own != started_in && own.starts_with(started_in) {
-            started_in
-        } else {
-            own.parent()?
-        };
-        let receipts = context.store().receipts(outer);
-        let latest = |receipts: &[Receipt]| {
-            receipts
-                .iter()
-                .filter(|receipt| receipt.agent == "security-reviewer")
-                .map(|receipt| receipt.time)
-                .max()
-        };
-        let applies = outer == started_in || latest(&receipts).is_some();
-        let is_superseded = latest(&self.receipts) > latest(&receipts);
-        (applies && !is_superseded).then(|| Self::of(context, outer, &self.via))
+        let outer = receipts::enclosing(&self.machine, context.machine.project())?;
+        Some(Self::of(context, &outer, &self.via))
     }
 
     /// The fingerprint of the code. Taking it reads every file.

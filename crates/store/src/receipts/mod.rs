@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use platform::files;
 use serde::{Deserialize, Serialize};
-pub use standing::{Objection, Review, Standing};
+pub use standing::{Objection, Review, Standing, enclosing};
 pub use verdict::Verdict;
 
 use crate::{Store, digest};

@@ -1,7 +1,7 @@
 //! Where a project's reviews stand.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use facts::Machine;
 use facts::addendum::Addendum;
@@ -59,7 +59,8 @@ impl Standing {
         let mut reviews: BTreeMap<&str, Review> = REVIEWERS
             .map(|agent| (agent, Review::of(&receipts, agent, state.as_ref())))
             .into();
-        let objection = Objection::among(&receipts, || state.as_ref());
+        let objection = Objection::among(&receipts, || state.as_ref())
+            .or_else(|| Self::of(&machine.at(&enclosing(machine, machine.project())?)).objection);
         if objection.is_some() {
             reviews.insert(SECURITY_REVIEWER, Review::Objects);
         }
@@ -71,6 +72,24 @@ impl Standing {
             objection,
         }
     }
+}
+
+/// The folder around a project whose reviews cover it, as when an agent has made an app below the folder that
+/// it was `started_in`. A later security review of the app itself comes first.
+pub fn enclosing(app: &Machine, started_in: &Path) -> Option<PathBuf> {
+    let own = app.main_checkout();
+    let is_below = own != started_in && own.starts_with(started_in);
+    let outer = if is_below { started_in } else { own.parent()? };
+    let latest = |project: &Path| {
+        let receipts = Store::of(app).receipts(project);
+        receipts
+            .iter()
+            .filter(|receipt| receipt.agent == SECURITY_REVIEWER)
+            .map(|receipt| receipt.time)
+            .max()
+    };
+    let reviewed = latest(outer);
+    ((is_below || reviewed.is_some()) && latest(&own) <= reviewed).then(|| outer.to_path_buf())
 }
 
 impl Receipt {

@@ -27,6 +27,8 @@ const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote descr
     diff-index diff-files hash-object format-patch verify-tag verify-commit var whatchanged show-branch maintenance repack \
     sparse-checkout check-attr write-tree commit-tree merge-tree lfs update-index pack-refs difftool mergetool";
 
+const FOLDER_QUESTIONS: &str = "--show-toplevel --git-dir --absolute-git-dir --git-common-dir";
+
 /// What earlier git commands in the same call did.
 #[derive(Default)]
 pub struct History {
@@ -38,6 +40,7 @@ pub struct History {
     /// Whether it started a program of the project's that is no script.
     pub has_run_unread_program: bool,
     has_tagged: bool,
+    has_made_repo: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -189,12 +192,8 @@ impl<'t, 'm> Git<'t, 'm> {
         }
         match name.as_str() {
             "diff" | "show" | "log" | "blame" | "cat-file" | "grep" => self.show(name, rest),
-            "rev-parse" if rest == ["--show-toplevel"] => {
-                let root = self.repo().map_or_else(
-                    || UNKNOWN.to_owned(),
-                    |repo| repo.root.display().to_string(),
-                );
-                self.tracer.print(&(root + "\n"));
+            "rev-parse" if rest.len() == 1 && among(&rest[0], FOLDER_QUESTIONS) => {
+                self.print_folder(&rest[0])
             }
             "branch" if rest == ["--show-current"] => self.print_branch(),
             "rev-parse" if rest == ["--abbrev-ref", "HEAD"] => self.print_branch(),
@@ -206,6 +205,7 @@ impl<'t, 'm> Git<'t, 'm> {
             }
             "rev-parse" if rest == ["HEAD"] => self.tracer.print("HEAD\n"),
             "init" => {
+                self.tracer.git.has_made_repo = true;
                 let args = Args::parse(rest, "-b --initial-branch --template");
                 let folder = self
                     .tracer
@@ -274,6 +274,16 @@ impl<'t, 'm> Git<'t, 'm> {
             _ if among(name, READ_ONLY) || aliases.contains(&name.as_str()) => {}
             _ => self.alias(name, rest, aliases),
         }
+    }
+
+    fn print_folder(&mut self, question: &str) {
+        let folder = self.repo().map(|repo| match question {
+            "--show-toplevel" => repo.root.clone(),
+            "--git-common-dir" => repo.common_dir(),
+            _ => repo.own_dir(),
+        });
+        let text = folder.map_or_else(|| UNKNOWN.to_owned(), |folder| folder.display().to_string());
+        self.tracer.print(&(text + "\n"));
     }
 
     fn alias(&mut self, name: &str, arguments: &[String], aliases: &[&str]) {

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use platform::paths;
+
 use super::{Event, Git};
 use crate::args::Args;
 use crate::holes::{GAP, UNKNOWN, is_known, shown};
@@ -12,10 +14,15 @@ const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --c
 const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
 
 impl Tracer<'_> {
-    /// The working folder, unless it is unknown or is one that this call checks out.
+    /// The working folder, unless it is unknown or is one that this call checks out. Nobody changes folder
+    /// to tag where there is no repository, so such a folder has been misread.
     pub fn folder_to_tag(&self) -> Option<PathBuf> {
         self.locate(".").filter(|folder| {
-            !folder.to_string_lossy().contains(GAP)
+            let is_plausible = *folder == self.machine.cwd
+                || self.git.has_made_repo
+                || self.machine.repo_at(&paths::resolve(folder)).is_some();
+            is_plausible
+                && !folder.to_string_lossy().contains(GAP)
                 && !self
                     .git
                     .checkouts

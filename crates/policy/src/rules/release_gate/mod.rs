@@ -12,7 +12,7 @@ mod site;
 
 use std::cell::RefCell;
 
-use effects::{Effect, Route};
+use effects::{Effect, Route, Step};
 use facts::git::GitError;
 use store::Approval;
 
@@ -68,6 +68,12 @@ fn check(context: &Context) -> Answer {
                     making::examine(context, &progress, tag, earlier)
                 }
             },
+            // The question about the tag itself has said this.
+            Effect::PushTags(push)
+                if push.folder.is_none() && earlier.iter().any(is_tag_in_unknown_folder) =>
+            {
+                continue;
+            }
             Effect::PushTags(push) => pushing::examine(context, &progress, push),
             _ => continue,
         };
@@ -94,6 +100,10 @@ fn check(context: &Context) -> Answer {
         }
     }
     question.map_or(doubt, Answer::Objects)
+}
+
+fn is_tag_in_unknown_folder(step: &Step) -> bool {
+    matches!(&step.effect, Effect::Tag(tag) if tag.folder.is_none() && !matches!(tag.route, Route::Forge(_)))
 }
 
 /// "the tag v1", or "a release tag" where a tool picks the name.
