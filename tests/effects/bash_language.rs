@@ -943,3 +943,13 @@ fn an_array_that_is_read_from_one_line_keeps_its_order() {
     );
     world.expect("pass", &["read -a d <<< 'dist notes'; rm -rf ${d[0]}"]);
 }
+
+#[test]
+fn a_trap_runs_when_its_own_subshell_ends() {
+    let world = World::new();
+    world.expect(
+        "lose-files",
+        &["( x=notes; trap 'rm -rf $x' EXIT ); x=dist"],
+    );
+    world.expect("pass", &["( x=dist; trap 'rm -rf $x' EXIT ); x=notes"]);
+}

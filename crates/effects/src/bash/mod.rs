@@ -175,24 +175,29 @@ impl Tracer<'_> {
             script
                 .into_iter()
                 .for_each(|script| tracer.set_script_name(script));
-            let ended_in = union(
-                tracer.evaluate(text, script.is_some()).any(),
-                &tracer.shell.left.shell,
-            );
-            let ended_in = if ended_in.is_empty() {
-                vec![Rc::clone(&tracer.cwd)]
-            } else {
-                ended_in
-            };
-            for trap in std::mem::take(&mut tracer.shell.traps) {
-                for folder in &ended_in {
-                    tracer.cwd = Rc::clone(folder);
-                    tracer.evaluate(&trap, false);
-                }
-            }
+            let flow = tracer.evaluate(text, script.is_some());
+            tracer.run_traps(&flow);
         });
         self.variables.process -= 1;
         (self.shell, self.functions) = outer;
+    }
+
+    /// Runs what a shell or subshell has set to run when it ends.
+    fn run_traps(&mut self, ending: &Flow) {
+        let traps = std::mem::take(&mut self.shell.traps);
+        if traps.is_empty() {
+            return;
+        }
+        let mut ended_in = union(ending.any(), &self.shell.left.shell);
+        if ended_in.is_empty() {
+            ended_in.push(Rc::clone(&self.cwd));
+        }
+        for trap in traps {
+            for folder in &ended_in {
+                self.cwd = Rc::clone(folder);
+                self.evaluate(&trap, false);
+            }
+        }
     }
 
     fn set_script_name(&mut self, script: &str) {
@@ -243,7 +248,13 @@ impl Tracer<'_> {
     /// Whatever happens inside, the shell outside stays where it was.
     fn subshell(&mut self, from: &[Rc<Path>], run: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let outer = std::mem::take(&mut self.shell.left);
-        let flow = self.isolated(run);
+        let outer_traps = std::mem::take(&mut self.shell.traps);
+        let flow = self.isolated(|tracer| {
+            let flow = run(tracer);
+            tracer.run_traps(&flow);
+            flow
+        });
+        self.shell.traps = outer_traps;
         let left = std::mem::replace(&mut self.shell.left, outer);
         let left_early = !left.shell.is_empty() || !left.function.is_empty();
         Flow::new(from, flow.succeeds().filter(|_| !left_early))
