@@ -1,6 +1,7 @@
 """A scripted model on loopback that speaks the four APIs which the clients use."""
 
 import json
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import Any
 
 Json = dict[str, Any]
 Call = tuple[str, Json]
-# A subagent's prompt holds this, so that its requests get no scripted call.
+# A subagent's prompt holds this, so that it gets no scripted call. What follows, up to a full stop, is its answer.
 SUBAGENT = "review-as-a-subagent"
 
 
@@ -38,7 +39,8 @@ class Model:
 
     def anthropic(self, request: Json) -> list[Json]:
         block: Json = {"type": "text", "text": ""}
-        delta: Json = {"type": "text_delta", "text": "Done."}
+        told = re.search(f"{SUBAGENT} ([^.]+)", json.dumps(request.get("messages", [])[:1]))
+        delta: Json = {"type": "text_delta", "text": told[1] if told else "Done."}
         if call := self.next_call(request):
             block = {"type": "tool_use", "id": call[0], "name": call[1], "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(call[2])}

@@ -53,9 +53,23 @@ def test_the_intake_gate_prompts_until_one_yes(guarded):
     assert [(guarded.project / name).exists() for name in "abcd"] == [False, True, True, True]
 
 
+def review_saying(verdict):
+    task = {"description": "d", "prompt": f"{SUBAGENT} {verdict}.", "run_in_background": False}
+    return "Agent", {"subagent_type": "security-reviewer", **task}
+
+
+def test_a_real_subagents_objection_holds_back_the_push(guarded):
+    guarded.sh("git init -q --bare ~/origin.git; git remote add origin ~/origin.git")
+    guarded.claude([review_saying("Do not ship: anyone can read the orders"), bash("git push origin HEAD")], BYPASS)
+    assert "security-reviewer   objects" in guarded.sh("$HH status")
+    assert guarded.sh("git ls-remote origin") == ""
+
+    guarded.claude([review_saying("Ship"), bash("git push origin HEAD")], BYPASS)
+    assert "refs/heads/" in guarded.sh("git ls-remote origin")
+
+
 def test_a_real_subagent_leaves_a_receipt_that_goes_stale(guarded):
-    review = {"subagent_type": "security-reviewer", "description": "d", "prompt": SUBAGENT, "run_in_background": False}
-    guarded.claude([("Agent", review)], BYPASS)
+    guarded.claude([review_saying("Ship")], BYPASS)
     assert "security-reviewer   fresh" in guarded.sh("$HH status")
     assert "security-reviewer   stale" in guarded.sh("echo two >> app.js; $HH status")
 
