@@ -282,14 +282,7 @@ fn note_tag(tracer: &mut Tracer, tool: &Tool) {
     };
     // `tbd_ship` merges the work at hand before it tags.
     let target = target.or(tool.says("ship").then_some("HEAD"));
-    tracer.tag_on_forge(
-        name,
-        target,
-        Forge {
-            repo,
-            ..Forge::default()
-        },
-    );
+    tracer.tag_on_forge(name, target, Forge::of(repo));
 }
 
 fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {

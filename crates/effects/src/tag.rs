@@ -65,3 +65,20 @@ pub enum TagChoice {
     /// Annotated tags that these revisions or the server's branches lead to. `None` if that may be any.
     Following(Option<Vec<String>>),
 }
+
+impl Forge {
+    /// A forge that makes the tag if it lacks it. With no `repo`, it is that of the working folder.
+    pub fn of(repo: Option<String>) -> Self {
+        Self {
+            repo,
+            ..Self::default()
+        }
+    }
+}
+
+impl Route {
+    /// Whether the tag is made on this machine, and not by a forge.
+    pub fn is_local(&self) -> bool {
+        !matches!(self, Self::Forge(_))
+    }
+}

@@ -7,11 +7,14 @@ use yaml_rust2::Yaml;
 
 use crate::{Machine, text, yaml};
 
+/// The subagent whose verdict can hold back shipping.
+pub const SECURITY_REVIEWER: &str = "security-reviewer";
+
 /// The five subagents that handhold installs.
 pub const REVIEWERS: [&str; 5] = [
     "intake-scout",
     "threat-modeller",
-    "security-reviewer",
+    SECURITY_REVIEWER,
     "dependency-checker",
     "untrusted-reader",
 ];

@@ -124,10 +124,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             tracer.tag_on_forge(
                 args.value("--tag").or(Some(args.operand(2))),
                 args.value("--target"),
-                Forge {
-                    repo,
-                    ..Forge::default()
-                },
+                Forge::of(repo),
             );
         }
         ("repo", "create") if args.has("--push") => {
@@ -205,14 +202,7 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
         .or(reference.filter(|reference| !reference.starts_with("refs/tags/")));
     // A request that moves a tag is judged without its name, which the server knows already.
     let name = name.filter(|_| !path.contains("git/refs/tags/"));
-    tracer.tag_on_forge(
-        name,
-        target,
-        Forge {
-            repo,
-            ..Forge::default()
-        },
-    );
+    tracer.tag_on_forge(name, target, Forge::of(repo));
 }
 
 /// A value from a JSON or form body.

@@ -1,3 +1,4 @@
+use facts::agents::SECURITY_REVIEWER;
 use store::Approval;
 use store::receipts::Review;
 
@@ -43,7 +44,7 @@ fn check(context: &Context) -> Answer {
     let Some(level) = shipment.level else {
         return Answer::Clear;
     };
-    let lack = match Review::of(&shipment.receipts, "security-reviewer", shipment.state()) {
+    let lack = match Review::of(&shipment.receipts, SECURITY_REVIEWER, shipment.state()) {
         Review::Fresh => return Answer::Clear,
         Review::Stale | Review::Objects => "the code has changed since its last security review",
         Review::NeverRun => "it has had no security review",

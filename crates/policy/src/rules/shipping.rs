@@ -149,10 +149,14 @@ fn goes_live(repo: Option<&Repo>, branches: &[PushedBranch]) -> Result<bool, Git
     };
 
     let defaults = repo.default_branches()?;
+    if defaults.iter().any(|name| is_pushed(name)) {
+        return Ok(true);
+    }
+
     let mut exists = false;
     for name in &defaults {
         exists |= repo.commit(name)?.is_some() || repo.commit(&format!("origin/{name}"))?.is_some();
     }
     // Where no branch has a usual name, any may be the default one.
-    Ok(!exists || defaults.iter().any(|name| is_pushed(name)))
+    Ok(!exists)
 }

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 
 use facts::Machine;
 use facts::addendum::Addendum;
-use facts::agents::REVIEWERS;
+use facts::agents::{REVIEWERS, SECURITY_REVIEWER};
 use facts::git::{self, Fingerprint};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{Receipt, Verdict};
 use crate::Store;
-
-const SECURITY_REVIEWER: &str = "security-reviewer";
 
 /// Where one subagent's review of a project stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

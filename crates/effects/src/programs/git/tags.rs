@@ -39,7 +39,7 @@ impl Tracer<'_> {
         kind: TagKind,
         route: Route,
     ) {
-        self.git.has_tagged |= !matches!(route, Route::Forge(_));
+        self.git.has_tagged |= route.is_local();
         self.rely_on_next_step();
         self.emit(Effect::Tag(Tag {
             folder: self.folder_to_tag(),

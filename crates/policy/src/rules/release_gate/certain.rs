@@ -60,7 +60,7 @@ impl Before<'_> {
     /// forge gives it is then as good.
     pub fn has_pushed_tagged_commit(&self, branch: &str) -> bool {
         let tags = self.succeeded().filter(|(_, effect)| {
-            matches!(effect, Effect::Tag(tag) if self.is_here(&tag.folder) && tag.target.is_none() && !matches!(tag.route, effects::Route::Forge(_)))
+            matches!(effect, Effect::Tag(tag) if self.is_here(&tag.folder) && tag.target.is_none() && tag.route.is_local())
         });
         let (Some((tagged, _)), Some((pushed, last))) =
             (tags.last(), self.pushes_to(branch).last())

@@ -103,7 +103,7 @@ fn check(context: &Context) -> Answer {
 }
 
 fn is_tag_in_unknown_folder(step: &Step) -> bool {
-    matches!(&step.effect, Effect::Tag(tag) if tag.folder.is_none() && !matches!(tag.route, Route::Forge(_)))
+    matches!(&step.effect, Effect::Tag(tag) if tag.folder.is_none() && tag.route.is_local())
 }
 
 /// "the tag v1", or "a release tag" where a tool picks the name.

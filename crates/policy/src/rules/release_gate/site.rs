@@ -82,6 +82,10 @@ impl<'a> Site<'a> {
 
     /// Whether a gate may apply to whatever is checked out later in the call.
     pub fn may_have_gate(&self) -> bool {
+        if !matches!(self.keeper.gate(), Ok(None)) {
+            return true;
+        }
+
         let listing = [
             "for-each-ref",
             "--format=%(objectname)",
@@ -91,11 +95,8 @@ impl<'a> Site<'a> {
         let Ok(tips) = self.repo.lines(&listing) else {
             return true;
         };
-        !matches!(self.keeper.gate(), Ok(None))
-            || !self
-                .keeper
-                .gated(&tips.iter().map(String::as_str).collect::<Vec<&str>>())
-                .is_empty()
+        let tips: Vec<&str> = tips.iter().map(String::as_str).collect();
+        !self.keeper.gated(&tips).is_empty()
     }
 
     pub fn without_gate(&self) -> Result<(), Stop> {
