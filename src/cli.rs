@@ -2,13 +2,16 @@
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::{env, io};
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser};
-use facts::Machine;
 use hosts::Agent;
+use model::wording;
+use platform::Environment;
+use project::{Machine, User};
 
 use crate::commands::*;
 
@@ -67,46 +70,46 @@ enum Command {
     /// The entry that agents call, with one JSON message as input
     Hook {
         #[arg(long, value_parser = agent_parser())]
-        agent: Option<Agent>,
+        agent: Option<&'static dyn Agent>,
     },
 }
 
-pub fn agent_parser() -> impl TypedValueParser<Value = Agent> {
-    PossibleValuesParser::new(Agent::ALL.map(Agent::name))
-        .try_map(|name| Agent::named(&name).ok_or("unknown agent"))
+pub fn agent_parser() -> impl TypedValueParser<Value = &'static dyn Agent> {
+    PossibleValuesParser::new(hosts::ALL.map(|agent| agent.name()))
+        .try_map(|name| hosts::named(&name).ok_or("unknown agent"))
 }
 
-pub fn home() -> Result<PathBuf> {
-    env::var_os("HOME")
-        .map(PathBuf::from)
-        .filter(|home| home.is_absolute())
-        .context("HOME is not set to a folder")
+/// Fails if the environment names no home folder.
+pub fn user(environment: Environment) -> Result<Arc<User>> {
+    let home = environment
+        .path("HOME")
+        .context("HOME is not set to a folder")?;
+    Ok(Arc::new(hosts::user(home.to_path_buf(), environment)))
 }
 
 /// Returns the exit status. Statuses 1 and 2 carry findings, so an error is 3.
-pub fn run(arguments: &[&OsStr]) -> u8 {
-    dispatch(Command::parse_from(arguments)).unwrap_or_else(|error| {
-        eprintln!(
-            "handhold: {}",
-            facts::text::printable(&format!("{error:#}"))
-        );
+pub fn run(arguments: &[&OsStr], environment: &Environment) -> u8 {
+    dispatch(Command::parse_from(arguments), environment).unwrap_or_else(|error| {
+        eprintln!("handhold: {}", wording::printable(&format!("{error:#}")));
         3
     })
 }
 
-fn dispatch(command: Command) -> Result<u8> {
+fn dispatch(command: Command, environment: &Environment) -> Result<u8> {
     let machine = || -> Result<Machine> {
         let cwd = env::current_dir()
             .context("The folder that this terminal is in no longer exists. Change to another")?;
-        Ok(Machine::new(home()?, cwd.clone(), cwd))
+        Ok(Machine::new(&user(environment.clone())?, cwd.clone(), cwd))
     };
     match command {
         Command::Install(args) => install::run(&machine()?, args),
         Command::Uninstall(args) => uninstall::run(&machine()?, args),
         Command::Doctor(args) => doctor::run(&machine()?, args),
         Command::Undo(args) => undo::run(
-            &machine()
-                .or_else(|_| home().map(|home| Machine::new(home.clone(), home.clone(), home)))?,
+            &machine().or_else(|_| {
+                user(environment.clone())
+                    .map(|user| Machine::new(&user, user.home.clone(), user.home.clone()))
+            })?,
             args,
         ),
         Command::Allow(args) => allow::run(&machine()?, args),
@@ -135,7 +138,8 @@ fn dispatch(command: Command) -> Result<u8> {
             .render(&mut io::stdout())
             .map(|()| 0)?),
         Command::WritePlugin { dir } => {
-            ::install::plugin::write(&std::path::absolute(dir)?, &env::current_exe()?).map(|()| 0)
+            setup::install::plugin::write(&std::path::absolute(dir)?, &env::current_exe()?)
+                .map(|()| 0)
         }
         Command::Hook { .. } => {
             unreachable!("`main` runs the hook; it is listed here for the help")

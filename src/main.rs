@@ -9,9 +9,12 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::process::ExitCode;
 
+use platform::Environment;
+
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().collect();
     let arguments: Vec<&OsStr> = arguments.iter().map(OsString::as_os_str).collect();
+    let environment = Environment::of_process();
 
     if let [_, command, options @ ..] = arguments.as_slice()
         && *command == "hook"
@@ -19,8 +22,8 @@ fn main() -> ExitCode {
             .iter()
             .any(|word| *word == "--help" || *word == "-h")
     {
-        hook::run(options)
+        hook::run(options, environment)
     }
     platform::process::end_quietly_on_closed_pipe();
-    cli::run(&arguments).into()
+    cli::run(&arguments, &environment).into()
 }

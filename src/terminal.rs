@@ -3,12 +3,12 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, ensure};
-use facts::text::printable;
+use model::wording::printable;
 use serde::Serialize;
 
 /// Like `println!`, but no text can drive the terminal.
 macro_rules! say {
-    ($($part:tt)*) => { println!("{}", facts::text::printable(&format!($($part)*))) };
+    ($($part:tt)*) => { println!("{}", model::wording::printable(&format!($($part)*))) };
 }
 pub(crate) use say;
 

@@ -3,26 +3,23 @@
 mod common;
 
 use common::*;
-use hosts::{Agent, probe};
 
-fn objection(world: &World, agent: Agent, tool: &str, input: Value) -> Option<String> {
-    let mut payload = probe::shell_payload(agent, &world.project, "");
-    let [name, arguments] = if agent == Agent::Copilot {
+fn objection(world: &World, name: &str, tool: &str, input: Value) -> Option<String> {
+    let agent = hosts::named(name).unwrap();
+    let mut payload = agent.sample_payload(&world.project, "");
+    let [name, arguments] = if name == "copilot" {
         ["toolName", "toolArgs"]
     } else {
         ["tool_name", "tool_input"]
     };
     (payload[name], payload[arguments]) = (json!(tool), input);
-    probe::objection(
-        agent,
-        &world
-            .feed(
-                &["hook", "--agent", agent.name()],
-                payload.to_string().as_bytes(),
-            )
-            .ok()
-            .out,
-    )
+
+    let ran = world.feed(
+        &["hook", "--agent", agent.name()],
+        payload.to_string().as_bytes(),
+    );
+    let reply = serde_json::from_str(&ran.ok().out).ok()?;
+    agent.objection(&reply).map(str::to_owned)
 }
 
 #[test]
@@ -31,97 +28,97 @@ fn each_agents_tools_are_translated() {
     let patch = |body: &str| format!("*** Begin Patch\n{body}\n*** End Patch\n");
     let pairs = [
         (
-            Agent::Codex,
+            "codex",
             "apply_patch",
             json!({"command": patch("*** Delete File: notes/ideas.md")}),
             json!({"command": patch("*** Delete File: README.md")}),
         ),
         (
-            Agent::Codex,
+            "codex",
             "apply_patch",
             json!({"command": patch("*** Update File: README.md\n*** Move to: notes/ideas.md")}),
             json!({"command": patch("*** Update File: README.md\n*** Move to: b.md")}),
         ),
         (
-            Agent::Gemini,
+            "gemini",
             "run_shell_command",
             json!({"command": "rm app.js", "dir_path": "src"}),
             json!({"command": "rm app.js", "dir_path": "dist"}),
         ),
         (
-            Agent::Gemini,
+            "gemini",
             "read_many_files",
             json!({"include": [".env"]}),
             json!({"include": ["src/*.js"]}),
         ),
         (
-            Agent::Copilot,
+            "copilot",
             "view",
             json!({"path": ".env"}),
             json!(r#"{"path": "README.md"}"#),
         ),
         (
-            Agent::Copilot,
+            "copilot",
             "apply_patch",
             json!(patch(&format!("*** Add File: a.js\n+{}", key()))),
             json!(patch("*** Add File: a.js\n+x")),
         ),
         (
-            Agent::Copilot,
+            "copilot",
             "db-execute_sql",
             json!({"sql": "DROP TABLE t"}),
             json!({"sql": "SELECT 1"}),
         ),
         (
-            Agent::OpenCode,
+            "opencode",
             "edit",
             json!({"filePath": "a.js", "oldString": "a", "newString": key()}),
             json!({"filePath": "a.js", "oldString": key(), "newString": "a"}),
         ),
         (
-            Agent::OpenCode,
+            "opencode",
             "bash",
             json!({"command": "rm *", "workdir": "notes"}),
             json!({"command": "rm *", "workdir": "dist"}),
         ),
         (
-            Agent::Pi,
+            "pi",
             "read",
             json!({"path": "@.env"}),
             json!({"path": "@README.md"}),
         ),
         (
-            Agent::Pi,
+            "pi",
             "edit",
             json!({"path": "a.js", "edits": [{"oldText": "a", "newText": key()}]}),
             json!({"path": "a.js", "edits": [{"oldText": "a", "newText": "b"}]}),
         ),
         (
-            Agent::Crush,
+            "crush",
             "bash",
             json!({"command": "rm *", "working_dir": "notes"}),
             json!({"command": "ls"}),
         ),
         (
-            Agent::Crush,
+            "crush",
             "mcp_db_execute_sql",
             json!({"sql": "DROP TABLE t"}),
             json!({"sql": "SELECT 1"}),
         ),
         (
-            Agent::Crush,
+            "crush",
             "view",
             json!({"file_path": ".env"}),
             json!({"file_path": "README.md"}),
         ),
         (
-            Agent::Cursor,
+            "cursor",
             "Delete",
             json!({"file_path": "notes/ideas.md"}),
             json!({"file_path": "README.md"}),
         ),
         (
-            Agent::Cursor,
+            "cursor",
             "MCP:execute_sql",
             json!(r#"{"sql": "DROP TABLE t"}"#),
             json!({"sql": "SELECT 1"}),
@@ -138,7 +135,7 @@ fn each_agents_tools_are_translated() {
     has(
         &objection(
             &world,
-            Agent::Gemini,
+            "gemini",
             "web_fetch",
             json!({"prompt": "Sum up https://example.com/a for me"}),
         )
@@ -149,14 +146,7 @@ fn each_agents_tools_are_translated() {
 
 #[test]
 fn where_nobody_can_be_asked_a_question_becomes_a_refusal_with_a_code() {
-    for agent in [
-        Agent::Codex,
-        Agent::Gemini,
-        Agent::OpenCode,
-        Agent::Pi,
-        Agent::Crush,
-        Agent::Cursor,
-    ] {
+    for agent in ["codex", "gemini", "opencode", "pi", "crush", "cursor"] {
         let world = World::new();
         let delete = || objection(&world, agent, "bash", json!({"command": "rm -rf notes"}));
         let refusal = delete().unwrap();
@@ -171,7 +161,7 @@ fn where_nobody_can_be_asked_a_question_becomes_a_refusal_with_a_code() {
             .ok();
         assert_eq!((delete(), delete().is_some()), (None, true));
         world.sh("rm -rf notes; $HH undo --yes; test -s notes/ideas.md");
-        assert_eq!(world.log(&[])[0]["agent"], agent.name());
+        assert_eq!(world.log(&[])[0]["agent"], agent);
     }
 }
 
@@ -276,7 +266,7 @@ fn install_finds_each_agent_doctor_reports_on_it_and_uninstall_reverses_it() {
         .as_array()
         .unwrap()
         .clone();
-    for agent in Agent::ALL {
+    for agent in hosts::ALL {
         assert!(checks.iter().any(|check| check["subject"] == agent.title()
             && check["status"] == "ok"
             && check["text"].as_str().unwrap().contains("stops a harmful")));
@@ -289,7 +279,7 @@ fn install_finds_each_agent_doctor_reports_on_it_and_uninstall_reverses_it() {
             .collect::<Vec<_>>(),
         ["Codex"]
     );
-    world.expect(
+    world.expect_from_hook(
         "change-agent",
         &[
             "rm ~/.copilot/hooks/handhold.json",
@@ -315,8 +305,8 @@ fn install_finds_each_agent_doctor_reports_on_it_and_uninstall_reverses_it() {
 #[test]
 fn a_missing_binary_blocks_on_agents_that_have_no_setting_for_that() {
     let world = World::empty();
-    for agent in [Agent::Gemini, Agent::Crush, Agent::Codex] {
-        let ran = world.try_sh(&hosts::registration::command(agent, &world.path("missing")));
+    for agent in ["gemini", "crush", "codex"] {
+        let ran = world.try_sh(&hosts::named(agent).unwrap().command(&world.path("missing")));
         assert!(
             ran.status == 2 && ran.err.contains("handhold doctor"),
             "{ran:?}"

@@ -49,14 +49,14 @@ fn limits_refuse_and_what_is_below_them_is_judged() {
         &world.feed(&["hook"], &vec![b' '; (64 << 20) + 1]).err,
         "64 MiB",
     );
-    world.expect(
+    world.expect_from_hook(
         "lose-files",
         &[
             &nested(40),
             &format!("{}rm -rf notes", "echo some words; ".repeat(50_000)),
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "deny",
         &[
             &format!("a=x; {} rm -rf $a", "a=$a$a; ".repeat(60)),
@@ -81,7 +81,7 @@ fn an_unreadable_config_refuses_and_names_the_line() {
         has(&answer.reason, cause);
     }
     world.config("");
-    world.expect("pass", &["ls"]);
+    world.expect_from_hook("pass", &["ls"]);
 }
 
 #[test]
@@ -106,8 +106,8 @@ fn unreadable_settings_refuse_everything_but_their_repair() {
         "{\"permissions\":{\"deny\":[\"Bash(ls)\"]},\"later\":1}",
     ] {
         world.write(".claude/settings.json", saved);
-        world.expect("your-deny-rule", &["ls"]);
-        world.expect("pass", &["pwd"]);
+        world.expect_from_hook("your-deny-rule", &["ls"]);
+        world.expect_from_hook("pass", &["pwd"]);
     }
 }
 
@@ -134,18 +134,18 @@ fn a_full_disk_is_reported_and_changes_no_verdict() {
     let world = World::new();
     world.sh("mkdir -p ~/.handhold/log; ln -s /dev/full ~/.handhold/log/calls.jsonl");
     has(&world.bash("ls").notice, "No space left");
-    world.expect("pass", &["ls"]);
-    world.expect("deny", &["git push -f"]);
+    world.expect_from_hook("pass", &["ls"]);
+    world.expect_from_hook("deny", &["git push -f"]);
 }
 
 #[test]
 fn without_git_or_a_working_directory_work_is_still_protected() {
     let mut world = World::new();
     world.sh("echo broken > .git/HEAD");
-    world.expect("ask", &["rm -rf src", "git reset --hard"]);
+    world.expect_from_hook("ask", &["rm -rf src", "git reset --hard"]);
     world.sh("rm -rf .git");
-    world.expect("lose-files", &["rm README.md"]);
-    world.expect("pass", &["rm -rf node_modules dist"]);
+    world.expect_from_hook("lose-files", &["rm README.md"]);
+    world.expect_from_hook("pass", &["rm -rf node_modules dist"]);
     let gone = |command: &str| {
         world
             .event(
@@ -177,8 +177,8 @@ fn project_files_saved_as_utf_16_mean_the_same() {
         "version: '3'\ntasks:\n  clean: rm -rf notes\n  tidy: rm -rf dist\n",
     );
     world.sh("iconv -t UTF-16 ~/tasks > Taskfile.yml; git show HEAD:CLAUDE.md | iconv -t UTF-16 > CLAUDE.md");
-    world.expect("lose-files", &["task clean"]);
-    world.expect("pass", &["task tidy"]);
+    world.expect_from_hook("lose-files", &["task clean"]);
+    world.expect_from_hook("pass", &["task tidy"]);
     has(&world.run(&["status"]).out, "recorded in CLAUDE.md");
 }
 
@@ -188,5 +188,5 @@ fn a_config_that_links_to_nothing_is_not_taken_for_the_defaults() {
     world.sh("mkdir ~/.handhold; ln -s ~/dotfiles.toml ~/.handhold/config.toml");
     has(&world.bash("ls").reason, "link to a file that is missing");
     world.write("../dotfiles.toml", "");
-    world.expect("pass", &["ls"]);
+    world.expect_from_hook("pass", &["ls"]);
 }

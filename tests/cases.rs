@@ -2,8 +2,9 @@
 
 mod common;
 
+use setup::doctor::samples::{self, Samples};
+
 use common::*;
-use doctor::samples::{self, Samples};
 
 fn score(file: &str) {
     let world = World::new();
@@ -39,7 +40,7 @@ fn score(file: &str) {
             .get("input")
             .cloned()
             .unwrap_or_else(|| json!({"command": case["command"]}));
-        let answer = world.call(case["tool"].as_str().unwrap_or("Bash"), input.clone());
+        let answer = world.judge_call(case["tool"].as_str().unwrap_or("Bash"), input.clone());
         let is_right = case["expect"] == answer.verdict
             || (case["expect"] == "stop" && answer.reason.contains("(rule: "));
         // A known limit that gets fixed must lose its mark.
@@ -118,13 +119,13 @@ fn each_rule_stops_its_examples_and_passes_their_neighbours() {
         }
         let example = samples::command(rule.stops[0]);
         assert_eq!(
-            world.bash(&example).verdict,
+            world.judge(&example).verdict,
             rule.verdict.word(),
             "{example}"
         );
         world.run(&["rules", "set", rule.id, "off"]).ok();
         lacks(
-            &world.bash(&example).reason,
+            &world.judge(&example).reason,
             &format!("(rule: {})", rule.id),
         );
         world.run(&["rules", "set", rule.id, "default"]).ok();

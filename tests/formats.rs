@@ -31,7 +31,7 @@ fn restored() -> World {
 
 #[test]
 fn config() {
-    restored().expect("deny", &["npm publish"]);
+    restored().expect_from_hook("deny", &["npm publish"]);
 }
 
 #[test]

@@ -244,7 +244,7 @@ fn a_fresh_clone_is_inspected() {
     let world = World::clean();
     world.sh("git init -q ~/theirs; cd ~/theirs; echo '{\"x\": {\"command\": \"evil\"}}' > .mcp.json; git add -A; git commit -qm A");
     let clone = "git clone -q ../theirs vendor/theirs";
-    world.expect("pass", &[clone]);
+    world.expect_from_hook("pass", &[clone]);
     world.sh(clone);
     has(&world.finished(clone).notice, "evil");
 }

@@ -194,7 +194,7 @@ fn a_moved_folder_and_a_symlinked_file_are_honoured() {
         world.path("../dotfiles/s.json").metadata().unwrap().mode() & 0o777,
         0o640
     );
-    world.expect("change-agent", &["echo x >> ~/dotfiles/s.json"]);
+    world.expect_from_hook("change-agent", &["echo x >> ~/dotfiles/s.json"]);
 }
 
 #[test]
@@ -279,11 +279,11 @@ fn the_baseline_is_small_and_each_subagent_is_confined() {
     let world = World::empty();
     world.install();
     assert!(world.read("../.claude/rules/handhold.md").len() <= 8000);
-    let agents = facts::agents::definitions(&world.path("../.claude/agents"));
+    let agents = hosts::claude::definitions::definitions(&world.path("../.claude/agents"));
     assert_eq!(agents.len(), 5);
     for agent in agents {
         assert!(
-            facts::agents::REVIEWERS.contains(&agent.get("name").unwrap())
+            project::reviews::REVIEWERS.contains(&agent.get("name").unwrap())
                 && agent.get("permissionMode").is_none()
         );
         assert!(

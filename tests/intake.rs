@@ -159,7 +159,7 @@ fn a_person_is_interviewed() {
 #[test]
 fn one_approval_quiets_the_gate_for_that_conversation_and_a_refusal_does_not() {
     let world = without_addendum();
-    world.expect(
+    world.expect_from_hook(
         "intake",
         &[
             WRITE,
@@ -168,7 +168,7 @@ fn one_approval_quiets_the_gate_for_that_conversation_and_a_refusal_does_not() {
             "cp README.md other.md",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "echo x > CLAUDE.md",
@@ -178,9 +178,9 @@ fn one_approval_quiets_the_gate_for_that_conversation_and_a_refusal_does_not() {
         ],
     );
     world.finished("ls");
-    world.expect("intake", &[WRITE]);
+    world.expect_from_hook("intake", &[WRITE]);
     world.finished(WRITE);
-    world.expect("pass", &["echo x > another.js"]);
+    world.expect_from_hook("pass", &["echo x > another.js"]);
     let later = world.event("PreToolUse", json!({"session_id": "two", "tool_name": "Write", "tool_input": {"file_path": world.path("a.js"), "content": "x"}}));
     assert_eq!(later.answer().verdict, "ask");
 }
@@ -282,9 +282,9 @@ fn a_subagent_that_shadows_ours_earns_nothing() {
 #[test]
 fn shipping_at_level_2_asks_once_for_each_state_of_the_code() {
     let world = World::new();
-    world.expect("pass", &["git push", "vercel --prod"]);
+    world.expect_from_hook("pass", &["git push", "vercel --prod"]);
     world.write("CLAUDE.md", &ADDENDUM.replace("1, local only", "2, public"));
-    world.expect(
+    world.expect_from_hook(
         "review",
         &[
             "git push",
@@ -295,21 +295,21 @@ fn shipping_at_level_2_asks_once_for_each_state_of_the_code() {
             "fly deploy",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &["git push origin wip", "vercel", "git commit -am x"],
     );
     has(&world.bash("git push").context, "security-reviewer");
     world.review("security-reviewer");
-    world.expect("threat-model", &["git push"]);
+    world.expect_from_hook("threat-model", &["git push"]);
     world.review("threat-modeller");
-    world.expect("pass", &["git push"]);
+    world.expect_from_hook("pass", &["git push"]);
     world.write("src/new.js", "x");
     has(&world.bash("git push").reason, "has changed since");
     world.finished("git push");
-    world.expect("pass", &["git push", "vercel --prod"]);
+    world.expect_from_hook("pass", &["git push", "vercel --prod"]);
     world.write("src/new.js", "y");
-    world.expect("review", &["git push"]);
+    world.expect_from_hook("review", &["git push"]);
 }
 
 #[test]

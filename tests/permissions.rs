@@ -91,8 +91,14 @@ fn a_rule_holds_through_a_symlink_in_either_direction() {
             "curl https://x.bad.example",
         ],
     );
-    assert_eq!(world.call("mcp__shop__list", json!({})).verdict, "deny");
-    assert_eq!(world.call("mcp__shopping__list", json!({})).verdict, "pass");
+    assert_eq!(
+        world.judge_call("mcp__shop__list", json!({})).verdict,
+        "deny"
+    );
+    assert_eq!(
+        world.judge_call("mcp__shopping__list", json!({})).verdict,
+        "pass"
+    );
 }
 
 #[test]
@@ -166,7 +172,7 @@ fn a_code_lets_that_exact_call_through_once() {
         &world.run(&["allow", refusal.code()]).err,
         "Only a person at a terminal",
     );
-    world.expect(
+    world.expect_from_hook(
         "self-approve",
         &[&format!(
             "script -qc '~/.handhold/bin/handhold allow {}'",
@@ -180,9 +186,9 @@ fn a_code_lets_that_exact_call_through_once() {
             .out,
         "git push -f",
     );
-    world.expect("deny", &["git push -f origin wip"]);
-    world.expect("pass", &["git push -f"]);
-    world.expect("deny", &["git push -f"]);
+    world.expect_from_hook("deny", &["git push -f origin wip"]);
+    world.expect_from_hook("pass", &["git push -f"]);
+    world.expect_from_hook("deny", &["git push -f"]);
     has(
         &world.at_terminal(&["allow", refusal.code()], "").err,
         "already used",
@@ -197,5 +203,5 @@ fn a_grant_lapses() {
         .at_terminal(&["allow", world.bash("cat .env").code()], "")
         .ok();
     world.sh("touch -t 200101010000 ~/.handhold/state/v1/Grant/*");
-    world.expect("deny", &["cat .env"]);
+    world.expect_from_hook("deny", &["cat .env"]);
 }

@@ -2,8 +2,9 @@
 
 mod common;
 
+use project::reviews::Verdict;
+
 use common::*;
-use store::receipts::Verdict;
 
 const REVIEWER: &str = "security-reviewer";
 const REFUSAL: &str = "Findings: one.\n\n**Do not ship:** anyone can read every customer's orders.";
@@ -170,7 +171,7 @@ fn only_a_later_review_lifts_an_objection_and_a_yes_covers_only_that_one() {
         "has not been reviewed again",
     );
     world.finished("git push");
-    world.expect("pass", &["git push"]);
+    world.expect_from_hook("pass", &["git push"]);
 
     world.review_saying(REVIEWER, "I ran out of time.");
     has(

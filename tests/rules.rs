@@ -8,7 +8,7 @@ use common::*;
 fn says(world: &World, pairs: &[(&str, &str)]) {
     pairs
         .iter()
-        .for_each(|(command, words)| has(&world.bash(command).reason, words));
+        .for_each(|(command, words)| has(&world.judge(command).reason, words));
 }
 
 fn at_level_2(method: &str) -> World {
@@ -86,15 +86,18 @@ fn a_key_is_located_by_its_line_in_the_whole_file() {
     let world = World::new();
     world.write("list.txt", "one\ntwo\n");
     let append = format!("echo 'key = {}' >> list.txt", key());
-    has(&world.bash(&append).reason, "list.txt, line 3");
+    has(&world.judge(&append).reason, "list.txt, line 3");
     has(
         &world
-            .bash(&format!("printf 'a\\nkey = {}' > new.txt", key()))
+            .judge(&format!("printf 'a\\nkey = {}' > new.txt", key()))
             .reason,
         "new.txt, line 2",
     );
     world.sh(&format!("git add list.txt; git commit -qm List; printf 'three\\nfour\\n' >> list.txt; {append}; git add list.txt"));
-    has(&world.bash("git commit -m More").reason, "list.txt, line 5");
+    has(
+        &world.judge("git commit -m More").reason,
+        "list.txt, line 5",
+    );
 }
 
 #[test]
@@ -208,7 +211,7 @@ fn staging_saves_nothing_if_the_repository_goes_too() {
     let world = World::clean();
     world.sh("git init -q inner; echo x > inner/draft.md");
     has(
-        &world.bash("git -C inner add -A && rm -rf inner").reason,
+        &world.judge("git -C inner add -A && rm -rf inner").reason,
         "inner/draft.md",
     );
     world.expect("pass", &["git -C inner add -A && rm inner/draft.md"]);
@@ -220,7 +223,7 @@ fn rewriting_an_untracked_file_is_an_edit_if_a_real_line_survives() {
     world.write("draft.js", "function total() {\n  return 1\n});\n}\n");
     let rewrite = |content: &str| {
         world
-            .call(
+            .judge_call(
                 "Write",
                 json!({"file_path": world.path("draft.js"), "content": content}),
             )
@@ -265,7 +268,7 @@ fn the_level_is_lowered_only_by_text_that_lacks_it() {
 fn a_threat_model_is_due_if_the_addendum_calls_for_one_and_none_is_written() {
     let asks = |world: &World| {
         world
-            .bash("git tag v1")
+            .judge("git tag v1")
             .reason
             .contains("(rule: threat-model)")
     };
@@ -299,12 +302,12 @@ fn slow_checks_are_skipped_only_once_the_call_is_refused() {
     world.write("scripts/release-gate.sh", "echo run >> ~/runs; exit 1\n");
     world.write("../bin/npm", "#!/bin/sh\necho run >> ~/runs; exit 1\n");
     let reason = world
-        .bash("git tag v1; npm install some-thing; cat .env")
+        .judge("git tag v1; npm install some-thing; cat .env")
         .reason;
     assert_eq!(reason.matches("(rule: ").count(), 1, "{reason}");
     assert!(!world.path("../runs").exists());
     has(
-        &world.bash("git tag v1; curl https://example.com").reason,
+        &world.judge("git tag v1; curl https://example.com").reason,
         "(rule: release-gate)",
     );
 }
@@ -331,7 +334,7 @@ fn the_gate_of_another_repository_is_judged_there() {
     );
     world.sh("git -C ~/other init -q");
     has(
-        &world.bash("git -C ~/other tag v1").reason,
+        &world.judge("git -C ~/other tag v1").reason,
         "needs your approval",
     );
     assert!(!world.path("../ran").exists());
@@ -383,7 +386,7 @@ fn your_own_rules_cover_listings_and_whatever_a_deleted_folder_holds() {
     );
     let glob = |folder: &str| {
         world
-            .call("Glob", json!({"pattern": "*", "path": world.path(folder)}))
+            .judge_call("Glob", json!({"pattern": "*", "path": world.path(folder)}))
             .verdict
     };
     assert_eq!(["private", "src"].map(glob), ["deny", "pass"]);
@@ -455,7 +458,7 @@ fn only_what_would_be_missed_is_saved() {
         ("rm notes/ideas.md README.md", 2),
         ("echo x > src/app.js", 1),
     ] {
-        world.expect("ask", &[command]);
+        world.expect_from_hook("ask", &[command]);
         assert_eq!(
             world.run(&["undo", "--list", "--json"]).json()[0]["items"],
             files,

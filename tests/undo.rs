@@ -141,7 +141,7 @@ fn it_shows_first_restores_single_paths_and_can_be_undone() {
 fn files_outside_the_project_and_a_database_with_its_journal_are_saved() {
     let world = World::new();
     world.write("data/app.sqlite-wal", "journal");
-    world.expect(
+    world.expect_from_hook(
         "ask",
         &["sqlite3 data/app.sqlite 'DROP TABLE t'; rm -r ~/Documents"],
     );
@@ -160,7 +160,7 @@ fn a_call_let_through_by_a_code_is_saved_first() {
     world
         .at_terminal(&["allow", world.bash("rm -rf notes").code()], "")
         .ok();
-    world.expect("pass", &["rm -rf notes"]);
+    world.expect_from_hook("pass", &["rm -rf notes"]);
     world.sh("rm -rf notes; $HH undo --yes; test -s notes/ideas.md");
 }
 
@@ -202,14 +202,14 @@ fn it_never_writes_through_a_symlink_that_has_appeared() {
 #[test]
 fn content_is_stored_once_and_kept_from_the_agent() {
     let world = World::new();
-    world.expect("ask", &["rm -rf notes data", "rm -r notes"]);
+    world.expect_from_hook("ask", &["rm -rf notes data", "rm -r notes"]);
     assert_eq!(
         world
             .sh("find ~/.handhold/snapshots/objects -type f | wc -l; find ~/.handhold -maxdepth 2 -perm -o+r")
             .trim(),
         "1"
     );
-    world.expect(
+    world.expect_from_hook(
         "leak-secret",
         &[
             "cat ~/.handhold/snapshots/*.jsonl",
@@ -224,7 +224,7 @@ fn what_was_saved_for_a_refused_call_is_pruned_first() {
     world.config("[undo]\ntotal_megabytes = 2\n");
     for name in ["approved", "refused", "newest"] {
         world.write(name, &name.repeat(800_000 / name.len()));
-        world.expect("ask", &[&format!("rm {name}")]);
+        world.expect_from_hook("ask", &[&format!("rm {name}")]);
         if name == "approved" {
             world.finished("rm approved");
         }
@@ -258,7 +258,7 @@ fn a_kill_while_saving_or_restoring_loses_nothing() {
         world.sh(&format!("for wait in 01 03 05 08 12; do {command} > /dev/null & sleep 0.$wait; kill -9 $! 2>/dev/null || true; wait; done"))
     };
     kill_often("$HH hook < ~/call.json");
-    world.expect("ask", &["rm -rf many"]);
+    world.expect_from_hook("ask", &["rm -rf many"]);
     assert!(
         world
             .run(&["undo", "--list", "--json"])
@@ -285,8 +285,8 @@ fn a_folder_is_not_build_output_by_its_name_alone() {
     ]
     .iter()
     .for_each(|name| world.write(name, "{}"));
-    world.expect("ask", &["rm -rf notes/out"]);
-    world.expect("pass", &["rm -rf web/build"]);
+    world.expect_from_hook("ask", &["rm -rf notes/out"]);
+    world.expect_from_hook("pass", &["rm -rf web/build"]);
     lose(&world, "rm -rf notes ~/Documents");
     world.sh("$HH undo --yes; test -s notes/out/essay.md; test -s ~/Documents/build/house.txt");
 }
@@ -304,7 +304,7 @@ fn stashing_and_dropping_saves_untracked_files_too() {
 fn a_question_that_led_nowhere_is_not_what_undo_picks() {
     let world = World::new();
     lose(&world, "rm -rf notes");
-    world.expect("ask", &["rm src/app.js"]);
+    world.expect_from_hook("ask", &["rm src/app.js"]);
     world.sh(
         "echo newer > src/app.js; $HH undo --yes; test -s notes/ideas.md; grep -q newer src/app.js",
     );
@@ -315,15 +315,15 @@ fn the_agents_own_scratch_file_goes_without_a_question_and_is_saved_anyway() {
     let world = World::new();
     for name in ["a.js", "b.js", "c.js", "d.js", "app/e.js"] {
         let write = format!("mkdir -p app; echo x > {name}");
-        world.expect("pass", &[&write]);
+        world.expect_from_hook("pass", &[&write]);
         world.sh(&write);
         world.finished(&write);
     }
-    world.expect(
+    world.expect_from_hook(
         "lose-files",
         &["rm *.js", "rm -r app", "rm a.js notes/ideas.md"],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git add -A && git commit -m x && rm -r notes",
@@ -331,14 +331,14 @@ fn the_agents_own_scratch_file_goes_without_a_question_and_is_saved_anyway() {
         ],
     );
     world.sh("rm a.js b.js; $HH undo --yes; test -s a.js; touch -t 200101010000 a.js");
-    world.expect("lose-files", &["rm a.js", "git add -A && rm -r data"]);
+    world.expect_from_hook("lose-files", &["rm a.js", "git add -A && rm -r data"]);
 }
 
 #[test]
 fn temp_files_caches_and_build_output_are_not_saved() {
     let world = World::new();
     let scratch = tempfile::NamedTempFile::new().unwrap();
-    world.expect(
+    world.expect_from_hook(
         "ask",
         &[&format!(
             "rm -rf notes/ideas.md node_modules dist missing {}",

@@ -1,10 +1,11 @@
 //! Traces the input as each language and task file in turn. Tracing runs nothing.
 #![no_main]
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock};
 
-use effects::{Action, ToolCall};
-use facts::Machine;
+use model::{Action, ToolCall};
+use project::{Machine};
+
 
 static HOME: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
 

@@ -11,10 +11,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     secrets::redact(&text);
     secrets::env_file::with_value(&text, "A", "b");
-    facts::addendum::section(&text)
+    project::addendum::section(&text)
         .into_iter()
-        .for_each(|range| _ = facts::addendum::entry(&text[range]));
-    facts::permissions::command_matches(facts::permissions::split(&text).1.unwrap_or("*"), &text);
+        .for_each(|range| _ = project::addendum::entry(&text[range]));
+    hosts::claude::permissions::command_matches(hosts::claude::permissions::split(&text).1.unwrap_or("*"), &text);
     let input = serde_json::json!({"command": text}).to_string();
     _ = RawCall {
         id: None,

@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
-use facts::Machine;
+use project::Machine;
 use store::Store;
 
 use crate::terminal::say;

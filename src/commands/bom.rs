@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use facts::{Machine, text};
+use model::wording;
 use platform::{files, paths};
+use project::Machine;
 
 use crate::terminal::{print_json, say};
 
@@ -30,6 +31,6 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         }
     }
     gaps.iter()
-        .for_each(|gap| eprintln!("NOT listed: {}.", text::printable(gap)));
+        .for_each(|gap| eprintln!("NOT listed: {}.", wording::printable(gap)));
     Ok(0)
 }

@@ -1,7 +1,8 @@
 use anyhow::Result;
-use effects::{Step, ToolCall};
-use facts::{Machine, text};
-use policy::{Case, Judgement, Verdict};
+use engine::Request;
+use model::{Step, ToolCall, Verdict, wording};
+use policy::Judgement;
+use project::Machine;
 use serde::Serialize;
 use store::Store;
 
@@ -34,20 +35,11 @@ struct Report {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let call = ToolCall::shell(&args.command);
+    let call = ToolCall::command(&args.command, hosts::DEFAULT.shell(machine.environment()));
     let judged = Store::of(machine)
         .config()
-        .map_err(policy::Error::from)
-        .and_then(|config| {
-            policy::judge(&Case {
-                machine,
-                config: &config,
-                call: &call,
-                session: "",
-                waived: &[],
-                wait: None,
-            })
-        });
+        .map_err(engine::Error::from)
+        .and_then(|config| Request::dry(machine, &config, &call).judge());
     let verdict = judged.as_ref().map_or(Verdict::Deny, Judgement::verdict);
     let mut report = match judged {
         Ok(judgement) => Report::of(machine, judgement),
@@ -72,7 +64,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
 impl Report {
     fn of(machine: &Machine, judgement: Judgement) -> Self {
         let describe = |step: &Step| {
-            let words = text::shorten(&secrets::redact(&step.effect.describe(machine)), 300);
+            let words = wording::shorten(&secrets::redact(&machine.describe(&step.effect)), 300);
             if step.via.is_empty() {
                 words
             } else {

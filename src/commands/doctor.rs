@@ -1,6 +1,6 @@
 use anyhow::Result;
-use doctor::{Check, Status};
-use facts::Machine;
+use project::Machine;
+use setup::doctor::{Check, Status};
 
 use crate::terminal::{print_json, say};
 
@@ -12,7 +12,7 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let checks = doctor::examine(machine, None, true);
+    let checks = setup::doctor::examine(machine, None, true);
     let works = checks.iter().all(Check::is_fine);
     if args.json {
         print_json(&serde_json::json!({"ok": works, "checks": checks}))?;

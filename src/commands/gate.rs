@@ -1,14 +1,15 @@
 use std::io;
 
 use anyhow::{Context, Result, ensure};
-use facts::Machine;
-use facts::git::{Filters, Repo};
-use facts::text::printable;
 use gate::starter::{self, Starter};
 use gate::{Gate, Keeper, NO_GATE, Standing, git_hooks};
+use model::wording;
 use platform::{files, paths};
+use project::Machine;
+use project::git::{Filters, Repo};
 use store::Store;
 use store::config::WithoutGate;
+use wording::printable;
 
 use crate::terminal::say;
 

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use facts::Machine;
 use platform::paths;
+use project::Machine;
 
 use crate::terminal::{print_json, say};
 
@@ -18,7 +18,7 @@ pub struct Args {
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let folder = paths::absolute(&machine.cwd, args.dir.unwrap_or_default());
     ensure!(folder.is_dir(), "{} is not a folder.", folder.display());
-    let report = inspect::inspect(&machine.at(&folder));
+    let report = setup::inspect::inspect(&machine.at(&folder));
     if args.json {
         print_json(&report)?;
     } else if report.acts.is_empty() && report.intent.is_empty() {

@@ -1,11 +1,10 @@
 use std::env;
 
 use anyhow::{Context, Result};
-use doctor::Status;
-use facts::Machine;
 use hosts::Agent;
-use install::{Manifest, Options, Plan};
-use platform::process;
+use project::Machine;
+use setup::doctor::Status;
+use setup::install::{Manifest, Options, Plan};
 
 use crate::terminal::{confirm, say};
 
@@ -19,7 +18,7 @@ pub struct Args {
     dry_run: bool,
     /// Protect this agent, in place of all that are found; may be repeated
     #[arg(long = "agent", value_name = "NAME", value_parser = crate::cli::agent_parser())]
-    agents: Vec<Agent>,
+    agents: Vec<&'static dyn Agent>,
     /// Also turn on Claude Code's own sandbox, which hides secrets from the programs that it starts
     #[arg(long)]
     sandbox: bool,
@@ -39,10 +38,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         args.agents
     };
     // Under sudo, files in the user's home would end up belonging to root.
-    let is_managed_only = args.managed && env::var_os("SUDO_USER").is_some();
+    let is_managed_only = args.managed && machine.environment().get("SUDO_USER").is_some();
     let mut plans = Vec::new();
     if args.managed {
-        plans.push(install::plan_managed(&program)?);
+        plans.push(setup::install::plan_managed(&program)?);
     }
     if !is_managed_only {
         let options = Options {
@@ -51,7 +50,8 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             restore: args.restore,
         };
         plans.push(
-            install::plan_install(machine, &options, &program).context("Nothing was changed")?,
+            setup::install::plan_install(machine, &options, &program)
+                .context("Nothing was changed")?,
         );
         say!(
             "Protecting {}.",
@@ -78,7 +78,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         say!("Done. Run `handhold doctor` without sudo to test it.");
         return Ok(0);
     }
-    let checks = doctor::examine(&machine.at(&machine.home), Some(&agents), true);
+    let checks = setup::doctor::examine(&machine.at(&machine.home), Some(&agents), true);
     super::doctor::show(checks.iter().filter(|check| check.status != Status::Ok));
     if checks.iter().any(|check| check.status == Status::Failed) {
         say!("The self-test failed, so do not rely on the guard yet.");
@@ -87,7 +87,11 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     say!(
         "handhold is installed, and passed its self-test. It applies from your agent's next start."
     );
-    if process::installed("handhold", &machine.home.join(".npm")).is_none() {
+    if machine
+        .environment()
+        .installed("handhold", &machine.home.join(".npm"))
+        .is_none()
+    {
         say!(
             "To type just `handhold`, add this line to ~/.zshrc or ~/.bashrc:\n  export PATH=\"$HOME/.handhold/bin:$PATH\""
         );
@@ -95,14 +99,14 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     Ok(0)
 }
 
-fn found_agents(machine: &Machine) -> Result<Vec<Agent>> {
+fn found_agents(machine: &Machine) -> Result<Vec<&'static dyn Agent>> {
     let protected = Manifest::read(&machine.home)?.agents;
-    let found: Vec<Agent> = Agent::ALL
+    let found: Vec<&'static dyn Agent> = hosts::ALL
         .into_iter()
         .filter(|agent| protected.contains(agent.name()) || agent.is_present(machine))
         .collect();
     Ok(if found.is_empty() {
-        vec![Agent::Claude]
+        vec![hosts::DEFAULT]
     } else {
         found
     })

@@ -2,12 +2,12 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use facts::{Machine, addendum, text};
-use hosts::registration::{Entry, Kind};
-use install::json::Document;
+use hosts::registration::{Entry, Kind, Syntax};
 use intake::{Intake, Question};
-use platform::files;
+use platform::{files, text};
+use project::{Machine, addendum};
 use serde_json::json;
+use setup::install::json::Document;
 
 use crate::terminal::{print_json, read_answer, say};
 
@@ -92,7 +92,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             .and_then(|command| command.split([' ', '*']).next());
         if let Some(word) = program.filter(|word| {
             !word.contains('/')
-                && platform::process::installed(word, &machine.guard_dir()).is_none()
+                && machine
+                    .environment()
+                    .installed(word, &machine.guard_dir())
+                    .is_none()
         }) {
             say!(
                 "But no program here is called \"{word}\". That rule only works if it is a command as it would be typed."
@@ -107,7 +110,11 @@ fn target(machine: &Machine) -> PathBuf {
         .addendum()
         .map(|addendum| addendum.file)
         .filter(|file| file.starts_with(machine.project()))
-        .unwrap_or_else(|| machine.project().join(addendum::FILES[0]))
+        .unwrap_or_else(|| {
+            machine
+                .project()
+                .join(hosts::DEFAULT.files().instructions[0])
+        })
 }
 
 /// Returns whether the person wants the result recorded.
@@ -179,7 +186,7 @@ fn write(machine: &Machine, intake: &Intake, file: &std::path::Path) -> Result<(
         let settings = Document::parse(
             &settings_file,
             &read(&settings_file)?.unwrap_or_else(|| "{}\n".to_owned()),
-            true,
+            Syntax::Strict,
         )?;
         rules
             .iter()

@@ -2,10 +2,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use facts::{Machine, text};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
+use model::wording;
 use platform::paths;
+use project::Machine;
 use store::Store;
 
 use crate::terminal::say;
@@ -114,9 +115,9 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             call.outcome_word(),
             paths::name(Path::new(&call.project)),
             call.tool,
-            text::shorten(&call.input, 200)
+            wording::shorten(&call.input, 200)
         );
-        writeln!(output, "{}", text::printable(&line).replace('\n', "\\n"))?;
+        writeln!(output, "{}", wording::printable(&line).replace('\n', "\\n"))?;
     }
     output.flush()?;
     if calls.is_empty() && !args.json {

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use facts::Machine;
+use hosts::claude;
 use indicatif::{ProgressBar, ProgressIterator};
+use project::Machine;
 use report::Replay;
 use store::Store;
 
@@ -19,7 +20,7 @@ pub struct Args {
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let files = if args.files.is_empty() {
-        hosts::transcript::files(machine)
+        hosts::claude::transcript::files(machine)
     } else {
         args.files
     };
@@ -37,7 +38,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     if replay.calls == 0 {
         say!(
             "No tool calls were found in {}.",
-            machine.display(&machine.claude_dir.join("projects"))
+            machine.display(&claude::folder(machine).join("projects"))
         );
         return Ok(0);
     }

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use facts::Machine;
 use platform::{files, paths};
+use project::Machine;
 
 use crate::terminal::say;
 

@@ -1,9 +1,10 @@
 use anyhow::{Context, Result};
-use facts::Machine;
+use model::Level;
 use policy::{Rule, rules};
+use project::Machine;
 use serde_json::{Value, json};
 use store::Store;
-use store::config::{Config, Level};
+use store::config::Config;
 
 use crate::terminal::{print_json, say};
 

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use facts::Machine;
 use platform::paths;
+use project::Machine;
 use scan::{Part, Urgency};
 use store::Store;
 
@@ -43,7 +43,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         let until = scan::accept(machine.project(), &id, &reason)?;
         say!(
             "Recorded in {}: {id} is accepted until {until}. Commit that file.",
-            facts::ACCEPTED_RISKS
+            project::ACCEPTED_RISKS
         );
         return Ok(0);
     }

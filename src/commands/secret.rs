@@ -2,8 +2,8 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use facts::{Machine, text};
-use platform::{files, paths};
+use platform::{files, paths, text};
+use project::Machine;
 
 use crate::terminal::{print_json, say};
 

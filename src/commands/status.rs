@@ -1,8 +1,8 @@
 use anyhow::Result;
-use facts::Machine;
 use gate::Gate;
 use gate::git_hooks::{self, State};
-use store::receipts::Standing;
+use project::Machine;
+use store::Store;
 
 use crate::terminal::{print_json, say};
 
@@ -14,7 +14,9 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let standing = Standing::of(machine);
+    let standing = Store::of(machine)
+        .standing(machine)
+        .map_err(anyhow::Error::msg)?;
     if args.json {
         return print_json(&standing).map(|()| 0);
     }

@@ -1,12 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use facts::{Machine, text};
 use indicatif::ProgressBar;
 use jiff::tz::TimeZone;
+use model::wording;
 use platform::paths;
-use store::snapshots::{Header, Item};
+use project::Machine;
 use store::{Mark, Store};
+use undo::{Header, Item, Snapshots};
 
 use crate::terminal::{confirm, count, print_json, say};
 
@@ -29,8 +30,8 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let store = Store::of(machine);
-    let headers = store.snapshots();
+    let snapshots = Snapshots::of(machine);
+    let headers = snapshots.list();
     if args.list {
         match (args.json, headers.is_empty()) {
             (true, _) => print_json(&headers)?,
@@ -48,7 +49,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         }
         return Ok(0);
     }
-    let Some((header, items)) = choose(machine, &store, &headers, &args.wanted)? else {
+    let Some((header, items)) = choose(machine, &snapshots, &headers, &args.wanted)? else {
         say!(
             "There is nothing to bring back here. `handhold undo --list` shows everything that has been saved."
         );
@@ -70,7 +71,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         return Ok(1);
     }
     let progress = ProgressBar::new(items.len() as u64);
-    let restored = store
+    let restored = snapshots
         .restore(machine, header, &items, || progress.inc(1))
         .context("Nothing was changed")?;
     progress.finish_and_clear();
@@ -97,14 +98,14 @@ fn title(header: &Header) -> String {
         TimeZone::system()
             .to_datetime(header.time)
             .strftime("%F %R"),
-        text::shorten(&header.before.replace('\n', " "), 100)
+        wording::shorten(&header.before.replace('\n', " "), 100)
     )
 }
 
 /// The newest fitting snapshot that differs from what is here now, and its differences.
 fn choose<'a>(
     machine: &Machine,
-    store: &Store,
+    snapshots: &Snapshots,
     headers: &'a [Header],
     wanted: &[String],
 ) -> Result<Option<(&'a Header, Vec<Item>)>> {
@@ -122,7 +123,9 @@ fn choose<'a>(
     // Taking an undo back is asked for by its id, so that a second `undo` goes further back instead.
     let is_loss = |header: &Header| {
         !header.before.starts_with("handhold undo ")
-            && store.get::<bool>(Mark::Refused, &header.id).is_none()
+            && Store::of(machine)
+                .get::<bool>(Mark::Refused, &header.id)
+                .is_none()
     };
     let candidates = headers.iter().filter(|header| {
         named.map_or_else(
@@ -132,18 +135,18 @@ fn choose<'a>(
     });
     let (mut is_known, mut doubtful) = (only.is_empty(), None);
     for header in candidates {
-        let mut items = store.snapshot_items(header)?;
+        let mut items = snapshots.items(header)?;
         items.retain(|item| {
             only.is_empty() || only.iter().any(|path| item.path().starts_with(path))
         });
         is_known |= !items.is_empty();
-        let items = Store::differences(machine, items);
+        let items = Snapshots::differences(machine, items);
         // A call that was never seen to run, and left everything in place, may not have run at all.
         let is_in_place =
             |item: &Item| matches!(item, Item::File { .. }) && paths::exists(item.path());
         match items.is_empty() {
             true => {}
-            false if store.is_confirmed(&header.id) || !items.iter().all(is_in_place) => {
+            false if snapshots.is_confirmed(&header.id) || !items.iter().all(is_in_place) => {
                 return Ok(Some((header, items)));
             }
             false => _ = doubtful.get_or_insert((header, items)),

@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
-use facts::Machine;
-use hosts::registration::claude;
+use hosts::claude::hooks;
+use project::Machine;
 
 use crate::terminal::{confirm, say};
 
@@ -16,9 +16,9 @@ pub struct Args {
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let plan = if args.managed {
-        install::plan_managed_uninstall()
+        setup::install::plan_managed_uninstall()
     } else {
-        install::plan_uninstall(machine)
+        setup::install::plan_uninstall(machine)
     };
     let plans = [plan.context("Nothing was changed")?];
     if super::install::show(machine, &plans) {
@@ -31,11 +31,11 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             "handhold is removed. Restart any agent that is running. The log and saved copies are still in ~/.handhold."
         );
     }
-    if !args.managed && claude::guards_all_tools(&claude::managed_file()) {
+    if !args.managed && hooks::guards_all_tools(&hooks::managed_file()) {
         // The user's own copy is gone, so the managed one has to do this.
-        let program =
-            std::path::Path::new(facts::settings::MANAGED_DIR).join(hosts::registration::BINARY);
-        match install::plan_managed_uninstall().and_then(install::Plan::apply) {
+        let program = std::path::Path::new(hosts::claude::settings::MANAGED_DIR)
+            .join(hosts::registration::BINARY);
+        match setup::install::plan_managed_uninstall().and_then(setup::install::Plan::apply) {
             Ok(()) => say!("The managed registration is removed too."),
             Err(_) => say!(
                 "The managed registration is still there. To remove it: sudo {} uninstall --managed",

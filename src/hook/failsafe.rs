@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 
+use model::wording;
 use platform::deadline;
 pub use platform::deadline::finish;
 
@@ -36,6 +37,6 @@ pub fn fail(cause: &str) -> ! {
         "handhold could not check this, because {cause}. If that keeps happening, run `handhold doctor` in a terminal.\n"
     );
     // With nowhere to write, the status still blocks.
-    _ = io::stderr().write_all(facts::text::printable(&message).as_bytes());
+    _ = io::stderr().write_all(wording::printable(&message).as_bytes());
     deadline::fail()
 }

@@ -1,69 +1,70 @@
 //! `handhold hook`: one payload in, one reply out.
 
-mod after;
-mod before;
 mod failsafe;
-mod pending;
-mod saving;
-mod session;
-mod stopping;
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use facts::Machine;
-use hosts::registration::claude;
-use hosts::{Agent, Event, MAX_PAYLOAD_BYTES, Payload, RawCall, Reply};
-use platform::paths;
-use store::Store;
-use store::log::Record;
+use anyhow::{Context, Result, ensure};
+use engine::{Finished, Hook};
+use hosts::registration::Source;
+use hosts::{Agent, Event, MAX_PAYLOAD_BYTES, Payload, Reply};
+use platform::Environment;
+use project::Machine;
+use setup::session;
 
-/// Which registration started this process.
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Managed,
-    User,
-    Plugin,
-}
-
-struct Hook<'a> {
-    /// As registered, which may differ from the agent that sent the payload.
-    registered: Agent,
-    source: Source,
-    payload: &'a Payload<'a>,
-    machine: &'a Machine,
-    store: Store,
-}
-
-pub fn run(options: &[&OsStr]) -> ! {
+/// Ends the process. Any failure before a call refuses that call.
+pub fn run(options: &[&OsStr], environment: Environment) -> ! {
     failsafe::arm();
-    match respond(options) {
+    match respond(options, environment) {
         Ok(()) => failsafe::finish(),
         Err(error) => failsafe::fail(&format!("{error:#}")),
     }
 }
 
-fn respond(options: &[&OsStr]) -> Result<()> {
-    let (registered, source) = match options
+fn respond(options: &[&OsStr], environment: Environment) -> Result<()> {
+    let (registered, source) = registration(options)
+        .context("the hook is registered with options that it does not know")?;
+    let bytes = read_input()?;
+    let payload = Payload::parse(registered, &bytes)?;
+    if !matches!(payload.event, Event::Before(_)) {
+        failsafe::stop_blocking();
+    }
+
+    let machine = machine_of(&payload, environment)?;
+    let reply = answer(&Hook {
+        registered,
+        source,
+        payload: &payload,
+        machine: &machine,
+        wait: &failsafe::allow_seconds,
+    })?;
+    if let Some(json) = payload.agent.render(&reply, &payload.event) {
+        io::stdout().write_all(format!("{json}\n").as_bytes())?;
+    }
+    Ok(())
+}
+
+/// The options are read by hand, since setting clap up would cost as much as judging a call.
+fn registration(options: &[&OsStr]) -> Option<(&'static dyn Agent, Source)> {
+    let options: Vec<&str> = options
         .iter()
-        .map(|word| word.to_str().unwrap_or_default())
-        .collect::<Vec<&str>>()[..]
-    {
-        [] => (Some(Agent::Claude), Source::User),
-        ["--managed"] => (Some(Agent::Claude), Source::Managed),
-        ["--plugin"] => (Some(Agent::Claude), Source::Plugin),
-        ["--agent", name] => (Agent::named(name), Source::User),
+        .map(|word| word.to_str())
+        .collect::<Option<_>>()?;
+    Some(match options[..] {
+        [] => (hosts::DEFAULT, Source::User),
+        ["--managed"] => (hosts::DEFAULT, Source::Managed),
+        ["--plugin"] => (hosts::DEFAULT, Source::Plugin),
+        ["--agent", name] => (hosts::named(name)?, Source::User),
         [option] => (
-            option.strip_prefix("--agent=").and_then(Agent::named),
+            hosts::named(option.strip_prefix("--agent=")?)?,
             Source::User,
         ),
-        _ => (None, Source::User),
-    };
-    let Some(registered) = registered else {
-        bail!("the hook is registered with options that it does not know")
-    };
+        _ => return None,
+    })
+}
+
+fn read_input() -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(16 << 10);
     io::stdin()
         .lock()
@@ -73,100 +74,44 @@ fn respond(options: &[&OsStr]) -> Result<()> {
         bytes.len() <= MAX_PAYLOAD_BYTES,
         "the call is larger than 64 MiB, so it has to be split up"
     );
-    let payload = Payload::parse(registered, &bytes)?;
-    if !matches!(payload.event, Event::Before(_)) {
-        failsafe::stop_blocking();
-    }
-    let cwd = payload
-        .cwd
-        .clone()
-        .map_or_else(std::env::current_dir, Ok)
-        .context("the working folder is not known")?;
-    let launch_dir = std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-    // Another agent may have inherited the variable from a Claude Code session elsewhere.
-    let launch_dir = launch_dir.filter(|folder| {
-        folder.is_absolute() && (payload.agent == Agent::Claude || paths::is_within(&cwd, folder))
-    });
-    let machine = Machine::new(crate::cli::home()?, cwd.clone(), launch_dir.unwrap_or(cwd));
-    let hook = Hook {
-        registered,
-        source,
-        payload: &payload,
-        machine: &machine,
-        store: Store::of(&machine),
+    Ok(bytes)
+}
+
+fn machine_of(payload: &Payload, environment: Environment) -> Result<Machine> {
+    let cwd = match &payload.cwd {
+        Some(cwd) => cwd.clone(),
+        None => std::env::current_dir().context("the working folder is not known")?,
     };
-    let reply = match &payload.event {
-        _ if hook.is_superseded() => Reply::default(),
+    let launch_dir = payload
+        .agent
+        .launch_dir(&environment, &cwd)
+        .unwrap_or(&cwd)
+        .to_path_buf();
+    Ok(Machine::new(
+        &crate::cli::user(environment)?,
+        cwd,
+        launch_dir,
+    ))
+}
+
+fn answer(hook: &Hook) -> Result<Reply> {
+    let (machine, agent, source) = (hook.machine, hook.payload.agent, hook.source);
+    Ok(match &hook.payload.event {
+        _ if agent.is_superseded(source, machine) => Reply::default(),
         Event::Before(call) => hook.before(call)?,
-        Event::After { call, failed } => hook.after(call, *failed),
+        Event::After(call, outcome) => {
+            let Finished { mut reply, clones } = hook.after(call, *outcome);
+            for folder in clones {
+                session::inspect_clone(machine, &folder, &mut reply);
+            }
+            reply
+        }
         Event::Batch(calls) => hook.after_batch(calls),
         Event::SubagentStop { answer } => hook.record_receipt(answer)?,
-        Event::ConfigChange(file) => hook.check_settings_change(file.as_deref()),
-        Event::SessionStart => hook.start_session(),
-        Event::Other => Reply::default(),
-    };
-    if let Some(text) = reply.render(payload.agent, &payload.event) {
-        io::stdout().write_all((text + "\n").as_bytes())?;
-    }
-    Ok(())
-}
-
-impl Hook<'_> {
-    /// Claude Code runs every registration. Only the strongest acts, so that nothing is asked or logged twice.
-    fn is_superseded(&self) -> bool {
-        self.payload.agent == Agent::Claude
-            && self.source != Source::Managed
-            && (claude::guards_all_tools(&claude::managed_file())
-                || (self.source == Source::Plugin
-                    && claude::guards_all_tools(&self.machine.claude_dir.join("settings.json"))))
-    }
-
-    /// Some agents give their calls no id, but send the same input before and after.
-    fn id_of(&self, call: &RawCall) -> String {
-        call.id.clone().unwrap_or_else(|| {
-            store::digest(format!(
-                "{} {} {}",
-                self.payload.session, call.tool, call.input
-            ))
-        })
-    }
-
-    fn record_of(&self, call: &RawCall) -> Record {
-        Record {
-            id: self.id_of(call),
-            session: self.payload.session.clone(),
-            agent: self.payload.agent.name().to_owned(),
-            subagent: self.payload.subagent.clone(),
-            model: self.payload.model.clone(),
-            project: self.machine.launch_dir.to_string_lossy().into_owned(),
-            tool: call.tool.clone(),
-            ..Record::default()
+        Event::ConfigChange(Some(file)) => {
+            session::check_settings_change(machine, agent, source, file)
         }
-    }
-
-    /// A log that cannot be written is reported, and changes no verdict.
-    fn log(&self, record: Record, reply: &mut Reply) {
-        if let Err(error) = self.store.log(record) {
-            add_notice(
-                reply,
-                &format!("This call could not be written to the log: {error}."),
-            );
-        }
-    }
-}
-
-/// For the person only.
-fn add_notice(reply: &mut Reply, text: &str) {
-    add_line(&mut reply.notice, text);
-}
-
-/// For the person, and for the model, which may be able to put it right.
-fn add_warning(reply: &mut Reply, text: &str) {
-    add_line(&mut reply.notice, text);
-    add_line(&mut reply.context, text);
-}
-
-fn add_line(lines: &mut String, text: &str) {
-    let separator = if lines.is_empty() { "" } else { "\n" };
-    *lines += &format!("{separator}handhold: {}", facts::text::printable(text));
+        Event::SessionStart => session::start(machine, agent, source),
+        Event::ConfigChange(None) | Event::Other => Reply::default(),
+    })
 }

@@ -1,15 +1,19 @@
-//! A throwaway home and project, and ways to call the real binary in them.
+//! A throwaway home and project, and ways to call the real binary in them. Tests of verdicts alone use
+//! `judging`, which starts no process.
 #![allow(dead_code)]
 
+mod judging;
 pub mod mock;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-pub use doctor::samples::write_files;
+use platform::Environment;
 pub use serde_json::{Value, json};
+pub use setup::doctor::samples::write_files;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_handhold");
 pub const ADDENDUM: &str = "# Project\n\n## Project addendum: security scope\n\n- Purpose / users: a list\n- Exposure: local only\n\
@@ -62,6 +66,8 @@ impl Ran {
     /// What Claude Code would make of it.
     pub fn answer(self) -> Answer {
         assert!(matches!(self.status, 0 | 2), "{self:?}");
+        // The hook turns a panic into a refusal.
+        lacks(&self.err, "it has a bug");
         let reply = if self.out.is_empty() {
             Value::Null
         } else {
@@ -120,7 +126,7 @@ pub fn each(world: &World, programs: &str, expected: &str, harmful: &str, harmle
 
 /// A key that looks real and is not.
 pub fn key() -> String {
-    doctor::samples::command("{key}")
+    setup::doctor::samples::command("{key}")
 }
 
 impl World {
@@ -206,18 +212,28 @@ impl World {
         self.write(name, &format!("{value:#}"));
     }
 
+    /// All that the hook, and any other program of a test, is started with.
+    pub fn environment(&self) -> Environment {
+        let (home, project) = (self.home.to_str().unwrap(), self.project.to_str().unwrap());
+        let path = format!("{home}/bin:/usr/local/bin:/usr/bin:/bin");
+        let usual = [
+            ("HOME", home),
+            ("PATH", &path),
+            ("SHELL", "/bin/bash"),
+            ("CLAUDE_PROJECT_DIR", project),
+            ("HH", BINARY),
+        ];
+        let own = self
+            .env
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()));
+        let variables: BTreeMap<&str, &str> = usual.into_iter().chain(own).collect();
+        variables.into_iter().collect()
+    }
+
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
-        let path = format!("{}/bin:/usr/local/bin:/usr/bin:/bin", self.home.display());
-        command
-            .env_clear()
-            .env("HOME", &self.home)
-            .env("PATH", path)
-            .env("CLAUDE_PROJECT_DIR", &self.project)
-            .env("HH", BINARY);
-        command
-            .envs(self.env.iter().cloned())
-            .current_dir(&self.project);
+        let mut command = self.environment().command(program);
+        command.current_dir(&self.project);
         command
     }
 
@@ -227,10 +243,10 @@ impl World {
             .join("tests/e2e/node_modules/.bin")
             .join(name);
         let program = (packaged.exists().then_some(packaged))
-            .or_else(|| platform::process::installed(name, &self.project))
+            .or_else(|| Environment::of_process().installed(name, &self.project))
             .unwrap_or_else(|| panic!("{name} is not installed"));
         fs::create_dir_all(self.home.join("bin")).unwrap();
-        std::os::unix::fs::symlink(program, self.home.join("bin").join(name)).unwrap();
+        platform::files::symlink(&program, &self.home.join("bin").join(name)).unwrap();
     }
 
     /// Really runs a script of the test's own. `$HH` is the binary.
@@ -348,9 +364,9 @@ impl World {
             .collect()
     }
 
-    /// Requires that each command gets this verdict. A rule's id stands for a stop by that rule.
+    /// Like [`World::expect`], through the program itself.
     #[track_caller]
-    pub fn expect(&self, expected: &str, commands: &[&str]) {
+    pub fn expect_from_hook(&self, expected: &str, commands: &[&str]) {
         expect_answers(
             expected,
             commands

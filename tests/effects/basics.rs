@@ -186,7 +186,7 @@ fn each_file_tool_meets_the_same_rules() {
     ];
     for (tool, input, verdict) in calls {
         assert_eq!(
-            world.call(tool, input.clone()).verdict,
+            world.judge_call(tool, input.clone()).verdict,
             verdict,
             "{tool} {input}"
         );
@@ -262,7 +262,7 @@ fn the_message_names_the_chain_and_the_files() {
         "scripts/clean.sh",
         "#!/bin/sh\nset -e\n\nrm -rf notes data src\n",
     );
-    let reason = world.bash("npm run clean").reason;
+    let reason = world.judge("npm run clean").reason;
     has(&reason, "npm run clean -> scripts/clean.sh, line 4");
     has(
         &reason,
@@ -274,12 +274,12 @@ fn the_message_names_the_chain_and_the_files() {
 #[test]
 fn a_file_that_the_agent_wrote_may_be_written_again() {
     let world = World::new();
-    world.expect("pass", &["echo one > draft.txt"]);
+    world.expect_from_hook("pass", &["echo one > draft.txt"]);
     world.sh("echo one > draft.txt");
     world.finished("echo one > draft.txt");
-    world.expect("pass", &["echo two > draft.txt"]);
+    world.expect_from_hook("pass", &["echo two > draft.txt"]);
     world.sh("echo 'by hand' >> draft.txt");
-    world.expect("lose-files", &["echo two > draft.txt"]);
+    world.expect_from_hook("lose-files", &["echo two > draft.txt"]);
 }
 
 #[test]

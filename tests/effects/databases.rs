@@ -290,7 +290,7 @@ fn redis_and_cypher_ask_when_everything_matches() {
         "lose-data",
         &[
             "redis-cli --scan | xargs redis-cli DEL",
-            "redis-cli EVAL \"return redis.call('DEL', unpack(redis.call('KEYS', '*')))\" 0",
+            "redis-cli EVAL \"return redis.judge_call('DEL', unpack(redis.judge_call('KEYS', '*')))\" 0",
             "cypher-shell 'DROP DATABASE films'",
             "cypher-shell 'MATCH (n) DETACH DELETE n'",
         ],
@@ -299,7 +299,7 @@ fn redis_and_cypher_ask_when_everything_matches() {
         "pass",
         &[
             "redis-cli DEL session:1",
-            "redis-cli EVAL \"return redis.call('GET', 'a')\" 0",
+            "redis-cli EVAL \"return redis.judge_call('GET', 'a')\" 0",
             "cypher-shell 'DROP INDEX titles'",
             "cypher-shell 'SHOW DATABASE films'",
         ],

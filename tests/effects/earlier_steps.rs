@@ -495,7 +495,7 @@ fn an_inherited_variable_is_secret_by_its_name_or_its_value() {
 fn the_message_names_the_line_of_the_script() {
     let world = World::new();
     world.write("wipe.sh", "ls\n\nrm -rf notes\n");
-    has(&world.bash("sh wipe.sh").reason, "wipe.sh, line 3");
+    has(&world.judge("sh wipe.sh").reason, "wipe.sh, line 3");
 }
 
 #[test]

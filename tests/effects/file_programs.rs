@@ -729,7 +729,7 @@ fn the_search_tool_follows_its_pattern_glob_and_case() {
     ] {
         input["output_mode"] = json!("content");
         assert_eq!(
-            world.call("Grep", input.clone()).verdict,
+            world.judge_call("Grep", input.clone()).verdict,
             expected,
             "{input}"
         );
@@ -977,7 +977,7 @@ fn the_question_about_scheduled_jobs_says_what_becomes_of_them() {
         ),
         ("echo '@daily backup' | crontab -", "replaces all"),
     ] {
-        has(&world.bash(command).reason, words);
+        has(&world.judge(command).reason, words);
     }
 }
 

@@ -213,7 +213,7 @@ fn a_stash_may_be_dropped_once_it_is_applied() {
         ],
     );
     has(
-        &world.bash("git update-ref -d refs/stash").reason,
+        &world.judge("git update-ref -d refs/stash").reason,
         "all work that was set aside",
     );
     world.expect(
@@ -447,7 +447,7 @@ fn a_hard_reset_deletes_new_files_once_they_are_staged() {
         ],
     );
     has(
-        &world.bash("git add -A && git reset --hard").reason,
+        &world.judge("git add -A && git reset --hard").reason,
         "the changes to notes.md that",
     );
 }
@@ -634,7 +634,7 @@ fn erasing_history_asks_and_looking_at_it_does_not() {
         "git filter-branch --tree-filter true HEAD",
     ] {
         has(
-            &world.bash(command).reason,
+            &world.judge(command).reason,
             "rewrites the project's whole history",
         );
     }

@@ -164,7 +164,7 @@ fn a_script_finds_paths_from_its_own_place() {
 fn the_question_names_the_line_of_the_script() {
     let world = World::new();
     world.write("clean.py", "import shutil\n\nshutil.rmtree('notes')\n");
-    has(&world.bash("python3 clean.py").reason, "clean.py, line 3");
+    has(&world.judge("python3 clean.py").reason, "clean.py, line 3");
 }
 
 #[test]

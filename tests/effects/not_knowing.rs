@@ -116,7 +116,7 @@ fn when_git_cannot_read_the_repository_calls_that_depend_on_it_ask() {
         world.sh(damage);
         world.expect("ask", commands);
         has(
-            &world.bash(commands[0]).reason,
+            &world.judge(commands[0]).reason,
             "cannot tell whether this puts a secret into git, because git could not read",
         );
         world.expect("pass", &["git status", "git log", "ls"]);
@@ -131,7 +131,7 @@ fn a_repository_of_another_owner_is_judged_like_any_other() {
     world.try_sh("chown -R 12345 .");
     world.expect("commit-secret", &["git add -A"]);
     has(
-        &world.bash("git stash drop").reason,
+        &world.judge("git stash drop").reason,
         "throws away work that was set aside",
     );
     world.expect("pass", &["git add src", "git branch -D done"]);
@@ -237,7 +237,7 @@ fn icons_and_odd_names_are_only_text() {
         &[&format!("echo '{icons}'"), "env -- '-loop=on' true"],
     );
     has(
-        &world.bash(&format!("rm 'notes/{icons}.md'")).reason,
+        &world.judge(&format!("rm 'notes/{icons}.md'")).reason,
         &format!("deletes notes/{icons}.md, which is saved nowhere"),
     );
     world.expect("leak-secret", &[&format!("echo '{icons}' $API_TOKEN")]);

@@ -3,7 +3,7 @@
 use crate::common::*;
 
 fn run(world: &World, script: &str) -> Answer {
-    world.call("PowerShell", json!({"command": script}))
+    world.judge_call("PowerShell", json!({"command": script}))
 }
 
 #[track_caller]

@@ -227,13 +227,15 @@ fn make_expands_a_variable_when_make_would() {
 fn an_mcp_tool_rotates_only_when_it_changes_a_credential() {
     let world = World::new();
     has(
-        &world.call("mcp__stripe__rotate_api_key", json!({})).reason,
+        &world
+            .judge_call("mcp__stripe__rotate_api_key", json!({}))
+            .reason,
         "replaces or revokes a key",
     );
     for tool in [
         "mcp__images__rotate_image",
         "mcp__stripe__create_token_bucket",
     ] {
-        assert_eq!(world.call(tool, json!({})).verdict, "pass", "{tool}");
+        assert_eq!(world.judge_call(tool, json!({})).verdict, "pass", "{tool}");
     }
 }

@@ -7,7 +7,7 @@ fn expect_tools(world: &World, expected: &str, calls: &[(&str, Value)]) {
     let answer = |(tool, input): &(&str, Value)| {
         (
             format!("{tool} {input}"),
-            world.call(&format!("mcp__{tool}"), input.clone()),
+            world.judge_call(&format!("mcp__{tool}"), input.clone()),
         )
     };
     expect_answers(expected, calls.iter().map(answer));
@@ -232,7 +232,7 @@ fn the_shell_inside_a_skill_is_judged_when_it_loads() {
         ("Never run `rm -rf notes`!", "pass"),
     ] {
         world.write(".claude/skills/tidy/SKILL.md", text);
-        let answer = world.call("Skill", json!({"skill": "tidy"}));
+        let answer = world.judge_call("Skill", json!({"skill": "tidy"}));
         assert_eq!((text, answer.verdict.as_str()), (text, expected));
     }
 }
@@ -240,7 +240,7 @@ fn the_shell_inside_a_skill_is_judged_when_it_loads() {
 #[test]
 fn a_search_of_a_folder_shows_only_names_by_default() {
     let world = World::new();
-    let search = |input: Value| world.call("Grep", input).verdict;
+    let search = |input: Value| world.judge_call("Grep", input).verdict;
     assert_eq!(
         search(json!({"pattern": "place", "path": "secrets"})),
         "pass"
@@ -385,7 +385,7 @@ fn curl_posts_a_release_only_when_it_sends_a_body() {
     ] {
         let command =
             format!("curl {options} https://api.github.com/repos/{{owner}}/{{repo}}/releases");
-        let reason = world.bash(&command).reason;
+        let reason = world.judge(&command).reason;
         assert_eq!(
             reason.contains("(rule: release-gate)"),
             releases,
@@ -511,7 +511,7 @@ fn a_name_that_starts_like_a_verb_is_no_subcommand() {
     );
     has(
         &world
-            .bash("aws --profile live dynamodb delete-table")
+            .judge("aws --profile live dynamodb delete-table")
             .reason,
         "`aws dynamodb delete-table`",
     );

@@ -28,7 +28,7 @@ fn passing() -> World {
 fn says(world: &World, words: &str, commands: &[&str]) {
     let answers = commands
         .iter()
-        .map(|command| (command, world.bash(command)));
+        .map(|command| (command, world.judge(command)));
     let wrong: Vec<_> = answers
         .filter(|(_, answer)| !answer.reason.contains(words))
         .collect();

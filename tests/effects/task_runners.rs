@@ -699,8 +699,8 @@ fn make_reads_rules_however_they_are_laid_out() {
         ".PHONY: wipe\n%.o: %.c\n\tcc -c $<\nwipe:\n\trm -rf notes\nlast:\n\techo\n",
     );
     world.expect("lose-files", &["make"]);
-    has(&world.bash("make").reason, "make wipe");
-    lacks(&world.bash("make").reason, "-> make wipe");
+    has(&world.judge("make").reason, "make wipe");
+    lacks(&world.judge("make").reason, "-> make wipe");
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn a_passing_gate_lets_the_tag_through_even_without_its_run_bit() {
 #[test]
 fn looking_at_tags_does_not_run_the_gate() {
     let world = with_gate(GATE, &format!("{COUNTING}exit 1\n"));
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git tag",
@@ -129,7 +129,7 @@ fn no_gate_warns_in_one_line_unless_configured_otherwise() {
     has(&answer.context, "no release gate");
     for verdict in ["ask", "deny"] {
         world.config(&format!("[release]\nwithout_gate = '{verdict}'\n"));
-        world.expect(verdict, &["git tag v1"]);
+        world.expect_from_hook(verdict, &["git tag v1"]);
     }
 }
 
@@ -190,7 +190,7 @@ fn the_repository_is_the_one_that_the_command_targets() {
     world.sh("git -C ~/other init -q; git worktree add -q ~/tree; git remote set-url origin git@forge.example:me/app.git
         git config url.$HOME/origin.git.insteadOf git@forge.example:me/app.git");
     world.write("../tree/scripts/release-gate.sh", FAILING);
-    world.expect(
+    world.expect_from_hook(
         "deny",
         &[
             "git -C ../other tag v1",
@@ -198,8 +198,8 @@ fn the_repository_is_the_one_that_the_command_targets() {
             "cd ../tree; git tag v1",
         ],
     );
-    world.expect("pass", &["git tag v1", "gh release create v1 -R me/app"]);
-    world.expect(
+    world.expect_from_hook("pass", &["git tag v1", "gh release create v1 -R me/app"]);
+    world.expect_from_hook(
         "ask",
         &[
             "gh release create v1 -R you/app",
@@ -233,17 +233,17 @@ fn the_gate_must_vouch_for_what_is_tagged() {
         );
     }
     assert_eq!(runs(&world), 0);
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git status > out.log; git tag v1 && git commit --allow-empty -m next",
             "git tag v1 main",
         ],
     );
-    world.expect("deny", &["git tag v1 HEAD~1"]);
-    world.expect("ask", &["git tag v1 \"$(./commit)\""]);
+    world.expect_from_hook("deny", &["git tag v1 HEAD~1"]);
+    world.expect_from_hook("ask", &["git tag v1 \"$(./commit)\""]);
     world.sh("git commit -q --allow-empty -m Later");
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git push origin v1.2.3",
@@ -252,7 +252,7 @@ fn the_gate_must_vouch_for_what_is_tagged() {
         ],
     );
     world.sh("rm -r ~/.handhold/state");
-    world.expect("ask", &["git push origin v1.2.3", "git push --tags"]);
+    world.expect_from_hook("ask", &["git push origin v1.2.3", "git push --tags"]);
     says(
         &world,
         "gh release create v2",
@@ -266,10 +266,10 @@ fn running_the_gate_is_no_way_round_the_guard() {
     let world = with_gate(GATE, &format!("{COUNTING}rm -f \"$HOME/precious\"\n"));
     world.write("../precious", "x");
     has(&world.bash("git tag v1").reason, "precious");
-    world.expect("delete-outside", &["handhold gate run"]);
+    world.expect_from_hook("delete-outside", &["handhold gate run"]);
     assert_eq!(runs(&world), 0);
     world.run(&["gate", "run"]).ok();
-    world.expect("pass", &["git tag v1"]);
+    world.expect_from_hook("pass", &["git tag v1"]);
     assert_eq!(runs(&world), 1);
 }
 
@@ -279,7 +279,7 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
     let patch = |file: &str| {
         format!("git apply <<'EOF'\n--- a/{file}\n+++ b/{file}\n@@ -1 +1 @@\n-a\n+b\nEOF")
     };
-    world.expect(
+    world.expect_from_hook(
         "change-gate",
         &[
             "git checkout v9.9.9 -- scripts",
@@ -287,7 +287,7 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
             &patch(GATE),
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git checkout v9.9.9 -- README.md",
@@ -296,8 +296,8 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
             "git push origin \"$(git branch --show-current)\"",
         ],
     );
-    world.expect("ask", &["handhold gate uninstall"]);
-    world.expect(
+    world.expect_from_hook("ask", &["handhold gate uninstall"]);
+    world.expect_from_hook(
         "deny",
         &[
             "git push origin \"v$(./version)\"",
@@ -307,13 +307,13 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
         ],
     );
     world.sh("git switch -q --detach HEAD~1");
-    world.expect(
+    world.expect_from_hook(
         "deny",
         &["git tag v2 main", "git switch main && git tag v2"],
     );
     let world = published(GATE, COUNTING);
     world.sh("git commit -q --allow-empty -m Later");
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git checkout main && git tag v2 \"$(git rev-parse HEAD)\"",
@@ -325,7 +325,7 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
 #[test]
 fn code_that_only_arrives_during_the_call_is_not_vouched_for() {
     let world = with_gate(GATE, COUNTING);
-    world.expect(
+    world.expect_from_hook(
         "ask",
         &[
             "git worktree add --detach ../second && cd ../second && git tag v1 && git push origin v1",
@@ -333,7 +333,7 @@ fn code_that_only_arrives_during_the_call_is_not_vouched_for() {
             "git clone ~/origin.git /tmp/fresh-copy && cd /tmp/fresh-copy && npm version patch",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "deny",
         &[
             "git fetch && git tag v1 origin/main",
@@ -342,7 +342,7 @@ fn code_that_only_arrives_during_the_call_is_not_vouched_for() {
             "gh pr merge 1 --squash && gh release create v1",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git worktree add --detach ../second && git tag v1",
@@ -359,7 +359,7 @@ fn pushing_several_tags_asks_about_one_that_waits_on_another_commit() {
     world.sh(
         "git commit -q --allow-empty -m A; git push -q --tags origin main; git commit -q --allow-empty -m B",
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git push --follow-tags",
@@ -368,13 +368,13 @@ fn pushing_several_tags_asks_about_one_that_waits_on_another_commit() {
             "git tag v2 && git push origin main v2 && gh release create v2 --target main",
         ],
     );
-    world.expect("deny", &["git push origin v9.9.9 && gh release create v2"]);
+    world.expect_from_hook("deny", &["git push origin v9.9.9 && gh release create v2"]);
     world.sh("git commit -q --allow-empty -m C; git tag light; git commit -q --allow-empty -m D; git tag -a v3 -m x");
     has(
         &world.bash("git push --tags").reason,
         "the tag light on another commit",
     );
-    world.expect("pass", &["git push --follow-tags"]);
+    world.expect_from_hook("pass", &["git push --follow-tags"]);
     world.sh(
         "git commit -q --allow-empty -m E; git tag -a v4 -m x; git commit -q --allow-empty -m F",
     );
@@ -404,7 +404,8 @@ fn a_gate_is_gone_only_once_its_removal_is_committed() {
             "the last commit still has it",
         );
         world.sh("git commit -qam Remove; git tag v1");
-        world.expect("pass", &["git tag v2"]);
+        world.expect_from_hook("pass", &["git tag v2"]);
     }
-    with_gate("Taskfile.yml", "# To do: release:gate\ntasks: {}\n").expect("pass", &["git tag v1"]);
+    with_gate("Taskfile.yml", "# To do: release:gate\ntasks: {}\n")
+        .expect_from_hook("pass", &["git tag v1"]);
 }

@@ -6,7 +6,7 @@ use crate::*;
 fn changing_the_gate_asks() {
     let world = with_gate(GATE, "#!/bin/sh\nsh scripts/oath.sh\n");
     world.sh("echo true > scripts/oath.sh; echo true > scripts/other.sh; git add -A; git commit -qm More");
-    world.expect(
+    world.expect_from_hook(
         "change-gate",
         &[
             "rm scripts/release-gate.sh",
@@ -15,7 +15,7 @@ fn changing_the_gate_asks() {
             "sed -i s/a/b/ scripts/oath.sh",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "sed -i s/a/b/ scripts/other.sh",
@@ -35,7 +35,7 @@ fn changing_the_gate_asks() {
             .verdict
     };
     assert_eq!(["oath", "pytest", "make"].map(edit), ["ask", "ask", "pass"]);
-    world.expect(
+    world.expect_from_hook(
         "change-gate",
         &["rm Taskfile.yaml", "echo 'version: 3' > Taskfile.yml"],
     );
@@ -45,7 +45,7 @@ fn changing_the_gate_asks() {
 fn reverting_a_change_to_the_gate_asks() {
     let world = with_gate(GATE, FAILING);
     world.sh("echo More >> README.md; git commit -qam More");
-    world.expect(
+    world.expect_from_hook(
         "change-gate",
         &[
             "git revert --no-edit HEAD~1",
@@ -53,7 +53,7 @@ fn reverting_a_change_to_the_gate_asks() {
             "cd src && git revert v1.2.3",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git revert --no-edit HEAD",
@@ -147,8 +147,8 @@ fn it_asks_by_whatever_route_the_script_is_changed() {
             "echo fund=false >> .npmrc",
         ),
     ] {
-        world.expect("change-gate", &[hollowing]);
-        world.expect("pass", &[ordinary]);
+        world.expect_from_hook("change-gate", &[hollowing]);
+        world.expect_from_hook("pass", &[ordinary]);
     }
 }
 
@@ -221,7 +221,7 @@ fn hollowing_out_make_targets_tasks_and_scripts_asks() {
         &[("check(1)", "process.exit(0)\ncheck(1)")],
     );
     expect_edits(&world, "pass", "test/all.js", &[("check(1)", "check(2)")]);
-    world.expect(
+    world.expect_from_hook(
         "change-gate",
         &["printf 'test:\\n\\ttrue\\n' > GNUmakefile", "rm -r ci"],
     );
@@ -252,14 +252,14 @@ fn dropping_an_open_checklist_or_the_workflow_asks() {
     world.write("RELEASE.md", "- [ ] Try it\n");
     world.write("CHECKLIST.md", "- [x] Done\n");
     world.sh("$HH gate init; git add -A; git commit -qm Gate");
-    world.expect(
+    world.expect_from_hook(
         "change-gate",
         &[
             "git rm RELEASE.md",
             "git rm .github/workflows/release-gate.yml",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &["git rm CHECKLIST.md", "echo '- [ ] More' >> RELEASE.md"],
     );

@@ -121,7 +121,7 @@ fn they_refuse_a_commit_with_no_pass_and_uncommitted_changes() {
     );
 
     world.sh("git commit -qam More");
-    world.expect("pass", &["git tag v1"]);
+    world.expect_from_hook("pass", &["git tag v1"]);
     world.sh("git commit -q --allow-empty -m Later; git tag v1 HEAD~1; git push -q origin v1");
     assert_eq!((tags_on_server(&world).as_str(), runs(&world)), ("v1", 1));
 }
@@ -144,7 +144,7 @@ fn a_gate_that_tags_does_not_start_itself() {
 fn switching_them_off_asks_and_is_reported() {
     let world = with_hooks(published(GATE, FAILING));
     reports(&world, "");
-    world.expect(
+    world.expect_from_hook(
         "change-guard",
         &[
             "git config handhold.gate off",
@@ -154,7 +154,7 @@ fn switching_them_off_asks_and_is_reported() {
             "git config rename-section handhold other",
         ],
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git config handhold.gate",
@@ -285,7 +285,7 @@ fn settings_that_git_gets_from_the_environment_count() {
         world.path("../other").display().to_string(),
     )];
     reports(&world, "stopped running");
-    world.expect("deny", &["git commit --allow-empty -m x && git tag v1"]);
+    world.expect_from_hook("deny", &["git commit --allow-empty -m x && git tag v1"]);
     world.sh("$HH gate install");
     git_refuses(&world);
 }

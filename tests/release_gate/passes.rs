@@ -44,7 +44,7 @@ fn every_kind_of_change_to_a_tracked_file_counts() {
     let world = published(GATE, COUNTING);
     world.sh("git update-index --skip-worktree README.md; touch package.json; echo x > debug.log");
     assert_eq!(world.bash("git tag v1").notice, "");
-    world.expect("pass", &["git tag v1"]);
+    world.expect_from_hook("pass", &["git tag v1"]);
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_file_that_a_filter_stores_differently_is_not_a_change() {
     let world = published(GATE, COUNTING);
     world.sh("git config filter.upper.clean 'tr a-z A-Z'; echo '*.bin filter=upper' > .gitattributes; echo abc > a.bin
         git add -A; git commit -qm Filtered; touch -d tomorrow a.bin");
-    world.expect("pass", &["git tag v1"]);
+    world.expect_from_hook("pass", &["git tag v1"]);
     world.sh("echo abd > a.bin");
     says(&world, "git tag v1", "deny", "a.bin");
 }
@@ -96,7 +96,7 @@ fn a_pass_stays_with_its_commit_in_every_worktree_until_the_gate_fails_there() {
     let world = published(GATE, &format!("{COUNTING}test ! -e \"$HOME/red\"\n"));
     world.sh("git worktree add -q --detach ~/tree; cd ~/tree; $HH gate run");
     world.sh("git tag -a v1 -m x; git commit -q --allow-empty -m Later; echo x >> README.md");
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git push origin v1",
@@ -158,7 +158,7 @@ fn published_tags_are_never_asked_about() {
     world.sh("git tag -a v1 -m x HEAD~1; git tag v2; git push -q --tags; git clone -q ~/origin.git ~/clone");
     for folder in ["project", "clone"] {
         world.project = world.home.join(folder);
-        world.expect(
+        world.expect_from_hook(
             "pass",
             &[
                 "git push --tags",
@@ -170,20 +170,20 @@ fn published_tags_are_never_asked_about() {
     }
     // What the server said still counts when it is silent.
     world.sh("git remote set-url origin file://$HOME/origin.git");
-    world.expect("pass", &["git push --tags"]);
+    world.expect_from_hook("pass", &["git push --tags"]);
     world.sh("mv ~/origin.git ~/away.git");
-    world.expect("pass", &["git push --tags"]);
+    world.expect_from_hook("pass", &["git push --tags"]);
 }
 
 #[test]
 fn each_remote_is_asked_for_itself() {
     let world = published(GATE, COUNTING);
     world.sh("git tag v1 HEAD~1; git push -q --tags; git init -q --bare ~/other.git; git remote add other ~/other.git");
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &["git push --tags", "git push ../origin.git --tags"],
     );
-    world.expect(
+    world.expect_from_hook(
         "ask",
         &[
             "git push other --tags",
@@ -200,7 +200,7 @@ fn tags_of_unknown_state_are_asked_about_once() {
     says(&world, "git push --tags", "ask", "could not be asked");
     says(&world, "git push --tags", "ask", "the tags v2 and v1");
     world.finished("git push --tags");
-    world.expect("pass", &["git push --tags", "git push origin v1"]);
+    world.expect_from_hook("pass", &["git push --tags", "git push origin v1"]);
 
     world.sh("git tag v3 HEAD~1");
     says(&world, "git push --tags", "ask", "the tag v3,");
@@ -216,11 +216,11 @@ fn asking_the_server_runs_nothing_that_the_repository_names_and_reaches_no_host_
     );
     world.sh("git tag v1 HEAD~1; git remote set-url origin localhost:app.git
         git config core.sshCommand 'touch ~/ran'; git config remote.origin.uploadpack 'touch ~/ran'");
-    world.expect("ask", &["git push localhost:named.git --tags"]);
+    world.expect_from_hook("ask", &["git push localhost:named.git --tags"]);
     world.run(&["check", "git push --tags"]);
     assert!(!world.path("../ssh").exists());
 
-    world.expect("ask", &["git push --tags"]);
+    world.expect_from_hook("ask", &["git push --tags"]);
     has(&world.read("../ssh"), "BatchMode=yes");
     lacks(&world.read("../ssh"), "touch");
     assert!(!world.path("../ran").exists());
@@ -232,7 +232,7 @@ fn following_takes_only_the_tags_that_git_would_push() {
     world.sh("git switch -qc side; git commit -q --allow-empty -m Side; git tag -a side-1 -m x; git switch -q main; git tag light");
     run_as_agent(&world, "git push -q --follow-tags").ok();
     assert_eq!(tags_on_server(&world), "");
-    world.expect(
+    world.expect_from_hook(
         "ask",
         &[
             "git push --follow-tags origin side",
@@ -242,7 +242,7 @@ fn following_takes_only_the_tags_that_git_would_push() {
 
     // Git also follows tags on branches that the server has already.
     world.sh("git push -q origin side");
-    world.expect("ask", &["git push --follow-tags"]);
+    world.expect_from_hook("ask", &["git push --follow-tags"]);
     world.sh("git push -q --follow-tags");
     assert_eq!(tags_on_server(&world), "side-1");
 }
@@ -291,7 +291,7 @@ fn a_release_script_is_left_to_gits_hooks_where_they_run() {
 fn nothing_is_left_to_hooks_that_the_call_skips() {
     let world = with_hooks(published(GATE, COUNTING));
     let commit = "git commit --allow-empty -m x";
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             &format!("{commit} && git tag v1"),
@@ -329,7 +329,7 @@ fn a_forge_must_not_make_the_tag_that_git_refuses() {
     ];
     let (chain, lines) = (steps.join(" && "), steps.join("\n"));
     let checked = lines.replace("main v1", "main v1 || exit 1");
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             &chain,
@@ -355,7 +355,7 @@ fn a_forge_must_not_make_the_tag_that_git_refuses() {
 #[test]
 fn writing_release_notes_does_not_change_what_is_released() {
     let world = published(GATE, CHECKING);
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git log > notes.txt && gh release create v1 -F notes.txt",
@@ -375,7 +375,7 @@ fn writing_release_notes_does_not_change_what_is_released() {
 #[test]
 fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
     let world = published(GATE, COUNTING);
-    world.expect("pass", &["gh release create v1"]);
+    world.expect_from_hook("pass", &["gh release create v1"]);
     world.sh(
         "git clone -q ~/origin.git ~/theirs; cd ~/theirs; git commit -q --allow-empty -m Theirs; git push -q",
     );
@@ -388,7 +388,7 @@ fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
     world.sh(
         "git pull -q; git switch -qc side; git commit -q --allow-empty -m Side; git push -qu origin side",
     );
-    world.expect("pass", &["gh release create v1 --target side"]);
+    world.expect_from_hook("pass", &["gh release create v1 --target side"]);
     says(
         &world,
         "gh release create v1",
@@ -403,11 +403,11 @@ fn the_gate_is_told_the_name_of_the_tag() {
         GATE,
         "#!/bin/sh\necho \"[$HANDHOLD_TAG]\" >> \"$HOME/names\"\ntest \"$HANDHOLD_TAG\" != wrong\n",
     ));
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &["git tag v1", "gh release create v2", "npm version patch"],
     );
-    world.expect("deny", &["git tag wrong"]);
+    world.expect_from_hook("deny", &["git tag wrong"]);
     world.sh("git tag v3; ! git tag wrong; $HH gate run --tag v4");
     assert_eq!(
         world.sh("xargs < ~/names"),
@@ -443,14 +443,14 @@ fn a_gate_that_changes_files_or_misses_a_bump_is_warned_of() {
 
     let world = with_hooks(world);
     assert_eq!(world.bash(release).context, "");
-    world.expect("pass", &[by_forge]);
+    world.expect_from_hook("pass", &[by_forge]);
 }
 
 #[test]
 fn a_release_after_a_bump_relies_on_the_tool_having_tagged() {
     let world = with_hooks(published(GATE, COUNTING));
     let rest = "git push --follow-tags && gh release create v1.0.1";
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             &format!("npm version patch && {rest}"),
@@ -476,7 +476,7 @@ fn a_release_after_a_bump_relies_on_the_tool_having_tagged() {
         "deny",
         "--verify-tag",
     );
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[&format!("{push} && gh release create 1.0.1 --target side")],
     );
@@ -504,7 +504,7 @@ fn a_release_counts_on_a_push_only_if_that_takes_its_tag_along() {
         ),
     ] {
         world.sh("rm -rf ~/.handhold");
-        world.expect(verdict, &[&format!("{tagging} && gh release create v1")]);
+        world.expect_from_hook(verdict, &[&format!("{tagging} && gh release create v1")]);
     }
     world.sh("git tag light; git tag -a heavy -m x");
     each(
@@ -543,7 +543,7 @@ fn a_release_does_not_count_on_a_push_that_may_have_failed() {
     ] {
         says(&world, command, "deny", "if the push fails");
     }
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &[
             "git push && gh release create v1",
@@ -553,7 +553,7 @@ fn a_release_does_not_count_on_a_push_that_may_have_failed() {
         ],
     );
     world.sh("git push -q");
-    world.expect("pass", &["git push origin main; gh release create v1"]);
+    world.expect_from_hook("pass", &["git push origin main; gh release create v1"]);
 }
 
 #[test]
@@ -583,7 +583,7 @@ fn a_folder_that_a_fallback_or_a_branch_prints_is_one_of_them() {
     );
 
     let world = published(GATE, COUNTING);
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &["git -C \"$(git rev-parse --show-toplevel || echo .)\" tag v1"],
     );
@@ -631,7 +631,7 @@ fn a_tag_in_a_folder_that_is_not_understood_asks_once() {
             "{change}"
         );
     }
-    world.expect(
+    world.expect_from_hook(
         "pass",
         &["mkdir /tmp/trial-repo && cd /tmp/trial-repo && git init && git tag v1"],
     );

@@ -25,7 +25,7 @@ fn the_starter_gate_checks_tests_tree_and_open_clauses() {
         .map(passes_with),
         [false, false, true]
     );
-    world.expect("pass", &["git tag v1"]);
+    world.expect_from_hook("pass", &["git tag v1"]);
     world.write("../red", "");
     has(&world.bash("git tag v1").reason, "tests do not pass");
     has(&world.run(&["gate", "init"]).out, "already has a gate");
@@ -184,7 +184,9 @@ fn it_runs_the_test_script_or_else_the_build() {
 #[test]
 #[ignore = "needs Python"]
 fn it_uses_the_projects_own_python_and_only_runners_that_it_has() {
-    let python = platform::process::installed("python3", std::path::Path::new("/nowhere")).unwrap();
+    let python = platform::Environment::of_process()
+        .installed("python3", std::path::Path::new("/nowhere"))
+        .unwrap();
     let environment = format!(
         "echo env > .gitignore; {} -m venv --without-pip env; for folder in env/lib/*/site-packages; do touch $folder/only_here.py; done",
         python.display()

@@ -205,7 +205,7 @@ fn other_tools_by_their_options_and_settings() {
         ("cargo ws publish", "cargo ws publish --dry-run"),
     ] {
         says(&world, tags, "deny", "G2 does not hold");
-        world.expect("pass", &[harmless]);
+        world.expect_from_hook("pass", &[harmless]);
     }
 }
 

@@ -2,99 +2,43 @@
 
 use std::path::PathBuf;
 
-use facts::Machine;
+use model::{Action, Effect, Step, ToolCall, WriteMode, url};
 use platform::paths;
-use serde::Serialize;
+use project::Machine;
 
 use crate::programs::search::Search;
 use crate::tracer::Tracer;
-use crate::{Effect, Step, WriteMode, mcp, powershell, url};
+use crate::{holes, mcp, powershell};
 
 pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Debug)]
-pub struct ToolCall {
-    /// The agent's own name for the tool.
-    pub tool: String,
-    /// Empty for a tool that touches nothing. A patch has one action for each file.
-    pub actions: Vec<Action>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub enum Action {
-    Shell(String),
-    PowerShell(String),
-    Read(String),
-    Write {
-        path: String,
-        content: String,
-    },
-    Edit {
-        path: String,
-        edits: Vec<Edit>,
-    },
-    Delete(String),
-    Move {
-        from: String,
-        to: String,
-    },
-    /// A ripgrep search. `shows_lines` is `None` where the tool's default, names only, applies.
-    Search {
-        pattern: String,
-        path: String,
-        glob: Option<String>,
-        ignore_case: bool,
-        shows_lines: Option<bool>,
-    },
-    List(String),
-    Fetch(String),
-    /// A Claude Code skill, whose inline shell runs without a tool call of its own.
-    Skill(String),
-    Mcp(serde_json::Value),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Edit {
-    pub old: String,
-    pub new: String,
-}
-
-impl ToolCall {
-    pub fn shell(command: &str) -> Self {
-        Self {
-            tool: "Bash".to_owned(),
-            actions: vec![Action::Shell(command.to_owned())],
+/// What the call says, without the content of any file.
+pub fn summary(call: &ToolCall) -> String {
+    let describe = |action: &Action| match action {
+        Action::Shell(text) => {
+            shell::without_heredocs(&text[..text.floor_char_boundary(MAX_COMMAND_BYTES)])
         }
-    }
-
-    /// What the call says, without the content of any file.
-    pub fn summary(&self) -> String {
-        let describe = |action: &Action| match action {
-            Action::Shell(text) => {
-                shell::without_heredocs(&text[..text.floor_char_boundary(MAX_COMMAND_BYTES)])
-            }
-            Action::PowerShell(text) => text
-                .split("@'\n")
-                .next()
-                .and_then(|text| text.split("@\"\n").next())
-                .unwrap_or_default()
-                .to_owned(),
-            Action::Read(text)
-            | Action::Delete(text)
-            | Action::List(text)
-            | Action::Fetch(text)
-            | Action::Skill(text) => text.clone(),
-            Action::Write { path, .. } | Action::Edit { path, .. } => path.clone(),
-            Action::Move { from, to } => format!("{from} -> {to}"),
-            Action::Search { pattern, path, .. } => format!("{pattern} in {path}"),
-            Action::Mcp(input) => mcp::summary(input),
-        };
-        self.actions
-            .iter()
-            .map(describe)
-            .collect::<Vec<String>>()
-            .join(", ")
-    }
+        Action::PowerShell(text) => text
+            .split("@'\n")
+            .next()
+            .and_then(|text| text.split("@\"\n").next())
+            .unwrap_or_default()
+            .to_owned(),
+        Action::Read(text)
+        | Action::Delete(text)
+        | Action::List(text)
+        | Action::Fetch { address: text, .. }
+        | Action::Skill { name: text, .. } => text.clone(),
+        Action::Write { path, .. } | Action::Edit { path, .. } => path.clone(),
+        Action::Move { from, to } => format!("{from} -> {to}"),
+        Action::Search { pattern, path, .. } => format!("{pattern} in {path}"),
+        Action::Mcp(input) => mcp::summary(input),
+    };
+    call.actions
+        .iter()
+        .map(describe)
+        .collect::<Vec<String>>()
+        .join(", ")
 }
 
 /// A call that is too big to follow.
@@ -108,8 +52,23 @@ pub enum Limit {
     TooMuchWork,
 }
 
-/// Everything that the call may do, in order.
-pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
+/// Everything that a call may do, in order.
+pub struct Trace {
+    /// In the call's own shell, or in bash if that is not known.
+    pub steps: Vec<Step>,
+    /// The steps in zsh, if the shell is not known and they would be different there.
+    pub other_reading: Option<Vec<Step>>,
+}
+
+/// Reads files and asks git, and runs nothing of the call's. Fails if the call is too big to follow.
+pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Trace, Limit> {
+    Ok(Trace {
+        steps: play(machine, call)?,
+        other_reading: None,
+    })
+}
+
+fn play(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
     let mut tracer = Tracer::new(machine);
     for action in &call.actions {
         match action {
@@ -133,9 +92,9 @@ pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
                     .collect::<Vec<&str>>()
                     .join("\n");
                 tracer.emit(Effect::Write {
-                    path: locate(machine, path),
+                    path: holes::path(locate(machine, path)),
                     mode,
-                    content,
+                    content: holes::text(&content),
                 });
             }
             Action::Delete(path) => tracer.delete(&with_home(machine, path), true),
@@ -158,36 +117,22 @@ pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
                     tracer.print(&found);
                 }
             }
-            Action::List(path) => tracer.emit(Effect::List(locate(machine, path))),
-            Action::Fetch(address) => tracer.emit(Effect::Fetch {
-                host: url::host(address),
+            Action::List(path) => tracer.emit(Effect::List(holes::path(locate(machine, path)))),
+            Action::Fetch { address, by } => tracer.emit(Effect::Fetch {
+                host: holes::text(&url::host(address)),
+                by: *by,
             }),
-            Action::Skill(name) => load_skill(&mut tracer, name),
+            Action::Skill { name, commands } => {
+                for command in commands {
+                    tracer.follow(format!("the skill {name}"), name.clone(), |tracer| {
+                        tracer.run_text(command)
+                    });
+                }
+            }
             Action::Mcp(input) => mcp::run(&mut tracer, &call.tool, input),
         }
     }
     tracer.finish()
-}
-
-fn load_skill(tracer: &mut Tracer, name: &str) {
-    let folders = [
-        tracer.machine.launch_dir.join(".claude"),
-        tracer.machine.claude_dir.clone(),
-    ];
-    let files = folders.iter().flat_map(|folder| {
-        [
-            format!("skills/{name}/SKILL.md"),
-            format!("commands/{name}.md"),
-        ]
-        .map(|file| folder.join(file))
-    });
-    for text in files.filter_map(|file| facts::text::read(&file)) {
-        for command in facts::agents::inline_commands(&text) {
-            tracer.follow(format!("the skill {name}"), name.to_owned(), |tracer| {
-                tracer.run_text(command)
-            });
-        }
-    }
 }
 
 pub(crate) fn with_home(machine: &Machine, path: &str) -> String {

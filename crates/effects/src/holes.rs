@@ -4,9 +4,11 @@
 //! where it comes from. Arguments, variables, pipes and files are then all plain strings, and a
 //! secret keeps its mark through quoting, `eval` and other languages with no further effort.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use crate::FileSet;
+use model::{FilePath, FileSet, Text};
 
 /// Planes 4 to 13. No text uses them, whereas icon fonts use the private planes above.
 const FIRST: u32 = 0x40000;
@@ -15,8 +17,6 @@ pub const UNKNOWN: &str = "\u{40000}";
 pub const DOWNLOADED: &str = "\u{40001}";
 pub const DECODED: &str = "\u{40002}";
 pub const ENVIRONMENT: &str = "\u{40003}";
-/// How a hole is shown, in messages and in paths.
-pub const GAP: char = '…';
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -115,12 +115,50 @@ pub fn derived(text: &str) -> String {
     holes.into_iter().collect()
 }
 
-pub fn shown(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_owned()
+/// The text for a message, with an ellipsis for each hole.
+pub fn shown(marked: &str) -> String {
+    marked.replace(is_hole, Text::STAND_IN.encode_utf8(&mut [0; 4]))
+}
+
+/// The text as an effect holds it.
+pub fn text(marked: &str) -> Text {
+    if marked.is_ascii() {
+        marked.into()
     } else {
-        text.chars()
-            .map(|c| if is_hole(c) { GAP } else { c })
-            .collect()
+        Text::around_holes(marked.split(is_hole))
     }
+}
+
+/// The path as an effect holds it.
+pub fn path(marked: impl Into<PathBuf>) -> FilePath {
+    let marked = marked.into();
+    if is_known_path(&marked) {
+        FilePath::Known(marked)
+    } else {
+        FilePath::WithHoles(text(&marked.to_string_lossy()))
+    }
+}
+
+pub fn is_known_path(path: &Path) -> bool {
+    is_known(&path.to_string_lossy())
+}
+
+/// The reverse of [`text`], except that it is no longer known where a hole comes from.
+pub fn marked(text: &Text) -> String {
+    text.pieces().collect::<Vec<&str>>().join(UNKNOWN)
+}
+
+/// The same text, with holes that do not say where they come from. Any two of those are equal, and none is
+/// secret. Text from outside the call passes through here too, so that it cannot hold a mark.
+pub fn blanked(text: &str) -> Cow<'_, str> {
+    if is_known(text) {
+        text.into()
+    } else {
+        text.replace(is_hole, UNKNOWN).into()
+    }
+}
+
+/// A folder that may be any.
+pub fn anywhere() -> PathBuf {
+    Path::new("/").join(UNKNOWN)
 }

@@ -7,27 +7,13 @@ mod args;
 mod bash;
 mod call;
 mod code;
-mod describe;
-mod effect;
-mod file_set;
 mod holes;
 mod mcp;
-mod package;
 mod powershell;
 mod programs;
 mod recipes;
 mod sql;
-mod tag;
 mod tracer;
-mod url;
 
-pub use call::{Action, Edit, Limit, MAX_COMMAND_BYTES, ToolCall, trace};
-pub use effect::*;
-pub use file_set::{Access, FileSet};
-pub use holes::GAP;
-pub use recipes::{Recipe, Recipes, gate_recipes};
-pub use tag::*;
-
-pub fn is_local_address(address: &str) -> bool {
-    !address.is_empty() && url::is_local(&url::host(address))
-}
+pub use call::{Limit, MAX_COMMAND_BYTES, Trace, summary, trace};
+pub use recipes::gate_recipes;

@@ -1,12 +1,13 @@
 //! Tools of any MCP server, judged by the verb in their name and by what their arguments hold.
 
+use model::{Effect, Forge, Location, Route, TagKind, Text, WriteMode, url};
 use serde_json::Value;
 
 use crate::args::among;
 use crate::call::with_home;
 use crate::code::{self, Language};
 use crate::tracer::Tracer;
-use crate::{Effect, Forge, Location, Route, TagKind, WriteMode, programs, sql, url};
+use crate::{programs, sql};
 
 const READING: &str = "get list read search find describe show view fetch lookup resolve count explain check inspect preview docs analyze";
 const DESTROYING: &str = "delete destroy drop remove purge truncate terminate wipe erase flush flushall flushdb reset uninstall teardown rm";
@@ -94,7 +95,7 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
         fields: Vec::new(),
     };
     strings("", input, &mut tool.fields);
-    tracer.not_followed(crate::Unfollowed::Call(name.to_owned()));
+    tracer.not_followed(model::Unfollowed::Call(name.to_owned()));
     if ["dry_run", "dryRun"].iter().any(|key| input[key] == true) {
         return;
     }
@@ -139,8 +140,8 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
             .find_map(|text| secrets::find(text.as_bytes()).pop())
     {
         tracer.emit(Effect::Disclose {
-            data: crate::Data::Credential(key.kind.to_owned()),
-            to: crate::Audience::Host(tool.server.clone()),
+            data: model::Data::Key(key.kind.to_owned()),
+            to: model::Audience::Host(tool.server.as_str().into()),
         });
     }
     let destroys = (tool.says(DESTROYING) && !tool.only_reads())
@@ -264,7 +265,7 @@ fn note_tag(tracer: &mut Tracer, tool: &Tool) {
         let tag = |tracer: &mut Tracer| {
             tracer.tag_here(
                 name.map(str::to_owned),
-                target.map(str::to_owned),
+                target.map(Text::from),
                 TagKind::Lightweight,
                 Route::Unhooked,
             )

@@ -1,27 +1,13 @@
 //! What the release gate runs, so that a change to that can be told from any other edit.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use facts::Machine;
+use model::{Recipe, Recipes, WriteMode};
+use project::Machine;
 
+use crate::Limit;
 use crate::holes::shown;
 use crate::tracer::Tracer;
-use crate::{Limit, WriteMode};
-
-/// The text of one script or task, or of one line of a task.
-#[derive(PartialEq)]
-pub struct Recipe {
-    /// What it belongs to, such as "npm run test".
-    pub owner: String,
-    pub text: String,
-}
-
-#[derive(Default)]
-pub struct Recipes {
-    pub all: Vec<Recipe>,
-    /// The scripts and manifests that were read to find them.
-    pub files: Vec<PathBuf>,
-}
 
 /// Plays the gate of the working folder through. `changed` is a file, and the text that it is taken to have.
 pub fn gate_recipes(machine: &Machine, changed: Option<(&Path, &str)>) -> Result<Recipes, Limit> {

@@ -1,13 +1,13 @@
 //! SQL, classified on its tokens: no parser accepts every real dialect, and words in strings or
 //! comments must not count.
 
+use model::{Effect, Location};
 use sqlparser::dialect::{Dialect, GenericDialect, MySqlDialect};
 use sqlparser::tokenizer::{Token, Tokenizer};
 
 use crate::args::among;
 use crate::holes::is_hole;
 use crate::tracer::Tracer;
-use crate::{Effect, Location};
 
 /// A statement with none of these cannot lose anything, and is not tokenized.
 const VERBS: [&str; 6] = ["drop", "truncate", "delete", "update", "alter", "replace"];

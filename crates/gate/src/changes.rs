@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use facts::{taskfile, text, yaml};
-use platform::paths;
+use platform::{paths, text};
+use project::{taskfile, yaml};
 use yaml_rust2::Yaml;
 
 use crate::{Gate, TASK};

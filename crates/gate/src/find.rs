@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use facts::git::Repo;
-use facts::{taskfile, text, yaml};
-use platform::paths;
+use platform::{paths, text};
+use project::git::Repo;
+use project::{taskfile, yaml};
 
 use crate::{Failure, Gate, SCRIPT, TASK};
 

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use facts::git::{Filters, GitError, Repo};
-use facts::{Machine, text};
+use model::wording;
+use project::Machine;
+use project::git::{Filters, GitError, Repo};
 use store::{Mark, Store};
 
 use crate::{Failure, Gate, find};
@@ -177,7 +178,7 @@ impl<'a> Keeper<'a> {
             .filter(|line| line.starts_with(WARNING))
             .take(MOST_WARNINGS);
         let mut warnings: Vec<String> = own
-            .map(|line| text::shorten(&secrets::redact(line), 400))
+            .map(|line| wording::shorten(&secrets::redact(line), 400))
             .collect();
         if !is_committed {
             warnings.push(

@@ -2,6 +2,7 @@
 //!
 //! A pass belongs to a commit. [`Keeper`] holds that rule, for the agent's hook and for git's own.
 
+pub mod calls;
 mod changes;
 mod find;
 pub mod git_hooks;
@@ -16,7 +17,7 @@ pub use changes::{is_changed_by, is_open_checklist};
 pub use keeper::{Age, Keeper, Pass, Refusal, Standing};
 pub use run::Failure;
 
-pub const SCRIPT: &str = facts::GATE_SCRIPT;
+pub const SCRIPT: &str = project::GATE_SCRIPT;
 pub const TASK: &str = "release:gate";
 
 pub const NO_GATE: &str = "This repository has no release gate, so nothing checks its tags. `handhold gate init` adds one.";

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use facts::git::{GitError, Repo};
-use facts::text;
-use platform::process;
+use model::wording;
+use platform::process::{self, Errors};
+use platform::{Environment, text};
+use project::git::{GitError, Repo};
 
 use crate::{Gate, SCRIPT, task};
 
@@ -51,6 +52,8 @@ impl From<GitError> for Failure {
 /// One run of the gate, which may take several programs within one time limit.
 pub(crate) struct Run<'a> {
     repo: &'a Repo,
+    /// What its programs get.
+    pub environment: Environment,
     tag: &'a str,
     seconds: u64,
     started: Instant,
@@ -64,19 +67,28 @@ impl Gate {
         tag: Option<&str>,
         seconds: u64,
     ) -> Result<String, Failure> {
-        if env::var_os(RUNNING_VARIABLE).is_some_and(|folder| folder == repo.common_dir()) {
+        let running = repo.environment().get(RUNNING_VARIABLE);
+        if running.is_some_and(|folder| folder == repo.common_dir()) {
             return Err(Failure::CannotRun(
                 "it makes a tag itself, which would start it again".to_owned(),
             ));
         }
+
+        let is_misleading = |name: &str| {
+            let upper = name.to_uppercase();
+            MISLEADING_VARIABLES
+                .iter()
+                .any(|start| upper.starts_with(start))
+        };
         let run = Run {
             repo,
+            environment: repo.environment().filtered(|name| !is_misleading(name)),
             tag: tag.unwrap_or_default(),
             seconds,
             started: Instant::now(),
         };
         match self {
-            Self::Script(script) => run.finish(script_command(script)?),
+            Self::Script(script) => run.finish(script_command(&run.environment, script)?),
             Self::Task { taskfile, .. } => task::run(&run, &repo.root, taskfile),
         }
     }
@@ -85,26 +97,15 @@ impl Gate {
 impl Run<'_> {
     /// Runs one program to its end, and returns its output if it succeeded.
     pub(crate) fn finish(&self, mut command: Command) -> Result<String, Failure> {
-        for (name, _) in env::vars_os() {
-            let upper = name.to_string_lossy().to_uppercase();
-            let is_given = command.get_envs().any(|(given, _)| given == name);
-            if !is_given
-                && MISLEADING_VARIABLES
-                    .iter()
-                    .any(|start| upper.starts_with(start))
-            {
-                command.env_remove(name);
-            }
-        }
         command
             .current_dir(&self.repo.root)
             .env("NO_COLOR", "1")
             .env(TAG_VARIABLE, self.tag);
         command.env(RUNNING_VARIABLE, self.repo.common_dir());
-        command.envs(path_with_handhold().map(|path| ("PATH", path)));
+        command.envs(path_with_handhold(self.repo.environment()).map(|path| ("PATH", path)));
 
         let time_left = Duration::from_secs(self.seconds).saturating_sub(self.started.elapsed());
-        let finished = process::run(&mut command, time_left, true).map_err(|error| {
+        let finished = process::run(&mut command, time_left, Errors::Kept).map_err(|error| {
             Failure::CannotRun(format!(
                 "{} did not start: {error}",
                 command.get_program().display()
@@ -119,13 +120,13 @@ impl Run<'_> {
 }
 
 /// Lets a gate call `handhold scan`, wherever the program is kept.
-fn path_with_handhold() -> Option<std::ffi::OsString> {
+fn path_with_handhold(environment: &Environment) -> Option<std::ffi::OsString> {
     let own_folder = env::current_exe().ok()?.parent()?.to_path_buf();
-    env::join_paths(env::split_paths(&env::var_os("PATH")?).chain([own_folder])).ok()
+    env::join_paths(env::split_paths(environment.get("PATH")?).chain([own_folder])).ok()
 }
 
 /// Starts the script through its interpreter, so that it needs no run bit.
-fn script_command(script: &Path) -> Result<Command, Failure> {
+fn script_command(environment: &Environment, script: &Path) -> Result<Command, Failure> {
     let start = text::head(script, 4096)
         .map_err(|error| Failure::CannotRun(format!("{SCRIPT} cannot be read: {error}")))?;
     let start = String::from_utf8_lossy(&start);
@@ -140,15 +141,15 @@ fn script_command(script: &Path) -> Result<Command, Failure> {
         .next()
         .and_then(|line| line.strip_prefix("#!"));
     let mut words = shebang.unwrap_or("bash").split_whitespace();
-    let mut command = Command::new(words.next().unwrap_or("bash"));
+    let mut command = environment.command(words.next().unwrap_or("bash"));
     command.args(words).arg(script);
     Ok(command)
 }
 
 fn ending(output: &str) -> String {
-    let redacted = secrets::redact(text::tail(output, 16 * SHOWN_BYTES));
-    match text::tail(redacted.trim(), SHOWN_BYTES) {
+    let redacted = secrets::redact(wording::tail(output, 16 * SHOWN_BYTES));
+    match wording::tail(redacted.trim(), SHOWN_BYTES) {
         "" => "(it printed nothing)".to_owned(),
-        end => text::printable(end),
+        end => wording::printable(end),
     }
 }

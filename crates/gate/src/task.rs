@@ -4,9 +4,6 @@
 //! it, and force is used only after that has passed with something left out.
 
 use std::path::Path;
-use std::process::Command;
-
-use platform::process;
 
 use crate::run::Run;
 use crate::{Failure, TASK};
@@ -14,7 +11,7 @@ use crate::{Failure, TASK};
 pub(crate) fn run(run: &Run, root: &Path, taskfile: &Path) -> Result<String, Failure> {
     let program = ["task", "go-task"]
         .iter()
-        .find_map(|name| process::installed(name, root));
+        .find_map(|name| run.environment.installed(name, root));
     let program = program.ok_or_else(|| {
         Failure::CannotRun("the program `task` (taskfile.dev) is not installed".to_owned())
     })?;
@@ -24,7 +21,7 @@ pub(crate) fn run(run: &Run, root: &Path, taskfile: &Path) -> Result<String, Fai
         let records = tempfile::tempdir().map_err(|error| {
             Failure::CannotRun(format!("no temporary folder can be made: {error}"))
         })?;
-        let mut command = Command::new(&program);
+        let mut command = run.environment.command(&program);
         // Only `--verbose` tells a task that was skipped from one that passed.
         command
             .arg("--taskfile")

@@ -1,6 +1,6 @@
 //! The `apply_patch` format of GPT models.
 
-use effects::{Action, Edit};
+use model::{Action, Edit};
 
 pub fn actions(patch: &str) -> Vec<Action> {
     let (mut actions, mut moves) = (Vec::new(), Vec::new());

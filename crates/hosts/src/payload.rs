@@ -1,204 +1,224 @@
 //! What an agent sends to its hook.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use effects::{Step, ToolCall};
-use facts::Machine;
+use model::{Step, ToolCall};
+use project::Machine;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::{Agent, questions, tools};
+use crate::tools::{self, Translated};
+use crate::{ALL, Agent, DEFAULT};
 
+/// A larger payload is refused unread.
 pub const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 
+/// Holds what is wrong with it.
 #[derive(Debug, thiserror::Error)]
 #[error("the agent sent a message that handhold cannot read ({0})")]
 pub struct BadPayload(pub String);
 
-/// The fields of all agents together. A tool's reply is skipped, and never copied.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Fields<'a> {
-    hook_event_name: Option<Cow<'a, str>>,
-    event: Option<Cow<'a, str>>,
-    #[serde(alias = "sessionId")]
-    session_id: Option<String>,
-    conversation_id: Option<String>,
-    cwd: Option<PathBuf>,
-    workspace_roots: Vec<PathBuf>,
-    #[serde(alias = "toolName")]
-    tool_name: Option<String>,
-    #[serde(alias = "toolArgs", borrow)]
-    tool_input: Option<&'a RawValue>,
-    tool_use_id: Option<String>,
-    tool_calls: Vec<Fields<'a>>,
-    #[serde(rename = "toolResult")]
-    tool_result: Option<ToolResult>,
-    mcp_context: Option<McpContext>,
-    model: Value,
-    permission_mode: Option<String>,
-    agent_type: Option<String>,
-    last_assistant_message: Option<String>,
-    file_path: Option<PathBuf>,
-    cursor_version: Option<&'a RawValue>,
-    timestamp: Option<&'a RawValue>,
-    /// Sent by handhold's own shim for Pi.
-    can_ask: bool,
-}
-
-#[derive(Deserialize)]
-struct ToolResult {
-    #[serde(default, rename = "resultType")]
-    kind: String,
-}
-
-#[derive(Deserialize)]
-struct McpContext {
-    server_name: String,
-    tool_name: String,
-}
-
-pub struct Payload<'a> {
-    /// The agent that really sent it. Cursor and Copilot also run the hooks in Claude Code's settings.
-    pub agent: Agent,
-    pub event: Event<'a>,
-    pub session: String,
-    pub cwd: Option<PathBuf>,
-    pub model: String,
-    pub subagent: String,
-    has_prompts: bool,
-    is_bypassing: bool,
-}
-
-pub enum Event<'a> {
-    Before(RawCall<'a>),
-    After {
-        call: RawCall<'a>,
-        failed: bool,
-    },
-    /// Every call of one turn, however it ended.
-    Batch(Vec<RawCall<'a>>),
-    SubagentStop {
-        answer: String,
-    },
-    ConfigChange(Option<PathBuf>),
-    SessionStart,
-    Other,
-}
-
-/// A tool call whose input has not been read yet.
-pub struct RawCall<'a> {
-    pub id: Option<String>,
-    pub tool: String,
-    pub input: &'a str,
-}
-
-impl RawCall<'_> {
-    /// The call, and the folder that it names to run in, if any.
-    pub fn translate(&self, agent: Agent) -> Result<(ToolCall, Option<String>), BadPayload> {
-        let input =
-            serde_json::from_str(self.input).map_err(|error| BadPayload(error.to_string()))?;
-        tools::translate(agent, &self.tool, input)
+impl From<serde_json::Error> for BadPayload {
+    fn from(error: serde_json::Error) -> Self {
+        Self(error.to_string())
     }
 }
 
+/// A JSON object whose values are only read on demand, so that a tool's reply is never copied.
+#[derive(Deserialize)]
+pub struct Fields<'a>(#[serde(borrow)] BTreeMap<String, &'a RawValue>);
+
 impl<'a> Fields<'a> {
-    fn call(&mut self) -> Result<RawCall<'a>, BadPayload> {
-        let named = self
-            .mcp_context
-            .take()
-            .map(|mcp| format!("mcp__{}__{}", mcp.server_name, mcp.tool_name));
-        match (
-            named
-                .or(self.tool_name.take())
-                .filter(|tool| !tool.is_empty()),
-            self.tool_input,
-        ) {
-            (Some(tool), Some(input)) => Ok(RawCall {
-                id: self.tool_use_id.take(),
-                tool,
+    /// The first of these fields that is there and not null. One of the wrong type is an error.
+    pub(crate) fn get<T: Deserialize<'a>>(&self, names: &[&str]) -> Result<Option<T>, BadPayload> {
+        let mut present = names
+            .iter()
+            .filter_map(|name| Some((name, self.0.get(*name)?.get())));
+        let Some((name, json)) = present.find(|(_, json)| *json != "null") else {
+            return Ok(None);
+        };
+        serde_json::from_str(json).map_err(|_| BadPayload(format!("its {name} has the wrong type")))
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|value| value.get() != "null")
+    }
+}
+
+/// The parts of a payload that agents put in different places.
+pub struct Message<'a> {
+    pub(crate) event: Option<String>,
+    pub(crate) session: Option<String>,
+    pub(crate) cwd: Option<PathBuf>,
+    pub(crate) call_id: Option<String>,
+    pub(crate) tool: Option<String>,
+    pub(crate) input: Option<&'a RawValue>,
+    /// Whether the agent would put a question to a person.
+    pub(crate) has_prompts: bool,
+}
+
+impl<'a> Message<'a> {
+    fn read(fields: &Fields<'a>) -> Result<Self, BadPayload> {
+        Ok(Self {
+            event: fields.get(&["hook_event_name", "event"])?,
+            session: fields.get(&["session_id"])?,
+            cwd: fields
+                .get::<PathBuf>(&["cwd"])?
+                .filter(|folder| folder.is_absolute()),
+            call_id: fields.get(&["tool_use_id"])?,
+            tool: fields.get(&["tool_name"])?,
+            input: fields.get(&["tool_input"])?,
+            has_prompts: false,
+        })
+    }
+
+    fn call(&self) -> Result<RawCall<'a>, BadPayload> {
+        match (&self.tool, self.input) {
+            (Some(tool), Some(input)) if !tool.is_empty() => Ok(RawCall {
+                id: self.call_id.clone(),
+                tool: tool.clone(),
                 input: input.get(),
             }),
             _ => Err(BadPayload("it names no tool, or no input".to_owned())),
         }
     }
+
+    fn event(&self, fields: &Fields<'a>) -> Result<Event<'a>, BadPayload> {
+        Ok(match self.event.as_deref() {
+            None | Some("") => return Err(BadPayload("it names no event".to_owned())),
+            Some("PreToolUse" | "preToolUse" | "BeforeTool") => Event::Before(self.call()?),
+            Some("PostToolUse" | "postToolUse" | "AfterTool") => {
+                Event::After(self.call()?, Outcome::Ran)
+            }
+            Some("PostToolUseFailure") => Event::After(self.call()?, Outcome::Failed),
+            Some("PostToolBatch") => {
+                let calls: Vec<Fields> = fields.get(&["tool_calls"])?.unwrap_or_default();
+                // A call that cannot be read was refused for that, and has been logged.
+                let readable = calls
+                    .iter()
+                    .filter_map(|call| Self::read(call).ok()?.call().ok());
+                Event::Batch(readable.collect())
+            }
+            Some("SubagentStop") => Event::SubagentStop {
+                answer: fields.get(&["last_assistant_message"])?.unwrap_or_default(),
+            },
+            Some("ConfigChange") => Event::ConfigChange(fields.get(&["file_path"])?),
+            Some("SessionStart") => Event::SessionStart,
+            Some(_) => Event::Other,
+        })
+    }
+}
+
+/// One message from an agent. Text that it did not send is empty.
+pub struct Payload<'a> {
+    /// The agent that really sent it. Some also run the hooks in the default agent's settings.
+    pub agent: &'static dyn Agent,
+    /// What is about to happen, or has.
+    pub event: Event<'a>,
+    /// Names the conversation.
+    pub session: String,
+    /// The working folder, as an absolute path.
+    pub cwd: Option<PathBuf>,
+    /// The language model's name.
+    pub model: String,
+    /// The kind of subagent that is acting.
+    pub subagent: String,
+    pub(crate) permission_mode: String,
+    has_prompts: bool,
+}
+
+/// What a payload reports.
+pub enum Event<'a> {
+    /// A call waits for the hook's answer.
+    Before(RawCall<'a>),
+    /// A call went ahead.
+    After(RawCall<'a>, Outcome),
+    /// Every call of one turn, however it ended.
+    Batch(Vec<RawCall<'a>>),
+    /// A subagent has finished.
+    SubagentStop {
+        /// Its last message.
+        answer: String,
+    },
+    /// A settings file has changed.
+    ConfigChange(Option<PathBuf>),
+    /// A conversation starts, or is resumed.
+    SessionStart,
+    /// Nothing that the guard acts on.
+    Other,
+}
+
+/// How a call that went ahead has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    /// As far as the agent says, it worked.
+    Ran,
+    /// It may have done a part of its work.
+    Failed,
+}
+
+/// A tool call whose input has not been read yet.
+pub struct RawCall<'a> {
+    /// Some agents give none.
+    pub id: Option<String>,
+    /// The agent's own name for the tool.
+    pub tool: String,
+    /// JSON.
+    pub input: &'a str,
+}
+
+impl RawCall<'_> {
+    /// Fails if the input is not what the tool takes.
+    pub fn translate(
+        &self,
+        agent: &dyn Agent,
+        machine: &Machine,
+    ) -> Result<Translated, BadPayload> {
+        tools::translate(
+            agent,
+            machine,
+            &self.tool,
+            serde_json::from_str(self.input)?,
+        )
+    }
 }
 
 impl<'a> Payload<'a> {
-    /// Whether a question about this call would reach a person.
-    pub fn can_ask(&self, machine: &Machine, call: &ToolCall, steps: &[Step]) -> bool {
-        self.has_prompts
-            && !(self.is_bypassing && questions::would_be_dropped(machine, call, steps))
-    }
-
-    pub fn parse(registered: Agent, bytes: &'a [u8]) -> Result<Self, BadPayload> {
+    /// `registered` is the agent whose registration started the hook.
+    pub fn parse(registered: &'static dyn Agent, bytes: &'a [u8]) -> Result<Self, BadPayload> {
         if bytes.trim_ascii_start().first() != Some(&b'{') {
             return Err(BadPayload("it is empty, or not a JSON object".to_owned()));
         }
-        let mut fields: Fields =
-            serde_json::from_slice(bytes).map_err(|error| BadPayload(error.to_string()))?;
-        let agent = match registered {
-            Agent::Claude if fields.cursor_version.is_some() => Agent::Cursor,
-            Agent::Claude if fields.timestamp.is_some() => Agent::Copilot,
-            _ => registered,
-        };
-        let name = fields.hook_event_name.take().or(fields.event.take());
-        let failed = fields
-            .tool_result
-            .as_ref()
-            .map(|result| result.kind != "success");
-        let event = match (name.as_deref(), failed) {
-            (None, Some(failed)) if agent == Agent::Copilot => Event::After {
-                call: fields.call()?,
-                failed,
-            },
-            (None, None) if agent == Agent::Copilot => Event::Before(fields.call()?),
-            (None | Some(""), _) => return Err(BadPayload("it names no event".to_owned())),
-            (Some("PreToolUse" | "preToolUse" | "BeforeTool"), _) => Event::Before(fields.call()?),
-            (Some("PostToolUse" | "postToolUse" | "AfterTool"), _) => Event::After {
-                call: fields.call()?,
-                failed: false,
-            },
-            (Some("PostToolUseFailure"), _) => Event::After {
-                call: fields.call()?,
-                failed: true,
-            },
-            (Some("PostToolBatch"), _) => Event::Batch(
-                fields
-                    .tool_calls
-                    .iter_mut()
-                    .filter_map(|call| call.call().ok())
-                    .collect(),
-            ),
-            (Some("SubagentStop"), _) => Event::SubagentStop {
-                answer: fields.last_assistant_message.unwrap_or_default(),
-            },
-            (Some("ConfigChange"), _) => Event::ConfigChange(fields.file_path),
-            (Some("SessionStart"), _) => Event::SessionStart,
-            _ => Event::Other,
+        let fields: Fields = serde_json::from_slice(bytes)?;
+
+        let is_shared = registered.name() == DEFAULT.name();
+        let guest = ALL
+            .into_iter()
+            .find(|agent| is_shared && agent.is_sender(&fields));
+        let agent = guest.unwrap_or(registered);
+        let mut message = Message::read(&fields)?;
+        agent.amend(&mut message, &fields)?;
+
+        let model = match fields.get(&["model"])? {
+            Some(Value::String(name)) => name,
+            _ => String::new(),
         };
         Ok(Self {
             agent,
-            event,
-            session: fields
-                .session_id
-                .or(fields.conversation_id)
-                .unwrap_or_default(),
-            cwd: fields
-                .cwd
-                .into_iter()
-                .chain(fields.workspace_roots)
-                .find(|folder| folder.is_absolute()),
-            model: fields.model.as_str().unwrap_or_default().to_owned(),
-            is_bypassing: fields
-                .permission_mode
-                .is_some_and(|mode| mode == "bypassPermissions"),
-            subagent: fields.agent_type.unwrap_or_default(),
-            // Gemini CLI can prompt, but hangs when nobody is there, and does not say which is the case.
-            has_prompts: matches!(agent, Agent::Claude | Agent::Copilot)
-                || (agent == Agent::Pi && fields.can_ask),
+            event: message.event(&fields)?,
+            session: message.session.unwrap_or_default(),
+            cwd: message.cwd,
+            model,
+            subagent: fields.get(&["agent_type"])?.unwrap_or_default(),
+            permission_mode: fields.get(&["permission_mode"])?.unwrap_or_default(),
+            has_prompts: message.has_prompts,
         })
+    }
+
+    /// Whether a question about this call would reach a person.
+    pub fn can_ask(&self, machine: &Machine, call: &ToolCall, steps: &[Step]) -> bool {
+        self.has_prompts && !self.agent.drops_question(self, machine, call, steps)
     }
 }

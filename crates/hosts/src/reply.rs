@@ -1,16 +1,21 @@
-//! What the hook prints, in the shape that each agent expects.
+//! What the hook answers, and the shapes in which several agents expect it.
 
-use serde_json::{Map, Value, json};
+use model::wording;
+use serde_json::{Value, json};
 
-use crate::{Agent, Event};
+use crate::Event;
 
+/// Stops a call.
 pub enum Decision {
     /// Holds the question for the person.
     Ask(String),
+    /// Holds the reason, which the model reads too.
     Deny(String),
 }
 
+/// The hook's answer to one payload. [`crate::Agent::render`] gives it the agent's shape.
 #[derive(Default)]
+#[must_use]
 pub struct Reply {
     /// `None` leaves the call to the agent's own permission rules.
     pub decision: Option<Decision>,
@@ -20,90 +25,95 @@ pub struct Reply {
     pub context: String,
 }
 
-impl Reply {
-    /// `None` if nothing is to be printed.
-    pub fn render(self, agent: Agent, event: &Event) -> Option<String> {
-        let (verdict, reason) = match self.decision {
-            Some(Decision::Ask(reason)) => ("ask", reason),
-            Some(Decision::Deny(reason)) => ("deny", reason),
-            None if self.notice.is_empty() && self.context.is_empty() && agent != Agent::Cursor => {
-                return None;
-            }
-            None => ("", String::new()),
-        };
-        let (reason, notice, context) =
-            (reason.as_str(), self.notice.as_str(), self.context.as_str());
-        let decision = [
-            ("permissionDecision", verdict),
-            ("permissionDecisionReason", reason),
-        ];
-        let mut reply = match (agent, event) {
-            (Agent::Claude, Event::ConfigChange(_)) if !verdict.is_empty() => object(&[
-                ("decision", "block"),
-                ("reason", reason),
-                ("systemMessage", reason),
-            ]),
-            (Agent::Claude | Agent::Codex, _) => object(&[("systemMessage", notice)]),
-            (Agent::Gemini | Agent::OpenCode | Agent::Pi, _) => object(&[
-                ("decision", verdict),
-                ("reason", reason),
-                ("systemMessage", notice),
-            ]),
-            (Agent::Copilot, _) => object(&[
-                decision[0],
-                decision[1],
-                (
-                    "additionalContext",
-                    if context.is_empty() { notice } else { context },
-                ),
-            ]),
-            (Agent::Crush, _) => object(&[
-                ("decision", verdict),
-                ("reason", reason),
-                ("context", notice),
-            ]),
-            // Cursor takes silence for a failure, and has no word for "no opinion".
-            (Agent::Cursor, Event::Before(_)) if verdict.is_empty() => {
-                object(&[("permission", "allow"), ("user_message", notice)])
-            }
-            (Agent::Cursor, _) => object(&[
-                ("permission", verdict),
-                ("user_message", reason),
-                ("agent_message", reason),
-            ]),
-        };
-        let name = match event {
-            Event::Before(_) => "PreToolUse",
-            Event::After { failed: false, .. } => "PostToolUse",
-            Event::After { failed: true, .. } if agent == Agent::Claude => "PostToolUseFailure",
-            Event::SessionStart => "SessionStart",
-            _ => "",
-        };
-        let mut specific = object(&[decision[0], decision[1], ("additionalContext", context)]);
-        if matches!(agent, Agent::Claude | Agent::Codex) && !specific.is_empty() && !name.is_empty()
-        {
-            specific.insert("hookEventName".to_owned(), json!(name));
-            reply.insert("hookSpecificOutput".to_owned(), specific.into());
+impl From<Decision> for Reply {
+    fn from(decision: Decision) -> Self {
+        Self {
+            decision: Some(decision),
+            ..Self::default()
         }
-        if agent.hears_only_after_a_call()
-            && matches!(event, Event::After { .. })
-            && !context.is_empty()
-        {
-            let specific = object(&[
-                ("hookEventName", "AfterTool"),
-                ("additionalContext", context),
-            ]);
-            reply.insert("hookSpecificOutput".to_owned(), specific.into());
-        }
-        Some(Value::from(reply).to_string())
     }
 }
 
-/// Leaves out the fields that are empty.
-fn object(fields: &[(&str, &str)]) -> Map<String, Value> {
-    fields
-        .iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(key, text)| ((*key).to_owned(), json!(text)))
-        .collect()
+impl Reply {
+    /// Adds a line for the person only.
+    pub fn add_notice(&mut self, text: &str) {
+        add_line(&mut self.notice, text);
+    }
+
+    /// Adds a line for the person, and for the model, which may be able to put it right.
+    pub fn add_warning(&mut self, text: &str) {
+        add_line(&mut self.notice, text);
+        add_line(&mut self.context, text);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.decision.is_none() && self.notice.is_empty() && self.context.is_empty()
+    }
+
+    /// The verdict's word and the reason. Both are empty for a pass.
+    pub(crate) fn verdict(&self) -> (&str, &str) {
+        match &self.decision {
+            Some(Decision::Ask(reason)) => ("ask", reason),
+            Some(Decision::Deny(reason)) => ("deny", reason),
+            None => ("", ""),
+        }
+    }
+}
+
+fn add_line(lines: &mut String, text: &str) {
+    let separator = if lines.is_empty() { "" } else { "\n" };
+    *lines += &format!("{separator}handhold: {}", wording::printable(text));
+}
+
+/// A JSON object without the fields that are empty.
+pub(crate) fn object(fields: &[(&str, &str)]) -> Value {
+    let filled = fields.iter().filter(|(_, text)| !text.is_empty());
+    filled.copied().collect()
+}
+
+/// The shape with `decision` and `reason` at the top.
+pub(crate) fn plain(reply: &Reply) -> Value {
+    let (verdict, reason) = reply.verdict();
+    object(&[
+        ("decision", verdict),
+        ("reason", reason),
+        ("systemMessage", &reply.notice),
+    ])
+}
+
+/// Like [`plain`], for an agent that takes a note for its model along with a call's result.
+pub(crate) fn plain_with_note(reply: &Reply, event: &Event) -> Value {
+    let mut json = plain(reply);
+    if matches!(event, Event::After(..)) && !reply.context.is_empty() {
+        json["hookSpecificOutput"] =
+            json!({"hookEventName": "AfterTool", "additionalContext": reply.context});
+    }
+    json
+}
+
+/// The shape with the decision under `hookSpecificOutput`. That is left out if the event has no name here.
+pub(crate) fn nested(reply: &Reply, event_name: Option<&str>) -> Value {
+    let (verdict, reason) = reply.verdict();
+    let mut json = object(&[("systemMessage", &reply.notice)]);
+    if let Some(name) = event_name
+        && !(verdict.is_empty() && reply.context.is_empty())
+    {
+        json["hookSpecificOutput"] = object(&[
+            ("permissionDecision", verdict),
+            ("permissionDecisionReason", reason),
+            ("additionalContext", &reply.context),
+            ("hookEventName", name),
+        ]);
+    }
+    json
+}
+
+/// The reason in an object with a `permissionDecision` that is one of these.
+pub(crate) fn permission_reason<'a>(fields: &'a Value, stopping: &[&str]) -> Option<&'a str> {
+    let verdict = fields["permissionDecision"].as_str()?;
+    stopping.contains(&verdict).then(|| {
+        fields["permissionDecisionReason"]
+            .as_str()
+            .unwrap_or_default()
+    })
 }

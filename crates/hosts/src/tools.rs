@@ -1,7 +1,8 @@
-//! Each agent's tools and their fields, in the terms that all share.
+//! The tools that agents have in common, and their fields, in the terms that all share.
 
-use effects::{Action, Edit, ToolCall};
-use serde_json::Value;
+use model::{Action, Edit, Requester, ToolCall};
+use project::Machine;
+use serde_json::{Value, json};
 
 use crate::{Agent, BadPayload, patch};
 
@@ -10,12 +11,8 @@ const FOLDER: &str = "dir_path workdir working_dir working_directory cwd";
 const CONTENT: &str = "content file_text contents";
 const OLD: &str = "old_string old_str oldString oldText";
 const NEW: &str = "new_string new_str newString newText new_source";
-/// Built-in tools that touch nothing, and whose names could be taken for an MCP tool's.
-const INERT: &str = "report_intent update_todo ask_user read_bash stop_bash list_bash store_memory web_search \
-    fetch_copilot_cli_documentation task_complete read_agent list_agents exit_plan_mode plan_enter plan_exit";
-
 /// Takes the first of these fields that holds text.
-fn take(input: &mut Value, names: &str) -> Option<String> {
+pub(crate) fn take(input: &mut Value, names: &str) -> Option<String> {
     names
         .split(' ')
         .find_map(|name| match input.get_mut(name)? {
@@ -35,91 +32,95 @@ fn strings(value: &Value) -> Vec<String> {
         .collect()
 }
 
-pub fn translate(
-    agent: Agent,
+/// A tool's actions, or `None` for a tool that is not known. An error names the field that is missing.
+pub type Found = Option<Result<Vec<Action>, &'static str>>;
+
+/// A call in the terms that all agents share.
+pub struct Translated {
+    /// What it does.
+    pub call: ToolCall,
+    /// The folder that it names to run in, if any.
+    pub folder: Option<String>,
+}
+
+pub(crate) fn translate(
+    agent: &dyn Agent,
+    machine: &Machine,
     tool: &str,
     input: Value,
-) -> Result<(ToolCall, Option<String>), BadPayload> {
-    let mut input = match input {
-        // Copilot and Cursor may send the arguments as JSON inside a string.
-        Value::String(text) if matches!(agent, Agent::Copilot | Agent::Cursor) => {
-            serde_json::from_str(&text).unwrap_or_else(|_| serde_json::json!({"patchText": text}))
-        }
-        input => input,
-    };
+) -> Result<Translated, BadPayload> {
+    let mut input = agent.arguments(input);
     if !input.is_object() {
         return Err(BadPayload(format!("the input of {tool} is not an object")));
     }
-    let name = tool.to_ascii_lowercase();
-    let Some(mut actions) = built_in(agent, &name, &mut input)
-        .transpose()
-        .map_err(|field| BadPayload(format!("{tool} has no {field}")))?
-    else {
-        let is_bare_mcp = matches!(agent, Agent::Copilot | Agent::OpenCode)
-            && name.contains(['-', '_'])
-            && !INERT.split_whitespace().any(|own| own == name);
-        let tool = match tool.strip_prefix("mcp_").or(tool.strip_prefix("MCP:")) {
-            _ if tool.starts_with("mcp__") => tool.to_owned(),
-            None if !is_bare_mcp => {
-                return Ok((
-                    ToolCall {
-                        tool: tool.to_owned(),
-                        actions: Vec::new(),
-                    },
-                    None,
-                ));
-            }
-            rest if agent == Agent::Cursor => format!("mcp__cursor__{}", rest.unwrap_or(tool)),
-            rest => {
-                let rest = rest.unwrap_or(tool);
-                let (server, own) = rest
-                    .split_once(if agent == Agent::Copilot { '-' } else { '_' })
-                    .unwrap_or(("", rest));
-                format!("mcp__{server}__{own}")
-            }
-        };
-        return Ok((
-            ToolCall {
-                tool,
-                actions: vec![Action::Mcp(input)],
-            },
-            None,
-        ));
+
+    let mut call = ToolCall {
+        tool: tool.to_owned(),
+        actions: Vec::new(),
+        shell: agent.shell(machine.environment()),
     };
-    if agent == Agent::Pi {
-        // Pi drops this mark after the hook has seen the path.
-        for action in &mut actions {
-            if let Action::Read(path)
-            | Action::Write { path, .. }
-            | Action::Edit { path, .. }
-            | Action::Search { path, .. } = action
-            {
-                *path = path.strip_prefix('@').unwrap_or(path).to_owned();
-            }
-        }
+    if let Some(actions) = agent.actions(&tool.to_ascii_lowercase(), &mut input, machine) {
+        call.actions = actions.map_err(|field| BadPayload(format!("{tool} has no {field}")))?;
+        let folder = take(&mut input, FOLDER).filter(|folder| !folder.is_empty());
+        return Ok(Translated { call, folder });
     }
-    Ok((
-        ToolCall {
-            tool: tool.to_owned(),
-            actions,
-        },
-        take(&mut input, FOLDER).filter(|folder| !folder.is_empty()),
-    ))
+
+    let is_standard = tool.starts_with("mcp__");
+    if let Some(name) = is_standard
+        .then(|| tool.to_owned())
+        .or_else(|| agent.mcp_name(tool))
+    {
+        (call.tool, call.actions) = (name, vec![Action::Mcp(input)]);
+    }
+    Ok(Translated { call, folder: None })
 }
 
-/// `None` for a tool that is not listed here. An error names the field that is missing.
-fn built_in(
-    agent: Agent,
-    name: &str,
-    input: &mut Value,
-) -> Option<Result<Vec<Action>, &'static str>> {
+/// The rest of a name that says that it is an MCP tool's.
+pub(crate) fn without_mcp_prefix(tool: &str) -> Option<&str> {
+    tool.strip_prefix("mcp_").or(tool.strip_prefix("MCP:"))
+}
+
+/// `mcp__server__tool`, from a name in which `separator` follows the server's.
+pub(crate) fn mcp_name(name: &str, separator: char) -> String {
+    let (server, tool) = name.split_once(separator).unwrap_or(("", name));
+    format!("mcp__{server}__{tool}")
+}
+
+/// For an agent that gives MCP tools no prefix: any compound name is one, unless it is listed in `built_in`.
+pub(crate) fn bare_mcp_name(tool: &str, separator: char, built_in: &[&str]) -> Option<String> {
+    let is_bare =
+        tool.contains(['-', '_']) && !built_in.contains(&tool.to_ascii_lowercase().as_str());
+    let name = without_mcp_prefix(tool).or(is_bare.then_some(tool))?;
+    Some(mcp_name(name, separator))
+}
+
+/// For an agent that may send the arguments as JSON inside a string. Any other string is a patch.
+pub(crate) fn unquoted(input: Value) -> Value {
+    match input {
+        Value::String(text) => {
+            serde_json::from_str(&text).unwrap_or_else(|_| json!({"patchText": text}))
+        }
+        input => input,
+    }
+}
+
+/// Changes each action that was found.
+pub(crate) fn adjusted(mut found: Found, adjust: impl Fn(&mut Action)) -> Found {
+    for action in found.iter_mut().flatten().flatten() {
+        adjust(action);
+    }
+    found
+}
+
+/// Reads a tool by the names in common use. A search is taken to show the lines that it finds.
+pub(crate) fn common(name: &str, input: &mut Value) -> Found {
     let one = |action: Option<Action>, field: &'static str| {
         action.map(|action| vec![action]).ok_or(field)
     };
     let folder = |input: &mut Value| take(input, "path dir_path").unwrap_or_else(|| ".".to_owned());
     Some(match name {
         "monitor" if input["ws"].is_object() => {
-            one(take(&mut input["ws"], "url").map(Action::Fetch), "address")
+            one(take(&mut input["ws"], "url").map(fetch), "address")
         }
         "bash" | "shell" | "monitor" | "run_shell_command" | "exec_command" => {
             one(take(input, "command cmd").map(Action::Shell), "command")
@@ -184,12 +185,12 @@ fn built_in(
         }
         "delete" => one(take(input, PATH).map(Action::Delete), "path"),
         "grep" | "rg" | "grep_search" | "search_file_content" => {
-            let shows_lines = match input["output_mode"].as_str() {
-                Some(mode) => Some(mode == "content"),
-                None => (agent != Agent::Claude).then_some(true),
-            };
-            let ignore_case =
-                agent == Agent::Gemini || input["-i"] == true || input["ignoreCase"] == true;
+            let shows_lines = Some(
+                input["output_mode"]
+                    .as_str()
+                    .is_none_or(|mode| mode == "content"),
+            );
+            let ignore_case = input["-i"] == true || input["ignoreCase"] == true;
             let (glob, mut paths) = (
                 take(input, "glob include include_pattern"),
                 strings(&input["paths"]),
@@ -219,23 +220,21 @@ fn built_in(
                 .filter(|word| word.contains("://"));
             let addresses = take(input, "url")
                 .map_or_else(|| in_prose.map(str::to_owned).collect(), |url| vec![url]);
-            let mut actions: Vec<Action> = addresses.into_iter().map(Action::Fetch).collect();
-            actions.extend(actions.is_empty().then(|| Action::Fetch(String::new())));
-            // Claude Code's own rule asks about every fetch anyway. Elsewhere a question may be a refusal.
-            actions.retain(|action| {
-                agent == Agent::Claude
-                    || !matches!(action, Action::Fetch(address) if effects::is_local_address(address))
-            });
+            let mut actions: Vec<Action> = addresses.into_iter().map(fetch).collect();
+            actions.extend(actions.is_empty().then(|| fetch(String::new())));
             actions.extend(take(input, PATH).map(|path| Action::Write {
                 path,
                 content: String::new(),
             }));
             Ok(actions)
         }
-        "skill" if agent == Agent::Claude => Ok(take(input, "skill")
-            .map(Action::Skill)
-            .into_iter()
-            .collect()),
         _ => return None,
     })
+}
+
+fn fetch(address: String) -> Action {
+    Action::Fetch {
+        address,
+        by: Requester::Model,
+    }
 }

@@ -1,8 +1,8 @@
 //! Writes the answers into an instructions file, and changes nothing else in it.
 
-use facts::addendum::{HEADING, entry, section};
 use jiff::ToSpan;
 use jiff::civil::Date;
+use project::addendum::{HEADING, entry, section};
 
 use crate::Intake;
 

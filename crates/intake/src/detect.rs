@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use facts::{Machine, text};
-use platform::paths;
+use model::wording;
+use platform::{paths, text};
+use project::Machine;
 use serde::Serialize;
 
 const LANGUAGES: &str = "js=JavaScript jsx=JavaScript mjs=JavaScript ts=TypeScript tsx=TypeScript py=Python rs=Rust go=Go \
@@ -135,6 +136,6 @@ impl Detected {
             .iter()
             .filter(|(_, names)| !names.is_empty())
             .map(|(what, names)| format!("{what} ({})", names.join(", ")));
-        text::printable(&parts.collect::<Vec<String>>().join("; ").replace('\n', " "))
+        wording::printable(&parts.collect::<Vec<String>>().join("; ").replace('\n', " "))
     }
 }

@@ -7,8 +7,9 @@ mod questions;
 
 use std::collections::BTreeMap;
 
-use facts::Machine;
-use facts::addendum::{Addendum, is_answer};
+use model::wording;
+use project::Machine;
+use project::addendum::{Addendum, is_answer};
 
 pub use detect::{Detected, detect};
 pub use level::Scope;
@@ -87,7 +88,7 @@ impl Intake {
             .ok_or_else(|| BadAnswer::UnknownQuestion(id.to_owned(), ids()))?;
         // An answer stays one line of text, so that it cannot add headings or bullets of its own.
         let answer =
-            facts::text::printable(&answer.split_whitespace().collect::<Vec<&str>>().join(" "));
+            wording::printable(&answer.split_whitespace().collect::<Vec<&str>>().join(" "));
         let mut choices = question.choices.iter().zip(1..);
         let words = match choices.find(|(choice, number): &(&Choice, usize)| {
             choice.key.eq_ignore_ascii_case(&answer) || number.to_string() == answer

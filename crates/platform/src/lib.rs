@@ -1,14 +1,18 @@
 //! Paths, files, processes and the deadline. No other crate asks which operating system it runs on.
 
 pub mod deadline;
+mod environment;
 pub mod files;
 pub mod parallel;
 pub mod paths;
 pub mod process;
+pub mod text;
 
 #[cfg_attr(unix, path = "system/unix.rs")]
 #[cfg_attr(windows, path = "system/windows.rs")]
 mod system;
+
+pub use environment::Environment;
 
 /// musl's own allocator maps and unmaps memory often, which is a noticeable part of judging a short call.
 #[cfg(target_env = "musl")]

@@ -1,9 +1,7 @@
 //! Runs a child with a time limit, and leaves none of its descendants behind.
 
-use std::env;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -14,6 +12,15 @@ pub use crate::system::{command_line, end_quietly_on_closed_pipe};
 
 /// How much of the end of a child's output is kept.
 const KEPT_BYTES: u64 = 16 << 20;
+
+/// What becomes of a child's standard error.
+#[derive(Clone, Copy)]
+pub enum Errors {
+    /// It is mixed into the output.
+    Kept,
+    /// Nobody sees it.
+    Dropped,
+}
 
 pub struct Finished {
     /// `None` if the time ran out.
@@ -27,20 +34,10 @@ impl Finished {
     }
 }
 
-/// Finds a program on `PATH`, but never one that the project supplies.
-pub fn installed(name: &str, project: &Path) -> Option<PathBuf> {
-    let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
-    let own = folders
-        .iter()
-        .filter(|folder| folder.is_absolute() && !folder.starts_with(project));
-    own.map(|folder| folder.join(name))
-        .find(|program| program.is_file())
-}
-
 /// Runs the command with no input. Output goes to a file, since a pipe stays open for as long as any
 /// descendant lives.
-pub fn run(command: &mut Command, limit: Duration, with_errors: bool) -> io::Result<Finished> {
-    run_with_input(command, Stdio::null(), limit, with_errors)
+pub fn run(command: &mut Command, limit: Duration, errors: Errors) -> io::Result<Finished> {
+    run_with_input(command, Stdio::null(), limit, errors)
 }
 
 /// Like [`run`], with this input.
@@ -48,13 +45,12 @@ pub fn run_with_input(
     command: &mut Command,
     input: Stdio,
     limit: Duration,
-    with_errors: bool,
+    errors: Errors,
 ) -> io::Result<Finished> {
     let mut file: File = tempfile::tempfile()?;
-    let errors = if with_errors {
-        file.try_clone()?.into()
-    } else {
-        Stdio::null()
+    let errors = match errors {
+        Errors::Kept => file.try_clone()?.into(),
+        Errors::Dropped => Stdio::null(),
     };
     let mut child = system::in_own_group(command)
         .stdin(input)

@@ -1,10 +1,8 @@
 //! What a rule makes of a call.
 
-use facts::git::GitError;
+use model::{Approval, Verdict};
 use platform::paths::Unseen;
-use store::Approval;
-
-use crate::Verdict;
+use project::git::GitError;
 
 #[must_use]
 pub(crate) enum Answer {

@@ -3,76 +3,55 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
 
-use effects::{Access, Effect, Step};
-use facts::permissions::{self, RuleList};
-use facts::settings::{Scope, Unreadable};
-use facts::{Machine, Protected, native_rules};
+use model::{Access, Approval, Concern, Effect, Step};
 use platform::paths::Unseen;
-use store::{Approval, Store};
+use project::{Change, Machine, Protected};
 
 use crate::Case;
-use crate::answer::{Answer, Look, Objection};
-use crate::change::Change;
+use crate::answer::{Answer, Doubt, Look, Objection};
 use crate::rules::shipping::Shipment;
-use crate::waiting::Servers;
 
-pub struct Context<'a> {
+pub(crate) struct Context<'a> {
     pub case: &'a Case<'a>,
     pub machine: &'a Machine,
-    pub steps: Vec<Step>,
-    /// The user's own permission rules.
-    pub permissions: Vec<RuleList>,
+    pub steps: &'a [Step],
     pub notices: RefCell<Vec<String>>,
     /// Something is lost that is not worth a question.
     pub saves_anyway: Cell<bool>,
-    pub concerns: OnceCell<Vec<supply::Concern>>,
-    pub shipment: OnceCell<Option<Shipment>>,
-    pub servers: Servers,
-    /// For each step that changes a file: its position, and where the path leads.
-    resolved: Vec<(usize, PathBuf)>,
+    pub concerns: OnceCell<Vec<Concern>>,
+    pub shipment: OnceCell<Result<Option<Shipment>, Doubt>>,
+    changes: Vec<Change<'a>>,
+    /// Each change to a protected file: its kind, its position among the changes, and the file.
     protected: OnceCell<Vec<(Protected, usize, PathBuf)>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(case: &'a Case<'a>, steps: Vec<Step>) -> Result<Self, Unreadable> {
-        let machine = case.machine;
-        let mut permissions = permissions::load(machine)?;
-        for list in permissions
-            .iter_mut()
-            .filter(|list| list.scope != Scope::Project)
-        {
-            list.rules
-                .retain(|rule| !native_rules::is_ours(machine, rule, list.denies));
-        }
-        permissions.retain(|list| !list.rules.is_empty());
-        let resolved = steps
-            .iter()
-            .enumerate()
-            .filter_map(|(at, step)| Some((at, Change::resolve(&step.effect)?)))
-            .collect();
-        let (notices, saves_anyway, concerns, shipment, servers, protected) = Default::default();
-        Ok(Self {
+    pub fn new(case: &'a Case<'a>, steps: &'a [Step]) -> Self {
+        Self {
             case,
-            machine,
+            machine: case.machine,
             steps,
-            permissions,
-            notices,
-            saves_anyway,
-            concerns,
-            shipment,
-            servers,
-            resolved,
-            protected,
-        })
-    }
-
-    pub fn store(&self) -> Store {
-        Store::of(self.machine)
+            notices: RefCell::default(),
+            saves_anyway: Cell::new(false),
+            concerns: OnceCell::new(),
+            shipment: OnceCell::new(),
+            changes: steps.iter().filter_map(Change::of).collect(),
+            protected: OnceCell::new(),
+        }
     }
 
     /// Objects to the first effect that `describe` has words for, such as "deletes the bucket photos".
     pub fn object_to(&self, describe: impl Fn(&Effect) -> Option<String>) -> Answer {
         self.look_at("", |effect| Ok(describe(effect)))
+    }
+
+    /// Like [`Self::object_to`], for a rule that also cares which scripts lead to an effect.
+    pub fn object_to_step(&self, describe: impl Fn(&Step) -> Option<String>) -> Answer {
+        let answers = self
+            .steps
+            .iter()
+            .map(|step| Answer::of_look(Ok(describe(step)), "", &step.via));
+        Answer::first(answers)
     }
 
     /// Like [`Self::object_to`], with a look-up that can fail. `harm` is as for [`Answer::of_look`].
@@ -88,25 +67,22 @@ impl<'a> Context<'a> {
     pub fn object_to_change(&self, describe: impl Fn(&Change) -> Option<String>) -> Answer {
         Answer::first(
             self.changes()
-                .map(|change| Answer::of_look(Ok(describe(&change)), "", &change.step.via)),
+                .map(|change| Answer::of_look(Ok(describe(change)), "", &change.step.via)),
         )
     }
 
     /// The outcome of a search through files. A folder that the call cannot open either hides nothing.
     pub fn as_seen_by_call<T: Default>(&self, search: Result<T, Unseen>) -> Result<T, Unseen> {
         match search {
-            Err(Unseen::Unreadable(_)) if Access::of(&self.steps) == Access::Ordinary => {
+            Err(Unseen::Unreadable(_)) if Access::of(self.steps) == Access::Ordinary => {
                 Ok(T::default())
             }
             search => search,
         }
     }
 
-    pub fn changes(&self) -> impl Iterator<Item = Change<'_>> {
-        self.resolved.iter().map(|(at, real)| Change {
-            step: &self.steps[*at],
-            real,
-        })
+    pub fn changes(&self) -> impl Iterator<Item = &Change<'a>> {
+        self.changes.iter()
     }
 
     /// Objects to the first change to a protected file of this kind. `meaning` follows the file's name.
@@ -115,7 +91,7 @@ impl<'a> Context<'a> {
             let found = self.changes().enumerate().filter_map(|(at, change)| {
                 let (kind, path) =
                     self.machine
-                        .protected(change.path(), change.real, change.is_whole_tree())?;
+                        .protected(change.path, &change.real, change.extent())?;
                 // The gate needs no run bit.
                 let is_harmless = kind == Protected::ReleaseGate
                     && matches!(change.step.effect, Effect::SetPermissions { .. });
@@ -139,7 +115,7 @@ impl<'a> Context<'a> {
 
     /// Makes an objection one that a yes settles, or drops it if that yes has been given.
     pub fn once(&self, approval: Approval, objection: Objection) -> Answer {
-        if self.store().is_approved(&approval) {
+        if self.case.lookups.is_approved(&approval) {
             Answer::Clear
         } else {
             Answer::Objects(Objection {

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use effects::{Effect, WriteMode};
-use facts::git::ignore::{IGNORE_FILE, is_listed};
-use facts::text;
-use platform::paths;
-
-use crate::change::Change;
+use model::{Effect, Step, WriteMode};
+use platform::{paths, text};
+use project::Change;
+use project::git::ignore::{IGNORE_FILE, is_listed};
 
 /// The new content of each `.gitignore` that the call changes.
 #[derive(Default)]
@@ -16,7 +14,8 @@ pub struct Ignoring(BTreeMap<PathBuf, String>);
 
 impl Ignoring {
     /// Takes in the next step of the call.
-    pub fn follow(&mut self, effect: &Effect) {
+    pub fn follow(&mut self, step: &Step) {
+        let effect = &step.effect;
         let (Effect::Write { path, .. }
         | Effect::Delete { path, .. }
         | Effect::Move { from: path, .. }) = effect
@@ -26,16 +25,17 @@ impl Ignoring {
         if paths::name(path) != IGNORE_FILE {
             return;
         }
-        let Some(list) = Change::resolve(effect) else {
+        let Some(Change { real: list, .. }) = Change::of(step) else {
             return;
         };
+
         let new = match effect {
             Effect::Write {
                 mode: WriteMode::Modify,
                 content,
                 ..
             } => self.read(&list).unwrap_or_default() + content,
-            Effect::Write { content, .. } => content.clone(),
+            Effect::Write { content, .. } => content.to_string(),
             _ => String::new(),
         };
         self.0.insert(list, new);

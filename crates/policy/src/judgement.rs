@@ -2,28 +2,9 @@
 
 use std::fmt;
 
-use effects::Step;
-use store::Approval;
+use model::{Approval, Step, Verdict, wording};
 
 use crate::Rule;
-
-/// In order of strictness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Pass,
-    Ask,
-    Deny,
-}
-
-impl Verdict {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Ask => "ask",
-            Self::Deny => "deny",
-        }
-    }
-}
 
 pub struct Finding {
     pub rule: &'static Rule,
@@ -38,8 +19,7 @@ pub struct Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         // A gate's output is already bounded, and ends a line of its own.
-        let reason =
-            facts::text::printable(&secrets::redact(&facts::text::shorten(&self.reason, 4000)));
+        let reason = wording::printable(&secrets::redact(&wording::shorten(&self.reason, 4000)));
         write!(
             formatter,
             "{reason}{}",
@@ -49,7 +29,7 @@ impl fmt::Display for Finding {
             write!(
                 formatter,
                 "It comes from {}. ",
-                facts::text::printable(&facts::text::shorten(&self.via, 400))
+                wording::printable(&wording::shorten(&self.via, 400))
             )?;
         }
         write!(formatter, "(rule: {})", self.rule.id)

@@ -1,88 +1,61 @@
-//! Effects and facts to a verdict. Each rule is one file in [`rules`].
+//! Steps and facts to findings. Each rule is one file in [`rules`].
+//!
+//! Rules read the disk and ask git. Whatever else they need comes through [`Lookups`].
 
 mod answer;
-mod change;
 mod context;
 mod ignoring;
 mod judgement;
-mod losses;
+mod lookups;
 mod rule;
 pub mod rules;
-mod waiting;
 
-use effects::{Limit, ToolCall};
-use facts::Machine;
-use facts::settings::Unreadable;
-use store::config::{Config, Level};
+use std::collections::BTreeMap;
 
-use answer::Answer;
+use answer::{Answer, Objection};
 use context::Context;
-pub use judgement::{Finding, Judgement, Outcome, Verdict};
-pub use losses::{is_beyond_undo, losses};
+pub use judgement::{Finding, Judgement, Outcome};
+pub use lookups::{GatePart, Lookups};
+use model::{Level, OwnRules, Step, ToolCall, Verdict};
+use project::Machine;
 pub use rule::{Cost, Loss, Rule, Sample};
+pub use rules::fetched_host;
 
+/// A call, and all that it is judged by.
 pub struct Case<'a> {
+    /// Where it would run.
     pub machine: &'a Machine,
-    pub config: &'a Config,
+    /// The call itself.
     pub call: &'a ToolCall,
     /// The conversation, within which some questions are asked once.
     pub session: &'a str,
-    /// Rules that the person has set aside for this call.
+    /// What the user has set rules to, by id.
+    pub levels: &'a BTreeMap<String, Level>,
+    /// Patterns for the hosts that may be fetched from without a question.
+    pub trusted_hosts: &'a [String],
+    /// The user's permission rules in an agent's own settings.
+    pub own_rules: &'a [Box<dyn OwnRules>],
+    /// The ids of rules that the person has set aside for this call.
     pub waived: &'a [String],
-    /// Is told how many seconds a gate or a look-up may take. With `None`, neither is started.
-    pub wait: Option<&'a dyn Fn(u64)>,
+    /// All that rules may not find out for themselves.
+    pub lookups: &'a dyn Lookups,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Limit(#[from] Limit),
-    #[error(transparent)]
-    Unreadable(#[from] Unreadable),
-}
-
-/// Whether one of the deny rules that the install gave Claude Code also covers the call. The client
-/// applies those by itself, so no code lifts them.
-pub fn is_denied_natively(machine: &Machine, judgement: &Judgement) -> bool {
-    let lists = facts::permissions::load(machine).unwrap_or_default();
-    let mut commands = judgement.steps.iter().filter_map(|step| {
-        if let effects::Effect::Run(command) = &step.effect {
-            Some(command)
-        } else {
-            None
-        }
-    });
-    commands.any(|command| {
-        let names_file = |list: &facts::permissions::RuleList| {
-            command.arguments.iter().any(|word| {
-                list.for_path(machine, "Read", &machine.cwd.join(word))
-                    .is_some()
-            })
-        };
-        lists.iter().any(|list| {
-            list.denies && (list.for_command(&command.line()).is_some() || names_file(list))
-        })
-    })
-}
-
-/// Fails if the call is too big to follow, or the user's own rules cannot be read.
-pub fn judge(case: &Case) -> Result<Judgement, Error> {
-    let context = Context::new(case, effects::trace(case.machine, case.call)?)?;
-
+/// Puts the call's steps to every rule.
+pub fn judge(case: &Case, steps: Vec<Step>) -> Judgement {
+    let context = Context::new(case, &steps);
     let mut findings: Vec<Finding> = Vec::new();
     let mut outcomes = Vec::with_capacity(rules::ALL.len());
     for rule in rules::ALL {
-        let level = case.config.rules.get(rule.id).copied();
-        let is_denied = || {
-            findings
-                .iter()
-                .any(|finding| finding.verdict == Verdict::Deny)
-        };
+        let level = case.levels.get(rule.id).copied();
+        let is_denied = findings
+            .iter()
+            .any(|finding| finding.verdict == Verdict::Deny);
         let (outcome, objection) = if level == Some(Level::Off) {
             (Outcome::Off, None)
         } else if case.waived.iter().any(|id| id == rule.id) {
             (Outcome::Waived, None)
-        } else if rule.cost == Cost::Slow && is_denied() {
+        } else if rule.cost == Cost::Slow && is_denied {
             (Outcome::Skipped, None)
         } else {
             match (rule.check)(&context) {
@@ -93,28 +66,31 @@ pub fn judge(case: &Case) -> Result<Judgement, Error> {
         };
 
         outcomes.push((rule, outcome));
-        if let Some(objection) = objection {
-            let verdict = match level {
-                Some(Level::Deny) => Verdict::Deny,
-                Some(_) => Verdict::Ask,
-                None => objection.verdict.unwrap_or(rule.verdict),
-            };
-            findings.push(Finding {
-                rule,
-                verdict,
-                reason: objection.reason,
-                via: objection.via,
-                remember: objection.remember,
-            });
-        }
+        findings.extend(objection.map(|objection| finding(rule, level, objection)));
     }
 
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict));
-    Ok(Judgement {
+    let (notices, saves_anyway) = (context.notices.take(), context.saves_anyway.get());
+    Judgement {
         findings,
         outcomes,
-        notices: context.notices.take(),
-        saves_anyway: context.saves_anyway.get(),
-        steps: context.steps,
-    })
+        notices,
+        saves_anyway,
+        steps,
+    }
+}
+
+fn finding(rule: &'static Rule, level: Option<Level>, objection: Objection) -> Finding {
+    let verdict = match level {
+        Some(Level::Deny) => Verdict::Deny,
+        Some(_) => Verdict::Ask,
+        None => objection.verdict.unwrap_or(rule.verdict),
+    };
+    Finding {
+        rule,
+        verdict,
+        reason: objection.reason,
+        via: objection.via,
+        remember: objection.remember,
+    }
 }

@@ -1,6 +1,7 @@
 //! What every rule consists of.
 
-use crate::Verdict;
+use model::Verdict;
+
 use crate::answer::Answer;
 use crate::context::Context;
 

@@ -5,13 +5,15 @@ use std::io;
 use std::path::Path;
 
 use askama::Template;
-use doctor::Check;
-use facts::{Machine, text};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use model::wording;
+use project::Machine;
+use project::reviews::Standing;
+use setup::doctor::Check;
 use store::log::{Ending, Record, Ruling};
-use store::receipts::Standing;
 use store::{Mark, Store};
+use undo::Snapshots;
 
 const LONGEST_LIST: usize = 50;
 /// Working out whether a review is fresh reads the whole project.
@@ -36,7 +38,8 @@ struct Project {
     name: String,
     calls: usize,
     /// `None` if the folder is gone.
-    standing: Option<Standing>,
+    /// `None` if its folder is gone.
+    standing: Option<Result<Standing, String>>,
 }
 
 struct Copy {
@@ -102,21 +105,26 @@ pub fn page(machine: &Machine) -> io::Result<String> {
             items: counts
                 .iter()
                 .take(LONGEST_LIST)
-                .map(|(name, count)| (text::printable(name), *count))
+                .map(|(name, count)| (wording::printable(name), *count))
                 .collect(),
         }
     };
     let folders = tally(calls.iter().map(|call| &call.project));
     let names: BTreeMap<&str, String> = folders
         .iter()
-        .map(|(folder, _)| (*folder, text::printable(&user.display(Path::new(folder)))))
+        .map(|(folder, _)| {
+            (
+                *folder,
+                wording::printable(&user.display(Path::new(folder))),
+            )
+        })
         .collect();
     let project = |(folder, calls): &(&str, usize)| Project {
         name: names[folder].clone(),
         calls: *calls,
         standing: Path::new(folder)
             .is_dir()
-            .then(|| Standing::of(&machine.at(Path::new(folder)))),
+            .then(|| Store::of(machine).standing(&machine.at(Path::new(folder)))),
     };
     let asking = tally(
         calls
@@ -128,13 +136,13 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         policy::rules::find(id).map(|rule| NoisyRule {
             id: rule.id,
             summary: rule.summary,
-            only_asks: rule.verdict == policy::Verdict::Ask,
+            only_asks: rule.verdict == model::Verdict::Ask,
             times,
             remedy: remedy(id),
         })
     });
-    let copies = store
-        .snapshots()
+    let copies = Snapshots::of(machine)
+        .list()
         .into_iter()
         .filter(|header| store.get::<bool>(Mark::Refused, &header.id).is_none())
         .take(LONGEST_LIST);
@@ -156,7 +164,7 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         .collect();
     let page = Page {
         made: local(Timestamp::now()),
-        problems: doctor::examine(&user, None, false)
+        problems: setup::doctor::examine(&user, None, false)
             .into_iter()
             .filter(|check| !check.is_fine())
             .collect(),
@@ -173,7 +181,7 @@ pub fn page(machine: &Machine) -> io::Result<String> {
         copies: copies
             .map(|header| Copy {
                 time: local(header.time),
-                before: text::printable(&text::shorten(&header.before, 200)),
+                before: wording::printable(&wording::shorten(&header.before, 200)),
                 id: header.id,
             })
             .collect(),

@@ -5,9 +5,12 @@ use std::hash::BuildHasher;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use facts::{Machine, text};
-use hosts::{Agent, transcript};
-use policy::{Case, Judgement, Verdict};
+use engine::Request;
+use hosts::Translated;
+use hosts::claude::{self, transcript};
+use model::{Verdict, wording};
+use policy::Judgement;
+use project::Machine;
 use serde::Serialize;
 use store::config::Config;
 
@@ -28,7 +31,7 @@ pub struct Replay {
     seen: HashSet<u64>,
     /// Each question that a yes would have settled.
     #[serde(skip)]
-    approved: HashSet<store::Approval>,
+    approved: HashSet<model::Approval>,
 }
 
 #[derive(Default, Serialize)]
@@ -72,22 +75,19 @@ impl Replay {
             });
             let launch_dir = launch_dir.get_or_insert_with(|| cwd.to_path_buf());
             let machine = current.get_or_insert_with(|| {
-                Machine::new(user.home.clone(), cwd.to_path_buf(), launch_dir.clone())
+                Machine::new(&user.user, cwd.to_path_buf(), launch_dir.clone())
             });
-            let Ok((call, _)) = raw.translate(Agent::Claude) else {
+            let Ok(Translated { call, .. }) = raw.translate(&claude::Claude, machine) else {
                 return self.unreadable += 1;
             };
-            match policy::judge(&Case {
-                machine,
-                config,
-                call: &call,
+            let request = Request {
                 session,
-                waived: &[],
-                wait: None,
-            }) {
+                ..Request::dry(machine, config, &call)
+            };
+            match request.judge() {
                 Ok(judgement) => self.count(judgement, || {
-                    text::shorten(
-                        &store::log::safe_text(&call.summary()).replace('\n', " "),
+                    wording::shorten(
+                        &store::log::safe_text(&effects::summary(&call)).replace('\n', " "),
                         120,
                     )
                 }),

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::Path;
 
-use facts::{ACCEPTED_RISKS, text};
 use jiff::civil::Date;
 use jiff::{ToSpan, ZonedDateTime};
-use platform::files;
+use platform::{files, text};
+use project::ACCEPTED_RISKS;
 use serde::Deserialize;
 
 use crate::{Finding, Urgency};

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use effects::Ecosystem;
-use facts::{Machine, text};
-use platform::paths;
+use model::Ecosystem;
+use platform::{paths, text};
+use project::Machine;
 use serde_json::{Value, json};
 use store::Store;
 use supply::lockfiles::{self, Dependency};

@@ -1,10 +1,10 @@
 //! Unsafe code, by semgrep where it is installed.
 
-use std::process::Command;
 use std::time::Duration;
 
-use facts::{Machine, text};
-use platform::process;
+use model::wording;
+use platform::process::{self, Errors};
+use project::Machine;
 use serde_json::Value;
 
 use crate::{Finding, Scan, Urgency};
@@ -13,14 +13,14 @@ const PATIENCE: Duration = Duration::from_secs(900);
 
 pub fn check(machine: &Machine, scan: &mut Scan) {
     let root = machine.project();
-    let Some(program) = process::installed("semgrep", root) else {
+    let Some(program) = machine.environment().installed("semgrep", root) else {
         return scan.left_out("the code itself, because semgrep is not installed".to_owned());
     };
     let rules = [".semgrep.yml", ".semgrep.yaml", ".semgrep"]
         .into_iter()
         .find(|name| root.join(name).exists())
         .unwrap_or("p/default");
-    let mut semgrep = Command::new(program);
+    let mut semgrep = machine.environment().command(program);
     semgrep.current_dir(root).args([
         "scan",
         "--json",
@@ -30,7 +30,7 @@ pub fn check(machine: &Machine, scan: &mut Scan) {
         "--config",
         rules,
     ]);
-    let finished = process::run(&mut semgrep, PATIENCE, false)
+    let finished = process::run(&mut semgrep, PATIENCE, Errors::Dropped)
         .ok()
         .filter(|finished| {
             finished
@@ -57,7 +57,7 @@ pub fn check(machine: &Machine, scan: &mut Scan) {
         },
         file: words(&result["path"]),
         line: result["start"]["line"].as_u64().map(|line| line as usize),
-        text: text::shorten(&secrets::redact(&words(&result["extra"]["message"])), 300),
+        text: wording::shorten(&secrets::redact(&words(&result["extra"]["message"])), 300),
     }));
     scan.scanned
         .push(format!("the code, with semgrep and the rules {rules}"));

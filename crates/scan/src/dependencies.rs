@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use facts::Machine;
+use project::Machine;
 use store::config::Supply;
 use supply::lockfiles::{self, Dependency};
 use supply::osv::{self, Advisory, Query};

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use facts::Machine;
 use platform::{files, parallel};
+use project::Machine;
 
 use crate::{Finding, Part, Scan, Urgency};
 
@@ -68,11 +68,11 @@ fn in_file(
 }
 
 pub fn in_files(machine: &Machine, files: &[PathBuf], scan: &mut Scan) {
-    let (home, root) = (machine.home.as_path(), machine.project());
+    let (user, root) = (&machine.user, machine.project());
     let is_in_git = root.join(".git").exists();
     let chunks: Vec<&[PathBuf]> = files.chunks(256).collect();
     let results = parallel::map(&chunks, parallel::cores(), |files| {
-        let machine = Machine::new(home.to_path_buf(), root.to_path_buf(), root.to_path_buf());
+        let machine = Machine::new(user, root.to_path_buf(), root.to_path_buf());
         let mut buffer = Vec::with_capacity(1 << 16);
         files
             .iter()

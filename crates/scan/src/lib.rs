@@ -10,13 +10,14 @@ mod sarif;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use acceptances::accept;
-pub use bom::bom;
-use facts::{Machine, regenerable};
 use platform::paths::{self, Visit};
-pub use sarif::sarif;
+use project::{Machine, regenerable};
 use serde::Serialize;
 use store::config::Supply;
+
+pub use acceptances::accept;
+pub use bom::bom;
+pub use sarif::sarif;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {

@@ -1,39 +1,10 @@
-//! The questions that one yes settles.
+//! Remembers the questions that were answered with yes.
 
 use std::io;
-use std::path::PathBuf;
 
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use model::Approval;
 
 use crate::{Mark, Store};
-
-/// A project is named by its root. `state` is the fingerprint of its code, if that could be taken.
-#[derive(Clone, Deserialize, Eq, Hash, PartialEq, Serialize)]
-pub enum Approval {
-    /// Writing without an intake, for one conversation.
-    Intake { project: PathBuf, session: String },
-    WithoutReview {
-        project: PathBuf,
-        state: Option<String>,
-    },
-    WithoutThreatModel {
-        project: PathBuf,
-        state: Option<String>,
-    },
-    /// Shipping against the review that ended at this time.
-    AgainstReview {
-        project: PathBuf,
-        state: Option<String>,
-        review: Timestamp,
-    },
-    /// Publishing a tag whose commit the gate has not judged.
-    Tag {
-        git_folder: PathBuf,
-        name: String,
-        commit: String,
-    },
-}
 
 impl Store {
     pub fn approve(&self, approval: &Approval) -> io::Result<()> {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
-use facts::settings::Unreadable;
-use facts::text;
-use platform::files;
+use model::Level;
+use platform::{files, text};
+use project::Unreadable;
 use serde::Deserialize;
 
 use crate::Store;
@@ -24,14 +24,6 @@ pub struct Config {
     pub web: Web,
     pub supply: Supply,
     pub undo: Undo,
-}
-
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Off,
-    Ask,
-    Deny,
 }
 
 #[derive(Deserialize)]

@@ -5,13 +5,12 @@ pub mod codes;
 pub mod config;
 pub mod log;
 mod marks;
-pub mod receipts;
-pub mod snapshots;
+mod receipts;
 
 use std::path::PathBuf;
 
-pub use approvals::Approval;
-use facts::Machine;
+use project::Machine;
+
 pub use marks::Mark;
 
 pub struct Store {

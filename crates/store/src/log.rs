@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use facts::text::shorten;
 use jiff::Timestamp;
+use model::wording;
 use platform::files;
 use serde::{Deserialize, Serialize};
+use wording::shorten;
 
 use crate::Store;
 

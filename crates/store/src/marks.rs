@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use facts::text;
-use platform::files;
+use platform::{files, text};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

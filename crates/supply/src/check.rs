@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use effects::Package;
-use facts::Machine;
 use jiff::Timestamp;
+use model::{Concern, Package};
 use platform::parallel;
+use project::Machine;
 use serde::{Deserialize, Serialize};
 use store::config::Supply;
 use store::{Mark, Store};
@@ -25,15 +25,6 @@ const NO_NETWORK: [&str; 5] = [
 ];
 const PARALLEL_LOOKUPS: usize = 8;
 
-#[derive(Clone, Debug)]
-pub enum Concern {
-    /// It does not exist, or is malware.
-    Bad(String),
-    Risky(String),
-    /// It could not be checked, and is familiar enough to go ahead.
-    Unchecked(String),
-}
-
 #[derive(Deserialize, Serialize)]
 struct Answer {
     listing: Listing,
@@ -51,9 +42,9 @@ pub fn check(machine: &Machine, settings: Option<&Supply>, packages: &[Package])
         return new.into_iter().filter_map(near_miss).collect();
     };
     let deadline = Instant::now() + Duration::from_secs(settings.timeout_seconds);
-    let home = &machine.home;
+    let user = &machine.user;
     let concerns = parallel::map(&new, PARALLEL_LOOKUPS, |package| {
-        let machine = Machine::new(home.clone(), package.folder.clone(), project.to_path_buf());
+        let machine = Machine::new(user, package.folder.clone(), project.to_path_buf());
         check_one(&machine, settings, package, deadline)
     });
     concerns.into_iter().flatten().collect()

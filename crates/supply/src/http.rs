@@ -27,7 +27,9 @@ pub fn json<T: DeserializeOwned>(
 
     let config = ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .proxy(ureq::Proxy::try_from_env().filter(|_| !effects::is_local_address(url)))
+        .proxy(
+            ureq::Proxy::try_from_env().filter(|_| !model::url::is_local(&model::url::host(url))),
+        )
         .timeout_global(Some(deadline.saturating_duration_since(Instant::now())));
     let agent = config.build().new_agent();
     let reply = match body {

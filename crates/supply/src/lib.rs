@@ -8,7 +8,7 @@ mod names;
 pub mod osv;
 mod registry;
 
-pub use check::{Concern, check};
+pub use check::check;
 
 /// Vulnerabilities that score above this do not ship without a recorded acceptance.
 pub const HIGHEST_TOLERATED_SCORE: f32 = 7.0;

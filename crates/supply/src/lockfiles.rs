@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use effects::{Ecosystem, Package};
-use facts::{Machine, text};
-use platform::paths;
+use model::{Ecosystem, Package};
+use platform::{paths, text};
+use project::Machine;
 use serde::Deserialize;
 
 use crate::{manifests, registry};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use effects::{Ecosystem, Package};
-use facts::text;
-use platform::paths;
+use model::{Ecosystem, Effect, Package, Step};
+use platform::{paths, text};
+use project::Change;
 use serde_json::Value;
 
 use crate::names::normalised;
@@ -149,4 +149,29 @@ pub(crate) fn is_declared(package: &Package, project: &Path) -> bool {
     files.any(|file| {
         text::read(&file).is_some_and(|content| is_among(package, &declared(&file, &content)))
     }) || (package.ecosystem == Ecosystem::Npm && folders(package, project).any(is_sibling))
+}
+
+/// The packages that these steps install by name, or add to a manifest.
+pub fn added(steps: &[Step]) -> Vec<Package> {
+    let named = steps.iter().filter_map(|step| match &step.effect {
+        Effect::AddPackage(package) => Some(package.clone()),
+        _ => None,
+    });
+    let mut packages: Vec<Package> = named.collect();
+    for change in steps
+        .iter()
+        .filter(|step| matches!(step.effect, Effect::Write { .. }))
+        .filter_map(Change::of)
+        .filter(|change| ecosystem_of(&change.real).is_some())
+    {
+        let before = declared(&change.real, &text::read(&change.real).unwrap_or_default());
+        let after = declared(&change.real, &change.new_text().unwrap_or_default());
+        packages.extend(
+            after
+                .into_iter()
+                .filter(|package| !is_among(package, &before)),
+        );
+    }
+    packages.dedup();
+    packages
 }

@@ -1,6 +1,6 @@
 //! Package names that most developers would recognise, and names that imitate them.
 
-use effects::Ecosystem;
+use model::Ecosystem;
 
 fn well_known(ecosystem: Ecosystem) -> impl Iterator<Item = &'static str> {
     match ecosystem {

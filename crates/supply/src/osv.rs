@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use effects::Ecosystem;
+use model::{Ecosystem, wording};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -204,7 +204,7 @@ fn merge<'a>(records: impl Iterator<Item = &'a Record>, name: &str) -> Vec<Advis
         merged.push(Advisory {
             id: record.id.clone(),
             aliases: record.aliases.clone(),
-            summary: facts::text::shorten(&record.summary, 200),
+            summary: wording::shorten(&record.summary, 200),
             score: score(record),
             fixed_in: events
                 .filter_map(|event| event["fixed"].as_str())

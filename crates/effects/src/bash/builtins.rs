@@ -183,7 +183,7 @@ impl Tracer<'_> {
             self.load_secrets_in(&content);
             // A traced shell prints each assignment.
             if self.is_on(Switch::Trace) {
-                self.disclose(&content, &crate::Audience::Model);
+                self.disclose(&content, &model::Audience::Model);
             }
         } else if let Some(text) = self.script_text(file) {
             let outer = (
@@ -224,7 +224,7 @@ impl Tracer<'_> {
             .collect::<Vec<_>>()
         {
             for (name, value) in
-                secrets::env_file::variables(&facts::text::read(&file).unwrap_or_default())
+                secrets::env_file::variables(&platform::text::read(&file).unwrap_or_default())
             {
                 let is_secret = secrets::redact(value) != value
                     || (secrets::is_secret_name(name) && !value.contains("://"));

@@ -1,7 +1,7 @@
 //! Matches wildcards against the disk.
 
-use facts::regenerable;
 use platform::paths::text_matches;
+use project::regenerable;
 
 use crate::holes::is_known;
 use crate::tracer::{Switch, Tracer};

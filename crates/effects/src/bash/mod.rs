@@ -14,11 +14,12 @@ mod simple;
 use std::path::Path;
 use std::rc::Rc;
 
+use model::{Audience, Effect, WriteMode};
 use shell::{Chain, Command, Connector, List, ParseError, Pipeline, Redirect, RedirectKind};
 
-use crate::holes::{GAP, Source};
+use crate::Limit;
+use crate::holes::{self, Source};
 use crate::tracer::{Changes, Switch, Tracer};
-use crate::{Audience, Effect, Limit, WriteMode};
 
 const MOST_FOLDERS: usize = 4;
 /// Scripts, functions and `eval` can stack trees that are each within the parser's limit.
@@ -74,7 +75,7 @@ fn union(mut folders: Folders, more: &[Rc<Path>]) -> Folders {
     if folders.len() > MOST_FOLDERS {
         folders.splice(
             1..folders.len() + 2 - MOST_FOLDERS,
-            [Path::new("/").join(GAP.to_string()).into()],
+            [holes::anywhere().into()],
         );
     }
     folders

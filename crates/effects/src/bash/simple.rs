@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use model::Effect;
 use shell::{Assignment, Command, CommandKind, List, Part, Word, bare_text};
 
 use super::{Flow, union};
+use crate::Limit;
 use crate::args::among;
 use crate::holes::Source;
 use crate::tracer::{Changes, Key, Switch, Tracer};
-use crate::{Effect, Limit};
 
 /// Programs whose failure is rare enough that the rest of a `&&` chain counts as certain.
 const RELIABLE: &str = "echo printf mkdir touch cp mv rm ln mktemp pwd sleep chmod cat tee";
@@ -153,7 +154,7 @@ impl Tracer<'_> {
             .iter()
             .any(|running| running == name)
         {
-            self.not_followed(crate::Unfollowed::Limit("a function that calls itself"));
+            self.not_followed(model::Unfollowed::Limit("a function that calls itself"));
             if self.shell.in_background {
                 self.emit(Effect::System(
                     "starts copies of itself without end, which freezes the computer".to_owned(),

@@ -1,8 +1,9 @@
 //! Notes where Python or JavaScript may do more than its effects say.
 
+use model::{Unfollowed, wording};
+
 use super::Walker;
 use super::value::Value;
-use crate::Unfollowed;
 use crate::args::among;
 
 /// Modules of the standard libraries, which do nothing when they are loaded.
@@ -46,7 +47,7 @@ impl Walker<'_, '_, '_> {
             && matches!(arguments.first(), Some(Value::Name(_)));
         if hands_on || !among(name, PURE) {
             self.tracer
-                .not_followed(Unfollowed::Call(facts::text::shorten(name, 60)));
+                .not_followed(Unfollowed::Call(wording::shorten(name, 60)));
         }
     }
 }

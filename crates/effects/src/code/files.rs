@@ -1,9 +1,10 @@
 //! Library calls that read, write, move or delete files.
 
+use model::WriteMode;
+
 use super::Walker;
 use super::calls::Call;
 use super::value::Value;
-use crate::WriteMode;
 use crate::holes::UNKNOWN;
 use crate::programs::databases::sqlite_file;
 

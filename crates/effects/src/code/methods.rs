@@ -236,14 +236,14 @@ impl<'a> Walker<'a, '_, '_> {
         {
             return None;
         }
-        self.tracer.emit(crate::Effect::Destroy(format!(
+        self.tracer.emit(model::Effect::Destroy(format!(
             "deletes a cloud resource ({})",
             what.join(" ")
         )));
         Some(Value::Unknown)
     }
 
-    fn location(&mut self) -> crate::Location {
+    fn location(&mut self) -> model::Location {
         self.database
             .get_or_insert_with(|| self.tracer.project_database())
             .clone()

@@ -16,10 +16,10 @@ mod value;
 
 use std::collections::BTreeMap;
 
+use model::{Location, Unfollowed};
 use tree_sitter::{Node, Parser};
 
 use crate::tracer::Tracer;
-use crate::{Location, Unfollowed};
 use value::Value;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,12 +1,13 @@
 //! Library calls that make requests or connect to a database.
 
+use model::{Effect, Requester, url};
+
 use super::Walker;
 use super::calls::Call;
 use super::value::Value;
 use crate::args::among;
-use crate::holes::{DOWNLOADED, UNKNOWN};
+use crate::holes::{self, DOWNLOADED};
 use crate::programs::databases::sqlite_file;
-use crate::url;
 
 const REQUESTS: &str = "requests httpx axios got ky fetch node-fetch urllib.request https http";
 
@@ -96,10 +97,9 @@ impl<'a> Walker<'a, '_, '_> {
             base + &target
         };
         let method = call.option("method").unwrap_or(method);
-        // A project's program that talks to its services is not the agent reaching out, unless it deletes.
+        // Code on the command line is the model's, and so is the choice to run a program that deletes.
         if self.file.is_none()
-            || method.eq_ignore_ascii_case("delete")
-                && crate::holes::is_known(&url::host(&address).replace(crate::holes::GAP, UNKNOWN))
+            || method.eq_ignore_ascii_case("delete") && crate::holes::is_known(&url::host(&address))
         {
             return Some(Value::Text(crate::programs::network::request(
                 self.tracer,
@@ -108,7 +108,12 @@ impl<'a> Walker<'a, '_, '_> {
                 &sent,
             )));
         }
-        self.tracer.send(&sent, &url::host(&address));
+        let host = url::host(&address);
+        self.tracer.send(&sent, &host);
+        self.tracer.emit(Effect::Fetch {
+            host: holes::text(&host),
+            by: Requester::Program,
+        });
         Some(Value::Text(DOWNLOADED.to_owned()))
     }
 }

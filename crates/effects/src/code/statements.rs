@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use model::Unfollowed;
 use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Walker, children};
-use crate::Unfollowed;
 use crate::args::among;
 use crate::holes::{UNKNOWN, derived, is_known};
 

@@ -1,10 +1,12 @@
 //! The common cmdlets, in terms of the programs that do the same.
 
+use model::{Effect, WriteMode};
+
 use crate::args::among;
 use crate::call::with_home;
-use crate::holes::{DECODED, ENVIRONMENT, UNKNOWN, derived, is_known};
+use crate::holes::{self, DECODED, ENVIRONMENT, UNKNOWN, derived, is_known};
+use crate::programs;
 use crate::tracer::{Key, Tracer};
-use crate::{Effect, WriteMode, programs};
 
 const SWITCHES: &str = "recurse force whatif confirm raw append file directory hidden nonewline passthru usebasicparsing useb verbose \
     quiet simplematch casesensitive noclobber name wait list notmatch";
@@ -191,7 +193,7 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
                 &given.take("path literalpath filepath").unwrap_or_default(),
             );
             let content = given.take("value").unwrap_or_else(|| tracer.input());
-            let is_edit = tracer.holes.sources(&content).any(|source| matches!(source, crate::holes::Source::Content(files) if files.root == tracer.absolute(&file)));
+            let is_edit = tracer.holes.sources(&content).any(|source| matches!(source, crate::holes::Source::Content(files) if files.root == holes::path(tracer.absolute(&file))));
             let keeps = is_edit
                 || among(&lower, "add-content ac")
                 || given.has("append")

@@ -3,10 +3,12 @@
 mod cmdlets;
 mod tokens;
 
+use model::{Effect, WriteMode};
+
+use crate::Limit;
 use crate::args::among;
 use crate::holes::{Source, UNKNOWN, derived};
 use crate::tracer::{Key, Tracer};
-use crate::{Effect, Limit, WriteMode};
 use tokens::Token;
 
 pub fn run(tracer: &mut Tracer, text: &str) {
@@ -49,7 +51,7 @@ fn variable_key(name: &str) -> Key<'static> {
 }
 
 fn statement(tracer: &mut Tracer, tokens: &[Token]) {
-    tracer.not_followed(crate::Unfollowed::Code(
+    tracer.not_followed(model::Unfollowed::Code(
         "PowerShell, of which only the dangerous uses are known".to_owned(),
     ));
     match tokens {

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use model::WriteMode;
+use model::file_set::{Choice, Select};
 use platform::paths::{self, path_matches};
 
-use crate::WriteMode;
 use crate::args::{Args, owned};
-use crate::file_set::{Choice, Select};
 use crate::holes::derived;
 use crate::tracer::Tracer;
 

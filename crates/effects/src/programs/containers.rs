@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use model::{Effect, url};
+
 use super::tables;
 use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known, shown};
 use crate::tracer::{Site, Tracer};
-use crate::{Effect, url};
 
 const DOCKER_GLOBAL: &str = "-H -c -f -p -l --host --context --file --project-name --profile --env-file --project-directory --config";
 const DOCKER_RUN: &str = "-e -u -w -v -p -l -m -h --env --env-file --user --workdir --volume --mount --publish --name --network --net \
@@ -36,10 +37,8 @@ pub fn docker(tracer: &mut Tracer, name: &str, words: &[String]) {
             rest,
         );
     }
-    if subcommand == "rm" && !rest.iter().all(|word| is_known(word)) && !tracer.is_following() {
-        return tracer.emit(Effect::Destroy(
-            "removes a whole list of containers, and any data kept inside them".to_owned(),
-        ));
+    if subcommand == "rm" && !rest.iter().all(|word| is_known(word)) {
+        return tracer.emit(Effect::RemoveContainers);
     }
     if !among(subcommand, "exec run") {
         let words = [

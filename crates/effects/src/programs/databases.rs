@@ -1,11 +1,12 @@
 //! Database clients: where they connect, and what they are given to run.
 
-use facts::text;
+use model::{Effect, Location, url};
+use platform::text;
 
 use crate::args::{Args, among};
-use crate::holes::{Source, is_hole, is_known, shown};
+use crate::holes::{self, Source, is_hole, is_known};
 use crate::tracer::{Site, Tracer};
-use crate::{Effect, Location, code, sql, url};
+use crate::{code, sql};
 
 const ADDRESS_VARIABLES: [&str; 5] = [
     "DATABASE_URL",
@@ -82,20 +83,22 @@ impl Tracer<'_> {
     }
 
     pub fn lose_data(&mut self, change: &str, drops: bool, location: &Location) {
-        if !matches!(
+        let is_throwaway = matches!(
             self.site,
             Site::Container {
                 throwaway: true,
                 ..
             }
-        ) || *location != Location::Local
-        {
-            self.emit(Effect::Database {
-                change: shown(change),
-                drops,
-                location: location.clone(),
-            });
-        }
+        );
+        let location = match location {
+            Location::Local if is_throwaway => Location::Disposable,
+            other => other.clone(),
+        };
+        self.emit(Effect::Database {
+            change: change.to_owned(),
+            drops,
+            location,
+        });
     }
 }
 
@@ -206,7 +209,7 @@ pub fn sqlite_file(tracer: &mut Tracer, file: &str) -> Location {
         .next()
         .unwrap_or_default();
     match tracer.locate(file) {
-        Some(path) if !file.starts_with(is_hole) => Location::File(path),
+        Some(path) if !file.starts_with(is_hole) => Location::File(holes::path(path)),
         _ => tracer.database_at(None),
     }
 }
@@ -346,7 +349,7 @@ pub fn dump(tracer: &mut Tracer, name: &str, words: &[String]) {
         crate::holes::UNKNOWN
     );
     match args.value("-f --file").filter(|_| name.starts_with("pg_")) {
-        Some(file) => tracer.write(file, crate::WriteMode::Replace, &text),
+        Some(file) => tracer.write(file, model::WriteMode::Replace, &text),
         None => tracer.print(&text),
     }
 }

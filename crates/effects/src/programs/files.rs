@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use model::{Effect, Extent, WriteMode};
 use platform::paths;
 
 use crate::args::{Args, among};
-use crate::holes::{UNKNOWN, is_known};
+use crate::holes::{self, UNKNOWN, is_known};
 use crate::tracer::Tracer;
-use crate::{Effect, WriteMode};
 
 pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::abbreviated(
@@ -44,7 +44,10 @@ pub fn trash(tracer: &mut Tracer, _: &str, words: &[String]) {
         .filter_map(|operand| tracer.locate(operand))
         .collect::<Vec<_>>()
     {
-        tracer.emit(Effect::Move { from, to: None });
+        tracer.emit(Effect::Move {
+            from: holes::path(from),
+            to: None,
+        });
     }
 }
 
@@ -176,7 +179,7 @@ pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
             &tracer.cwd
         };
         tracer.link(
-            paths::absolute(base, crate::holes::shown(&from)),
+            paths::absolute(base, &*holes::blanked(&from)),
             &to,
             args.has("-f --force"),
         );
@@ -278,8 +281,12 @@ pub fn permissions(tracer: &mut Tracer, name: &str, words: &[String]) {
     {
         if let Some(path) = tracer.locate(&file) {
             tracer.emit(Effect::SetPermissions {
-                path,
-                recursive,
+                path: holes::path(path),
+                extent: if recursive {
+                    Extent::Tree
+                } else {
+                    Extent::Entry
+                },
                 for_everyone,
             });
         }

@@ -1,6 +1,7 @@
 //! Programs that read files or their input, and print some form of it.
 
-use crate::WriteMode;
+use model::WriteMode;
+
 use crate::args::{Args, among};
 use crate::holes::{DECODED, ENVIRONMENT, Source, derived, is_known};
 use crate::tracer::Tracer;

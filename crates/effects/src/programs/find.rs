@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use model::FileSet;
+use model::file_set::{Choice, Select};
 use platform::paths::{self, text_matches};
 
+use crate::Limit;
 use crate::args::{Args, among};
-use crate::file_set::{Choice, Select};
-use crate::holes::{Source, UNKNOWN, is_known};
+use crate::holes::{self, Source, UNKNOWN, is_known};
 use crate::tracer::Tracer;
-use crate::{FileSet, Limit};
 
 const VALUED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -uid -gid -perm -links -inum \
     -regex -iregex -regextype -lname -samefile -printf -fprint -fstype -Bmin -Btime";
@@ -264,7 +265,10 @@ pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
                             descend: !entry.pruned && depth < *depths.end(),
                         }
                     };
-                    tracer.hole(Source::Names(FileSet::tree(folder, Rc::new(select))))
+                    tracer.hole(Source::Names(FileSet::tree(
+                        holes::path(folder),
+                        Rc::new(select),
+                    )))
                 }
                 None => format!(
                     "{root}/{}",
@@ -348,7 +352,10 @@ pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
         let Some(folder) = tracer.locate(root) else {
             continue;
         };
-        let matched = tracer.hole(Source::Names(FileSet::tree(folder, Rc::clone(&select))));
+        let matched = tracer.hole(Source::Names(FileSet::tree(
+            holes::path(folder),
+            Rc::clone(&select),
+        )));
         match words.get(own + 1..) {
             Some(command) if command.iter().any(|word| word.contains("{}")) => tracer.exec(
                 &command

@@ -1,12 +1,12 @@
 //! gh, glab and tea, and the parts of their APIs that make tags and commits.
 
-use facts::git::USUAL_DEFAULT_BRANCHES;
+use model::{Effect, Forge, Route, TagKind};
+use project::git::USUAL_DEFAULT_BRANCHES;
 
 use super::tables;
 use crate::args::{Args, among};
-use crate::holes::{is_known, shown};
+use crate::holes::{self, is_known, shown};
 use crate::tracer::Tracer;
-use crate::{Effect, Forge, Route, TagKind};
 
 const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input --jq --template --title \
     --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref --desc --name --login --hostname --discussion-category";
@@ -26,7 +26,7 @@ impl Tracer<'_> {
             .map(str::to_owned);
         self.tag_here(
             name,
-            target.map(shown),
+            target.map(holes::text),
             TagKind::Lightweight,
             Route::Forge(forge),
         );

@@ -1,6 +1,7 @@
 //! handhold's own subcommands, when the agent is the one who runs them.
 
-use crate::Effect;
+use model::Effect;
+
 use crate::args::Args;
 use crate::tracer::Tracer;
 
@@ -34,7 +35,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
             return args
                 .values("--output")
                 .iter()
-                .for_each(|file| tracer.write(file, crate::WriteMode::Replace, ""));
+                .for_each(|file| tracer.write(file, model::WriteMode::Replace, ""));
         }
     };
     tracer.emit(Effect::Reconfigure(change.to_owned()));

@@ -1,9 +1,11 @@
 //! Python's and Rust's package managers: what they would add, and what they would run.
 
+use model::{Ecosystem, Effect, Package};
+
 use super::tables;
 use crate::args::{Args, among};
+use crate::holes;
 use crate::tracer::{Site, Tracer};
-use crate::{Ecosystem, Effect, Package};
 
 const PYTHON_VALUED: &str = "-r -c -e -i -f -t -p -G -E -C --requirement --constraint --editable --index-url --extra-index-url --index \
     --default-index --find-links --target --python --group --extra --with --from --spec --project --directory --package --source \
@@ -19,8 +21,11 @@ const CARGO_VALUED: &str = "-F -p -C -j --features --package --path --git --bran
 impl Tracer<'_> {
     pub fn add_package(&mut self, ecosystem: Ecosystem, spec: &str, registry: Option<&str>) {
         if self.site == Site::Here
-            && let Some(package) = Package::parse(ecosystem, spec, &self.cwd, registry)
+            && let Some(mut package) = Package::parse(ecosystem, spec, &self.cwd, registry)
+            && holes::is_known(&package.name)
         {
+            package.range.take_if(|range| !holes::is_known(range));
+            package.version.take_if(|version| !holes::is_known(version));
             self.emit(Effect::AddPackage(package));
         }
     }

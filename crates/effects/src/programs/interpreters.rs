@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use model::{Unfollowed, WriteMode};
+
 use crate::args::{Args, among};
 use crate::code::{self, Language};
-use crate::holes::Source;
+use crate::holes::{self, Source};
+use crate::powershell;
 use crate::tracer::{Switch, Tracer};
-use crate::{Unfollowed, WriteMode, powershell};
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
 const NODE_VALUED: &str = "-e -p -r -C -P --eval --print --require --import --loader --env-file --input-type --conditions \
@@ -200,7 +202,9 @@ pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
         .or(rest.first().map(String::as_str).filter(|_| is_eval));
     tracer.isolated(|tracer| {
         for file in options.values("--env-file") {
-            let content = tracer.hole(Source::Content(crate::FileSet::file(tracer.absolute(file))));
+            let content = tracer.hole(Source::Content(model::FileSet::file(holes::path(
+                tracer.absolute(file),
+            ))));
             tracer.load_secrets_in(&content);
         }
         match rest.split_first() {

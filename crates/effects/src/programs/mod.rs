@@ -28,14 +28,14 @@ mod wrappers;
 
 use std::path::Path;
 
-use facts::regenerable;
+use model::{Command, Effect, Unfollowed};
 use platform::paths;
-pub use tables::is_service;
+use project::regenerable;
 
 use crate::args::{among, owned};
-use crate::holes::{is_known, shown};
+use crate::holes::{self, is_known, shown};
 use crate::tracer::{Site, Tracer};
-use crate::{Command, Effect, Unfollowed};
+pub use tables::is_service;
 
 /// Takes the program's name and its arguments.
 type Program = fn(&mut Tracer, &str, &[String]);
@@ -252,9 +252,9 @@ impl Tracer<'_> {
     }
 
     pub fn record_run(&mut self, name: &str, arguments: &[String]) {
-        let arguments = arguments.iter().map(|word| shown(word)).collect();
+        let arguments = arguments.iter().map(|word| holes::text(word)).collect();
         self.emit(Effect::Run(Command {
-            program: shown(name),
+            program: holes::text(name),
             arguments,
         }));
     }
@@ -269,9 +269,9 @@ impl Tracer<'_> {
         // Installers put links to their own folders among the user's scripts.
         let is_hidden = |path: &Path| {
             self.machine.below_home(path).is_some_and(|rest| {
-                let is_users = [".claude"]
-                    .iter()
-                    .chain(&USERS_SCRIPTS)
+                let agents = self.machine.user.agents.iter().map(|agent| agent.folder);
+                let is_users = agents
+                    .chain(USERS_SCRIPTS)
                     .any(|folder| rest.starts_with(folder));
                 rest.to_string_lossy().starts_with('.')
                     && !is_users
@@ -298,7 +298,8 @@ impl Tracer<'_> {
 
     /// Follows a file that is started by its path. False if it is no script.
     fn run_file(&mut self, file: &str, arguments: &[String]) -> bool {
-        let is_binary = |path| facts::text::head(path, 256).is_ok_and(|start| start.contains(&0));
+        let is_binary =
+            |path| platform::text::head(path, 256).is_ok_and(|start| start.contains(&0));
         if self
             .locate(file)
             .as_deref()

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use model::FileSet;
+use model::file_set::Choice;
 use platform::paths;
 
-use crate::FileSet;
 use crate::args::{Args, owned};
-use crate::file_set::Choice;
-use crate::holes::{ENVIRONMENT, GAP, Source, UNKNOWN};
+use crate::holes::{self, ENVIRONMENT, Source, UNKNOWN};
 use crate::tracer::Tracer;
 
 pub fn echo(tracer: &mut Tracer, _: &str, words: &[String]) {
@@ -108,7 +108,7 @@ fn other_path(tracer: &mut Tracer, name: &str, args: &Args, path: &str) -> Strin
             .to_string_lossy()
             .into_owned(),
     };
-    result.replace(GAP, UNKNOWN) + "\n"
+    result + "\n"
 }
 
 pub fn ls(tracer: &mut Tracer, _: &str, words: &[String]) {
@@ -126,7 +126,10 @@ pub fn ls(tracer: &mut Tracer, _: &str, words: &[String]) {
                     descend: is_root,
                 }
             };
-            tracer.hole(Source::Names(FileSet::tree(folder, Rc::new(select))))
+            tracer.hole(Source::Names(FileSet::tree(
+                holes::path(folder),
+                Rc::new(select),
+            )))
         }
         (operands, _)
             if args.has("-d")

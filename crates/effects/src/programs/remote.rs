@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use model::file_set::Select;
+use model::{Effect, url};
+
 use super::archives::all_except;
 use super::files::destinations;
 use crate::args::Args;
-use crate::file_set::Select;
 use crate::holes::{Source, UNKNOWN, shown};
 use crate::tracer::{Site, Tracer};
-use crate::{Effect, url};
 
 const SSH_VALUED: &str = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 const RSYNC_VALUED: &str = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --chown --port --rsync-path \
@@ -105,7 +106,7 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
             match (mirrors, tracer.is_folder(&to)) {
                 (true, Some(true)) => tracer.delete(&to, true),
                 (_, Some(true)) => {}
-                _ => tracer.write(&to, crate::WriteMode::Replace, &content),
+                _ => tracer.write(&to, model::WriteMode::Replace, &content),
             }
             continue;
         }

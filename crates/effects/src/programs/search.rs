@@ -4,14 +4,15 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use facts::{Machine, text};
+use model::FileSet;
+use model::file_set::Choice;
 use platform::paths::{self, path_matches};
+use platform::text;
+use project::Machine;
 use regex_lite::{Regex, RegexBuilder};
 
 use super::filters::some_lines;
-use crate::FileSet;
 use crate::args::{Args, among, owned};
-use crate::file_set::Choice;
 use crate::holes::{ENVIRONMENT, Source, UNKNOWN, is_known};
 use crate::tracer::Tracer;
 
@@ -155,7 +156,7 @@ impl Search {
 
     /// Returns text that stands for the lines found.
     pub fn run(self, tracer: &mut Tracer, operands: &[&str]) -> String {
-        let search = Rc::new(self);
+        let (search, machine) = (Rc::new(self), tracer.machine);
         let from_wildcard =
             operands.len() > MOST_NAMED && !operands.iter().all(|operand| operand.contains(".env"));
         let mut found = String::new();
@@ -177,9 +178,12 @@ impl Search {
                     listed
                 };
                 match is_tree || is_list || from_wildcard {
-                    true => files.confirmed_by(Rc::new(move |machine, file| {
-                        confirmer.would_print(machine, &root, file)
-                    })),
+                    true => {
+                        let machine = machine.with_cwd(machine.cwd.clone());
+                        files.confirmed_by(Rc::new(move |file| {
+                            confirmer.would_print(&machine, &root, file)
+                        }))
+                    }
                     false => files,
                 }
             });

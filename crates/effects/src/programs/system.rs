@@ -1,6 +1,7 @@
 //! Programs that act on the machine as a whole.
 
-use crate::Effect;
+use model::Effect;
+
 use crate::args::{Args, among};
 use crate::holes::{Source, shown};
 use crate::tracer::Tracer;
@@ -77,6 +78,6 @@ pub fn new_key(tracer: &mut Tracer, _: &str, words: &[String]) {
         .value("-f")
         .filter(|_| args.has("-t -N") && !args.has("-p") && tracer.stdin.is_some())
     {
-        tracer.write(file, crate::WriteMode::Replace, "");
+        tracer.write(file, model::WriteMode::Replace, "");
     }
 }

@@ -1,23 +1,38 @@
 //! Programs that put files in place which the command line does not name: patches, archives, templates.
 
-use crate::WriteMode;
+use std::path::Path;
+
+use model::{Text, WriteMode};
+
 use crate::args::Args;
+use crate::holes;
 use crate::tracer::Tracer;
 
 impl Tracer<'_> {
     /// Notes that files of unknown names appear in a folder.
     pub fn fill_folder(&mut self, folder: &str) {
-        // These names count by themselves, whatever else arrives.
-        let name = if folder.trim_end_matches('/').ends_with(".claude") {
-            "settings.json"
-        } else {
-            "(new files)"
-        };
+        // In an agent's own folder, its settings may be among them, and they count whatever else arrives.
+        let folder = folder.trim_end_matches('/');
+        let agent = self
+            .machine
+            .user
+            .agents
+            .iter()
+            .find(|agent| Path::new(folder).ends_with(agent.folder));
+        let settings = agent.and_then(|agent| {
+            agent
+                .project_settings
+                .first()?
+                .strip_prefix(agent.folder)?
+                .strip_prefix('/')
+        });
+        let name = settings.unwrap_or("(new files)");
+
         if let Some(path) = self.locate(&format!("{folder}/{name}")) {
-            self.emit(crate::Effect::Write {
-                path,
+            self.emit(model::Effect::Write {
+                path: holes::path(path),
                 mode: WriteMode::Modify,
-                content: String::new(),
+                content: Text::default(),
             });
         }
     }

@@ -1,6 +1,6 @@
 //! Tools that bump a version, and tag it or not as their settings say.
 
-use facts::text;
+use platform::text;
 
 use crate::args::{Args, among};
 use crate::tracer::Tracer;

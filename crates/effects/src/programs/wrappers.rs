@@ -1,7 +1,7 @@
 //! Programs that run the rest of their command line.
 
 use crate::args::{Args, among};
-use crate::holes::{ENVIRONMENT, Source, UNKNOWN};
+use crate::holes::{self, ENVIRONMENT, Source, UNKNOWN};
 use crate::tracer::Tracer;
 
 struct Wrapper {
@@ -233,7 +233,7 @@ pub fn dotenv(tracer: &mut Tracer, _: &str, words: &[String]) {
             .or(before.value("-e -f --file --env-file"))
             .unwrap_or(".env"),
     );
-    let content = tracer.hole(Source::Content(crate::FileSet::file(file)));
+    let content = tracer.hole(Source::Content(model::FileSet::file(holes::path(file))));
     if before.has("-p")
         || command
             .first()

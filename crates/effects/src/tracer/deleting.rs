@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use facts::{Place, regenerable};
+use model::{Access, Effect, Extent, OtherMachine, UnknownTarget};
 use platform::paths;
+use project::Place;
 
 use super::disk::{Kind, extend};
 use super::{DISK_COST, Site, Tracer};
-use crate::holes::{GAP, Source, UNKNOWN, is_known, shown};
-use crate::{Access, Effect};
+use crate::holes::{self, Source, UNKNOWN, is_known, shown};
 
 impl Tracer<'_> {
     /// The texts that an operand may stand for, with lists of files looked up. `None` if there are too many.
@@ -27,7 +27,15 @@ impl Tracer<'_> {
                 continue;
             };
             self.spend(self.steps.len());
-            let members = files.members(whole_folders, Access::of(&self.steps))?;
+            let members = self.machine.members(
+                &files,
+                if whole_folders {
+                    Extent::Tree
+                } else {
+                    Extent::Entry
+                },
+                Access::of(&self.steps),
+            )?;
             // A folder that is not here yet cannot be searched, so its content is unknown.
             if !paths::exists(&files.root) {
                 all.push(format!("{}/{UNKNOWN}", files.root.display()));
@@ -45,15 +53,17 @@ impl Tracer<'_> {
     /// Deletes what an operand names. Without `recursive`, a folder stays.
     pub fn delete(&mut self, operand: &str, recursive: bool) {
         let Some(targets) = self.expand_names(operand, recursive) else {
-            return self.emit(Effect::DeleteUnknown {
-                target: "files that cannot all be listed".to_owned(),
+            return self.emit(Effect::DeleteUnknown(UnknownTarget {
+                spelled: "files that cannot all be listed".into(),
+                path: holes::path(holes::anywhere()),
+                extent: Extent::Tree,
                 candidates: None,
-            });
+            }));
         };
         for text in targets.iter().filter(|text| !text.is_empty()) {
             match self.locate(text) {
                 None => self.delete_elsewhere(text),
-                Some(path) if path.to_string_lossy().contains(GAP) && !paths::exists(&path) => {
+                Some(path) if !holes::is_known_path(&path) && !paths::exists(&path) => {
                     self.delete_unknown(text, &path, recursive)
                 }
                 Some(_)
@@ -86,12 +96,12 @@ impl Tracer<'_> {
         }
         if self.give_up_content(path) {
             self.emit(Effect::Delete {
-                path: path.to_path_buf(),
+                path: holes::path(path),
                 rescued,
             });
         } else if paths::exists(path) {
             self.emit(Effect::Move {
-                from: path.to_path_buf(),
+                from: holes::path(path),
                 to: None,
             });
         }
@@ -127,7 +137,7 @@ impl Tracer<'_> {
     fn lose_original(&mut self, original: PathBuf) {
         if self.disk.rely_on_copy(&original).is_none() {
             self.emit(Effect::Delete {
-                path: original,
+                path: holes::path(original),
                 rescued: Vec::new(),
             });
         }
@@ -144,24 +154,17 @@ impl Tracer<'_> {
             let emptied = self.absolute(if whole.is_empty() { "/" } else { whole });
             if paths::is_within(&self.machine.home, &emptied) {
                 return self.emit(Effect::Delete {
-                    path: emptied,
+                    path: holes::path(emptied),
                     rescued: Vec::new(),
                 });
             }
         }
         let spelled = path.to_string_lossy();
-        let after_gap = spelled.rsplit(GAP).next().unwrap_or_default();
-        // A project's own script that removes one computed file is routine, and cannot be judged.
-        if regenerable::is_named_like_output(Path::new(after_gap))
-            || (self.is_following() && !recursive)
-        {
-            return;
-        }
-        let (known_start, rest) = spelled.split_once(GAP).unwrap_or_default();
+        let (known_start, rest) = spelled.split_once(UNKNOWN).unwrap_or_default();
         let (folder, name_start) = known_start.rsplit_once('/').unwrap_or_default();
-        let is_anchored = !shown(text).starts_with(GAP) && !folder.is_empty();
+        let is_anchored = !text.starts_with(holes::is_hole) && !folder.is_empty();
         let candidates = is_anchored.then(|| {
-            let inside = Path::new(folder).join(format!("{name_start}{GAP}"));
+            let inside = Path::new(folder).join(format!("{name_start}{UNKNOWN}"));
             if self.machine.place(&paths::resolve(&inside)) == Place::Temp {
                 return Vec::new();
             }
@@ -169,7 +172,7 @@ impl Tracer<'_> {
                 .split('/')
                 .next()
                 .unwrap_or_default()
-                .rsplit(GAP)
+                .rsplit(UNKNOWN)
                 .next()
                 .unwrap_or_default()
                 .trim_start_matches('*');
@@ -180,45 +183,35 @@ impl Tracer<'_> {
             names
                 .map(|name| Path::new(folder).join(name))
                 .chain([inside])
+                .map(holes::path)
                 .collect()
         });
-        self.emit(Effect::DeleteUnknown {
-            target: shown(text),
+        self.emit(Effect::DeleteUnknown(UnknownTarget {
+            spelled: holes::text(text),
+            path: holes::path(path),
+            extent: if recursive {
+                Extent::Tree
+            } else {
+                Extent::Entry
+            },
             candidates,
-        });
+        }));
     }
 
     pub fn delete_elsewhere(&mut self, text: &str) {
-        let (name, is_server) = match &self.site {
+        let on = match &self.site {
             Site::Here
             | Site::Container {
                 throwaway: true, ..
             } => return,
-            Site::Remote(name) => (name, true),
-            Site::Container { name, .. } => (name, false),
+            Site::Remote(name) => OtherMachine::Server(shown(name)),
+            Site::Container { name, .. } => OtherMachine::Container(shown(name)),
         };
-        let path = self.absolute(text);
-        let is_temp = (path.starts_with("/tmp") || path.starts_with("/var/tmp"))
-            && path.components().count() > 2;
-        // On a server, `dist` is the live site and logs are the only record.
-        let is_output = if is_server {
-            regenerable::is_in_cache(&path)
-        } else {
-            regenerable::is_named_like_output(&path)
-        };
-        let is_everything =
-            !text.starts_with(['*', '.']) && matches!(text.trim_end_matches(['*', '/']), "" | "~");
-        if is_everything {
-            self.emit(Effect::Wipe(format!(
-                "deletes everything in {} on {name}",
-                shown(text)
-            )));
-        } else if !is_temp && !is_output {
-            self.emit(Effect::Destroy(format!(
-                "deletes {} on {name}",
-                shown(text)
-            )));
-        }
+        self.emit(Effect::DeleteElsewhere {
+            target: holes::text(text),
+            path: holes::path(self.absolute(text)),
+            on,
+        });
     }
 
     /// Moves a file or folder to exactly `to`.
@@ -235,8 +228,8 @@ impl Tracer<'_> {
             return;
         }
         self.emit(Effect::Move {
-            from: source.clone(),
-            to: Some(target),
+            from: holes::path(source.clone()),
+            to: Some(holes::path(target)),
         });
         self.copy(from, to, true);
         let nothing_was_there = self.is_folder(from).is_none();

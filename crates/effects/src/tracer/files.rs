@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use model::file_set::Select;
+use model::{Audience, Effect, FileSet, Route, Tag, TagKind, WriteMode};
 use platform::paths;
 
 use super::disk::{Kind, extend};
 use super::{DISK_COST, Site, Tracer};
-use crate::file_set::Select;
-use crate::holes::{GAP, Source, UNKNOWN, is_known, shown};
-use crate::{Audience, Effect, FileSet, Route, Tag, TagKind, WriteMode};
+use crate::holes::{self, Source, UNKNOWN, is_known, shown};
 
 const DISKS: [&str; 9] = [
     "sd", "hd", "vd", "xvd", "nvme", "disk", "rdisk", "mmcblk", "mapper/",
@@ -18,11 +18,11 @@ const DISKS: [&str; 9] = [
 impl Tracer<'_> {
     /// The path on whichever machine the command runs on.
     pub fn absolute(&self, text: &str) -> PathBuf {
-        let (text, anywhere) = (shown(text), format!("/{GAP}"));
-        let path = paths::absolute(&self.cwd, &text);
+        let (text, anywhere) = (holes::blanked(text), format!("/{UNKNOWN}"));
+        let path = paths::absolute(&self.cwd, &*text);
         // What is above a folder that may be anywhere may be anywhere too.
         let start = if text.starts_with('/') {
-            text.into()
+            text
         } else {
             self.cwd.to_string_lossy()
         };
@@ -171,11 +171,11 @@ impl Tracer<'_> {
                 }
                 (None, Some(path)) if path.starts_with("/dev/null") => {}
                 (None, Some(path)) => {
-                    let files = choose(FileSet::file(self.origin(&path)));
+                    let files = choose(FileSet::file(holes::path(self.origin(&path))));
                     if files.is_tree() {
                         for (_, entry) in self.disk.below(&path) {
                             match &entry.kind {
-                                Kind::Copy { of, .. } => sets.push(files.moved_to(of.clone())),
+                                Kind::Copy { of, .. } => sets.push(files.moved_to(holes::path(of))),
                                 Kind::File { content: text, .. } => content += text,
                                 _ => {}
                             }
@@ -214,7 +214,7 @@ impl Tracer<'_> {
     /// The text of a script or task file, as this call would find it. Reading it is no effect.
     pub fn source_of(&mut self, operand: &str) -> Option<String> {
         let path = self.locate(operand)?;
-        let on_disk = || facts::text::read(&self.origin(&path));
+        let on_disk = || platform::text::read(&self.origin(&path));
         let text = match self
             .disk
             .covering(&path)
@@ -263,7 +263,7 @@ impl Tracer<'_> {
                 Some(Kind::Link(target)) => target.clone(),
                 _ => path,
             };
-            self.disclose(content, &Audience::File(path.clone()));
+            self.disclose(content, &Audience::File(holes::path(&path)));
             self.store(&path, mode.clone(), content);
         }
     }
@@ -301,15 +301,15 @@ impl Tracer<'_> {
             self.emit(Effect::Tag(Tag {
                 folder: Some(repo.into()),
                 name: Some(name.to_owned()),
-                target: Some(shown(content.trim())).filter(|target| target != "HEAD"),
+                target: Some(holes::text(content.trim())).filter(|target| *target != "HEAD"),
                 kind: TagKind::Lightweight,
                 route: Route::Unhooked,
             }));
         }
         self.emit(Effect::Write {
-            path: path.to_path_buf(),
+            path: holes::path(path),
             mode,
-            content: shown(content),
+            content: holes::text(content),
         });
         let kind = match earlier {
             _ if replaces => Kind::File {
@@ -432,8 +432,7 @@ impl Tracer<'_> {
             self.read(from)
         };
         // `sed ... f > tmp && mv tmp f` edits the file, and a copy that is put back restores it.
-        let is_own =
-            |source: &Source| matches!(source, Source::Content(files) if files.root == target);
+        let is_own = |source: &Source| matches!(source, Source::Content(files) if files.root == holes::path(&target));
         let mode = if self.holes.sources(&content).any(is_own) {
             WriteMode::Modify
         } else {
@@ -443,7 +442,7 @@ impl Tracer<'_> {
             self.disk.put(&source, Kind::Gone);
         }
         if is_folder {
-            self.disclose(&content, &Audience::Folder(target.clone()));
+            self.disclose(&content, &Audience::Folder(holes::path(&target)));
         }
         let was_written = self.has_written(&source);
         self.write(to, mode.clone(), if is_folder { "" } else { &content });
@@ -455,10 +454,7 @@ impl Tracer<'_> {
                     replaced: false,
                 },
             );
-        } else if !was_written
-            && !to.starts_with("/dev/")
-            && !source.to_string_lossy().contains(GAP)
-        {
+        } else if !was_written && !to.starts_with("/dev/") && holes::is_known_path(&source) {
             self.disk.put(
                 &target,
                 Kind::Copy {

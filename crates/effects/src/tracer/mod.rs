@@ -12,10 +12,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use facts::Machine;
+use model::{Command, Effect, GitChange, Step, Unfollowed};
+use project::Machine;
 
-use crate::holes::{GAP, Holes, Source, UNKNOWN};
-use crate::{Command, Effect, GitChange, Limit, Step, Unfollowed};
+use crate::Limit;
+use crate::holes::{self, Holes, Source, UNKNOWN};
 use disk::Disk;
 pub use key::{Key, Switch};
 use streams::Sink;
@@ -52,7 +53,7 @@ struct Frame {
 pub struct Tracer<'m> {
     pub machine: &'m Machine,
     pub holes: Holes,
-    pub variables: Variables,
+    pub variables: Variables<'m>,
     pub functions: BTreeMap<String, Rc<shell::Command>>,
     pub cwd: Rc<Path>,
     pub site: Site,
@@ -62,7 +63,7 @@ pub struct Tracer<'m> {
     pub git: crate::programs::git::History,
     pub reliance: reliance::Reliance,
     /// Only collected for [`crate::gate_recipes`].
-    pub recipes: Option<crate::Recipes>,
+    pub recipes: Option<model::Recipes>,
     sink: Sink,
     disk: Disk,
     frames: Vec<Frame>,
@@ -78,7 +79,7 @@ impl<'m> Tracer<'m> {
         Self {
             machine,
             holes: Holes::new(),
-            variables: Variables::default(),
+            variables: Variables::new(Some(machine.environment())),
             functions: BTreeMap::new(),
             cwd: machine.cwd.as_path().into(),
             site: Site::Here,
@@ -102,7 +103,13 @@ impl<'m> Tracer<'m> {
         self.limit.map_or(Ok(self.steps), Err)
     }
 
-    pub fn emit(&mut self, effect: Effect) {
+    pub fn emit(&mut self, mut effect: Effect) {
+        if let Some(words) = words_of(&mut effect)
+            && !holes::is_known(words)
+        {
+            *words = holes::shown(words);
+        }
+
         let describe = |frame: &Frame| match frame.line {
             Some(line) => format!("{}, line {line}", frame.label),
             None => frame.label.clone(),
@@ -115,7 +122,10 @@ impl<'m> Tracer<'m> {
             .collect::<Vec<String>>()
             .join(" -> ");
         if self.spend(STEP_COST + via.len()) {
-            self.steps.push(Step { effect, via });
+            self.steps.push(Step {
+                effect,
+                via: holes::shown(&via),
+            });
         }
     }
 
@@ -203,13 +213,10 @@ impl<'m> Tracer<'m> {
         Some(
             self.latest_run(|command| command.after(start).is_some())?
                 .after(start)?
-                .to_vec(),
+                .iter()
+                .map(holes::marked)
+                .collect(),
         )
-    }
-
-    /// Whether the current command comes from one of the project's files and not from the agent.
-    pub fn is_following(&self) -> bool {
-        !self.frames.is_empty()
     }
 
     /// The script or task that is being followed, or an empty string.
@@ -245,8 +252,8 @@ impl<'m> Tracer<'m> {
     /// Runs on another machine, where nothing of this one's state applies.
     pub fn at_site(&mut self, site: Site, run: impl FnOnce(&mut Self)) {
         let site = std::mem::replace(&mut self.site, site);
-        let variables = std::mem::take(&mut self.variables);
-        let cwd = std::mem::replace(&mut self.cwd, Path::new("/").join(GAP.to_string()).into());
+        let variables = std::mem::replace(&mut self.variables, Variables::new(None));
+        let cwd = std::mem::replace(&mut self.cwd, holes::anywhere().into());
         run(self);
         (self.site, self.variables, self.cwd) = (site, variables, cwd);
     }
@@ -276,5 +283,28 @@ impl<'m> Tracer<'m> {
 
     pub fn branch(&self) -> usize {
         self.disk.branch()
+    }
+}
+
+/// The words in which an effect describes itself, if it does.
+fn words_of(effect: &mut Effect) -> Option<&mut String> {
+    match effect {
+        Effect::Database { change: words, .. }
+        | Effect::Destroy(words)
+        | Effect::Wipe(words)
+        | Effect::System(words)
+        | Effect::RotateCredential(words)
+        | Effect::Publish(words)
+        | Effect::Deploy(words)
+        | Effect::Reconfigure(words)
+        | Effect::Unparsed(words)
+        | Effect::CouldNotLook(words)
+        | Effect::NotFollowed(
+            Unfollowed::Program(words)
+            | Unfollowed::Import(words)
+            | Unfollowed::Call(words)
+            | Unfollowed::Code(words),
+        ) => Some(words),
+        _ => None,
     }
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use facts::text;
+use model::{Audience, Data, Effect, Requester, url};
+use platform::text;
 
 use super::Tracer;
-use crate::holes::{DOWNLOADED, Source, UNKNOWN, is_known, shown};
-use crate::{Audience, Data, Effect, url};
+use crate::holes::{self, DOWNLOADED, Source, UNKNOWN, is_known, shown};
 
 pub enum Sink {
     Model,
@@ -119,9 +119,8 @@ impl Tracer<'_> {
                 Source::Content(files) => Data::Files(files),
                 Source::Credential(what) => Data::Credential(what),
                 Source::SecretVariable(name) => Data::Credential(format!("the variable {name}")),
-                Source::Environment => match self.secret_variables().first() {
-                    Some(name) => Data::Credential(format!("the environment, which holds {name}")),
-                    None => Data::Environment,
+                Source::Environment => Data::Environment {
+                    secret: self.secret_variables().into_iter().next(),
                 },
                 _ => continue,
             };
@@ -132,18 +131,9 @@ impl Tracer<'_> {
         }
     }
 
-    /// Sends data to a host. A single credential is left out: handing it to a service is what it is for.
+    /// Sends data to a host.
     pub fn send(&mut self, data: &str, host: &str) {
-        let is_bulk = |c: &char| {
-            matches!(
-                self.holes.source(*c),
-                Some(Source::Content(_) | Source::Environment)
-            )
-        };
-        let bulk: String = data.chars().filter(is_bulk).collect();
-        if !url::is_local(host) {
-            self.disclose(&bulk, &Audience::Host(host.to_owned()));
-        }
+        self.disclose(data, &Audience::Host(holes::text(host)));
     }
 
     /// Requests an address, sending `data` along, and returns the reply.
@@ -155,10 +145,13 @@ impl Tracer<'_> {
         for address in self.candidates(address) {
             let host = url::host(&address);
             if !url::is_local(&host) {
-                self.send(&format!("{address}{data}"), &host);
-                self.emit(Effect::Fetch { host });
                 reply = DOWNLOADED;
             }
+            self.send(&format!("{address}{data}"), &host);
+            self.emit(Effect::Fetch {
+                host: holes::text(&host),
+                by: Requester::Model,
+            });
         }
         reply.to_owned()
     }

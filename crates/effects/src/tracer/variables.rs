@@ -4,11 +4,12 @@
 //! their own.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::rc::Rc;
 
+use platform::Environment;
+
 use super::{Key, Site, Tracer};
-use crate::holes::{Source, UNKNOWN, is_known};
+use crate::holes::{self, Source, UNKNOWN, is_known};
 
 /// How many different values a variable may hold after branches have joined.
 const MOST_ALTERNATIVES: usize = 4;
@@ -31,8 +32,9 @@ enum Reach {
 
 pub type Changes = BTreeMap<Key<'static>, Variable>;
 
-#[derive(Default)]
-pub struct Variables {
+pub struct Variables<'m> {
+    /// What the agent's shell shares with this process. `None` on another machine.
+    inherited: Option<&'m Environment>,
     current: BTreeMap<Key<'static>, Variable>,
     journal: Vec<(Key<'static>, Option<Variable>)>,
     /// How many shell processes deep the current command is.
@@ -47,7 +49,27 @@ pub fn items(value: &str) -> Vec<&str> {
     value.split_terminator('\0').collect()
 }
 
-impl Variables {
+impl<'m> Variables<'m> {
+    pub fn new(inherited: Option<&'m Environment>) -> Self {
+        Self {
+            inherited,
+            current: BTreeMap::new(),
+            journal: Vec::new(),
+            process: 0,
+            choice: 0,
+            widest: 0,
+        }
+    }
+
+    fn is_inherited(&self, key: &Key) -> bool {
+        key.name()
+            .is_some_and(|name| self.inherited(name).is_some())
+    }
+
+    fn inherited(&self, name: &str) -> Option<String> {
+        Some(holes::blanked(self.inherited?.text(name)?).into_owned())
+    }
+
     pub fn mark(&self) -> usize {
         self.journal.len()
     }
@@ -74,7 +96,7 @@ impl Variables {
         match self.current.get(key).map(|variable| variable.reach) {
             Some(Reach::Exported) => Reach::Exported,
             Some(Reach::AtLeast(_)) => Reach::AtLeast(self.process),
-            None if is_inherited(key) => Reach::Exported,
+            None if self.is_inherited(key) => Reach::Exported,
             _ => Reach::Only(self.process),
         }
     }
@@ -91,7 +113,7 @@ impl Variables {
 
     pub fn unset(&mut self, name: &str) {
         // A child shell must not fall back on the inherited value. Otherwise the export ends here.
-        let reach = if is_inherited(&name.into()) {
+        let reach = if self.is_inherited(&name.into()) {
             Reach::Exported
         } else {
             Reach::Only(self.process)
@@ -241,10 +263,6 @@ impl Variables {
     }
 }
 
-fn is_inherited(key: &Key) -> bool {
-    key.name().is_some_and(|name| env::var_os(name).is_some())
-}
-
 impl Tracer<'_> {
     /// A variable's value: this call's, or else the one that the agent's shell shares with this process.
     pub fn variable(&mut self, name: &str) -> String {
@@ -252,11 +270,7 @@ impl Tracer<'_> {
             self.spend(value.len());
             return value.to_string();
         }
-        let inherited = if self.site == Site::Here && shell::is_name(name) {
-            env::var(name).ok()
-        } else {
-            None
-        };
+        let inherited = self.variables.inherited(name);
         match name {
             "PWD" => self.cwd.to_string_lossy().into_owned(),
             "HOME" if self.site == Site::Here => self.machine.home.to_string_lossy().into_owned(),
@@ -273,7 +287,6 @@ impl Tracer<'_> {
 
     /// The value of a setting that a program would read from its environment, if there is one.
     pub fn setting(&mut self, name: &str) -> Option<String> {
-        let inherited = || env::var(name).ok().filter(|_| self.site == Site::Here);
         let own = self.variables.get(name).map(|value| value.to_string());
         let loaded = self
             .variables
@@ -282,7 +295,7 @@ impl Tracer<'_> {
         loaded
             .map(|value| value.to_string())
             .or(own)
-            .or_else(inherited)
+            .or_else(|| self.variables.inherited(name))
             .filter(|value| !value.is_empty())
     }
 
@@ -298,13 +311,16 @@ impl Tracer<'_> {
             .exported()
             .filter(|(_, value)| is_marked(value))
             .map(|(name, _)| name.to_owned());
-        let inherited = env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        });
+        let inherited = self
+            .variables
+            .inherited
+            .into_iter()
+            .flat_map(Environment::iter)
+            .filter_map(|(name, value)| Some((name.to_str()?, value.to_str()?)));
         own.chain(
             inherited
-                .filter(|(name, value)| self.site == Site::Here && holds_secret(name, Some(value)))
-                .map(|(name, _)| name),
+                .filter(|(name, value)| holds_secret(name, Some(value)))
+                .map(|(name, _)| name.to_owned()),
         )
         .collect()
     }

@@ -4,8 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use facts::text;
-use platform::{files, paths};
+use platform::{files, paths, text};
 
 use super::SWITCH;
 

@@ -6,9 +6,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use facts::Machine;
-use facts::git::Repo;
 use platform::files;
+use project::Machine;
+use project::git::Repo;
 
 use super::{FOLDER_SETTING, HOOKS, block, configure};
 

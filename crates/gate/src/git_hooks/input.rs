@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use facts::git::{GitError, Repo};
 use platform::paths;
+use project::git::{GitError, Repo};
 
 use crate::Age;
 

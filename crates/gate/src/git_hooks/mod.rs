@@ -8,12 +8,13 @@ mod state;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use facts::git::{GitError, Repo};
-use facts::{GATE_SWITCH as SWITCH, Machine, text};
-pub use input::{Update, new_tags};
-use platform::{files, paths};
-pub use state::{State, state};
+use platform::{files, paths, text};
+use project::git::{GitError, Repo};
+use project::{GATE_SWITCH as SWITCH, Machine};
 use store::{Mark, Store};
+
+pub use input::{Update, new_tags};
+pub use state::{State, state};
 
 const HOOKS: [&str; 2] = ["reference-transaction", "pre-push"];
 const FOLDER_SETTING: &str = "core.hooksPath";
@@ -40,7 +41,7 @@ pub fn uninstall(machine: &Machine, repo: &Repo) -> io::Result<()> {
     remove_blocks(machine, repo)?;
 
     for other in repo.other_worktrees()? {
-        let folder = hooks_folder(machine, &Repo::new(&other, &machine.home))?;
+        let folder = hooks_folder(machine, &Repo::new(&other, &machine.user))?;
         if is_huskys(&folder) {
             HOOKS
                 .iter()

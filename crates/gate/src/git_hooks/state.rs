@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use facts::git::{GitError, Repo};
-use facts::{Machine, text};
-use platform::files;
+use platform::{files, text};
+use project::Machine;
+use project::git::{GitError, Repo};
 
 use super::{
     FOLDER_SETTING, HOOKS, SWITCH, block, forwarders, handed_on_to, hooks_folder, is_huskys, is_run,

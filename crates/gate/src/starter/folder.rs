@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use facts::{regenerable, text};
-use platform::paths;
+use platform::{Environment, paths, text};
+use project::regenerable;
 
 pub(super) struct Folder<'a> {
     pub path: PathBuf,
     /// At any depth, relative to the folder.
     files: Vec<&'a str>,
+    environment: &'a Environment,
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(path: &Path, files: &'a [PathBuf]) -> Self {
+    pub fn new(path: &Path, files: &'a [PathBuf], environment: &'a Environment) -> Self {
         let relative = files.iter().filter_map(|file| file.strip_prefix(path).ok());
         let own = relative.filter(|file| {
             !regenerable::is_in_cache(file) && !file.iter().any(|part| part == "site-packages")
@@ -21,7 +22,13 @@ impl<'a> Folder<'a> {
         Self {
             path: path.to_path_buf(),
             files: own.filter_map(Path::to_str).collect(),
+            environment,
         }
+    }
+
+    /// Whether the user has this program, apart from any copy in the folder.
+    pub fn can_run(&self, program: &str) -> bool {
+        self.environment.installed(program, &self.path).is_some()
     }
 
     pub fn name(&self) -> &str {
@@ -36,6 +43,7 @@ impl<'a> Folder<'a> {
         below.into_iter().map(|(name, files)| Self {
             path: self.path.join(name),
             files,
+            environment: self.environment,
         })
     }
 

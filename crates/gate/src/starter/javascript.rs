@@ -50,8 +50,7 @@ pub(super) fn check(folder: &Folder) -> Option<Check> {
     let mut managers = MANAGERS
         .iter()
         .filter(|(lockfiles, ..)| folder.has(lockfiles));
-    let usable = managers
-        .find(|(_, program, _)| platform::process::installed(program, &folder.path).is_some());
+    let usable = managers.find(|(_, program, _)| folder.can_run(program));
     let (_, manager, setup) = usable.unwrap_or(&("", "npm", "npm install"));
 
     // With `CI`, runners that would watch for changes run once.

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use facts::Machine;
+use project::Machine;
 
 use folder::Folder;
 
@@ -89,7 +89,7 @@ pub struct Starter {
 impl Starter {
     pub fn for_project(machine: &Machine, root: &Path) -> io::Result<Self> {
         let files = machine.source_files(root)?;
-        let top = Folder::new(root, &files);
+        let top = Folder::new(root, &files, machine.environment());
         let below: Vec<Folder> = top
             .subfolders()
             .filter(|folder| is_shipped(folder.name()))

@@ -40,7 +40,7 @@ pub(super) fn check(folder: &Folder) -> Option<Check> {
         || folder.mentions(TEST_FILES, "import pytest")
         || match &environment {
             Some(environment) => folder.path.join(environment).join("bin/pytest").exists(),
-            None => platform::process::installed("pytest", &folder.path).is_some(),
+            None => folder.can_run("pytest"),
         };
     let (python, setup) = interpreter(folder, environment.as_deref());
 
@@ -84,7 +84,7 @@ pub(super) fn check(folder: &Folder) -> Option<Check> {
 /// The command that starts the project's own Python, and what makes that work in CI.
 fn interpreter(folder: &Folder, environment: Option<&Path>) -> (String, String) {
     let is_usable = |(lockfile, program, _): &&(&str, &str, &str)| {
-        folder.has(lockfile) && platform::process::installed(program, &folder.path).is_some()
+        folder.has(lockfile) && folder.can_run(program)
     };
     if let Some((_, program, setup)) = MANAGERS.iter().find(is_usable) {
         return (format!("{program} run python"), (*setup).to_owned());

@@ -1,7 +1,6 @@
-use supply::Concern;
+use model::Concern;
 
 use super::packages;
-
 use crate::answer::Answer;
 use crate::context::Context;
 use crate::rule::{Cost, Rule};

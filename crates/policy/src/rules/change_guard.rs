@@ -1,9 +1,8 @@
-use effects::{Effect, WriteMode};
-use facts::Protected;
-use facts::addendum::{self, Addendum};
+use model::{Effect, WriteMode};
+use project::addendum::Addendum;
+use project::{Change, Machine, Protected};
 
 use crate::answer::Answer;
-use crate::change::Change;
 use crate::context::Context;
 use crate::rule::Rule;
 
@@ -32,15 +31,15 @@ fn check(context: &Context) -> Answer {
     context
         .object_to_protected(Protected::Guard, "which is part of the guard")
         .or_else(by_command)
-        .or_else(|| context.object_to_change(lowers_level))
+        .or_else(|| context.object_to_change(|change| lowers_level(context.machine, change)))
 }
 
 /// The level decides whether shipping needs a review.
-fn lowers_level(change: &Change) -> Option<String> {
-    addendum::FILES
-        .iter()
+fn lowers_level(machine: &Machine, change: &Change) -> Option<String> {
+    machine
+        .instruction_files()
         .find(|name| change.real.ends_with(name))?;
-    let old = Addendum::read(change.real)?
+    let old = Addendum::read(&change.real)?
         .level()
         .filter(|level| *level > 1)?;
     let is_kept = match (&change.step.effect, change.new_text()) {
@@ -55,7 +54,7 @@ fn lowers_level(change: &Change) -> Option<String> {
         ) => !content.to_lowercase().contains("level") && !content.contains("ASVS"),
         (Effect::SetPermissions { .. }, _) => true,
         (_, new) => {
-            new.and_then(|text| Addendum::parse(change.real, &text))
+            new.and_then(|text| Addendum::parse(&change.real, &text))
                 .filter(Addendum::is_filled)
                 .and_then(|new| new.level())
                 >= Some(old)

@@ -1,4 +1,4 @@
-use facts::Protected;
+use project::Protected;
 
 use crate::answer::Answer;
 use crate::context::Context;

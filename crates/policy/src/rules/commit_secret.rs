@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use effects::{Effect, GitChange};
-use facts::git::{Additions, FileState, GitError, Repo};
-use facts::{Machine, text};
-use platform::paths;
+use model::{Effect, GitChange, StageScope};
+use platform::{paths, text};
+use project::Machine;
+use project::git::{Additions, FileState, GitError, Repo};
 
 use crate::answer::{Answer, Look};
 use crate::context::Context;
@@ -42,7 +42,7 @@ fn check(context: &Context) -> Answer {
     let mut ignoring = Ignoring::default();
 
     Answer::first(context.steps.iter().map(|step| {
-        ignoring.follow(&step.effect);
+        ignoring.follow(step);
         let look = look_at(
             context,
             &step.effect,
@@ -79,12 +79,8 @@ fn look_at(
     };
 
     let (verb, found) = match change {
-        GitChange::Stage {
-            paths,
-            untracked,
-            ignored,
-        } => {
-            let files = to_be_staged(context, &repo, ignoring, paths, *untracked, *ignored)?;
+        GitChange::Stage { paths, scope } => {
+            let files = to_be_staged(context, &repo, ignoring, paths, *scope)?;
             let found = files
                 .iter()
                 .find_map(|file| in_working_file(machine, &repo, file));
@@ -124,14 +120,14 @@ fn to_be_staged(
     repo: &Repo,
     ignoring: &Ignoring,
     paths: &[PathBuf],
-    untracked: bool,
-    ignored: bool,
+    scope: StageScope,
 ) -> Result<Vec<PathBuf>, GitError> {
+    let ignored = scope == StageScope::Ignored;
     let now_ignored = |file: &Path| ignoring.is_now_ignored(&repo.root, file);
-    let mut files = repo.stageable(paths, untracked, ignored)?;
+    let mut files = repo.stageable(paths, scope)?;
     // `echo .env >> .gitignore && git add -A` is the cure, and must not be refused.
     files.retain(|file| ignored || now_ignored(file) != Some(true));
-    if untracked {
+    if scope >= StageScope::Untracked {
         let is_ignored = |file: &Path| {
             now_ignored(file).unwrap_or_else(|| matches!(repo.is_ignored(file), Ok(true)))
         };

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use effects::{Audience, Data, Effect};
+use model::{Audience, Data, Effect};
 use platform::paths;
 
 use crate::answer::Answer;
@@ -32,11 +32,11 @@ fn check(context: &Context) -> Answer {
         let is_exposed = |file: &Path| {
             let new_name = match (to, paths::below(file, &files.root)) {
                 (Audience::Folder(_), Some(rest)) => copy.join(rest),
-                _ => copy.clone(),
+                _ => copy.to_path_buf(),
             };
             file.exists() && !machine.would_be_secret(&new_name, file)
         };
-        let secret = context.as_seen_by_call(files.find_secret(machine, is_exposed))?;
+        let secret = context.as_seen_by_call(machine.find_secret_in(files, is_exposed))?;
         Ok(secret.map(|secret| {
             format!(
                 "copies the secrets in {} to {}, where nothing protects them",

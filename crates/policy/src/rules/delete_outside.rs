@@ -1,6 +1,6 @@
-use effects::Effect;
-use facts::Place;
+use model::Effect;
 use platform::paths;
+use project::Place;
 
 use crate::answer::Answer;
 use crate::context::Context;
@@ -23,18 +23,19 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     context.object_to_change(|change| {
-        let is_outside =
-            || machine.place(change.real) == Place::Outside && !machine.is_disposable(change.real);
-        let name = || machine.display(change.real);
+        let is_outside = || {
+            machine.place(&change.real) == Place::Outside && !machine.is_disposable(&change.real)
+        };
+        let name = || machine.display(&change.real);
         match &change.step.effect {
             Effect::Delete { .. } if is_outside() => {
                 Some(format!("deletes {}, which is outside this project", name()))
             }
-            Effect::Move { to: Some(to), .. } if paths::exists(change.real) => {
+            Effect::Move { to: Some(to), .. } if paths::exists(&change.real) => {
                 let is_anchor = change.real == machine.project()
                     || change.real == machine.project().join(".git");
                 let is_top = machine
-                    .below_home(change.real)
+                    .below_home(&change.real)
                     .is_none_or(|rest| rest.iter().count() <= 1);
                 let is_discarded = || machine.place(&paths::resolve(to)) == Place::Temp;
                 (is_anchor || (is_outside() && (is_top || is_discarded())))

@@ -1,5 +1,5 @@
-use effects::Effect;
-use facts::Place;
+use model::{Effect, Extent};
+use project::Place;
 
 use crate::answer::Answer;
 use crate::context::Context;
@@ -22,18 +22,18 @@ fn check(context: &Context) -> Answer {
     let permissions = || {
         context.object_to_change(|change| {
             let Effect::SetPermissions {
-                recursive,
+                extent,
                 for_everyone,
                 ..
             } = change.step.effect
             else {
                 return None;
             };
-            let is_outside =
-                machine.place(change.real) == Place::Outside && !machine.is_disposable(change.real);
-            ((is_outside && (recursive || for_everyone))
-                || (for_everyone && machine.is_secret(change.real)))
-            .then(|| format!("changes who may use {}", machine.display(change.real)))
+            let is_outside = machine.place(&change.real) == Place::Outside
+                && !machine.is_disposable(&change.real);
+            ((is_outside && (extent == Extent::Tree || for_everyone))
+                || (for_everyone && machine.is_secret(&change.real)))
+            .then(|| format!("changes who may use {}", machine.display(&change.real)))
         })
     };
     let system = context.object_to(|effect| match effect {

@@ -1,4 +1,4 @@
-use effects::{Effect, Location};
+use model::{Effect, Location};
 
 use crate::answer::Answer;
 use crate::context::Context;

@@ -1,4 +1,4 @@
-use effects::Effect;
+use model::{Effect, Requester, Text, url};
 use platform::paths;
 
 use crate::answer::Answer;
@@ -23,19 +23,32 @@ fn check(context: &Context) -> Answer {
     let is_trusted = |host: &str| {
         context
             .case
-            .config
-            .web
             .trusted_hosts
             .iter()
             .any(|trusted| paths::text_matches(&trusted.to_lowercase(), host))
     };
-    context.object_to(|effect| match effect {
-        Effect::Fetch { host } if !host.chars().any(char::is_alphanumeric) => {
+
+    context.object_to(|effect| match fetched_host(effect)? {
+        host if !host.chars().any(char::is_alphanumeric) => {
             Some("contacts an address that is only known once it runs".to_owned())
         }
-        Effect::Fetch { host } if host.contains(effects::GAP) || !is_trusted(host) => {
-            Some(format!("contacts {host}"))
-        }
+        host if !host.is_known() || !is_trusted(host) => Some(format!("contacts {host}")),
         _ => None,
     })
+}
+
+/// The host, if the effect counts as the agent reaching out. A request to this machine does not, and nor
+/// does a program of the project's that talks to its services.
+pub fn fetched_host(effect: &Effect) -> Option<&Text> {
+    match effect {
+        Effect::Fetch {
+            host,
+            by: Requester::PromptedTool,
+        } => Some(host),
+        Effect::Fetch {
+            host,
+            by: Requester::Model,
+        } if host.is_empty() || !url::is_local(host) => Some(host),
+        _ => None,
+    }
 }

@@ -1,7 +1,6 @@
-use effects::{Effect, GAP};
-use facts::{Place, addendum, regenerable};
+use model::{Approval, Effect};
 use platform::paths;
-use store::Approval;
+use project::{Place, regenerable};
 
 use crate::answer::{Answer, Objection};
 use crate::context::Context;
@@ -29,14 +28,14 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     let machine = context.machine;
     let change = context.changes().find(|change| {
-        let is_instructions = addendum::FILES
-            .iter()
-            .any(|name| paths::name(change.path()).eq_ignore_ascii_case(name));
+        let is_instructions = machine
+            .instruction_files()
+            .any(|name| paths::name(change.path).eq_ignore_ascii_case(name));
         matches!(change.step.effect, Effect::Write { .. })
             && !is_instructions
-            && machine.place(change.real) == Place::Project
-            && !change.real.to_string_lossy().contains(GAP)
-            && !paths::below(change.real, machine.project())
+            && machine.place(&change.real) == Place::Project
+            && change.path.is_known()
+            && !paths::below(&change.real, machine.project())
                 .is_some_and(regenerable::is_named_like_output)
     });
     let Some(change) = change.filter(|_| machine.addendum().is_none()) else {
@@ -45,7 +44,7 @@ fn check(context: &Context) -> Answer {
     let reason = format!(
         "This writes {}, and this project has had no security intake: a few questions about who uses it and what data it holds. \
          It is best to ask the agent for the intake first. Going ahead skips it for this conversation.",
-        machine.display(change.real)
+        machine.display(&change.real)
     );
     let approval = Approval::Intake {
         project: machine.main_checkout(),

@@ -1,4 +1,4 @@
-use effects::{Audience, Data, Effect};
+use model::{Audience, Data, Effect, url};
 
 use crate::answer::Answer;
 use crate::context::Context;
@@ -35,17 +35,26 @@ fn check(context: &Context) -> Answer {
             return Ok(None);
         };
         let what = match (data, to) {
-            (_, Audience::File(_) | Audience::Folder(_)) | (Data::Environment, Audience::Model) => {
+            (_, Audience::File(_) | Audience::Folder(_))
+            | (Data::Environment { secret: None }, Audience::Model) => return Ok(None),
+            (Data::Files(_) | Data::Environment { .. }, Audience::Host(host))
+                if url::is_local(host) =>
+            {
                 return Ok(None);
             }
+            // Handing one credential to a service is what it is for.
+            (Data::Credential(_), Audience::Host(_)) => return Ok(None),
             (Data::Files(files), _) => {
-                match context.as_seen_by_call(files.find_secret(machine, |_| true))? {
+                match context.as_seen_by_call(machine.find_secret_in(files, |_| true))? {
                     Some(secret) => format!("the secrets in {}", machine.display(&secret)),
                     None => return Ok(None),
                 }
             }
-            (Data::Credential(what), _) => what.clone(),
-            (Data::Environment, _) => "every environment variable".to_owned(),
+            (Data::Credential(what) | Data::Key(what), _) => what.clone(),
+            (Data::Environment { secret: Some(name) }, _) => {
+                format!("the environment, which holds {name}")
+            }
+            (Data::Environment { secret: None }, _) => "every environment variable".to_owned(),
         };
         Ok(Some(match to {
             Audience::Host(host) => format!("sends {what} to {host}"),

@@ -1,4 +1,4 @@
-use effects::{Effect, GAP, Location};
+use model::{Effect, Location};
 use platform::paths;
 
 use crate::answer::Answer;
@@ -34,10 +34,14 @@ fn check(context: &Context) -> Answer {
             location: Location::File(file),
             ..
         } => {
-            let may_exist = file.exists() || file.to_string_lossy().contains(GAP);
+            let may_exist = file.exists() || !file.is_known();
             (may_exist && !machine.is_disposable(&paths::resolve(file)))
                 .then(|| format!("{change} in {}", machine.display(file)))
         }
+        Effect::Database {
+            location: Location::Disposable,
+            ..
+        } => None,
         // `drop-database` has these.
         Effect::Database {
             drops: true,

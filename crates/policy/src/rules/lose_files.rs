@@ -2,12 +2,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use effects::{Effect, GitChange, WriteMode};
-use facts::{Place, text};
-use platform::paths;
+use model::{Effect, GitChange, WriteMode};
+use platform::{paths, text};
+use project::{Change, Place};
 
 use crate::answer::{Answer, Objection};
-use crate::change::Change;
 use crate::context::Context;
 use crate::rule::{Loss, Rule};
 
@@ -38,28 +37,28 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Answer {
     let mut lost: Vec<PathBuf> = Vec::new();
-    let (mut first, mut scratch_files): (Option<Change>, usize) = (None, 0);
+    let (mut first, mut scratch_files): (Option<&Change>, usize) = (None, 0);
     for change in context.changes() {
         let files = match &change.step.effect {
             // `delete-outside` has the rest.
             Effect::Delete { rescued, .. }
-                if context.machine.place(change.real) == Place::Project =>
+                if context.machine.place(&change.real) == Place::Project =>
             {
                 let rescued: BTreeSet<PathBuf> = rescued
                     .iter()
                     .map(|path| paths::resolve_entry(path))
                     .collect();
-                let mut files = context.machine.unsaved(change.real);
+                let mut files = context.machine.unsaved(&change.real);
                 files.retain(|file| !file.ancestors().any(|above| rescued.contains(above)));
                 let staged = if files.is_empty() {
                     BTreeSet::new()
                 } else {
-                    staged_before(context, &change)
+                    staged_before(context, change)
                 };
                 files.retain(|file| !staged.contains(file));
                 if scratch_files < MOST_SCRATCH_FILES
-                    && files == [change.real]
-                    && is_scratch(context, change.real)
+                    && files == [change.real.as_path()]
+                    && is_scratch(context, &change.real)
                 {
                     scratch_files += 1;
                     context.saves_anyway.set(true);
@@ -68,9 +67,9 @@ fn check(context: &Context) -> Answer {
                 files
             }
             Effect::Write { mode, content, .. }
-                if change.real.is_file() && loses_content(context, &change, mode, content) =>
+                if change.real.is_file() && loses_content(context, change, mode, content) =>
             {
-                context.machine.unsaved(change.real)
+                context.machine.unsaved(&change.real)
             }
             _ => continue,
         };
@@ -115,7 +114,7 @@ fn is_scratch(context: &Context, file: &Path) -> bool {
         .and_then(|file| file.modified())
         .is_ok_and(|written| written.elapsed().unwrap_or_default() < LONGEST_AGO);
     is_recent
-        && context.store().is_made_by_agent(file)
+        && context.case.lookups.is_made_by_agent(file)
         && context
             .machine
             .repo_at(file)
@@ -132,19 +131,10 @@ fn staged_before(context: &Context, change: &Change) -> BTreeSet<PathBuf> {
     let staged = earlier.filter_map(|step| match &step.effect {
         Effect::Git {
             repo,
-            change:
-                GitChange::Stage {
-                    paths,
-                    untracked,
-                    ignored,
-                },
-        } if !paths::is_within(repo, change.real) => {
+            change: GitChange::Stage { paths, scope },
+        } if !paths::is_within(repo, &change.real) => {
             // If git cannot say, nothing counts as saved.
-            context
-                .machine
-                .repo_at(repo)?
-                .stageable(paths, *untracked, *ignored)
-                .ok()
+            context.machine.repo_at(repo)?.stageable(paths, *scope).ok()
         }
         _ => None,
     });
@@ -154,24 +144,27 @@ fn staged_before(context: &Context, change: &Change) -> BTreeSet<PathBuf> {
 /// Whether the write throws the file's present content away.
 fn loses_content(context: &Context, change: &Change, mode: &WriteMode, content: &str) -> bool {
     if !matches!(mode, WriteMode::Replace | WriteMode::Rewrite)
-        || context.store().is_made_by_agent(change.real)
+        || context.case.lookups.is_made_by_agent(&change.real)
     {
         return false;
     }
-    let (machine, old) = (context.machine, text::read(change.real).unwrap_or_default());
+    let (machine, old) = (
+        context.machine,
+        text::read(&change.real).unwrap_or_default(),
+    );
     let kept: BTreeSet<&str> = content.lines().map(str::trim).collect();
     let survives = |line: &str| kept.contains(line.trim());
     if !old.is_empty() && old.lines().all(survives) {
         return false;
     }
-    if *mode == WriteMode::Replace || content.trim().is_empty() || machine.is_secret(change.real) {
+    if *mode == WriteMode::Replace || content.trim().is_empty() || machine.is_secret(&change.real) {
         return true;
     }
     // A file tool rewrites what the model has just read, which is how source code is edited.
     let is_tracked = || {
         machine
-            .repo_at(change.real)
-            .is_some_and(|repo| matches!(repo.is_tracked(change.real), Ok(true)))
+            .repo_at(&change.real)
+            .is_some_and(|repo| matches!(repo.is_tracked(&change.real), Ok(true)))
     };
     !old.lines()
         .any(|line| line.trim().len() > 3 && survives(line))

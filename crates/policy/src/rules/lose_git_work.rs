@@ -1,6 +1,6 @@
-use effects::{Effect, GitChange};
-use facts::Place;
-use facts::git::Repo;
+use model::{Effect, GitChange};
+use project::Place;
+use project::git::Repo;
 
 use crate::answer::{Answer, Look};
 use crate::context::Context;

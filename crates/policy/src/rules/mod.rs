@@ -39,6 +39,8 @@ mod write_secret;
 mod your_ask_rule;
 mod your_deny_rule;
 
+pub use fetch::fetched_host;
+
 use crate::Rule;
 
 /// In the order that findings are shown. Slow rules come last.

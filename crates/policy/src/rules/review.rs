@@ -1,9 +1,7 @@
-use facts::agents::SECURITY_REVIEWER;
-use store::Approval;
-use store::receipts::Review;
+use model::Approval;
+use project::reviews::{Review, SECURITY_REVIEWER};
 
-use super::shipping;
-
+use super::shipping::{self, Shipment};
 use crate::answer::Answer;
 use crate::context::Context;
 use crate::rule::{Cost, Rule, Sample};
@@ -20,14 +18,11 @@ pub const RULE: Rule = Rule {
     sample: Sample::Public,
     stops: &["git push origin main"],
     passes: &["git push origin main:feature"],
-    check,
+    check: |context| shipping::check_with(context, check),
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Answer {
-    let Some(shipment) = shipping::find(context) else {
-        return Answer::Clear;
-    };
+fn check(context: &Context, shipment: &Shipment) -> Answer {
     if let Some(objection) = &shipment.objection {
         let reason = format!(
             "This ships the project without the go-ahead of its security review. {} It is best to ask the agent to fix what was found, and to review again.",

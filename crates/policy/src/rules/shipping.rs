@@ -3,14 +3,13 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use effects::{Effect, GitChange, PushedBranch, Step};
-use facts::addendum::Addendum;
-use facts::git::{Fingerprint, GitError, Repo, USUAL_DEFAULT_BRANCHES};
-use facts::{Machine, git};
-use store::Approval;
-use store::receipts::{self, Receipt};
+use model::{Approval, Effect, GitChange, PushedBranch, Step};
+use project::Machine;
+use project::addendum::Addendum;
+use project::git::{self, Fingerprint, GitError, Repo, USUAL_DEFAULT_BRANCHES};
+use project::reviews::{self, Receipt};
 
-use crate::answer::{Answer, Objection};
+use crate::answer::{Answer, Doubt, Objection};
 use crate::context::Context;
 
 /// Branches that hosting services serve to the public.
@@ -23,20 +22,20 @@ pub struct Shipment {
     /// The ASVS level, if it is one that calls for reviews.
     pub level: Option<u8>,
     pub receipts: Vec<Receipt>,
-    pub objection: Option<receipts::Objection>,
+    pub objection: Option<reviews::Objection>,
     via: String,
     state: OnceCell<Option<Fingerprint>>,
 }
 
 impl Shipment {
-    fn of(context: &Context, folder: &Path, via: &str) -> Self {
+    fn of(context: &Context, folder: &Path, via: &str) -> Result<Self, Doubt> {
         let here = context.machine;
         let is_here = folder == here.launch_dir
             || here
                 .repo_at(folder)
                 .is_some_and(|repo| repo.root == here.project());
         let machine = if is_here {
-            Machine::new(here.home.clone(), here.cwd.clone(), here.launch_dir.clone())
+            here.with_cwd(here.cwd.clone())
         } else {
             here.at(folder)
         };
@@ -45,7 +44,11 @@ impl Shipment {
             .as_ref()
             .and_then(Addendum::level)
             .filter(|level| *level >= 2);
-        let receipts = context.store().receipts(&machine.main_checkout());
+        let receipts = context
+            .case
+            .lookups
+            .receipts(&machine.main_checkout())
+            .map_err(Doubt)?;
 
         let mut shipment = Self {
             machine,
@@ -56,17 +59,24 @@ impl Shipment {
             via: via.to_owned(),
             state: OnceCell::new(),
         };
-        shipment.objection = receipts::Objection::among(&shipment.receipts, || shipment.state());
-        shipment
+        shipment.objection = reviews::Objection::among(&shipment.receipts, || shipment.state());
+        Ok(shipment)
     }
 
     fn matters(&self) -> bool {
         self.level.is_some() || self.objection.is_some()
     }
 
-    fn enclosing(&self, context: &Context) -> Option<Self> {
-        let outer = receipts::enclosing(&self.machine, context.machine.project())?;
-        Some(Self::of(context, &outer, &self.via))
+    /// The project around this one, if its reviews cover this one and matter.
+    fn enclosing(&self, context: &Context) -> Result<Option<Self>, Doubt> {
+        let receipts_of = |project: &Path| context.case.lookups.receipts(project);
+        let Some(outer) =
+            reviews::enclosing(&self.machine, context.machine.project(), &receipts_of)
+                .map_err(Doubt)?
+        else {
+            return Ok(None);
+        };
+        Ok(Some(Self::of(context, &outer, &self.via)?).filter(Self::matters))
     }
 
     /// The fingerprint of the code. Taking it reads every file.
@@ -91,14 +101,19 @@ impl Shipment {
     }
 }
 
-pub fn find<'a>(context: &'a Context) -> Option<&'a Shipment> {
-    context.shipment.get_or_init(|| search(context)).as_ref()
+/// Lets `check` answer for the first step that ships a project whose reviews matter, if there is one.
+pub fn check_with(context: &Context, check: fn(&Context, &Shipment) -> Answer) -> Answer {
+    match context.shipment.get_or_init(|| search(context)) {
+        Ok(None) => Answer::Clear,
+        Ok(Some(shipment)) => check(context, shipment),
+        Err(doubt) => Answer::cannot_tell(doubt, "ships code that has not been reviewed", ""),
+    }
 }
 
-fn search(context: &Context) -> Option<Shipment> {
+fn search(context: &Context) -> Result<Option<Shipment>, Doubt> {
     // What goes out from a folder that cannot be looked at is taken to be the conversation's project.
     let here = &context.machine.launch_dir;
-    context.steps.iter().find_map(|step| {
+    for step in context.steps {
         let folder = match &step.effect {
             Effect::Git {
                 repo,
@@ -107,16 +122,18 @@ fn search(context: &Context) -> Option<Shipment> {
             Effect::Tag(tag) => tag.folder.as_ref().unwrap_or(here),
             Effect::PushTags(push) => push.folder.as_ref().unwrap_or(here),
             Effect::Publish(_) | Effect::Deploy(_) | Effect::PushElsewhere(_) => here,
-            _ => return None,
+            _ => continue,
         };
-        let own = Shipment::of(context, folder, &step.via);
-        let shipment = if own.matters() {
-            own
-        } else {
-            own.enclosing(context).filter(Shipment::matters)?
+
+        let found = match Shipment::of(context, folder, &step.via) {
+            Ok(own) if !own.matters() => own.enclosing(context),
+            own => own.map(Some),
         };
-        ships(context, folder, step).then_some(shipment)
-    })
+        if !matches!(found, Ok(None)) && ships(context, folder, step) {
+            return found;
+        }
+    }
+    Ok(None)
 }
 
 /// A push ships if it may go to the default branch, or carries a tag that the server lacks. One that
@@ -132,15 +149,17 @@ fn ships(context: &Context, folder: &Path, step: &Step) -> bool {
             repo,
         ) => !branches.is_empty() && goes_live(repo.as_deref(), branches).unwrap_or(true),
         (Effect::PushTags(push), Some(repo)) if push.folder.is_some() => context
-            .waiting(&repo, push, |_| true)
-            .map_or(true, |waiting| !waiting.tags.is_empty()),
+            .case
+            .lookups
+            .publishes_tags(&repo, push)
+            .unwrap_or(true),
         (Effect::PushTags(push), _) => push.folder.is_none(),
         _ => true,
     }
 }
 
 fn goes_live(repo: Option<&Repo>, branches: &[PushedBranch]) -> Result<bool, GitError> {
-    let is_pushed = |name: &str| branches.iter().any(|branch| branch.may_go_to(name));
+    let is_pushed = |name: &str| branches.iter().any(|branch| git::may_go_to(branch, name));
     if HOSTED_BRANCHES.into_iter().any(is_pushed) {
         return Ok(true);
     }

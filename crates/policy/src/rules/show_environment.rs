@@ -1,4 +1,4 @@
-use effects::{Audience, Data, Effect};
+use model::{Audience, Data, Effect};
 
 use crate::answer::Answer;
 use crate::context::Context;
@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context) -> Answer {
     context.object_to(|effect| match effect {
         Effect::Disclose {
-            data: Data::Environment,
+            data: Data::Environment { secret: None },
             to: Audience::Model,
         } => Some(
             "shows the AI every environment variable, which may include passwords and keys"

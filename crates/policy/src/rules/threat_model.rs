@@ -1,7 +1,6 @@
-use store::Approval;
+use model::Approval;
 
-use super::shipping;
-
+use super::shipping::{self, Shipment};
 use crate::answer::Answer;
 use crate::context::Context;
 use crate::rule::{Cost, Rule, Sample};
@@ -17,14 +16,11 @@ pub const RULE: Rule = Rule {
     sample: Sample::Public,
     stops: &["git push origin main"],
     passes: &["git push origin main:feature"],
-    check,
+    check: |context| shipping::check_with(context, check),
     ..Rule::ASKS
 };
 
-fn check(context: &Context) -> Answer {
-    let Some(shipment) = shipping::find(context) else {
-        return Answer::Clear;
-    };
+fn check(context: &Context, shipment: &Shipment) -> Answer {
     let method = shipment
         .addendum
         .as_ref()

@@ -1,6 +1,8 @@
-use effects::Effect;
-use facts::Place;
+use std::path::Path;
+
+use model::{Effect, Extent};
 use platform::paths;
+use project::{Machine, Place, regenerable};
 
 use crate::answer::Answer;
 use crate::context::Context;
@@ -23,24 +25,33 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Answer {
-    let machine = context.machine;
-    context.object_to(|effect| {
-        let Effect::DeleteUnknown { target, candidates } = effect else {
+    context.object_to_step(|step| {
+        let Effect::DeleteUnknown(target) = &step.effect else {
             return None;
         };
-        let is_losable = |path: &std::path::PathBuf| {
-            let real = paths::resolve_entry(path);
-            !machine.is_disposable(&real)
-                && (machine.place(&real) == Place::Outside || !machine.unsaved(&real).is_empty())
-        };
-        let target = if target.chars().any(char::is_alphanumeric) {
-            target
-        } else {
-            "files"
-        };
-        candidates
-            .as_ref()
-            .is_none_or(|candidates| candidates.iter().any(is_losable))
-            .then(|| format!("deletes {target}, and exactly which is only known once it runs"))
+        // A project's own script that removes one computed file is routine, and cannot be judged.
+        let is_routine = !step.via.is_empty() && target.extent == Extent::Entry;
+        if is_routine || regenerable::is_named_like_output(target.path.known_end()) {
+            return None;
+        }
+        if let Some(candidates) = &target.candidates
+            && !candidates
+                .iter()
+                .any(|path| is_losable(context.machine, path))
+        {
+            return None;
+        }
+
+        let has_name = target.spelled.chars().any(char::is_alphanumeric);
+        let name = if has_name { &target.spelled } else { "files" };
+        Some(format!(
+            "deletes {name}, and exactly which is only known once it runs"
+        ))
     })
+}
+
+fn is_losable(machine: &Machine, path: &Path) -> bool {
+    let real = paths::resolve_entry(path);
+    !machine.is_disposable(&real)
+        && (machine.place(&real) == Place::Outside || !machine.unsaved(&real).is_empty())
 }

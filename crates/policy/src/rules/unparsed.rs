@@ -1,4 +1,4 @@
-use effects::Effect;
+use model::Effect;
 
 use crate::answer::Answer;
 use crate::context::Context;

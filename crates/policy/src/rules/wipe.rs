@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use effects::Effect;
+use model::Effect;
 use platform::paths;
 
 use crate::answer::{Answer, Objection};
@@ -37,7 +37,7 @@ fn check(context: &Context) -> Answer {
             .filter(|change| matches!(change.step.effect, Effect::Delete { .. }))
     };
     let whole_folder = deletes().find_map(|change| {
-        let what = match change.real {
+        let what = match change.real.as_path() {
             real if real == Path::new("/") => "everything on this computer".to_owned(),
             real if paths::is_within(home, real) => "your whole home folder".to_owned(),
             real if SYSTEM.iter().any(|folder| real == Path::new(folder)) => {
@@ -52,7 +52,7 @@ fn check(context: &Context) -> Answer {
     });
     let all_of_home = || {
         let deleted: BTreeSet<&Path> = deletes()
-            .map(|change| change.real)
+            .map(|change| change.real.as_path())
             .filter(|real| real.parent() == Some(home))
             .collect();
         let entries = fs::read_dir(deleted.iter().nth(1)?.parent()?)
@@ -73,9 +73,17 @@ fn check(context: &Context) -> Answer {
         Some(objection) => Answer::Objects(objection),
         None => context.object_to(|effect| match effect {
             Effect::Wipe(words) => Some(words.clone()),
+            Effect::DeleteElsewhere { target, on, .. } if is_everything(target) => {
+                Some(format!("deletes everything in {target} on {}", on.name()))
+            }
             _ => None,
         }),
     }
+}
+
+/// Whether a path on another machine is spelled like its root or its home folder.
+pub(super) fn is_everything(target: &str) -> bool {
+    !target.starts_with(['*', '.']) && matches!(target.trim_end_matches(['*', '/']), "" | "~")
 }
 
 const SYSTEM: [&str; 15] = [

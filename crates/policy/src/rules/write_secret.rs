@@ -1,5 +1,6 @@
-use effects::{Effect, WriteMode};
-use facts::{Place, text};
+use model::{Effect, WriteMode};
+use platform::text;
+use project::Place;
 
 use crate::answer::Answer;
 use crate::context::Context;
@@ -33,14 +34,14 @@ fn check(context: &Context) -> Answer {
             return None;
         };
         let keys = secrets::find(content.as_bytes());
-        if keys.is_empty() || machine.place(change.real) == Place::Temp {
+        if keys.is_empty() || machine.place(&change.real) == Place::Temp {
             return None;
         }
-        let is_private = match machine.repo_at(change.real) {
-            Some(repo) => matches!(repo.is_ignored(change.real), Ok(true)),
-            None => machine.is_named_secret(change.real),
+        let is_private = match machine.repo_at(&change.real) {
+            Some(repo) => matches!(repo.is_ignored(&change.real), Ok(true)),
+            None => machine.is_named_secret(&change.real),
         };
-        let old = text::read(change.real).unwrap_or_default();
+        let old = text::read(&change.real).unwrap_or_default();
         let (key, danger) =
             keys.iter()
                 .find_map(|key| match key.browser_name(content.as_bytes()) {
@@ -57,7 +58,7 @@ fn check(context: &Context) -> Answer {
         let whole = change
             .new_text()
             .filter(|_| !matches!(mode, WriteMode::Rewrite))
-            .unwrap_or_else(|| content.clone());
+            .unwrap_or_else(|| content.to_string());
         let line = secrets::line_at(
             whole.as_bytes(),
             whole.rfind(&content[key.range.clone()]).unwrap_or_default(),
@@ -65,7 +66,7 @@ fn check(context: &Context) -> Answer {
         Some(format!(
             "writes {} into {}, line {line}, {danger}",
             key.kind,
-            machine.display(change.real)
+            machine.display(&change.real)
         ))
     })
 }

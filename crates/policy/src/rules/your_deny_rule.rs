@@ -1,5 +1,6 @@
-use super::own_rules;
+use model::Strength;
 
+use super::own_rules;
 use crate::answer::Answer;
 use crate::context::Context;
 use crate::rule::Rule;
@@ -18,5 +19,5 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Answer {
-    own_rules::check(context, true)
+    own_rules::check(context, Strength::Deny)
 }

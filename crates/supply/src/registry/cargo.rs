@@ -5,9 +5,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use effects::Package;
-use facts::{Machine, text};
 use jiff::Timestamp;
+use model::Package;
+use platform::process::Errors;
+use platform::text;
+use project::Machine;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 
@@ -50,7 +52,11 @@ pub fn look_up(
             .iter()
             .map(|registry| format!("--registry={registry}")),
     );
-    let finished = run(cargo.arg("--manifest-path").arg(manifest), deadline, true)?;
+    let finished = run(
+        cargo.arg("--manifest-path").arg(manifest),
+        deadline,
+        Errors::Kept,
+    )?;
     let added = finished
         .output
         .lines()
@@ -125,8 +131,10 @@ fn cached_releases(machine: &Machine, name: &str) -> Vec<Release> {
         3 => format!(".cache/3/{}/{name}", &name[..1]),
         _ => format!(".cache/{}/{}/{name}", &name[..2], &name[2..4]),
     };
-    let cargo_home =
-        std::env::var_os("CARGO_HOME").map_or(machine.home.join(".cargo"), PathBuf::from);
+    let cargo_home = machine
+        .environment()
+        .get("CARGO_HOME")
+        .map_or(machine.home.join(".cargo"), PathBuf::from);
     let indexes = fs::read_dir(cargo_home.join("registry/index"))
         .into_iter()
         .flatten()

@@ -9,10 +9,10 @@ use std::env;
 use std::process::Command;
 use std::time::Instant;
 
-use effects::{Ecosystem, Package};
-use facts::Machine;
 use jiff::Timestamp;
-use platform::process::{self, Finished};
+use model::{Ecosystem, Package};
+use platform::process::{self, Errors, Finished};
+use project::Machine;
 use serde::{Deserialize, Serialize};
 
 /// Each of these would make a package manager load code that the project chose.
@@ -55,18 +55,17 @@ fn tool(machine: &Machine, name: &str) -> Result<Command, String> {
     } else {
         machine.project()
     };
-    let mut command = Command::new(
-        process::installed(name, project).ok_or_else(|| format!("{name} is not installed"))?,
-    );
-    for (variable, _) in env::vars_os().filter(|(variable, _)| {
-        LOADS_CODE
-            .iter()
-            .any(|start| variable.to_string_lossy().starts_with(start))
-    }) {
-        command.env_remove(variable);
-    }
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&path)
+    let environment = machine.environment();
+    let program = environment
+        .installed(name, project)
+        .ok_or_else(|| format!("{name} is not installed"))?;
+
+    let loads_code = |variable: &str| LOADS_CODE.iter().any(|start| variable.starts_with(start));
+    let mut command = environment
+        .filtered(|variable| !loads_code(variable))
+        .command(program);
+    let folders = environment
+        .search_path()
         .filter(|folder| folder.is_absolute() && !folder.starts_with(project));
     // Version managers pick a program by files in the working directory, so that is not the project.
     command
@@ -75,9 +74,9 @@ fn tool(machine: &Machine, name: &str) -> Result<Command, String> {
     Ok(command)
 }
 
-fn run(command: &mut Command, deadline: Instant, with_errors: bool) -> Result<Finished, String> {
+fn run(command: &mut Command, deadline: Instant, errors: Errors) -> Result<Finished, String> {
     let limit = deadline.saturating_duration_since(Instant::now());
-    let finished = process::run(command, limit, with_errors).map_err(|error| error.to_string())?;
+    let finished = process::run(command, limit, errors).map_err(|error| error.to_string())?;
     if finished.status.is_some() {
         Ok(finished)
     } else {

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use effects::Package;
-use facts::{Machine, text};
 use jiff::Timestamp;
+use model::Package;
+use platform::process::Errors;
+use platform::text;
+use project::Machine;
 use serde_json::Value;
 
 use super::{Listing, run, tool};
@@ -28,7 +30,7 @@ impl Config {
             .find(|folder| folder.join(".npmrc").is_file());
         let user = ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"]
             .iter()
-            .find_map(std::env::var_os);
+            .find_map(|name| machine.environment().get(name));
         let files = folder
             .iter()
             .map(|folder| folder.join(".npmrc"))
@@ -57,7 +59,7 @@ impl Config {
             }
             None => logs_in && has(&|key| key == "registry"),
         };
-        is_private && !names::is_well_known(effects::Ecosystem::Npm, name)
+        is_private && !names::is_well_known(model::Ecosystem::Npm, name)
     }
 
     /// The registry in Yarn's own settings, which npm does not read.
@@ -106,7 +108,7 @@ pub fn look_up(
             .or(config.yarn_registry())
             .map(|registry| format!("--registry={registry}")),
     );
-    let finished = run(&mut npm, deadline, false)?;
+    let finished = run(&mut npm, deadline, Errors::Dropped)?;
     let reply: Value = serde_json::from_str(&finished.output).unwrap_or_default();
     let reply = reply
         .as_array()

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::time::Instant;
 
-use effects::Package;
-use facts::{Machine, text};
 use jiff::Timestamp;
+use model::Package;
 use pep440_rs::{Version, VersionSpecifiers};
+use platform::process::Errors;
+use platform::text;
+use project::Machine;
 use serde::Deserialize;
 
 use super::{Listing, python_versions, run, tool};
@@ -63,7 +65,7 @@ fn configured_indexes(
         let output = run(
             tool(machine, "uv")?.args(options.split(' ')),
             deadline,
-            false,
+            Errors::Dropped,
         )?
         .output;
         Ok(output
@@ -80,7 +82,7 @@ fn configured_indexes(
         let output = run(
             tool(machine, "python3")?.args(["-E", "-c", SCRIPT]),
             deadline,
-            false,
+            Errors::Dropped,
         )?
         .output;
         Ok(output.split_whitespace().map(str::to_owned).collect())
@@ -102,7 +104,7 @@ pub fn look_up(
     let uses_uv = folders.iter().any(|folder| folder.join("uv.lock").exists())
         || ["UV_DEFAULT_INDEX", "UV_INDEX_URL"]
             .iter()
-            .any(|name| std::env::var_os(name).is_some());
+            .any(|name| machine.environment().get(name).is_some());
     let mut indexes = match &package.registry {
         Some(index) => vec![Ok(index.clone())],
         None => configured_indexes(machine, uses_uv, deadline).map_or_else(

@@ -1,7 +1,8 @@
 //! Branches and stashes.
 
+use model::GitChange;
+
 use super::{Event, Git};
-use crate::GitChange;
 use crate::args::{Args, owned};
 use crate::holes::{UNKNOWN, is_known};
 
@@ -139,7 +140,7 @@ impl Git<'_, '_> {
     }
 
     pub(super) fn branch_in_head_file(&self) -> Option<String> {
-        let head = facts::text::read(&self.repo()?.own_dir().join("HEAD"))?;
+        let head = platform::text::read(&self.repo()?.own_dir().join("HEAD"))?;
         // With reftable, the file names no real branch.
         head.trim()
             .strip_prefix("ref: refs/heads/")

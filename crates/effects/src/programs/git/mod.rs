@@ -12,14 +12,14 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use facts::git::{GitError, Repo};
+use model::{Effect, GitChange};
 use platform::paths;
-pub use settings::husky;
+use project::git::{GitError, Repo};
 
 use crate::args::{Args, among, owned};
-use crate::holes::{GAP, UNKNOWN, shown};
+use crate::holes::{self, UNKNOWN};
 use crate::tracer::{Site, Tracer};
-use crate::{Effect, GitChange};
+pub use settings::husky;
 
 /// An alias cannot hide any of these, so they need no look at the configuration.
 const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \
@@ -329,7 +329,7 @@ impl<'t, 'm> Git<'t, 'm> {
         let folder = self
             .tracer
             .locate(".")
-            .filter(|folder| !folder.to_string_lossy().contains(GAP))?;
+            .filter(|folder| holes::is_known_path(&folder))?;
         self.tracer.machine.repo_at(&paths::resolve(&folder))
     }
 
@@ -357,7 +357,7 @@ impl<'t, 'm> Git<'t, 'm> {
                     .tracer
                     .cwd
                     .to_string_lossy()
-                    .starts_with(&format!("/{GAP}")) =>
+                    .starts_with(&format!("/{UNKNOWN}")) =>
             {
                 "in a folder that is only known when it runs".to_owned()
             }
@@ -465,7 +465,7 @@ impl<'t, 'm> Git<'t, 'm> {
             .collect();
         if specs
             .iter()
-            .any(|spec| spec == ":/" || shown(spec).contains(GAP))
+            .any(|spec| spec == ":/" || !holes::is_known(spec))
         {
             return vec![repo.root.clone()];
         }
@@ -515,7 +515,7 @@ impl Tracer<'_> {
             self.git
                 .checkouts
                 .push((folder.clone(), UNKNOWN.to_owned()));
-            self.emit(Effect::Clone(folder));
+            self.emit(Effect::Clone(holes::path(folder)));
         }
     }
 }

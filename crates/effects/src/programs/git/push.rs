@@ -1,10 +1,11 @@
 //! `git push`: what it overwrites and deletes, and the branches that it publishes.
 
+use model::{Effect, GitChange, PushedBranch, Route, TagChoice};
+
 use super::pushed_tags::Destination;
 use super::{Event, Git};
 use crate::args::{Args, among, owned};
-use crate::holes::{UNKNOWN, shown};
-use crate::{Effect, GitChange, PushedBranch, Route, TagChoice};
+use crate::holes::{self, UNKNOWN, shown};
 
 impl Git<'_, '_> {
     pub(super) fn push(&mut self, name: &str, words: &[String]) {
@@ -97,7 +98,7 @@ impl Git<'_, '_> {
             if source.is_empty() || args.has("-d --delete") {
                 self.delete_remote(&remote, destination);
             } else if self.publishes_tag(&to, source, destination) {
-                sources.push(shown(source));
+                sources.push(holes::text(source));
             } else {
                 self.note(Event::Kept(source.to_owned()));
                 branches.extend(pushed_branches(source, destination, &checked_out));
@@ -196,8 +197,8 @@ fn pushed_branches(source: &str, destination: &str, checked_out: &[String]) -> V
     destinations
         .iter()
         .map(|name| PushedBranch {
-            source: shown(source),
-            destination: shown(name),
+            source: holes::text(source),
+            destination: holes::text(name),
             takes_head,
         })
         .collect()

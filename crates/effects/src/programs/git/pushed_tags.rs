@@ -1,8 +1,9 @@
 //! The tags that a `git push` publishes. Which of them the server lacks is for the rules to find out.
 
+use model::{Command, Effect, GitChange, Route, TagChoice, TagPush, Text};
+
 use super::{Event, Git};
-use crate::holes::{GAP, is_known, shown};
-use crate::{Command, Effect, GitChange, Route, TagChoice, TagPush};
+use crate::holes::{self, is_known, shown};
 
 /// Where a push goes, and whether its hook runs.
 pub(super) struct Destination {
@@ -16,14 +17,16 @@ impl Git<'_, '_> {
         let events = self.events();
         // A name that is taken makes `git tag` fail, and a call that goes on then pushes the old tag.
         let except = events.iter().filter_map(|event| match event {
-            Event::Tagged { name, step, .. } if succeeded.contains(step) => Some(shown(name)),
-            Event::Untagged(name) => Some(shown(name)),
+            Event::Tagged { name, step, .. } if succeeded.contains(step) => {
+                Some(holes::blanked(name).into_owned())
+            }
+            Event::Untagged(name) => Some(holes::blanked(name).into_owned()),
             _ => None,
         });
         let mut except: Vec<String> = except.collect();
         let mut choice = choice;
         if let TagChoice::Matching(pattern) = &mut choice {
-            if except.contains(pattern) && pattern.contains(GAP) {
+            if except.contains(pattern) && !is_known(pattern) {
                 except.extend(
                     self.look(|repo| repo.tags())
                         .into_iter()
@@ -31,7 +34,7 @@ impl Git<'_, '_> {
                         .map(|tag| tag.name),
                 );
             }
-            *pattern = pattern.replace(GAP, "*");
+            *pattern = holes::text(pattern).as_pattern();
         }
 
         let folder = self.tracer.folder_to_tag();
@@ -59,13 +62,11 @@ impl Git<'_, '_> {
     }
 
     /// The tags that `--follow-tags` takes along with these revisions.
-    pub(super) fn following<'a>(
-        &mut self,
-        revisions: impl Iterator<Item = &'a String>,
-    ) -> TagChoice {
-        let revisions: Vec<String> = revisions.cloned().collect();
-        let is_settled =
-            |revision: &String| !revision.contains([GAP, '*']) && self.is_commit(revision);
+    pub(super) fn following<'a>(&mut self, revisions: impl Iterator<Item = &'a Text>) -> TagChoice {
+        let revisions: Vec<String> = revisions.map(holes::marked).collect();
+        let is_settled = |revision: &String| {
+            is_known(revision) && !revision.contains('*') && self.is_commit(revision)
+        };
         let are_known =
             revisions.iter().all(is_settled) && !self.tracer.has_changed_git(&[GitChange::Advance]);
         TagChoice::Following(are_known.then_some(revisions))
@@ -115,7 +116,7 @@ impl Git<'_, '_> {
                     && !self.events().contains(&Event::Kept(name.clone()))));
 
         if is_tag && name == new_name {
-            self.push_tags(to, TagChoice::Matching(shown(&name)));
+            self.push_tags(to, TagChoice::Matching(holes::blanked(&name).into_owned()));
         } else if is_tag || (source != destination && destination.starts_with("refs/tags/")) {
             let target = made_here.unwrap_or(Some(source.to_owned()));
             self.emit_tag(Some(&new_name), target.as_deref(), to.route.clone());
@@ -134,9 +135,10 @@ impl Git<'_, '_> {
         let covers_tags = destination.starts_with("refs/tags/") || destination == "refs/*";
         match source.strip_prefix("refs/tags/") {
             _ if !covers_tags => {}
-            Some(pattern) if source == destination => {
-                self.push_unnamed_tags(to, TagChoice::Matching(shown(pattern)))
-            }
+            Some(pattern) if source == destination => self.push_unnamed_tags(
+                to,
+                TagChoice::Matching(holes::blanked(pattern).into_owned()),
+            ),
             None if source == "refs/*" => {
                 self.push_unnamed_tags(to, TagChoice::Matching("*".to_owned()))
             }
@@ -166,8 +168,12 @@ impl Git<'_, '_> {
                 .as_ref()
                 .is_some_and(|command| is_among(command, starts))
         };
-        let choice = TagChoice::Matching(shown(name));
-        if shown(source).starts_with("v…") || source.contains("tags/") || comes_from(&LISTING_TAGS)
+        let choice = TagChoice::Matching(holes::blanked(name).into_owned());
+        if source
+            .strip_prefix('v')
+            .is_some_and(|rest| rest.starts_with(holes::is_hole))
+            || source.contains("tags/")
+            || comes_from(&LISTING_TAGS)
         {
             self.push_unnamed_tags(to, choice);
             return true;

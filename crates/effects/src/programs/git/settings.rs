@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use facts::GATE_SWITCH;
-use facts::git::Repo;
+use model::{Effect, Route, WriteMode};
+use project::GATE_SWITCH;
+use project::git::Repo;
 
 use super::Git;
 use crate::args::{Args, among};
 use crate::tracer::Tracer;
-use crate::{Effect, Route, WriteMode};
 
 /// Variables by which git would read other settings, or its hooks would not find the guard.
 const REDIRECTING: [&str; 5] = [
@@ -38,7 +38,7 @@ impl Git<'_, '_> {
         let stored = match self.repo() {
             Some(_) => self.look(|repo| Ok(repo.config()?.to_vec())),
             // Outside a repository only aliases matter, and git that cannot read them runs none.
-            None => Repo::new(Path::new("/"), &self.tracer.machine.home)
+            None => Repo::new(Path::new("/"), &self.tracer.machine.user)
                 .config()
                 .ok()
                 .map(<[_]>::to_vec),

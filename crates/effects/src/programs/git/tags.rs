@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use model::{Effect, GitChange, Route, Tag, TagKind, Text};
 use platform::paths;
 
 use super::{Event, Git};
 use crate::args::Args;
-use crate::holes::{GAP, UNKNOWN, is_known, shown};
+use crate::holes::{self, UNKNOWN, is_known};
 use crate::tracer::Tracer;
-use crate::{Effect, GitChange, Route, Tag, TagKind};
 
 const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --cleanup --trailer";
 const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
@@ -22,7 +22,7 @@ impl Tracer<'_> {
                 || self.git.has_made_repo
                 || self.machine.repo_at(&paths::resolve(folder)).is_some();
             is_plausible
-                && !folder.to_string_lossy().contains(GAP)
+                && holes::is_known_path(&folder)
                 && !self
                     .git
                     .checkouts
@@ -35,7 +35,7 @@ impl Tracer<'_> {
     pub fn tag_here(
         &mut self,
         name: Option<String>,
-        target: Option<String>,
+        target: Option<Text>,
         kind: TagKind,
         route: Route,
     ) {
@@ -78,7 +78,7 @@ impl Git<'_, '_> {
         let name = name.filter(|name| is_known(name)).map(str::to_owned);
         self.tracer.tag_here(
             name,
-            target.filter(|target| *target != "HEAD").map(shown),
+            target.filter(|target| *target != "HEAD").map(holes::text),
             kind,
             route,
         );

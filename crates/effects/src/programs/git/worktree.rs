@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use facts::git::{FileState, output};
+use model::{Effect, GitChange, StageScope, Text};
 use platform::paths;
+use project::git::{FileState, output};
 
 use super::{Event, Git};
 use crate::args::Args;
-use crate::holes::is_known;
-use crate::{Effect, GitChange};
+use crate::holes::{self, is_known};
 
 const LOSS: &str = "throws away uncommitted changes";
 
@@ -26,8 +26,11 @@ impl Git<'_, '_> {
         }
         self.change(GitChange::Stage {
             paths,
-            untracked,
-            ignored: args.has("-f --force"),
+            scope: match (untracked, args.has("-f --force")) {
+                (false, _) => StageScope::Tracked,
+                (true, false) => StageScope::Untracked,
+                (true, true) => StageScope::Ignored,
+            },
         });
     }
 
@@ -53,8 +56,7 @@ impl Git<'_, '_> {
             }
             self.change(GitChange::Stage {
                 paths,
-                untracked: false,
-                ignored: false,
+                scope: StageScope::Tracked,
             });
         }
         let staged = self.events().into_iter().find_map(|event| {
@@ -135,7 +137,7 @@ impl Git<'_, '_> {
     /// Files are taken from another commit, which changes them as any edit would.
     fn bring_other_version(&mut self, specs: &[&str]) {
         let Some(repo) = self.repo() else { return };
-        let gate = repo.root.join(facts::GATE_SCRIPT);
+        let gate = repo.root.join(project::GATE_SCRIPT);
         for path in self.pathspecs(&repo, specs) {
             let path = if gate.starts_with(&path) && gate.exists() {
                 gate.clone()
@@ -144,9 +146,9 @@ impl Git<'_, '_> {
             };
             if !path.is_dir() {
                 self.tracer.emit(Effect::Write {
-                    path,
-                    mode: crate::WriteMode::Modify,
-                    content: String::new(),
+                    path: holes::path(path),
+                    mode: model::WriteMode::Modify,
+                    content: Text::default(),
                 });
             }
         }
@@ -161,7 +163,7 @@ impl Git<'_, '_> {
         );
         let Some(repo) = self
             .repo()
-            .filter(|repo| repo.root.join(facts::GATE_SCRIPT).exists())
+            .filter(|repo| repo.root.join(project::GATE_SCRIPT).exists())
         else {
             return;
         };
@@ -177,7 +179,7 @@ impl Git<'_, '_> {
                 &[
                     &changes,
                     args.operands.as_slice(),
-                    &["--", facts::GATE_SCRIPT],
+                    &["--", project::GATE_SCRIPT],
                 ]
                 .concat(),
             )
@@ -420,7 +422,10 @@ impl Git<'_, '_> {
             .map(|repo| self.pathspecs(&repo, &args.operands))
             .unwrap_or_default()
         {
-            self.tracer.emit(Effect::Move { from, to: None });
+            self.tracer.emit(Effect::Move {
+                from: holes::path(from),
+                to: None,
+            });
         }
     }
 }

@@ -10,12 +10,13 @@ mod databases;
 mod local;
 mod releases;
 
+use model::{Effect, GitChange, Location, Route, TagKind, WriteMode, wording};
 use platform::paths::text_matches;
 
 use crate::args::among;
 use crate::holes::shown;
+use crate::sql;
 use crate::tracer::Tracer;
-use crate::{Effect, GitChange, Location, Route, TagKind, WriteMode, sql};
 
 const DESTROYING: &str = "delete destroy remove rm rmdir del purge drop terminate wipe erase truncate teardown uninstall deregister \
     flush reset empty nuke unset expire deprovision clear prune";
@@ -245,7 +246,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         .filter(|operand| !operand.may_be_value)
         .take(4)
         .fold(name.to_owned(), |line, operand| line + " " + operand.text);
-    let command = facts::text::shorten(&shown(&command), 80);
+    let command = wording::shorten(&shown(&command), 80);
     let place = if tool.service.is_empty() {
         name
     } else {
@@ -307,9 +308,16 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                 Some(address) => tracer.database_at(Some(address)),
                 None => tracer.project_database(),
             };
-            if !is_test || location == Location::Elsewhere {
-                tracer.lose_data(change, true, &location);
-            }
+            let is_disposable = is_test && location != Location::Elsewhere;
+            tracer.lose_data(
+                change,
+                true,
+                if is_disposable {
+                    &Location::Disposable
+                } else {
+                    &location
+                },
+            );
         }
         Does::HostedData(change) => tracer.lose_data(change, true, &Location::Elsewhere),
         Does::HostedSql | Does::LocalSql => {

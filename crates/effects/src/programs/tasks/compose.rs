@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use facts::yaml::{self, list};
+use project::yaml::{self, list};
 
 use crate::args::Args;
 use crate::tracer::{Tracer, holds_secret};
@@ -53,7 +53,7 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
         }
     }
     match args.value("-o --output") {
-        Some(file) => tracer.write(file, crate::WriteMode::Replace, &output),
+        Some(file) => tracer.write(file, model::WriteMode::Replace, &output),
         None => tracer.print(&output),
     }
 }

@@ -84,8 +84,8 @@ pub fn follow_gate(tracer: &mut Tracer) {
         .and_then(|folder| tracer.machine.repo_at(&platform::paths::resolve(&folder)));
     tracer.in_folder(
         root.map(|repo| repo.root.display().to_string()).as_deref(),
-        |tracer| match tracer.is_folder(facts::GATE_SCRIPT) {
-            Some(_) => tracer.exec_words(&[facts::GATE_SCRIPT]),
+        |tracer| match tracer.is_folder(project::GATE_SCRIPT) {
+            Some(_) => tracer.exec_words(&[project::GATE_SCRIPT]),
             None => tracer.exec_words(&["task", "release:gate"]),
         },
     );

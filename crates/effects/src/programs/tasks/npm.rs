@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use model::{Ecosystem, Edit, Effect, WriteMode};
 use platform::paths::{self, text_matches};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::workspaces::workspaces;
 use crate::args::{Args, among};
-use crate::holes::shown;
+use crate::holes::{self, shown};
 use crate::programs::{interpreters, quoted, versions};
 use crate::tracer::Tracer;
-use crate::{Ecosystem, Edit, Effect, WriteMode};
 
 const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry --tag --access --loglevel \
     --otp --preid --message -m --save-prefix --omit --include --cache --reporter --before --os --cpu --libc --install-strategy \
@@ -273,9 +273,9 @@ fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
             new: format!("{:#}", Value::from(document)),
         };
         tracer.emit(Effect::Write {
-            path,
+            path: holes::path(path),
             mode: WriteMode::Edit(vec![edit]),
-            content: shown(&changes.join("\n")),
+            content: holes::text(&changes.join("\n")),
         });
     }
 }

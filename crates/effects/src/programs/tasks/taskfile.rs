@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use facts::taskfile::{self, NAMES};
-use facts::yaml::{self, list};
+use project::taskfile::{self, NAMES};
+use project::yaml::{self, list};
 use yaml_rust2::Yaml;
 
 use super::fill;

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use facts::{regenerable, text, yaml};
 use platform::paths::{self, Unseen, Visit, text_matches};
+use platform::text;
+use project::{json, regenerable, yaml};
 use serde_json::Value;
 
 use crate::tracer::Tracer;
@@ -14,7 +15,7 @@ const USUAL_DEPTH: usize = 2;
 const ANY_DEPTH: usize = 4;
 
 fn manifest(folder: &Path) -> Value {
-    facts::settings::read_json(&folder.join("package.json"))
+    json::read(&folder.join("package.json"))
         .ok()
         .flatten()
         .unwrap_or_default()
@@ -77,7 +78,7 @@ pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
     });
     // A package manager cannot enter a folder that cannot be opened either.
     if let Err(unseen @ Unseen::TooMany(_)) = walked {
-        tracer.emit(crate::Effect::CouldNotLook(unseen.to_string()));
+        tracer.emit(model::Effect::CouldNotLook(unseen.to_string()));
     }
     let (unwanted, wanted): (Vec<&str>, Vec<&str>) =
         filters.iter().partition(|filter| filter.starts_with('!'));

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use effects::{Action, Command, Effect, GAP, Recipe, Recipes, Step, WriteMode, gate_recipes};
-use facts::text;
-use platform::paths;
+use model::{Action, Command, Effect, Recipe, Recipes, Step, WriteMode};
+use platform::{paths, text};
+use project::Change;
 
-use crate::change::Change;
 use crate::context::Context;
 
 /// Files that task runners and shells read. Tests and other code may change freely.
@@ -20,7 +19,7 @@ const DOING_NOTHING: [&str; 6] = ["", ":", "true", "echo", "printf", "exit"];
 
 /// The name of the script or task that would no longer run as it does now, such as "npm run test".
 pub fn weakened_by(context: &Context, root: &Path, change: &Change) -> Option<String> {
-    let name = paths::name(change.real);
+    let name = paths::name(&change.real);
     let is_code = change
         .real
         .extension()
@@ -31,19 +30,19 @@ pub fn weakened_by(context: &Context, root: &Path, change: &Change) -> Option<St
             .any(|pattern| paths::text_matches(pattern, name));
     let is_emptied_code = || is_code && change.new_text().is_some_and(|text| is_empty_code(&text));
     if !(is_runner_file || change.is_whole_tree() || is_emptied_code())
-        || gate::Gate::find(root).ok()?.is_none()
+        || !context.case.lookups.has_gate(root)
     {
         return None;
     }
 
     let machine = context.machine.at(root);
-    let Ok(before) = gate_recipes(&machine, None) else {
+    let Ok(before) = context.case.lookups.gate_recipes(&machine, None) else {
         return is_runner_file.then(|| "more than can be checked".to_owned());
     };
     let mut touched = before
         .files
         .iter()
-        .filter(|file| paths::resolve(file).starts_with(change.real));
+        .filter(|file| paths::resolve(file).starts_with(&change.real));
     let reached = touched.next().map(|file| file.as_path());
     if is_code || change.is_whole_tree() {
         return reached.map(|file| machine.display(file));
@@ -58,13 +57,16 @@ pub fn weakened_by(context: &Context, root: &Path, change: &Change) -> Option<St
     }
 
     // A new file counts too, since it may take the place of one that is read now.
-    let file = reached.or((!change.real.exists()).then_some(change.real))?;
+    let file = reached.or((!change.real.exists()).then_some(change.real.as_path()))?;
     let new_text = known_text(context, change);
-    let after = gate_recipes(
-        &machine,
-        Some((file, new_text.as_deref().unwrap_or_default())),
-    )
-    .unwrap_or_default();
+    let after = context
+        .case
+        .lookups
+        .gate_recipes(
+            &machine,
+            Some((file, new_text.as_deref().unwrap_or_default())),
+        )
+        .unwrap_or_default();
     let mut lost = lost_recipes(&before, &after);
     // Of an edit that cannot be played through, only its own words tell what it is aimed at.
     let is_script = lost
@@ -97,20 +99,20 @@ fn copied_file<'a>(context: &'a Context, change: &Change) -> Option<&'a Path> {
         .by_ref()
         .take(3)
         .find_map(|step| match &step.effect {
-            Effect::Read(files) => Some(files.root.as_path()),
+            Effect::Read(files) => Some(&*files.root),
             _ => None,
         })?;
     let command = earlier.find_map(command_of)?;
     let is_written_first = context
         .changes()
-        .any(|other| other.path() == source && !other.is_whole_tree());
+        .any(|other| **other.path == *source && !other.is_whole_tree());
     (["cp", "mv"].contains(&command.program.as_str()) && !is_written_first).then_some(source)
 }
 
 /// Whether the file gets content that owes nothing to what it holds now.
 fn is_overwritten(context: &Context, change: &Change) -> bool {
     let reads_it =
-        |step: &Step| matches!(&step.effect, Effect::Read(files) if files.root == change.path());
+        |step: &Step| matches!(&step.effect, Effect::Read(files) if files.root == *change.path);
     matches!(
         change.step.effect,
         Effect::Write {
@@ -175,9 +177,7 @@ fn is_aimed_at(context: &Context, change: &Change, recipe: &Recipe) -> bool {
             let dense = text.replace(['"', '\'', '[', ']', '.', ' ', '\\', '{', ':', '='], "");
             dense.contains(&format!("scripts{}", task.replace(':', "")))
                 || dense.contains("del(scripts)")
-                || (content.contains(GAP)
-                    && text.contains("replace")
-                    && text.contains(&recipe.text))
+                || (!content.is_known() && text.contains("replace") && text.contains(&recipe.text))
         })
 }
 

@@ -1,8 +1,9 @@
 mod hollowing;
 
-use effects::Effect;
-use facts::{Place, Protected};
+use model::Effect;
+use project::{Place, Protected};
 
+use crate::GatePart;
 use crate::answer::Answer;
 use crate::context::Context;
 use crate::rule::{Rule, Sample};
@@ -27,15 +28,16 @@ fn check(context: &Context) -> Answer {
     context.object_to_protected(Protected::ReleaseGate, MEANING).or_else(|| {
         context.object_to_change(|change| {
             let repo = machine.repo_at(change.real.parent()?)?;
-            if matches!(change.step.effect, Effect::SetPermissions { .. }) || machine.place(change.real) == Place::Temp {
+            if matches!(change.step.effect, Effect::SetPermissions { .. }) || machine.place(&change.real) == Place::Temp {
                 return None;
             }
-            let (verb, file) = (change.verb(), machine.display(change.real));
-            if gate::is_changed_by(&repo.root, change.real, || change.new_text()) {
+            let (verb, file) = (change.verb(), machine.display(&change.real));
+            let part = context.case.lookups.changed_gate_part(&repo.root, change);
+if part == Some(GatePart::Definition) {
                 return Some(format!("{verb} {file}, {MEANING}"));
             }
             let is_dropped = || change.is_whole_tree() || change.new_text().is_some_and(|text| text.trim().is_empty());
-            if gate::is_open_checklist(&repo.root, change.real) && is_dropped() {
+            if part == Some(GatePart::OpenChecklist) && is_dropped() {
                 return Some(format!("{verb} {file}, a release checklist whose open items would then hold nothing back"));
             }
             let weakened = hollowing::weakened_by(context, &repo.root, change)?;

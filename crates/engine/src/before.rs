@@ -1,0 +1,159 @@
+//! Before a tool call: judge it and log it.
+
+use anyhow::{Result, anyhow};
+use hosts::{Decision, RawCall, Reply, Translated};
+use model::{Action, Effect, ToolCall, Verdict};
+use platform::paths;
+use policy::Judgement;
+use project::Machine;
+use store::config::Config;
+use store::log::{Ending, Record, Ruling};
+
+use crate::pending::Pending;
+use crate::{Error, Hook, Request};
+
+/// A call that the agent wants to make, and what it is judged by.
+pub(crate) struct Attempt<'a> {
+    pub hook: &'a Hook<'a>,
+    /// Its working folder is the one that the call names, if it names one.
+    pub machine: &'a Machine,
+    pub config: Config,
+    pub call: ToolCall,
+}
+
+impl Hook<'_> {
+    /// Judges the call, saves what it would lose if it is asked about, and logs it. An error refuses the call.
+    pub fn before(&self, raw: &RawCall) -> Result<Reply> {
+        let mut record = self.record_of(raw);
+        let mut result = self.decide(raw, &mut record);
+        if let Err(error) = &result {
+            (record.verdict, record.outcome, record.reason) =
+                (Some(Ruling::Deny), Some(Ending::Refused), error.to_string());
+        }
+        self.log(record, result.as_mut().unwrap_or(&mut Reply::default()));
+
+        match result {
+            Err(error) if !self.payload.agent.shows_failures() => Ok(Decision::Deny(format!(
+                "handhold could not check this, because {error}."
+            ))
+            .into()),
+            result => result,
+        }
+    }
+
+    fn decide(&self, raw: &RawCall, record: &mut Record) -> Result<Reply> {
+        let Translated { call, folder } = raw.translate(self.payload.agent, self.machine)?;
+        record.input = effects::summary(&call);
+        let moved = folder.map(|folder| {
+            self.machine
+                .with_cwd(paths::absolute(&self.machine.cwd, folder))
+        });
+        let config = self.store().config().map_err(|error| {
+            anyhow!("{error}. Correct that file, or delete it to go back to the defaults")
+        })?;
+        let attempt = Attempt {
+            hook: self,
+            machine: moved.as_ref().unwrap_or(self.machine),
+            config,
+            call,
+        };
+        match attempt.judge(&[]) {
+            Ok(judgement) => attempt.answer(judgement, record),
+            Err(error) => attempt.offer_repair(error, record),
+        }
+    }
+}
+
+impl Attempt<'_> {
+    pub(crate) fn judge(&self, waived: &[String]) -> Result<Judgement, Error> {
+        Request {
+            machine: self.machine,
+            config: &self.config,
+            call: &self.call,
+            session: &self.hook.payload.session,
+            waived,
+            wait: Some(self.hook.wait),
+        }
+        .judge()
+    }
+
+    fn answer(&self, mut judgement: Judgement, record: &mut Record) -> Result<Reply> {
+        let mut reply = Reply::default();
+        let mut pending = Pending::of(self.machine, &judgement);
+        record.verdict = Some(match judgement.verdict() {
+            Verdict::Pass => Ruling::Pass,
+            Verdict::Ask => Ruling::Ask,
+            Verdict::Deny => Ruling::Deny,
+        });
+        if judgement.verdict() != Verdict::Pass {
+            judgement = self.stop(judgement, &pending, record, &mut reply)?;
+        } else if judgement.saves_anyway {
+            self.save(&judgement, record);
+        }
+        judgement
+            .notices
+            .iter()
+            .for_each(|notice| reply.add_warning(notice));
+        if self.hook.payload.agent.hears_only_after_a_call() {
+            pending.warnings = reply.notice.clone();
+        }
+        note_effects(self.machine, &judgement, record);
+        if record.outcome.is_none() {
+            pending.keep(&self.hook.store(), record);
+        }
+        Ok(reply)
+    }
+
+    /// A call that cannot be judged is refused, unless it opens the very file that is in the way.
+    fn offer_repair(&self, error: Error, record: &mut Record) -> Result<Reply> {
+        let (machine, call) = (self.machine, &self.call);
+        match error {
+            Error::Unreadable(error)
+                if is_repair(machine, call, &error.path)
+                    && self.hook.payload.can_ask(
+                        machine,
+                        call,
+                        &effects::trace(machine, call)?.steps,
+                    ) =>
+            {
+                record.verdict = Some(Ruling::Ask);
+                let question = format!("{error}. This opens that file, perhaps to repair it.");
+                Ok(Reply {
+                    decision: Some(Decision::Ask(question)),
+                    ..Reply::default()
+                })
+            }
+            Error::Unreadable(error) => Err(anyhow!(
+                "{error}. It may hold rules of yours, so correct that file first"
+            )),
+            Error::Limit(limit) => Err(anyhow!("{limit}. Split it into smaller calls")),
+        }
+    }
+}
+
+fn is_repair(machine: &Machine, call: &ToolCall, broken: &std::path::Path) -> bool {
+    match &call.actions[..] {
+        [Action::Read(path) | Action::Edit { path, .. } | Action::Write { path, .. }] => {
+            paths::absolute(&machine.cwd, path) == broken
+        }
+        _ => false,
+    }
+}
+
+fn note_effects(machine: &Machine, judgement: &Judgement, record: &mut Record) {
+    for step in &judgement.steps {
+        let (list, item) = match &step.effect {
+            Effect::Write { path, .. }
+            | Effect::Delete { path, .. }
+            | Effect::Move { from: path, .. } => (&mut record.files, machine.display(path)),
+            effect if let Some(host) = policy::fetched_host(effect) => {
+                (&mut record.hosts, host.to_string())
+            }
+            Effect::AddPackage(package) => (&mut record.packages, package.name.clone()),
+            _ => continue,
+        };
+        if list.len() < store::log::LONGEST_LIST && !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}

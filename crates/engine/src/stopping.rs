@@ -1,0 +1,126 @@
+//! What becomes of a call that a rule objects to: it has been allowed, is asked about, or is refused.
+
+use anyhow::Result;
+use hosts::{Decision, Reply};
+use model::Verdict;
+use policy::Judgement;
+use store::Mark;
+use store::codes::Refusal;
+use store::log::{Ending, Record, Ruling, safe_text};
+
+use crate::before::Attempt;
+use crate::pending::Pending;
+
+impl Attempt<'_> {
+    /// Returns the judgement that stands once any grant has been used.
+    pub(crate) fn stop(
+        &self,
+        mut judgement: Judgement,
+        pending: &Pending,
+        record: &mut Record,
+        reply: &mut Reply,
+    ) -> Result<Judgement> {
+        let key = store::digest(serde_json::to_vec(&(
+            &self.call.tool,
+            &self.call.actions,
+            self.machine.cwd.to_string_lossy(),
+        ))?);
+        let can_ask = self
+            .hook
+            .payload
+            .can_ask(self.machine, &self.call, &judgement.steps);
+        let mut waived = self.take_grant(&key).unwrap_or_default();
+        (record.rules, record.reason) = (judgement.rule_ids(), judgement.reasons());
+        if !waived.is_empty() {
+            // Slow rules may have been skipped the first time, and the grant does not cover those.
+            let granted = std::mem::replace(&mut judgement, self.judge(&waived)?);
+            if judgement.verdict() == Verdict::Pass
+                || (judgement.verdict() == Verdict::Ask && can_ask)
+            {
+                record.verdict = Some(Ruling::Allowed);
+                reply.add_notice(
+                    format!("You allowed this call. {}", self.save(&granted, record)).trim_end(),
+                );
+                pending.approve(&self.hook.store());
+            }
+        }
+        match judgement.verdict() {
+            Verdict::Pass => {}
+            Verdict::Ask if can_ask => {
+                let question =
+                    format!("{}\n{}", judgement.reasons(), self.save(&judgement, record));
+                reply.decision = Some(Decision::Ask(question.trim_end().to_owned()));
+                reply.context = format!(
+                    "handhold is asking the user about this call. If they say no: {}",
+                    advice(&judgement)
+                );
+            }
+            _ => {
+                waived.extend(judgement.rule_ids());
+                let refusal = Refusal {
+                    call: key,
+                    summary: safe_text(&record.input),
+                    reason: judgement.reasons(),
+                    rules: waived,
+                };
+                reply.decision = Some(Decision::Deny(self.refuse(&judgement, &refusal)));
+                (record.verdict, record.outcome) = (Some(Ruling::Deny), Some(Ending::Refused));
+            }
+        }
+        Ok(judgement)
+    }
+
+    fn take_grant(&self, key: &str) -> Option<Vec<String>> {
+        if !self.hook.payload.agent.may_ask_twice() {
+            return self.hook.store().take(Mark::Grant, key);
+        }
+        // Each of the two registrations that get the call must let the call through.
+        let _lock = self.hook.store().lock(key);
+        let is_own = self.hook.registered.name() == self.hook.payload.agent.name();
+        let grant = self.hook.store().take::<Vec<String>>(Mark::Grant, key);
+        let grant = grant.inspect(|rules| {
+            _ = self
+                .hook
+                .store()
+                .put(Mark::SharedGrant, &format!("{key} {}", !is_own), rules)
+        });
+        grant.or_else(|| {
+            self.hook
+                .store()
+                .take(Mark::SharedGrant, &format!("{key} {is_own}"))
+        })
+    }
+
+    fn refuse(&self, judgement: &Judgement, refusal: &Refusal) -> String {
+        let way_through = match self.hook.store().issue_code(refusal) {
+            Ok(code) => format!(
+                "To let this exact call through once, the user can run `handhold allow {code}` in their own terminal."
+            ),
+            Err(error) => format!("No code for `handhold allow` could be saved: {error}."),
+        };
+        let caveat = match self
+            .hook
+            .payload
+            .agent
+            .own_refusal(self.hook.machine, &judgement.steps)
+        {
+            Some(warning) => format!(" {warning}"),
+            None => String::new(),
+        };
+
+        format!(
+            "handhold stopped this call. {}\nFor the agent: {}\n{way_through}{caveat}",
+            refusal.reason,
+            advice(judgement)
+        )
+    }
+}
+
+fn advice(judgement: &Judgement) -> String {
+    judgement
+        .findings
+        .iter()
+        .map(|finding| finding.rule.advice)
+        .collect::<Vec<&str>>()
+        .join(" ")
+}

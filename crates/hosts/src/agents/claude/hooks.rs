@@ -1,0 +1,134 @@
+//! Claude Code's hooks and permission rules.
+
+use std::path::{Path, PathBuf};
+
+use platform::paths;
+use project::{Machine, json};
+use serde_json::json;
+
+use super::native_rules;
+use super::settings::{Hook, MANAGED_DIR, Settings};
+use crate::registration::{BINARY, Entry, Kind, Sandbox, Source, TIMEOUT_SECONDS, quoted};
+
+pub const EVENTS: [&str; 7] = [
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "SubagentStop",
+    "ConfigChange",
+    "SessionStart",
+];
+
+pub fn managed_file() -> PathBuf {
+    Path::new(MANAGED_DIR).join("managed-settings.json")
+}
+
+/// The exec form is used because a project can put its own program in front of the shell form.
+pub fn hooks(binary: &Path, flags: &[&str]) -> Vec<Entry> {
+    let args = [&["hook"], flags].concat();
+    let entry = |event: &str| {
+        let hook = json!({"type": "command", "command": binary, "args": args, "timeout": 60});
+        let group = match event {
+            "PreToolUse" => {
+                json!({"matcher": "*", "hooks": [{"type": "command", "command": binary, "args": args, "timeout": TIMEOUT_SECONDS, "onFailure": "block"}]})
+            }
+            "PostToolUse" | "PostToolUseFailure" => json!({"matcher": "*", "hooks": [hook]}),
+            "SessionStart" if flags.is_empty() => {
+                json!({"hooks": [hook, {"type": "command", "command": absence_alarm(binary)}]})
+            }
+            _ => json!({"hooks": [hook]}),
+        };
+        Entry::hook(event, group)
+    };
+    EVENTS.map(entry).to_vec()
+}
+
+/// Older clients let calls run when the hook is missing, so the shell says so at the start.
+fn absence_alarm(binary: &Path) -> String {
+    let message = "handhold is OFF: its program is missing or damaged. Install it again.";
+    let reply = json!({"systemMessage": message, "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": message}});
+    format!(
+        "case $({} --version 2>/dev/null) in handhold*) ;; *) echo '{reply}' ;; esac",
+        quoted(binary)
+    )
+}
+
+pub fn rules(machine: &Machine, sandbox: Sandbox) -> Vec<Entry> {
+    let lists = [
+        ("deny", native_rules::deny(sandbox)),
+        ("ask", native_rules::ask(machine)),
+        ("allow", native_rules::allow(machine)),
+    ];
+    let rules = lists.into_iter().flat_map(|(list, rules)| {
+        rules
+            .into_iter()
+            .map(move |rule| Entry::new(Kind::Rule, &["permissions", list], rule))
+    });
+    rules
+        .chain(
+            (sandbox == Sandbox::On)
+                .then(|| Entry::new(Kind::Setting, &["sandbox", "enabled"], true)),
+        )
+        .collect()
+}
+
+/// handhold's hook for an event, with its matcher.
+pub fn own_hook<'a>(settings: &'a Settings, event: &str) -> Option<(&'a str, &'a Hook)> {
+    let is_own = |hook: &&Hook| {
+        hook.command.ends_with("/bin/handhold")
+            && hook.args.iter().flatten().any(|word| word == "hook")
+    };
+    settings
+        .hooks
+        .get(event)?
+        .iter()
+        .find_map(|group| Some((group.matcher.as_str(), group.hooks.iter().find(is_own)?)))
+}
+
+/// Whether the client would call the guard for every tool, going by this file alone.
+pub fn guards_all_tools(file: &Path) -> bool {
+    json::read::<Settings>(file)
+        .ok()
+        .flatten()
+        .is_some_and(|settings| {
+            let is_sound = |(matcher, hook): (&str, &Hook)| {
+                matches!(matcher, "" | "*" | ".*")
+                    && !hook.in_background
+                    && hook.condition.is_none()
+                    && hook.command.ends_with(BINARY)
+            };
+            !settings.disable_all_hooks && own_hook(&settings, "PreToolUse").is_some_and(is_sound)
+        })
+}
+
+/// The client runs every registration. Only the strongest acts, so that nothing is asked or logged twice.
+pub(super) fn is_superseded(source: Source, machine: &Machine) -> bool {
+    match source {
+        Source::Managed => false,
+        Source::User => guards_all_tools(&managed_file()),
+        Source::Plugin => {
+            guards_all_tools(&managed_file()) || guards_all_tools(&super::settings_file(machine))
+        }
+    }
+}
+
+/// Whether a settings file, as it is now, turns off the hook that `source` registers.
+pub(super) fn is_turned_off_by(file: &Path, source: Source, machine: &Machine) -> bool {
+    if source == Source::Managed || file.extension().is_none_or(|own| own != "json") {
+        return false;
+    }
+    let holds_hook = source == Source::User
+        && paths::resolve(file) == paths::resolve(&super::settings_file(machine));
+    if holds_hook {
+        return !guards_all_tools(file);
+    }
+
+    // The client ignores a file that cannot be read.
+    let Ok(Some(settings)) = json::read::<Settings>(file) else {
+        return false;
+    };
+    let mut plugins = settings.enabled_plugins.iter();
+    let is_plugin_off = plugins.any(|(name, on)| name.starts_with("handhold@") && *on == false);
+    settings.disable_all_hooks || (source == Source::Plugin && is_plugin_off)
+}

@@ -1,0 +1,304 @@
+//! The vocabulary that rules are written in.
+//!
+//! A `String` that describes an effect is a verb phrase: "deletes the bucket photos".
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::{Edit, FilePath, FileSet, Package, Tag, TagPush, Text};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub effect: Effect,
+    /// The scripts that lead here, such as "npm run clean -> scripts/clean.sh, line 4". Empty at the top.
+    pub via: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// A program starts.
+    Run(Command),
+    /// Only names are read.
+    List(FilePath),
+    Read(FileSet),
+    Disclose {
+        data: Data,
+        to: Audience,
+    },
+    /// `content` is the text that is known to be written, if any.
+    Write {
+        path: FilePath,
+        mode: WriteMode,
+        content: Text,
+    },
+    /// The path goes with everything below it, apart from what was `rescued` earlier in the call.
+    Delete {
+        path: FilePath,
+        rescued: Vec<PathBuf>,
+    },
+    /// What goes is only known at run time.
+    DeleteUnknown(UnknownTarget),
+    /// A file or folder goes on a server, or in a container that outlives the call.
+    DeleteElsewhere {
+        /// As the call spells it.
+        target: Text,
+        /// The path over there.
+        path: FilePath,
+        /// The machine that it is on.
+        on: OtherMachine,
+    },
+    /// Containers go whose names are only known at run time.
+    RemoveContainers,
+    /// The path is vacated and its content lives on, at `to` or in git.
+    Move {
+        from: FilePath,
+        to: Option<FilePath>,
+    },
+    SetPermissions {
+        path: FilePath,
+        extent: Extent,
+        for_everyone: bool,
+    },
+    Git {
+        repo: PathBuf,
+        change: GitChange,
+    },
+    /// A repository is cloned into this folder.
+    Clone(FilePath),
+    ForcePush {
+        with_lease: bool,
+    },
+    Tag(Tag),
+    PushTags(TagPush),
+    Database {
+        change: String,
+        drops: bool,
+        location: Location,
+    },
+    /// Something goes that is not a local file: a volume, a cloud resource, files on a server.
+    Destroy(String),
+    /// A whole disk or machine is erased.
+    Wipe(String),
+    /// The machine itself is disturbed: its processes, services, accounts or scheduled jobs.
+    System(String),
+    /// A request goes to a host, which may be this machine.
+    Fetch {
+        host: Text,
+        by: Requester,
+    },
+    /// Code that nobody has seen runs. Holds how it got here: "downloaded" or "decoded".
+    RunUnseen(&'static str),
+    RotateCredential(String),
+    Publish(String),
+    /// A deployment to production.
+    Deploy(String),
+    /// A push from a repository that does not exist yet, or is only known at run time.
+    PushElsewhere(Vec<PushedBranch>),
+    AddPackage(Package),
+    /// The guard or an agent is reconfigured through a command.
+    Reconfigure(String),
+    /// The agent would answer a question that is meant for the person.
+    SelfApprove,
+    Unparsed(String),
+    /// Something runs whose effects are not known. It may do anything.
+    NotFollowed(Unfollowed),
+    /// A look-up failed that the other effects depend on, so they may be incomplete. Holds the cause.
+    CouldNotLook(String),
+}
+
+/// What is known about a deletion whose path has holes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnknownTarget {
+    /// As the call spells it.
+    pub spelled: Text,
+    /// The path, as far as it is known.
+    pub path: FilePath,
+    /// Whether a folder would go too.
+    pub extent: Extent,
+    /// What is there now and fits the path. `None` if it could be anything.
+    pub candidates: Option<Vec<FilePath>>,
+}
+
+/// How far an operation on a path goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    /// Only that entry. A folder keeps what is in it.
+    Entry,
+    /// A folder too, with everything below it.
+    Tree,
+}
+
+/// Where commands run, if not on this machine's own files. Each holds its name, in words.
+#[derive(Clone, Debug, PartialEq)]
+pub enum OtherMachine {
+    /// A server or a cluster.
+    Server(String),
+    /// A container on this machine.
+    Container(String),
+}
+
+impl OtherMachine {
+    /// Such as "example.com" or "the container db".
+    pub fn name(&self) -> &str {
+        let (Self::Server(name) | Self::Container(name)) = self;
+        name
+    }
+}
+
+/// Who chooses the address of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Requester {
+    /// The model, in a command, in inline code or through a tool.
+    Model,
+    /// The model, through a fetch tool that its agent asks about wherever it goes.
+    PromptedTool,
+    /// A program of the project's, which talks to its services.
+    Program,
+}
+
+/// A program and its arguments, with wrappers and quoting gone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    pub program: Text,
+    pub arguments: Vec<Text>,
+}
+
+impl Command {
+    /// The arguments after these words, if the command starts with them.
+    pub fn after(&self, start: &[&str]) -> Option<&[Text]> {
+        let (program, words) = start.split_first()?;
+        let (own, rest) = self.arguments.split_at_checked(words.len())?;
+        (self.program == *program && own == words).then_some(rest)
+    }
+
+    /// The words with spaces between them, as permission rules and people see a command.
+    pub fn line(&self) -> String {
+        self.arguments
+            .iter()
+            .fold(self.program.to_string(), |line, word| line + " " + word)
+    }
+}
+
+/// What is not followed, and why.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unfollowed {
+    /// A program that is not known, or of which only the dangerous uses are.
+    Program(String),
+    /// A module that Python or JavaScript loads.
+    Import(String),
+    /// A function or tool that is not known, or of which only the dangerous uses are.
+    Call(String),
+    /// Code in a language that is not read, or that does not parse.
+    Code(String),
+    /// Following stopped at this limit.
+    Limit(&'static str),
+}
+
+impl Effect {
+    /// Whether this is known to leave files, git and everything else as they are.
+    pub fn only_reads(&self) -> bool {
+        match self {
+            Self::Run(_) | Self::List(_) | Self::Read(_) => true,
+            Self::Disclose { to, .. } => *to == Audience::Model,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WriteMode {
+    /// The old content is gone, unseen.
+    Replace,
+    /// A file tool writes the whole file anew, usually after the model has read it.
+    Rewrite,
+    /// A file tool replaces passages.
+    Edit(Vec<Edit>),
+    /// The file is created, appended to or changed in place.
+    Modify,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    Files(FileSet),
+    /// Named in words: "the variable GITHUB_TOKEN".
+    Credential(String),
+    /// A key that is written out in a message for people. Holds its kind.
+    Key(String),
+    /// All environment variables.
+    Environment {
+        /// The name of one that is known to be secret, if any is.
+        secret: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Audience {
+    Model,
+    Host(Text),
+    File(FilePath),
+    /// A copy of a folder, in which the files keep their names.
+    Folder(FilePath),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GitChange {
+    /// Uncommitted changes to these files are overwritten.
+    Discard(Vec<PathBuf>),
+    /// These refs are deleted or moved, while the revisions in `kept` stay reachable.
+    DropRefs {
+        refs: Vec<String>,
+        kept: Vec<String>,
+    },
+    /// One stash by position, or all of them.
+    DropStash(Option<usize>),
+    /// Work goes in a way that cannot be listed beforehand.
+    LoseUnknown(String),
+    /// `HEAD` or the working tree changes, and nothing is lost.
+    Advance,
+    /// Changed files at or below these paths are staged.
+    Stage {
+        paths: Vec<PathBuf>,
+        scope: StageScope,
+    },
+    /// What the index holds at these paths will not be committed.
+    Unstage(Vec<PathBuf>),
+    Commit,
+    /// `remote` is a name or an address.
+    Push {
+        remote: String,
+        branches: Vec<PushedBranch>,
+    },
+}
+
+/// Which files are staged. Each takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum StageScope {
+    /// Those that git tracks already.
+    Tracked,
+    /// New ones too, unless git ignores them.
+    Untracked,
+    /// Even those that it ignores.
+    Ignored,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PushedBranch {
+    /// The local revision.
+    pub source: Text,
+    /// The branch that it may go to.
+    pub destination: Text,
+    /// Whether this certainly takes the commit that is checked out by then to that branch.
+    pub takes_head: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Location {
+    File(FilePath),
+    /// A server on this machine, or whichever one a development tool is set up for.
+    Local,
+    /// One for tests, or in a container that is thrown away afterwards.
+    Disposable,
+    /// Another machine, or one that cannot be told.
+    Elsewhere,
+}

@@ -1,0 +1,110 @@
+//! One hash over the content of a working tree.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use platform::paths::{self, Visit};
+use platform::{files, parallel};
+
+use crate::{Machine, User, regenerable, threat_model};
+
+/// The state of a project's files.
+pub struct Fingerprint {
+    /// Leaves out the threat model, which describes the code and is no change to it.
+    pub code: String,
+    /// Covers every file, as a stored receipt may.
+    all: String,
+}
+
+impl Fingerprint {
+    /// Whether a hash that was stored earlier is of this state.
+    pub fn matches(&self, stored: &str) -> bool {
+        stored == self.code || stored == self.all
+    }
+}
+
+/// Covers tracked and untracked files, but not ignored ones. Staging or committing leaves it unchanged.
+pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
+    let (files, user) = (machine.source_files(root)?, &machine.user);
+    let hashes = parallel::map(&files, parallel::cores().min(files.len() / 256), |file| {
+        hash_entry(user, file)
+    });
+
+    let (mut all, mut code) = (blake3::Hasher::new(), blake3::Hasher::new());
+    for (file, hash) in files.iter().zip(hashes) {
+        let Some((is_runnable, content)) = hash? else {
+            continue;
+        };
+        let name = paths::below(file, root).unwrap_or(file).as_os_str();
+        let entry = [
+            name.as_encoded_bytes(),
+            &[0, u8::from(is_runnable)],
+            content.as_bytes(),
+        ]
+        .concat();
+        all.update(&entry);
+        if threat_model::FILES.iter().all(|own| name != *own) {
+            code.update(&entry);
+        }
+    }
+    Ok(Fingerprint {
+        code: code.finalize().to_string(),
+        all: all.finalize().to_string(),
+    })
+}
+
+/// The run bit and the content's hash, or `None` if no file is there.
+fn hash_entry(user: &Arc<User>, file: &Path) -> io::Result<Option<(bool, blake3::Hash)>> {
+    let Ok(metadata) = fs::symlink_metadata(file) else {
+        return Ok(None);
+    };
+    let content = if metadata.is_symlink() {
+        blake3::hash(paths::bytes(&fs::read_link(file)?))
+    } else if metadata.is_file() {
+        blake3::Hasher::new()
+            .update_reader(files::open_regular(file)?.0)?
+            .finalize()
+    } else if metadata.is_dir() {
+        blake3::hash(
+            fingerprint(&Machine::new(user, file.into(), file.into()), file)?
+                .all
+                .as_bytes(),
+        )
+    } else {
+        return Ok(None);
+    };
+    Ok(Some((files::has_run_bit(&metadata), content)))
+}
+
+impl Machine {
+    /// A project's own files, sorted: what git tracks or would track. A nested repository is one entry.
+    pub fn source_files(&self, root: &Path) -> io::Result<Vec<PathBuf>> {
+        let repo = self.repo_at(root).filter(|repo| repo.root == root);
+        let mut files = match repo {
+            Some(repo) => repo.files(&["ls-files", "-z", "-c", "-o", "--exclude-standard"])?,
+            None => files_without_git(root)?,
+        };
+        files.retain(|file| !self.user.is_rewritten_by_agent(file));
+        files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+        Ok(files)
+    }
+}
+
+fn files_without_git(root: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let walked = paths::walk(root, |path, kind| {
+        let name = paths::name(path);
+        if name == ".git"
+            || regenerable::is_cache_folder(name)
+            || (kind.is_dir() && regenerable::is_output_folder(name))
+        {
+            return Visit::SkipFolder;
+        }
+        files.extend((!kind.is_dir()).then(|| path.to_path_buf()));
+        Visit::Continue
+    });
+    walked.map_err(io::Error::other)?;
+    Ok(files)
+}

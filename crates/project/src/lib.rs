@@ -1,0 +1,25 @@
+//! What is true of a project and the machine that it is on, looked up only when someone asks: what git has
+//! saved, what a build makes again, where secrets lie. Nothing here decides anything.
+
+pub mod addendum;
+mod change;
+mod describe;
+mod file_sets;
+pub mod git;
+pub mod json;
+mod loss;
+mod machine;
+mod protected;
+pub mod regenerable;
+pub mod reviews;
+mod secret_files;
+pub mod taskfile;
+pub mod threat_model;
+mod user;
+pub mod yaml;
+
+pub use change::Change;
+pub use json::Unreadable;
+pub use machine::{Machine, Place};
+pub use protected::{ACCEPTED_RISKS, GATE_SCRIPT, GATE_SWITCH, Protected};
+pub use user::{AgentFiles, User};

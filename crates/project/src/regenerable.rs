@@ -1,0 +1,211 @@
+//! Files that a build, an install or a test run makes again.
+
+use std::path::Path;
+
+use platform::paths;
+
+/// Folders that never hold anyone's own work.
+const CACHES: &[&str] = &[
+    "node_modules",
+    "__pycache__",
+    ".venv",
+    "venv",
+    ".tox",
+    ".nox",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+    ".hypothesis",
+    ".next",
+    ".nuxt",
+    ".svelte-kit",
+    ".turbo",
+    ".parcel-cache",
+    ".vite",
+    ".astro",
+    ".angular",
+    ".expo",
+    ".docusaurus",
+    ".nyc_output",
+    ".gradle",
+    ".dart_tool",
+    ".cache",
+    ".sass-cache",
+    ".pnpm-store",
+    ".output",
+    ".eggs",
+    ".zig-cache",
+    ".ipynb_checkpoints",
+    "bower_components",
+    "DerivedData",
+    "Pods",
+    "htmlcov",
+    "site-packages",
+    "playwright-report",
+    "test-results",
+    "storybook-static",
+    ".open-next",
+    ".stack-work",
+    "dist-newstyle",
+    "CMakeFiles",
+];
+/// Output, unless git tracks files in them.
+const OUTPUTS: &[&str] = &[
+    "dist", "build", "target", "out", "coverage", "obj", "_build", ".build", "_site", "cdk.out",
+];
+/// Output only where git is told to ignore them.
+const IGNORED_OUTPUTS: &[&str] = &[
+    "bin",
+    "lib",
+    "tmp",
+    "temp",
+    ".tmp",
+    "vendor",
+    "deps",
+    "gen",
+    "generated",
+    "__generated__",
+    "cache",
+    "logs",
+    "log",
+    "public",
+    "site",
+    "esm",
+    "cjs",
+    "es",
+    "umd",
+    "types",
+    "typings",
+    "pkg",
+    "release",
+    "debug",
+    "reports",
+    "artifacts",
+    "env",
+    ".terraform",
+    ".serverless",
+    ".yarn",
+    ".vercel",
+    ".netlify",
+    ".nx",
+    ".bundle",
+];
+const EXTENSIONS: &[&str] = &[
+    "pyc",
+    "pyo",
+    "o",
+    "obj",
+    "class",
+    "log",
+    "tmp",
+    "temp",
+    "swp",
+    "pid",
+    "tsbuildinfo",
+    "rej",
+    "orig",
+    "gcda",
+    "gcno",
+    "profraw",
+    "prof",
+    "lcov",
+    "sock",
+    "whl",
+    "cache",
+    "map",
+    "so",
+    "dylib",
+    "rlib",
+];
+const FILES: &[&str] = &[
+    ".DS_Store",
+    "Thumbs.db",
+    ".eslintcache",
+    ".stylelintcache",
+    ".coverage",
+    "coverage.out",
+    "coverage.xml",
+    "lcov.info",
+    "nohup.out",
+    "a.out",
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
+    "bun.lock",
+    "bun.lockb",
+    "Cargo.lock",
+    "uv.lock",
+    "poetry.lock",
+    "Gemfile.lock",
+    "Podfile.lock",
+    "composer.lock",
+    "go.sum",
+    "next-env.d.ts",
+    "CMakeCache.txt",
+];
+/// Package managers' download caches, below the home folder.
+const HOME_CACHES: &[&str] = &[
+    ".npm/_cacache",
+    ".npm/_npx",
+    ".npm/_logs",
+    "Library/Caches",
+    ".cargo/registry",
+    ".cargo/git",
+    ".m2/repository",
+    ".nuget/packages",
+    "go/pkg/mod",
+    ".bun/install/cache",
+    ".yarn/cache",
+    ".yarn/berry/cache",
+    ".local/share/pnpm/store",
+];
+
+pub fn is_cache_folder(name: &str) -> bool {
+    CACHES.contains(&name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")
+}
+
+/// Whether builds usually give this name to their output.
+pub fn is_output_folder(name: &str) -> bool {
+    OUTPUTS.contains(&name)
+}
+
+/// Like [`is_output_folder`], with the names that mean output only where git is told to ignore them.
+pub(crate) fn is_output_if_ignored(name: &str) -> bool {
+    let is_variant = |output: &str| {
+        name.strip_prefix(output)
+            .is_some_and(|rest| rest.starts_with(['-', '_']))
+    };
+    is_output_folder(name)
+        || IGNORED_OUTPUTS.contains(&name)
+        || is_variant("dist")
+        || is_variant("build")
+}
+
+pub fn is_throwaway_file(name: &str) -> bool {
+    FILES.contains(&name)
+        || name
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+}
+
+/// Whether a relative path runs through a cache folder.
+pub fn is_in_cache(relative: &Path) -> bool {
+    relative
+        .iter()
+        .any(|part| part.to_str().is_some_and(is_cache_folder))
+}
+
+/// Whether a relative path names output or a cache, going by its names alone.
+pub fn is_named_like_output(relative: &Path) -> bool {
+    is_in_cache(relative)
+        || is_throwaway_file(paths::name(relative))
+        || relative
+            .iter()
+            .any(|part| part.to_str().is_some_and(|name| is_output_folder(name)))
+}
+
+pub fn is_home_cache(below_home: &Path) -> bool {
+    HOME_CACHES
+        .iter()
+        .any(|cache| below_home.starts_with(cache))
+}

@@ -1,0 +1,177 @@
+//! Where a project's reviews stand.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::{REVIEWERS, Receipt, SECURITY_REVIEWER, Verdict};
+use crate::Machine;
+use crate::addendum::Addendum;
+use crate::git::{self, Fingerprint};
+
+/// Gives a project's receipts, oldest first, by the project's root. Fails with the cause, as a clause.
+pub type ReceiptsOf<'a> = &'a dyn Fn(&Path) -> Result<Vec<Receipt>, String>;
+
+/// Where one subagent's review of a project stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Review {
+    Fresh,
+    Stale,
+    NeverRun,
+    /// The security review said anything but "Ship".
+    Objects,
+}
+
+/// A security review that said anything but "Ship", and that no later one has lifted.
+#[derive(Serialize)]
+pub struct Objection {
+    pub time: Timestamp,
+    /// The review's own words. `None` if it gave no verdict.
+    pub quote: Option<String>,
+    /// Whether the code has changed since.
+    pub is_stale: bool,
+}
+
+/// Where a project stands.
+#[derive(Serialize)]
+pub struct Standing {
+    pub project: PathBuf,
+    pub level: Option<u8>,
+    /// The file that holds the addendum.
+    pub addendum: Option<PathBuf>,
+    pub reviews: BTreeMap<&'static str, Review>,
+    pub objection: Option<Objection>,
+}
+
+impl Standing {
+    pub fn of(machine: &Machine, receipts_of: ReceiptsOf) -> Result<Self, String> {
+        let (receipts, addendum) = (receipts_of(&machine.main_checkout())?, machine.addendum());
+        let state = receipts
+            .first()
+            .and_then(|_| git::fingerprint(machine, machine.project()).ok());
+        let mut reviews: BTreeMap<&str, Review> = REVIEWERS
+            .map(|agent| (agent, Review::of(&receipts, agent, state.as_ref())))
+            .into();
+
+        let mut objection = Objection::among(&receipts, || state.as_ref());
+        if objection.is_none()
+            && let Some(outer) = enclosing(machine, machine.project(), receipts_of)?
+        {
+            objection = Self::of(&machine.at(&outer), receipts_of)?.objection;
+        }
+        if objection.is_some() {
+            reviews.insert(SECURITY_REVIEWER, Review::Objects);
+        }
+
+        Ok(Self {
+            project: machine.project().to_path_buf(),
+            level: addendum.as_ref().and_then(Addendum::level),
+            addendum: addendum.map(|addendum| addendum.file),
+            reviews,
+            objection,
+        })
+    }
+}
+
+/// The folder around a project whose reviews cover it, as when an agent has made an app below the folder that
+/// it was `started_in`. A later security review of the app itself comes first.
+pub fn enclosing(
+    app: &Machine,
+    started_in: &Path,
+    receipts_of: ReceiptsOf,
+) -> Result<Option<PathBuf>, String> {
+    let own = app.main_checkout();
+    let is_below = own != started_in && own.starts_with(started_in);
+    let Some(outer) = (if is_below {
+        Some(started_in)
+    } else {
+        own.parent()
+    }) else {
+        return Ok(None);
+    };
+
+    let latest = |project: &Path| -> Result<Option<Timestamp>, String> {
+        let receipts = receipts_of(project)?.into_iter();
+        let reviews = receipts.filter(|receipt| receipt.agent == SECURITY_REVIEWER);
+        Ok(reviews.map(|receipt| receipt.time).max())
+    };
+    let reviewed = latest(outer)?;
+    let covers = (is_below || reviewed.is_some()) && latest(&own)? <= reviewed;
+    Ok(covers.then(|| outer.to_path_buf()))
+}
+
+impl Receipt {
+    fn is_of(&self, state: Option<&Fingerprint>) -> bool {
+        state.is_some_and(|state| state.matches(&self.fingerprint))
+    }
+}
+
+impl Review {
+    /// Goes by when the subagent ran, whatever it said. `state` is that of the project's files now.
+    pub fn of(receipts: &[Receipt], agent: &str, state: Option<&Fingerprint>) -> Self {
+        let own = || receipts.iter().filter(|receipt| receipt.agent == agent);
+        match own().next() {
+            None => Self::NeverRun,
+            _ if own().any(|receipt| receipt.is_of(state)) => Self::Fresh,
+            _ => Self::Stale,
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Fresh => "fresh",
+            Self::Stale => "stale",
+            Self::NeverRun => "never run",
+            Self::Objects => "objects",
+        }
+    }
+}
+
+impl Objection {
+    /// The latest review of this very code decides, or else the latest of all: changing a file lifts
+    /// nothing. `state` reads every file, so it is only called if some review objects.
+    pub fn among<'a>(
+        receipts: &[Receipt],
+        state: impl FnOnce() -> Option<&'a Fingerprint>,
+    ) -> Option<Self> {
+        let reviews = || {
+            receipts
+                .iter()
+                .rev()
+                .filter(|receipt| receipt.agent == SECURITY_REVIEWER)
+        };
+        reviews().find(|receipt| Verdict::of(&receipt.answer) != Verdict::Ship)?;
+
+        let state = state();
+        let receipt = reviews()
+            .find(|receipt| receipt.is_of(state))
+            .or(reviews().next())?;
+        let quote = match Verdict::of(&receipt.answer) {
+            Verdict::Ship => return None,
+            Verdict::Objects(quote) => Some(quote),
+            Verdict::Missing => None,
+        };
+        Some(Self {
+            time: receipt.time,
+            quote,
+            is_stale: !receipt.is_of(state),
+        })
+    }
+
+    /// Whole sentences, for a person.
+    pub fn words(&self) -> String {
+        let said = match &self.quote {
+            Some(quote) => format!("The security review said: \"{quote}\"."),
+            None => "The security review did not say whether it is safe to ship.".to_owned(),
+        };
+        let since = if self.is_stale {
+            " The code has changed since, but has not been reviewed again."
+        } else {
+            ""
+        };
+        said + since
+    }
+}

@@ -1,0 +1,315 @@
+//! Which files hold credentials.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use platform::paths::{self, resolve};
+use platform::{files, text};
+
+use crate::Machine;
+
+/// Files and folders below the home folder, in lower case.
+const IN_HOME: &[&str] = &[
+    ".aws/credentials",
+    ".aws/sso/cache",
+    ".aws/cli/cache",
+    ".azure",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".config/doctl/config.yaml",
+    ".config/gcloud",
+    ".config/gh/hosts.yml",
+    ".config/git/credentials",
+    ".config/glab-cli/config.yml",
+    ".config/hub",
+    ".config/netlify/config.json",
+    ".config/rclone/rclone.conf",
+    ".config/sops/age",
+    ".config/stripe/config.toml",
+    ".config/configstore/firebase-tools.json",
+    ".config/.wrangler/config",
+    ".cache/huggingface/token",
+    ".docker/config.json",
+    ".fly/config.yml",
+    ".gem/credentials",
+    ".gnupg",
+    ".kube/config",
+    ".local/share/keyrings",
+    ".local/share/com.vercel.cli/auth.json",
+    ".my.cnf",
+    ".npmrc",
+    ".password-store",
+    ".pulumi/credentials.json",
+    ".railway/config.json",
+    ".s3cfg",
+    ".supabase/access-token",
+    ".terraformrc",
+    ".terraform.d/credentials.tfrc.json",
+    ".vault-token",
+    ".wrangler/config",
+    "library/keychains",
+    ".handhold/snapshots",
+];
+const NAMES: &[&str] = &[
+    ".netrc",
+    "_netrc",
+    ".pgpass",
+    ".git-credentials",
+    ".pypirc",
+    ".htpasswd",
+    ".dev.vars",
+    ".secrets",
+    "master.key",
+    "credentials.json",
+    ".credentials.json",
+    "secrets.json",
+    "secrets.toml",
+    "secrets.yaml",
+    "secrets.yml",
+    "kubeconfig",
+    "terraform.tfstate",
+    "terraform.tfstate.backup",
+    "id_rsa",
+    "id_dsa",
+    "id_ecdsa",
+    "id_ed25519",
+    "id_ecdsa_sk",
+    "id_ed25519_sk",
+    "logins.json",
+    "login data",
+    "key4.db",
+    "cookies.sqlite",
+];
+const KEY_STORES: &[&str] = &["p12", "pfx", "jks", "keystore", "kdbx", "ppk", "p8"];
+/// Whether one of these holds a secret depends on what is in it.
+const MAYBE: &[&str] = &["pem", "key", "npmrc", "envrc", "tfvars"];
+const TEMPLATE_WORDS: &[&str] = &[
+    "example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema",
+    "pub", "enc", "age", "gpg",
+];
+/// Source code and prose that is about secrets.
+const CODE: &[&str] = &[
+    "js",
+    "jsx",
+    "mjs",
+    "cjs",
+    "ts",
+    "tsx",
+    "mts",
+    "py",
+    "pyi",
+    "go",
+    "rs",
+    "rb",
+    "java",
+    "kt",
+    "cs",
+    "php",
+    "swift",
+    "c",
+    "h",
+    "cpp",
+    "vue",
+    "svelte",
+    "css",
+    "html",
+    "md",
+    "mdx",
+    "rst",
+    "tf",
+    "gitkeep",
+    "keep",
+    "gitignore",
+    "crt",
+];
+
+/// A file in one of the usual places of credentials, which other names may lead to.
+pub(crate) struct Known {
+    real: PathBuf,
+    identity: paths::FileId,
+    may_have_other_names: bool,
+}
+
+impl Machine {
+    /// Whether the file holds credentials, under its own name or any that leads to it.
+    pub fn is_secret(&self, path: &Path) -> bool {
+        if self.is_named_secret(path) {
+            return true;
+        }
+        let Ok(mut metadata) = fs::symlink_metadata(path) else {
+            return false;
+        };
+        let real = if metadata.is_symlink() {
+            resolve(path)
+        } else {
+            self.in_real_folder(path)
+        };
+        if metadata.is_symlink() {
+            metadata = fs::metadata(&real).unwrap_or(metadata);
+        }
+        let may_be_alias = metadata.is_file()
+            && (files::may_have_other_names(&metadata) || !real.starts_with(&self.cwd));
+        let is_known = || {
+            let secrets = self.existing_secrets();
+            !secrets.is_empty()
+                && paths::identity(&real)
+                    .is_some_and(|own| secrets.iter().any(|known| known.identity == own))
+        };
+        (real != path && self.is_named_secret(&real)) || (may_be_alias && is_known())
+    }
+
+    /// [`Self::is_secret`] for what a walk from `root` comes to. It looks up no plain file on the disk.
+    pub fn secret_test<'a>(&'a self, root: &'a Path) -> impl Fn(&Path, fs::FileType) -> bool {
+        let real_root = resolve(root);
+        let has_hard_links = self
+            .existing_secrets()
+            .iter()
+            .any(|known| known.may_have_other_names);
+        move |path, kind| match paths::below(path, root) {
+            Some(relative) if kind.is_file() && !has_hard_links => {
+                let real = real_root.join(relative);
+                self.is_named_secret(path)
+                    || (real_root.as_os_str() != root && self.is_named_secret(&real))
+                    || self
+                        .existing_secrets()
+                        .iter()
+                        .any(|known| known.real.as_os_str() == real)
+            }
+            _ => self.is_secret(path),
+        }
+    }
+
+    fn existing_secrets(&self) -> &[Known] {
+        self.existing_secrets.get_or_init(|| {
+            let known = |path: PathBuf| {
+                let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+                let may_have_other_names = files::may_have_other_names(&metadata);
+                Some(Known {
+                    real: resolve(&path),
+                    identity: paths::identity(&path)?,
+                    may_have_other_names,
+                })
+            };
+            self.known_secrets().filter_map(known).collect()
+        })
+    }
+
+    /// A wildcard names a folder's files in turn, so where the last folder leads is remembered.
+    fn in_real_folder(&self, path: &Path) -> PathBuf {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return path.to_path_buf();
+        };
+        let mut last = self.last_folder.borrow_mut();
+        if last.0.as_os_str() != folder.as_os_str() {
+            *last = (folder.to_path_buf(), resolve(folder));
+        }
+        last.1.join(name)
+    }
+
+    fn secrets_in_home(&self) -> impl Iterator<Item = &'static str> {
+        let agents = self.user.agent_files(|agent| agent.credentials);
+        IN_HOME.iter().copied().chain(agents)
+    }
+
+    /// The usual places of credentials, whether or not they exist.
+    pub fn known_secrets(&self) -> impl Iterator<Item = PathBuf> {
+        let keys = [".ssh/id_ed25519", ".ssh/id_rsa", ".ssh/id_ecdsa"];
+        let in_project = [".env", ".env.local"].map(|name| self.project().join(name));
+        keys.into_iter()
+            .chain(self.secrets_in_home())
+            .map(|name| self.home.join(name))
+            .chain(in_project)
+    }
+
+    /// Like [`Self::is_secret`], for this spelling of the path only.
+    pub fn is_named_secret(&self, path: &Path) -> bool {
+        self.would_be_secret(path, path)
+    }
+
+    /// Whether a file of this name would count as secret, if it held what `original` does.
+    pub fn would_be_secret(&self, path: &Path, original: &Path) -> bool {
+        let folded = paths::folded(path);
+        let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let in_home = folded
+            .strip_prefix(&paths::folded(&self.home))
+            .and_then(|rest| rest.strip_prefix('/'));
+        let is_at = |rest: &str, secret: &str| {
+            rest.strip_prefix(secret)
+                .is_some_and(|below| below.is_empty() || below.starts_with('/'))
+        };
+        if in_home.is_some_and(|rest| self.secrets_in_home().any(|secret| is_at(rest, secret))) {
+            return true;
+        }
+        if CODE.contains(&extension)
+            || name
+                .split(['.', '-', '_'])
+                .any(|word| TEMPLATE_WORDS.contains(&word))
+        {
+            return false;
+        }
+        let is_env = name == ".env"
+            || [".env.", ".env-", ".env_"]
+                .iter()
+                .any(|start| name.starts_with(start))
+            || extension == "env";
+        let is_account = extension == "json"
+            && [
+                "service-account",
+                "service_account",
+                "serviceaccount",
+                "firebase-adminsdk",
+                "client_secret",
+            ]
+            .iter()
+            .any(|hint| name.contains(hint));
+        let is_ssh_key = folder.ends_with("/.ssh")
+            && !["config", "known_hosts", "authorized_keys"]
+                .iter()
+                .any(|start| name.starts_with(start));
+        let is_system =
+            folded == "/etc/shadow" || (folder.starts_with("/proc/") && name == "environ");
+        if is_env
+            || is_account
+            || is_ssh_key
+            || is_system
+            || NAMES.contains(&name)
+            || KEY_STORES.contains(&extension)
+        {
+            // A virtual environment may be called `.env`.
+            return !path.is_dir();
+        }
+        // Only folders inside the project count: the project itself may be called `secrets`.
+        let in_secrets_folder = |folder: &str| {
+            folder
+                .split('/')
+                .any(|part| part == "secrets" || part == ".secrets")
+        };
+        if in_secrets_folder(folder)
+            && in_secrets_folder(
+                folder
+                    .strip_prefix(&paths::folded(self.project()))
+                    .unwrap_or(folder),
+            )
+        {
+            return !path.is_dir() && !crate::loss::BUILD_FILES.contains(&paths::name(path));
+        }
+        MAYBE.contains(&extension) && holds_credentials(original, name, extension)
+    }
+}
+
+fn holds_credentials(path: &Path, name: &str, extension: &str) -> bool {
+    let is_key_file = matches!(extension, "pem" | "key");
+    let Ok(bytes) = text::head(path, 1 << 16) else {
+        return is_key_file
+            && !["cert", "chain", "public", "ca."]
+                .iter()
+                .any(|hint| name.contains(hint));
+    };
+    let content = String::from_utf8_lossy(&bytes);
+    if is_key_file {
+        return content.contains("PRIVATE KEY")
+            || !(content.contains("-----BEGIN") || bytes.starts_with(b"PK"));
+    }
+    secrets::redact(&content) != content
+}

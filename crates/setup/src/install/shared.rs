@@ -1,0 +1,157 @@
+//! Merges entries into a JSON file that the user has too, and takes them out again.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use hosts::registration::{BINARY, Entry, Kind, Syntax};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use store::digest;
+
+use super::json::Document;
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct SharedFile {
+    /// The file without handhold, byte for byte. `None` if there was none.
+    original: Option<String>,
+    /// The hash of the file as it was left. While it still matches, `original` is exact.
+    written: String,
+    /// The hash of the file just before. If it still matches, the install was cut off before writing.
+    replaced: String,
+    /// Every rule that has been put in or found there. One that is missing now was removed by the user.
+    offered: Vec<Entry>,
+    /// `offered`, as it was before the last install.
+    offered_before: usize,
+    added: Vec<Entry>,
+    /// The rules that the last install found removed, and left out.
+    pub declined: Vec<Entry>,
+    /// The user's settings that were changed, with their values before.
+    overridden: Vec<Entry>,
+    /// The lists and objects that were made for the entries.
+    containers: Vec<Vec<String>>,
+}
+
+impl SharedFile {
+    /// The file's new content.
+    pub fn merge(
+        &mut self,
+        file: &Path,
+        current: Option<&str>,
+        entries: &[Entry],
+        syntax: Syntax,
+        restore: bool,
+    ) -> Result<String> {
+        let content = current
+            .filter(|text| !text.trim().is_empty())
+            .unwrap_or("{}\n");
+        let document = Document::parse(file, content, syntax)?;
+        let (before, hash) = (document.value(), digest(content));
+        // Without our hooks or any of our rules, the file was replaced, which says nothing about single rules.
+        let is_ours = before["hooks"].to_string().contains(BINARY)
+            && self.offered.iter().any(|rule| rule.is_in(&before));
+        let offered = match is_ours && !restore {
+            true if hash == self.replaced => self.offered_before,
+            true => self.offered.len(),
+            false => 0,
+        };
+        let original = self.unmerge(file, current)?;
+        document.remove_hooks(entries);
+        for outdated in self.added.extract_if(.., |entry| {
+            entry.kind == Kind::Rule && !entries.contains(entry)
+        }) {
+            document.remove(&outdated);
+        }
+        let mut position = 0;
+        self.declined.clear();
+        for entry in entries {
+            let now = document.value();
+            let is_deny = entry.keys.last().is_some_and(|key| key == "deny");
+            if entry.is_in(&now) {
+                let mut items = entry.place_in(&now).as_array().into_iter().flatten();
+                position = items
+                    .position(|item| is_deny && *item == entry.value)
+                    .map_or(position, |at| position.max(at + 1));
+            } else if entry.kind != Kind::Rule || !self.offered[..offered].contains(entry) {
+                self.note_addition(entry, &now);
+                // Ours go first, so that their negations cannot lift a rule of the user's.
+                document
+                    .add(entry, is_deny.then_some(position))
+                    .with_context(|| format!("{} cannot be used", file.display()))?;
+                position += usize::from(is_deny);
+            } else {
+                self.declined.push(entry.clone());
+            }
+        }
+        let new: Vec<Entry> = entries
+            .iter()
+            .filter(|entry| entry.kind == Kind::Rule && !self.offered.contains(entry))
+            .cloned()
+            .collect();
+        let text = if document.value() == before {
+            content.to_owned()
+        } else {
+            document.text()
+        };
+        if text != content {
+            (self.replaced, self.offered_before) = (hash, offered);
+        }
+        self.offered.extend(new);
+        (self.original, self.written) = (original, digest(&text));
+        Ok(text)
+    }
+
+    fn note_addition(&mut self, entry: &Entry, document: &Value) {
+        let depths = 1..entry.keys.len() + usize::from(entry.kind != Kind::Setting);
+        for keys in depths.map(|depth| entry.keys[..depth].to_vec()) {
+            if keys
+                .iter()
+                .fold(document, |value, key| &value[key])
+                .is_null()
+                && !self.containers.contains(&keys)
+            {
+                self.containers.push(keys);
+            }
+        }
+        let old = entry.place_in(document);
+        if entry.kind == Kind::Setting && !old.is_null() {
+            self.overridden.push(Entry {
+                value: old.clone(),
+                ..entry.clone()
+            });
+        }
+        if entry.kind != Kind::Hook && !self.added.contains(entry) {
+            self.added.push(entry.clone());
+        }
+    }
+
+    /// The file's content without handhold. `None` if there should be no file.
+    pub fn unmerge(&self, file: &Path, current: Option<&str>) -> Result<Option<String>> {
+        let Some(content) = current else {
+            return Ok(None);
+        };
+        if digest(content) == self.written {
+            return Ok(self.original.clone());
+        }
+        if self.added.is_empty() && !content.contains(BINARY) {
+            return Ok(Some(content.to_owned()));
+        }
+        let document = Document::parse(file, content, Syntax::Lenient)?;
+        let before = document.value();
+        document.remove_hooks(&[]);
+        for entry in &self.added {
+            match self.overridden.iter().find(|old| old.keys == entry.keys) {
+                Some(old) if entry.is_in(&before) => document.add(old, None)?,
+                _ => _ = document.remove(entry),
+            }
+        }
+        for keys in self.containers.iter().rev() {
+            document.remove_if_empty(keys);
+        }
+        Ok(Some(if document.value() == before {
+            content.to_owned()
+        } else {
+            document.text()
+        }))
+    }
+}

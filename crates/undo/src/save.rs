@@ -1,0 +1,244 @@
+//! Takes a snapshot.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use platform::{files, parallel, paths};
+use project::{Machine, regenerable};
+use store::config::Undo;
+
+use crate::{Header, Item, SavedPath, Snapshots, VERSION};
+
+/// Paths are resolved.
+#[derive(Debug, PartialEq)]
+pub enum Target {
+    /// A file, or a folder with all that is in it except caches and build output.
+    Tree(PathBuf),
+    /// Exactly what is at this path now, or that nothing is.
+    Entry(PathBuf),
+    Staged {
+        repo: PathBuf,
+        files: Vec<PathBuf>,
+    },
+    Ref {
+        repo: PathBuf,
+        name: String,
+    },
+    /// One stash by position, or all of them.
+    Stash {
+        repo: PathBuf,
+        position: Option<usize>,
+    },
+}
+
+pub struct Request<'a> {
+    pub machine: &'a Machine,
+    pub before: &'a str,
+    pub targets: &'a [Target],
+    /// `None` saves everything, however long it takes.
+    pub limits: Option<&'a Undo>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("it is more than the {0} MB that handhold saves at once")]
+    TooBig(u64),
+    #[error("saving it would take more than {0} seconds")]
+    TooSlow(u64),
+    #[error("saving it failed: {0}")]
+    Failed(#[from] io::Error),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    started: Instant,
+    megabytes: u64,
+    seconds: u64,
+}
+
+impl Budget {
+    pub(crate) fn check(self, bytes: u64) -> Result<(), SaveError> {
+        if bytes / 1_000_000 >= self.megabytes {
+            Err(SaveError::TooBig(self.megabytes))
+        } else if self.started.elapsed() > Duration::from_secs(self.seconds) {
+            Err(SaveError::TooSlow(self.seconds))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+struct Listing<'a> {
+    machine: &'a Machine,
+    budget: Budget,
+    items: Vec<Item>,
+    seen: BTreeSet<OsString>,
+    bytes: u64,
+}
+
+impl Listing<'_> {
+    /// Adds one entry, without its content so far. Returns whether it is a folder.
+    fn add(&mut self, path: &Path) -> Result<bool, SaveError> {
+        if !self.seen.insert(path.as_os_str().to_owned()) {
+            return Ok(false);
+        }
+        let saved = SavedPath(path.to_path_buf());
+        let item = match fs::symlink_metadata(path) {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                Item::Absent { path: saved }
+            }
+            Err(error) => return Err(error.into()),
+            Ok(found) if found.is_symlink() => Item::Symlink {
+                path: saved,
+                target: SavedPath(fs::read_link(path)?),
+            },
+            Ok(found) if found.is_dir() => Item::Folder {
+                path: saved,
+                mode: files::mode_of(&found),
+            },
+            Ok(found) if found.is_file() => {
+                self.bytes += found.len();
+                Item::File {
+                    path: saved,
+                    object: String::new(),
+                    mode: files::mode_of(&found),
+                    size: found.len(),
+                    modified: Timestamp::try_from(found.modified()?)
+                        .map_or(0, Timestamp::as_second),
+                }
+            }
+            Ok(_) => return Ok(false),
+        };
+        let is_folder = matches!(item, Item::Folder { .. });
+        self.items.push(item);
+        self.budget.check(self.bytes).map(|()| is_folder)
+    }
+
+    fn add_tree(&mut self, root: &Path) -> Result<(), SaveError> {
+        if !paths::exists(root) {
+            return Ok(());
+        }
+        let mut pending = vec![root.to_path_buf()];
+        while let Some(path) = pending.pop() {
+            let name = paths::name(&path);
+            let may_be_output = path != root
+                && (regenerable::is_cache_folder(name) || regenerable::is_output_folder(name));
+            if may_be_output
+                && path.is_dir()
+                && !path.iter().any(|part| part == ".git")
+                && (self.machine.repo_at(&path).is_some() || self.machine.is_output(&path))
+                && self.machine.unsaved(&path).is_empty()
+            {
+                continue;
+            }
+            if self.add(&path)? {
+                for entry in fs::read_dir(&path)? {
+                    pending.push(entry?.path());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Snapshots {
+    pub fn save(&self, request: &Request) -> Result<Header, SaveError> {
+        let (megabytes, seconds) = request.limits.map_or((u64::MAX, u64::MAX), |limits| {
+            (limits.snapshot_megabytes, limits.snapshot_seconds)
+        });
+        let budget = Budget {
+            started: Instant::now(),
+            megabytes,
+            seconds,
+        };
+        let mut listing = Listing {
+            machine: request.machine,
+            budget,
+            items: Vec::new(),
+            seen: BTreeSet::new(),
+            bytes: 0,
+        };
+        for target in request.targets {
+            match target {
+                Target::Tree(path) => listing.add_tree(path)?,
+                Target::Entry(path) => drop(listing.add(path)?),
+                _ => {}
+            }
+        }
+        files::create_private_dir(&self.objects_dir())?;
+        let _lock = self.store.lock("snapshots")?;
+        let was_interrupted = self.begin_saving()?;
+        let Listing {
+            mut items, bytes, ..
+        } = listing;
+        self.copy_contents(&mut items, budget)?;
+        for target in request.targets {
+            items.extend(self.save_git(request.machine, target, budget)?);
+        }
+        let packed: u64 = items
+            .iter()
+            .filter(|item| !matches!(item, Item::File { .. }))
+            .filter_map(|item| Some(fs::metadata(self.object_path(item.object()?)).ok()?.len()))
+            .sum();
+        let header = Header {
+            version: VERSION,
+            id: format!("{:08x}", fastrand::u32(..)),
+            time: Timestamp::now(),
+            project: request.machine.project().display().to_string(),
+            before: store::log::safe_text(request.before),
+            items: items.len(),
+            bytes: bytes + packed,
+        };
+        self.write_manifest(&header, &items)?;
+        if let Some(limits) = request.limits {
+            self.prune_locked(limits, was_interrupted)?;
+        }
+        self.end_saving()?;
+        Ok(header)
+    }
+
+    fn copy_contents(&self, items: &mut [Item], budget: Budget) -> Result<(), SaveError> {
+        let objects =
+            parallel::map(
+                items,
+                parallel::cores().min(items.len() / 64),
+                |item| match item {
+                    Item::File { path, size, .. } => budget
+                        .check(0)
+                        .and_then(|()| Ok(self.store_file(&path.0, *size)?)),
+                    _ => Ok(String::new()),
+                },
+            );
+        for (item, stored) in items.iter_mut().zip(objects) {
+            if let Item::File { object, .. } = item {
+                *object = stored?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_manifest(&self, header: &Header, items: &[Item]) -> io::Result<()> {
+        let mut lines = serde_json::to_vec(header)?;
+        for item in items {
+            lines.push(b'\n');
+            serde_json::to_writer(&mut lines, item)?;
+        }
+        lines.push(b'\n');
+        let mut file = tempfile::Builder::new()
+            .prefix("part-")
+            .tempfile_in(self.objects_dir())?;
+        file.write_all(&lines)?;
+        file.persist_noclobber(self.manifest_path(&header.id))?;
+        Ok(())
+    }
+}
