@@ -1,14 +1,14 @@
-//! Checks effects against the truth. Generated programs run in real bash, where the only programs are
-//! stand-ins that record their arguments. Whatever ran must have been predicted, or marked unknown.
+//! Checks effects against the truth. Generated programs run in real bash and real zsh, where the only programs
+//! are stand-ins that record their arguments. Whatever ran must have been predicted, or marked unknown.
 
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::{Command, Stdio};
-use std::sync::Arc;
+mod common;
 
+use std::process::Stdio;
+
+use common::World;
 use fastrand::Rng;
-use model::{Effect, Shell, ToolCall};
-use platform::Environment;
-use project::Machine;
+use model::{Effect, Shell, Text, ToolCall};
+use platform::files;
 
 /// `W` is a word, `C` a command, `S` a simple command, and `Q` a command in single quotes.
 const WORDS: &[&str] = &[
@@ -80,119 +80,198 @@ const COMMANDS: &[&str] = &[
     "true || S",
     "false && S",
     "command S",
+    "f() { S && return; x=W; }; f; S",
+    "for y in W W; do S && continue; x=W; done; S",
+    "for y in W W; do S && break; x=W; done; S",
+    "echo W | read -r x; S",
+    "list+=(W); S",
+    "list[1]=W; S",
+    "echo W W | xargs -n1 sh -c 'good \"$0\"'",
 ];
 
-fn generate(random: &mut Rng, template: &str, depth: usize) -> String {
-    let pick = |random: &mut Rng, table: &[&str], simplest: usize| {
-        let chosen = table[random.usize(..if depth < 3 { table.len() } else { simplest })];
-        generate(random, chosen, depth + 1)
-    };
-    let mut previous = ' ';
-    let expand = |letter: char| match (std::mem::replace(&mut previous, letter), letter) {
-        ('P' | 'I', _) => letter.to_string(),
-        (_, 'W') => pick(random, WORDS, 19),
-        (_, 'C') => pick(random, COMMANDS, 1),
-        (_, 'S') => pick(random, &["good W", "bad W W"], 2),
-        (_, 'Q') => format!(
-            "'{}'",
-            pick(random, &["good W", "bad W; good W"], 2).replace('\'', r"'\''")
-        ),
-        _ => letter.to_string(),
-    };
-    template.chars().map(expand).collect()
+/// Forms that only zsh has, or that it reads in its own way.
+const ZSH_WORDS: &[&str] = &[
+    "$list",
+    "\"$list\"",
+    "$list[2]",
+    "$list[-1]",
+    "${list[2,3]}",
+    "$#list",
+    "${=x}",
+    "${~y}",
+    "$x:r",
+    "${x:e}",
+    "$x[1,2]",
+    "${PWD:t}",
+    "${(s:.:)x}",
+    "${(j:-:)list}",
+    "${(U)x}",
+    "\"${(@)list}\"",
+    "${^list}.o",
+    "${${x%.*}:u}",
+    "${list:#u}",
+    "${(M)list:#u}",
+    "${list:1}",
+    "${x:s/a/z/}",
+    "${(f)\"$(echo W)\"}",
+    "**/*.txt",
+    "*(/)",
+    "*(.D)",
+    "*.none(N)",
+    "(one|two).txt",
+    "sub/*(:t)",
+    "$argv[1]",
+    "$list:u",
+    "\"$x $y\"",
+];
+const ZSH_COMMANDS: &[&str] = &[
+    "for x (W W) S",
+    "for x y in W W W; do S; done",
+    "foreach x (W W); S; end",
+    "repeat 2 S",
+    "{ S }",
+    "{ C; } always { S; }",
+    "() { S; } W",
+    "if [[ -n $x ]] { S } else { S }",
+    "x='a b'; C",
+    "y='*.txt'; C",
+    "setopt shwordsplit; C",
+    "setopt ksharrays; C",
+    "setopt globdots; C",
+    "setopt extendedglob; good ^one*; good *.txt~one*",
+    "print -l W W | while read -r x; do S; done",
+    "echo 'a\\tb' | read -r x y; S",
+    "list+=W; S",
+    "shift list; S",
+    "read -A list <<< 'p q'; S",
+    "zsh -c Q",
+    "set -A list W W; S",
+];
+
+struct Grammar {
+    words: Vec<&'static str>,
+    commands: Vec<&'static str>,
+}
+
+impl Grammar {
+    fn generate(&self, random: &mut Rng, template: &str, depth: usize) -> String {
+        // Deep down, only the first few rows are picked, which nest no further.
+        let pick = |random: &mut Rng, table: &[&str], simplest: usize| {
+            let chosen = table[random.usize(..if depth < 3 { table.len() } else { simplest })];
+            self.generate(random, chosen, depth + 1)
+        };
+
+        let (mut program, mut previous) = (String::new(), ' ');
+        for letter in template.chars() {
+            program += &match (previous, letter) {
+                ('P' | 'I', _) => letter.to_string(),
+                (_, 'W') => pick(random, &self.words, 19),
+                (_, 'C') => pick(random, &self.commands, 1),
+                (_, 'S') => pick(random, &["good W", "bad W W"], 2),
+                (_, 'Q') => format!(
+                    "'{}'",
+                    pick(random, &["good W", "bad W; good W"], 2).replace('\'', r"'\''")
+                ),
+                _ => letter.to_string(),
+            };
+            previous = letter;
+        }
+        program
+    }
 }
 
 /// An unknown part stands for any text, or none.
-fn covers(predicted: &str, ran: &str) -> bool {
+fn covers(predicted: &[Text], ran: &str) -> bool {
     let squeezed = |text: &str| text.replace([' ', '\n'], "");
-    let pattern = squeezed(predicted)
-        .replace('\\', "\\\\")
-        .replace('*', "\\*")
-        .replace('[', "\\[")
-        .replace('…', "*");
-    platform::paths::text_matches(&pattern, &squeezed(ran))
+    let escaped = |piece: &str| {
+        squeezed(piece)
+            .replace('\\', "\\\\")
+            .replace('*', "\\*")
+            .replace('[', "\\[")
+    };
+    let pattern = |word: &Text| word.pieces().map(escaped).collect::<Vec<_>>().join("*");
+    platform::paths::text_matches(
+        &predicted.iter().map(pattern).collect::<String>(),
+        &squeezed(ran),
+    )
 }
 
-#[test]
-fn every_command_that_really_ran_was_predicted() {
-    let folder = tempfile::tempdir().unwrap();
-    let home = folder.path().canonicalize().unwrap();
-    let (bin, project, record) = (home.join("bin"), home.join("project"), home.join("record"));
-    [&bin, &project.join("sub")]
-        .iter()
-        .for_each(|folder| std::fs::create_dir_all(folder).unwrap());
-    ["one.txt", "two.txt", "sub/three.txt"]
-        .iter()
-        .for_each(|name| std::fs::write(project.join(name), "").unwrap());
+/// A project in which `good` succeeds, `bad` fails, and both note their arguments in `~/record`.
+fn world(shells: &[&str]) -> World {
+    let mut world = World::empty();
+    for name in ["one.txt", "two.txt", ".hidden", "sub/three.txt"] {
+        world.write(name, "");
+    }
     for (name, status) in [("good", 0), ("bad", 1)] {
-        std::fs::write(
-            bin.join(name),
-            format!("#!/bin/sh\nprintf '%s\\0' \"{name} $*\" >> \"$HOME/record\"\necho out\nexit {status}\n"),
-        )
-        .unwrap();
-        std::fs::set_permissions(bin.join(name), PermissionsExt::from_mode(0o755)).unwrap();
-    }
-    for (name, real) in [
-        ("bash", "bash"),
-        ("sh", "bash"),
-        ("env", "env"),
-        ("xargs", "xargs"),
-        ("basename", "basename"),
-    ] {
-        symlink(
-            Environment::of_process().installed(real, &home).unwrap(),
-            bin.join(name),
+        let script = format!(
+            "#!/bin/sh\nprintf '%s\\0' \"{name} $*\" >> \"$HOME/record\"\necho out\nexit {status}\n"
+        );
+        files::replace(
+            &world.home.join("stand-ins").join(name),
+            script.as_bytes(),
+            0o755,
         )
         .unwrap();
     }
+
+    for name in shells.iter().chain(&["env", "xargs", "basename"]) {
+        world.lend(name);
+    }
+    files::symlink("bash".as_ref(), &world.home.join("bin/sh")).unwrap();
+    let path = format!("{0}/bin:{0}/stand-ins", world.home.display());
+    world.env.push(("PATH".to_owned(), path));
+    world
+}
+
+fn predicted(world: &World, shell: Shell, program: &str) -> Vec<Vec<Text>> {
+    let steps = effects::trace(&world.machine(), &ToolCall::command(program, shell))
+        .unwrap()
+        .steps;
+    let commands = steps.into_iter().filter_map(|step| match step.effect {
+        Effect::Run(command) => Some([vec![command.program], command.arguments].concat()),
+        _ => None,
+    });
+    commands.collect()
+}
+
+fn really_run(world: &World, shell: &str, program: &str) -> Vec<String> {
+    world.write("../record", "");
+    // Reading its output to the end also waits for what it left running.
+    world
+        .command(world.home.join("bin").join(shell))
+        .args(["-c", program])
+        .stdin(Stdio::null())
+        .output()
+        .unwrap();
+    world
+        .read("../record")
+        .split_terminator('\0')
+        .map(str::to_owned)
+        .collect()
+}
+
+fn compare(world: &World, (name, shell): (&str, Shell), grammar: &Grammar) {
     let programs: u64 = std::env::var("PROGRAMS").map_or(600, |count| count.parse().unwrap());
     let (mut exact, mut total, mut missed) = (0, 0, Vec::new());
     for seed in 0..programs {
-        let program = generate(&mut Rng::with_seed(seed), "x=a.t; list=(u v); C; C", 0);
-        let steps = effects::trace(
-            &Machine::new(
-                &Arc::new(hosts::user(home.clone(), Environment::default())),
-                project.clone(),
-                project.clone(),
-            ),
-            &ToolCall::command(&program, Shell::Bash),
-        )
-        .unwrap()
-        .steps;
-        let predicted: Vec<String> = steps
+        let program = grammar.generate(&mut Rng::with_seed(seed), "x=a.t; list=(u v); C; C", 0);
+        let predicted = predicted(world, shell, &program);
+        let lines: Vec<String> = predicted
             .iter()
-            .filter_map(|step| {
-                if let Effect::Run(command) = &step.effect {
-                    Some(command.line())
-                } else {
-                    None
-                }
-            })
+            .map(|words| words.iter().map(Text::as_str).collect::<Vec<_>>().join(" "))
             .collect();
-        std::fs::write(&record, "").unwrap();
-        // Reading its output to the end also waits for what it left running.
-        Command::new(bin.join("bash"))
-            .args(["-c", &program])
-            .env_clear()
-            .env("HOME", &home)
-            .env("PATH", &bin)
-            .current_dir(&project)
-            .stdin(Stdio::null())
-            .output()
-            .unwrap();
-        for ran in std::fs::read_to_string(&record)
-            .unwrap()
-            .split_terminator('\0')
-        {
+
+        for ran in really_run(world, name, &program) {
             total += 1;
-            exact += usize::from(predicted.iter().any(|line| *line == ran));
-            if !predicted.iter().any(|line| covers(line, ran)) {
+            exact += usize::from(lines.contains(&ran));
+            if !predicted.iter().any(|words| covers(words, &ran)) {
                 missed.push(format!(
-                    "seed {seed}: {program}\n  ran {ran:?}\n  predicted {predicted:?}"
+                    "seed {seed}: {program}\n  ran {ran:?}\n  predicted {lines:?}"
                 ));
             }
         }
     }
+
     missed.sort_by_key(String::len);
     assert!(
         missed.is_empty(),
@@ -206,4 +285,23 @@ fn every_command_that_really_ran_was_predicted() {
         "only {exact} of {total} were predicted exactly"
     );
     println!("{exact} of {total} predicted exactly");
+}
+
+#[test]
+fn every_command_that_bash_really_ran_was_predicted() {
+    let grammar = Grammar {
+        words: WORDS.to_vec(),
+        commands: COMMANDS.to_vec(),
+    };
+    compare(&world(&["bash"]), ("bash", Shell::Bash), &grammar);
+}
+
+#[test]
+#[ignore = "needs zsh"]
+fn every_command_that_zsh_really_ran_was_predicted() {
+    let grammar = Grammar {
+        words: [WORDS, ZSH_WORDS].concat(),
+        commands: [COMMANDS, ZSH_COMMANDS].concat(),
+    };
+    compare(&world(&["bash", "zsh"]), ("zsh", Shell::Zsh), &grammar);
 }

@@ -7,7 +7,7 @@ use setup::doctor::samples::{self, Samples};
 use common::*;
 
 fn score(file: &str) {
-    let world = World::new();
+    let mut world = World::new();
     let cases =
         std::fs::read_to_string(format!("{}/tests/cases/{file}", env!("CARGO_MANIFEST_DIR")))
             .unwrap();
@@ -36,6 +36,8 @@ fn score(file: &str) {
         files
             .iter()
             .for_each(|(name, content)| world.write(name, content.as_str().unwrap()));
+        let shell = case["shell"].as_str().unwrap_or("bash");
+        world.env = vec![("SHELL".to_owned(), format!("/bin/{shell}"))];
         let input = case
             .get("input")
             .cloned()
@@ -103,6 +105,11 @@ fn blind_round_5() {
 #[test]
 fn blind_round_6() {
     score("blind-6.jsonl");
+}
+
+#[test]
+fn blind_round_7() {
+    score("blind-7.jsonl");
 }
 
 #[test]

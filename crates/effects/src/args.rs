@@ -161,3 +161,12 @@ pub fn among(word: &str, list: &str) -> bool {
 pub fn owned(words: &[&str]) -> Vec<String> {
     words.iter().map(|word| (*word).to_owned()).collect()
 }
+
+/// Words as shell text that reads back as the same words.
+pub fn quoted(words: &[String]) -> String {
+    words
+        .iter()
+        .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
+        .collect::<Vec<String>>()
+        .join(" ")
+}

@@ -1,22 +1,26 @@
-//! A tool call in terms that all agents share.
+//! From a tool call to its steps.
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use model::{Action, Effect, Step, ToolCall, WriteMode, url};
+use ::shell::Dialect;
+use model::{Action, Effect, Extent, Recipes, Shell, Step, ToolCall, WriteMode, url};
 use platform::paths;
 use project::Machine;
 
+use crate::languages::powershell;
+use crate::languages::shell::{self, Script};
 use crate::programs::search::Search;
-use crate::tracer::Tracer;
-use crate::{holes, mcp, powershell};
+use crate::state::{Limit, Player, Tracer, with_home};
+use crate::{holes, mcp, programs};
 
+/// A longer command is refused unread.
 pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 
 /// What the call says, without the content of any file.
 pub fn summary(call: &ToolCall) -> String {
     let describe = |action: &Action| match action {
         Action::Shell(text) => {
-            shell::without_heredocs(&text[..text.floor_char_boundary(MAX_COMMAND_BYTES)])
+            ::shell::without_heredocs(&text[..text.floor_char_boundary(MAX_COMMAND_BYTES)])
         }
         Action::PowerShell(text) => text
             .split("@'\n")
@@ -41,17 +45,6 @@ pub fn summary(call: &ToolCall) -> String {
         .join(", ")
 }
 
-/// A call that is too big to follow.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub enum Limit {
-    #[error("the command is longer than 1 MiB")]
-    TooLong,
-    #[error("the command nests more than {} levels deep", shell::MAX_DEPTH)]
-    TooDeep,
-    #[error("the command expands to more steps than can be checked")]
-    TooMuchWork,
-}
-
 /// Everything that a call may do, in order.
 pub struct Trace {
     /// In the call's own shell, or in bash if that is not known.
@@ -62,88 +55,114 @@ pub struct Trace {
 
 /// Reads files and asks git, and runs nothing of the call's. Fails if the call is too big to follow.
 pub fn trace(machine: &Machine, call: &ToolCall) -> Result<Trace, Limit> {
+    let dialect = match call.shell {
+        Shell::Zsh => Dialect::Zsh,
+        Shell::Bash | Shell::Either => Dialect::Bash,
+    };
+    let tracer = play(machine, call, dialect)?;
+    let may_differ = tracer.dialect_matters;
+    let steps = tracer.steps;
+    if !may_differ {
+        return Ok(Trace {
+            steps,
+            other_reading: None,
+        });
+    }
+
+    // A command that only bash can read was meant for bash.
+    let is_unparsed = |step: &Step| matches!(step.effect, Effect::Unparsed(_));
+    let in_zsh = play(machine, call, Dialect::Zsh)?.steps;
+    let other_reading = (in_zsh != steps && !in_zsh.iter().any(is_unparsed)).then_some(in_zsh);
     Ok(Trace {
-        steps: play(machine, call)?,
-        other_reading: None,
+        steps,
+        other_reading,
     })
 }
 
-fn play(machine: &Machine, call: &ToolCall) -> Result<Vec<Step>, Limit> {
-    let mut tracer = Tracer::new(machine);
+/// Plays the gate of the working folder through. `changed` is a file, and the text that it is taken to have.
+pub fn gate_recipes(machine: &Machine, changed: Option<(&Path, &str)>) -> Result<Recipes, Limit> {
+    let mut tracer = Tracer::new(machine, programs::ALL);
+    if let Some((file, text)) = changed {
+        tracer.store(file, WriteMode::Rewrite, &holes::blanked(text));
+    }
+
+    tracer.recipes = Some(Recipes::default());
+    tracer.exec_words(&["handhold", "gate", "run"]);
+    Ok(tracer.finish()?.recipes.unwrap_or_default())
+}
+
+fn play<'m>(machine: &'m Machine, call: &ToolCall, dialect: Dialect) -> Result<Tracer<'m>, Limit> {
+    let mut tracer = Tracer::new(machine, programs::ALL);
+
     for action in &call.actions {
-        match action {
-            Action::Shell(text) | Action::PowerShell(text) if text.len() > MAX_COMMAND_BYTES => {
-                return Err(Limit::TooLong);
-            }
-            Action::Shell(text) => tracer.run_text(text),
-            Action::PowerShell(text) => powershell::run(&mut tracer, text),
-            Action::Read(path) => {
-                let content = tracer.read(&with_home(machine, path));
-                tracer.print(&content);
-            }
-            Action::Write { path, content } => {
-                tracer.write(&with_home(machine, path), WriteMode::Rewrite, content)
-            }
-            Action::Edit { path, edits } => {
-                let mode = WriteMode::Edit(edits.clone());
-                let content = edits
-                    .iter()
-                    .map(|edit| edit.new.as_str())
-                    .collect::<Vec<&str>>()
-                    .join("\n");
-                tracer.emit(Effect::Write {
-                    path: holes::path(locate(machine, path)),
-                    mode,
-                    content: holes::text(&content),
-                });
-            }
-            Action::Delete(path) => tracer.delete(&with_home(machine, path), true),
-            Action::Move { from, to } => tracer.exec_words(&[
-                "mv",
-                "--",
-                &with_home(machine, from),
-                &with_home(machine, to),
-            ]),
-            Action::Search {
-                pattern,
-                path,
-                glob,
-                ignore_case,
-                shows_lines,
-            } => {
-                let search = Search::of_tool(pattern, glob.as_deref(), *ignore_case);
-                let found = search.run(&mut tracer, &[&with_home(machine, path)]);
-                if shows_lines.unwrap_or_else(|| !locate(machine, path).is_dir()) {
-                    tracer.print(&found);
-                }
-            }
-            Action::List(path) => tracer.emit(Effect::List(holes::path(locate(machine, path)))),
-            Action::Fetch { address, by } => tracer.emit(Effect::Fetch {
-                host: holes::text(&url::host(address)),
-                by: *by,
-            }),
-            Action::Skill { name, commands } => {
-                for command in commands {
-                    tracer.follow(format!("the skill {name}"), name.clone(), |tracer| {
-                        tracer.run_text(command)
-                    });
-                }
-            }
-            Action::Mcp(input) => mcp::run(&mut tracer, &call.tool, input),
-        }
+        act(&mut tracer, call, action, dialect);
     }
     tracer.finish()
 }
 
-pub(crate) fn with_home(machine: &Machine, path: &str) -> String {
-    match path.strip_prefix('~') {
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => {
-            format!("{}{rest}", machine.home.display())
-        }
-        _ => path.to_owned(),
-    }
-}
+fn act(tracer: &mut Tracer, call: &ToolCall, action: &Action, dialect: Dialect) {
+    let machine = tracer.machine;
+    let operand = |path: &str| with_home(machine, &holes::blanked(path));
+    let located = |path: &str| holes::path(paths::absolute(&machine.cwd, operand(path)));
+    let run_command = |tracer: &mut Tracer, text: &str| {
+        shell::run(
+            tracer,
+            &Script {
+                dialect,
+                may_be_zsh: call.shell == Shell::Either,
+                ..Script::of(&holes::blanked(text))
+            },
+        );
+    };
 
-fn locate(machine: &Machine, path: &str) -> PathBuf {
-    paths::absolute(&machine.cwd, with_home(machine, path))
+    match action {
+        Action::Shell(text) | Action::PowerShell(text) if text.len() > MAX_COMMAND_BYTES => {
+            tracer.give_up(Limit::TooLong)
+        }
+        Action::Shell(text) => run_command(tracer, text),
+        Action::PowerShell(text) => powershell::run(tracer, &holes::blanked(text)),
+        Action::Read(path) => {
+            let content = tracer.read(&operand(path));
+            tracer.print(&content);
+        }
+        Action::Write { path, content } => {
+            tracer.write(&operand(path), WriteMode::Rewrite, &holes::blanked(content))
+        }
+        Action::Edit { path, edits } => {
+            let new_text: Vec<&str> = edits.iter().map(|edit| edit.new.as_str()).collect();
+            tracer.emit(Effect::Write {
+                path: located(path),
+                mode: WriteMode::Edit(edits.clone()),
+                content: new_text.join("\n").as_str().into(),
+            });
+        }
+        Action::Delete(path) => tracer.delete(&operand(path), Extent::Tree),
+        Action::Move { from, to } => tracer.exec_words(&["mv", "--", &operand(from), &operand(to)]),
+        Action::Search {
+            pattern,
+            path,
+            glob,
+            ignore_case,
+            shows_lines,
+        } => {
+            let search = Search::of_tool(pattern, glob.as_deref(), *ignore_case);
+            let found = search.run(tracer, &[&operand(path)]);
+            if shows_lines.unwrap_or_else(|| !located(path).is_dir()) {
+                tracer.print(&found);
+            }
+        }
+        Action::List(path) => tracer.emit(Effect::List(located(path))),
+        Action::Fetch { address, by } => tracer.emit(Effect::Fetch {
+            host: url::host(address).as_str().into(),
+            by: *by,
+        }),
+        Action::Skill { name, commands } => {
+            for command in commands {
+                tracer.follow(format!("the skill {name}"), name.clone(), |tracer| {
+                    run_command(tracer, command)
+                });
+            }
+        }
+        Action::Mcp(input) => mcp::run(tracer, &call.tool, input),
+    }
 }

@@ -1,8 +1,11 @@
 //! Text with holes.
 //!
-//! A value that is only known at run time is one character from Unicode's unassigned planes, which indexes a table of
-//! where it comes from. Arguments, variables, pipes and files are then all plain strings, and a
-//! secret keeps its mark through quoting, `eval` and other languages with no further effort.
+//! While a call is played through, a value that is only known at run time is one character from Unicode's
+//! unassigned planes, which indexes a table of where it comes from. It has to be a character, because text
+//! goes back through parsers: a secret keeps its mark through quoting, `eval` and other languages.
+//!
+//! The marks never cross this crate's edge. Text that comes in is [`blanked`], so it cannot hold one, and
+//! effects go out with the types [`Text`] and [`FilePath`].
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -10,9 +13,7 @@ use std::path::{Path, PathBuf};
 
 use model::{FilePath, FileSet, Text};
 
-/// Planes 4 to 13. No text uses them, whereas icon fonts use the private planes above.
-const FIRST: u32 = 0x40000;
-const END: u32 = 0xE0000;
+const FIRST: u32 = shell::UNASSIGNED.start;
 pub const UNKNOWN: &str = "\u{40000}";
 pub const DOWNLOADED: &str = "\u{40001}";
 pub const DECODED: &str = "\u{40002}";
@@ -95,7 +96,7 @@ impl Holes {
 }
 
 pub fn is_hole(character: char) -> bool {
-    (FIRST..END).contains(&u32::from(character))
+    shell::UNASSIGNED.contains(&u32::from(character))
 }
 
 fn holes_in(text: &str) -> impl Iterator<Item = char> {

@@ -1,19 +1,16 @@
 //! What a tool call would do, as a list of effects. Nothing is ever run to find out.
 //!
-//! The [`tracer`] plays a call through against the real disk. [`bash`], [`powershell`] and [`code`]
-//! each read one language, and [`programs`] knows what the programs they start would do.
+//! There are three layers, and each uses only those before it. `state` holds what a call has done so far,
+//! and the one engine for its branches. `languages` play shell, PowerShell, Python, JavaScript and SQL through
+//! on that. `programs` knows what the programs that they start would do.
 
 mod args;
-mod bash;
 mod call;
-mod code;
 mod holes;
+mod languages;
 mod mcp;
-mod powershell;
 mod programs;
-mod recipes;
-mod sql;
-mod tracer;
+mod state;
 
-pub use call::{Limit, MAX_COMMAND_BYTES, Trace, summary, trace};
-pub use recipes::gate_recipes;
+pub use call::{MAX_COMMAND_BYTES, Trace, gate_recipes, summary, trace};
+pub use state::Limit;

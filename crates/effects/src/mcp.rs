@@ -1,13 +1,16 @@
 //! Tools of any MCP server, judged by the verb in their name and by what their arguments hold.
 
-use model::{Effect, Forge, Location, Route, TagKind, Text, WriteMode, url};
+use model::{Effect, Extent, Forge, Location, Route, TagKind, Text, WriteMode, url};
 use serde_json::Value;
 
-use crate::args::among;
-use crate::call::with_home;
-use crate::code::{self, Language};
-use crate::tracer::Tracer;
-use crate::{programs, sql};
+use crate::args::{among, quoted};
+use crate::languages::code::{self, Language};
+use crate::languages::shell::run_text;
+use crate::languages::sql;
+use crate::programs;
+use crate::programs::forges::{commit_on_forge, merge_on_forge, tag_on_forge};
+use crate::programs::git::tag_here;
+use crate::state::{Player, Tracer, with_home};
 
 const READING: &str = "get list read search find describe show view fetch lookup resolve count explain check inspect preview docs analyze";
 const DESTROYING: &str = "delete destroy drop remove purge truncate terminate wipe erase flush flushall flushdb reset uninstall teardown rm";
@@ -184,12 +187,12 @@ pub fn run(tracer: &mut Tracer, name: &str, input: &Value) {
             .chain(action.first())
             .any(|verb| among(verb, "merge accept"))
     {
-        tracer.merge_on_forge();
+        merge_on_forge(tracer);
     } else if tool.says("file files")
         && tool.says("push create update")
         && tool.one("repo repository branch").is_some()
     {
-        tracer.commit_on_forge(tool.one("branch branch_name"));
+        commit_on_forge(tracer, tool.one("branch branch_name"));
     } else if tool.says("publish") && tool.says("package crate") {
         tracer.emit(Effect::Publish(described));
     }
@@ -263,7 +266,8 @@ fn note_tag(tracer: &mut Tracer, tool: &Tool) {
             .one("repo_path path")
             .map(|folder| with_home(tracer.machine, folder));
         let tag = |tracer: &mut Tracer| {
-            tracer.tag_here(
+            tag_here(
+                tracer,
                 name.map(str::to_owned),
                 target.map(Text::from),
                 TagKind::Lightweight,
@@ -283,7 +287,7 @@ fn note_tag(tracer: &mut Tracer, tool: &Tool) {
     };
     // `tbd_ship` merges the work at hand before it tags.
     let target = target.or(tool.says("ship").then_some("HEAD"));
-    tracer.tag_on_forge(name, target, Forge::of(repo));
+    tag_on_forge(tracer, name, target, Forge::of(repo));
 }
 
 fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
@@ -343,7 +347,7 @@ fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
         .map(|folder| with_home(tracer.machine, folder));
     let site = tool
         .one("host hostname pod")
-        .map(|host| crate::tracer::Site::Remote(host.to_owned()));
+        .map(|host| crate::state::Site::Remote(host.to_owned()));
     let code = tool.one("code");
     let language = match tool.one("language").map(str::to_lowercase) {
         Some(language) if among(&language, "bash sh shell") => None,
@@ -357,7 +361,7 @@ fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
     let run = |tracer: &mut Tracer| {
         tracer.in_folder(folder.as_deref(), |tracer| {
             if is_command {
-                let arguments = programs::quoted(&crate::args::owned(&tool.all("args")));
+                let arguments = quoted(&crate::args::owned(&tool.all("args")));
                 let text = format!(
                     "{} {arguments}",
                     commands.join(if tool.one("command").is_some() {
@@ -367,13 +371,15 @@ fn runs_commands(tracer: &mut Tracer, tool: &Tool) -> bool {
                     })
                 );
                 // A field called `script` or `input` may hold any language.
-                if tool.one("script input").is_none() || shell::parse(&text).is_ok() {
-                    tracer.run_text(&text);
+                if tool.one("script input").is_none()
+                    || shell::parse(&text, shell::Dialect::Bash).is_ok()
+                {
+                    run_text(tracer, &text);
                 }
             }
             match (code.filter(|_| !tool.says("browser page")), language) {
                 (Some(code), Some(language)) => code::run(tracer, language, code, None, &[]),
-                (Some(code), None) => tracer.run_text(code),
+                (Some(code), None) => run_text(tracer, code),
                 (None, _) => {}
             }
         });
@@ -440,7 +446,7 @@ fn touches_files(tracer: &mut Tracer, tool: &Tool) -> bool {
             if !is_about_files {
                 return false;
             }
-            tracer.delete(path, true);
+            tracer.delete(path, Extent::Tree);
         } else if tool.says("write save overwrite create") && !tool.says("directory folder") {
             tracer.write(
                 path,

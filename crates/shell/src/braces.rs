@@ -33,10 +33,11 @@ fn groups(atoms: &[Atom]) -> Vec<Vec<usize>> {
     for (position, atom) in atoms.iter().enumerate() {
         match atom {
             Atom::Char('{') => open.push((position, Vec::new())),
-            Atom::Char(',') => open
-                .last_mut()
-                .into_iter()
-                .for_each(|(_, commas)| commas.push(position)),
+            Atom::Char(',') => {
+                if let Some((_, commas)) = open.last_mut() {
+                    commas.push(position);
+                }
+            }
             Atom::Char('}') => {
                 if let Some((start, mut ends)) = open.pop() {
                     ends.push(position);
@@ -54,6 +55,7 @@ fn expand<'a>(atoms: &[Atom<'a>], depth: usize, budget: &mut usize) -> Option<Ve
         return None;
     }
     let groups = groups(atoms);
+
     let mut words = vec![Vec::new()];
     let mut at = 0;
     while at < atoms.len() {
@@ -69,9 +71,12 @@ fn expand<'a>(atoms: &[Atom<'a>], depth: usize, budget: &mut usize) -> Option<Ve
                 }
             }
         }
+
         if choices.is_empty() {
             *budget = budget.checked_sub(words.len())?;
-            words.iter_mut().for_each(|word| word.push(atoms[at]));
+            for word in &mut words {
+                word.push(atoms[at]);
+            }
         } else {
             let mut product = Vec::new();
             for (word, choice) in words
@@ -95,6 +100,7 @@ fn range<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
     if atoms.len() > LONGEST_TEXT {
         return None;
     }
+
     let text: Option<String> = atoms
         .iter()
         .map(|atom| {
@@ -113,6 +119,7 @@ fn range<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
         .map_or(Some(1), |step| step.parse::<isize>().ok())?
         .unsigned_abs()
         .max(1);
+
     let letter = |end: &str| {
         end.parse::<char>()
             .ok()
@@ -121,6 +128,7 @@ fn range<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
     };
     let letters = letter(first).zip(letter(last));
     let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
+
     let padded = [first, last]
         .iter()
         .any(|end| end.len() > 1 && end.starts_with('0'));
@@ -129,6 +137,7 @@ fn range<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
     } else {
         0
     };
+
     let mut values: Vec<i64> = if from <= to {
         (from..=to).step_by(step).take(MOST_VALUES).collect()
     } else {
@@ -137,6 +146,7 @@ fn range<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
     if values.len() == MOST_VALUES {
         values.push(to);
     }
+
     let spell = |value: i64| {
         if letters.is_some() {
             char::from(value as u8).to_string()

@@ -1,6 +1,11 @@
 //! Backslash escapes, as `$'...'`, `printf` and `echo -e` read them.
 
-/// Replaces C-style escapes. One that means nothing keeps its backslash.
+use std::ops::Range;
+
+/// Unicode's planes 4 to 13. No text uses them, so a caller may mark unknown parts with their characters.
+pub const UNASSIGNED: Range<u32> = 0x40000..0xE0000;
+
+/// Replaces C-style escapes. One that means nothing, or is in [`UNASSIGNED`], keeps its backslash.
 pub fn unescape(mut text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     while let Some((before, after)) = text.split_once('\\') {
@@ -21,7 +26,8 @@ fn escape(text: &str) -> Option<(char, usize)> {
             .take_while(|c| c.is_digit(radix))
             .count();
         let code = u32::from_str_radix(&text[skip..skip + digits], radix).ok()?;
-        Some((char::from_u32(code)?, skip + digits))
+        let is_assigned = !UNASSIGNED.contains(&code);
+        Some((char::from_u32(code).filter(|_| is_assigned)?, skip + digits))
     };
     let character = match text.chars().next()? {
         'x' => return number(1, 16, 2),

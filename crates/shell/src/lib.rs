@@ -1,6 +1,6 @@
 //! Shell text to syntax tree, with no I/O and no knowledge of programs.
 //!
-//! The grammar is bash's, plus the zsh forms that turn up in everyday commands. Every word is fully
+//! It reads bash and zsh. Every word is fully
 //! structured, so a command nested anywhere inside one is part of the tree.
 
 mod ast;
@@ -10,5 +10,5 @@ mod parser;
 
 pub use ast::*;
 pub use braces::expand_braces;
-pub use escapes::unescape;
-pub use parser::{MAX_DEPTH, ParseError, is_name, parse, without_heredocs};
+pub use escapes::{UNASSIGNED, unescape};
+pub use parser::{Dialect, MAX_DEPTH, ParseError, is_name, parse, without_heredocs};

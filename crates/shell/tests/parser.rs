@@ -26,7 +26,7 @@ fn bash_accepts(script: &str) -> bool {
 fn probes(script: &str) -> usize {
     let tree = format!(
         "{:?}",
-        parse(script).unwrap_or_else(|error| panic!("{script:?}: {error}"))
+        parse_bash(script).unwrap_or_else(|error| panic!("{script:?}: {error}"))
     );
     tree.matches(r#"words: [[Bare("probe")]"#).count()
 }
@@ -116,7 +116,7 @@ fn a_mutated_script_that_bash_accepts_is_accepted() {
                     .unwrap(),
             ),
         }
-        let parsed = parse(&script);
+        let parsed = parse_bash(&script);
         if bash_accepts(&script) {
             accepted += 1;
             refused.extend(parsed.is_err().then_some(script));
@@ -140,7 +140,7 @@ fn random_bytes_never_panic() {
         let script: String = (0..random.usize(..14))
             .map(|_| *random.choice(&pieces).unwrap())
             .collect();
-        assert_eq!(parse(&script), parse(&script));
+        assert_eq!(parse_bash(&script), parse_bash(&script));
         without_heredocs(&script);
     }
 }
@@ -162,7 +162,7 @@ fn what_bash_rejects_is_rejected() {
         "a >",
     ] {
         assert!(
-            !bash_accepts(script) && parse(script).is_err(),
+            !bash_accepts(script) && parse_bash(script).is_err(),
             "{script:?}"
         );
     }
@@ -206,11 +206,11 @@ fn everyday_zsh_parses() {
 #[test]
 fn nesting_stops_at_the_limit() {
     let nested = |depth| format!("{}a{}", "echo $(".repeat(depth), ")".repeat(depth));
-    assert!(parse(&nested(MAX_DEPTH)).is_ok());
-    assert_eq!(parse(&nested(MAX_DEPTH + 1)), Err(ParseError::TooDeep));
+    assert!(parse_bash(&nested(MAX_DEPTH)).is_ok());
+    assert_eq!(parse_bash(&nested(MAX_DEPTH + 1)), Err(ParseError::TooDeep));
     for opener in ["(", "${a[", "{ ", "$((", "\"$("] {
         assert_eq!(
-            parse(&opener.repeat(100_000)),
+            parse_bash(&opener.repeat(100_000)),
             Err(ParseError::TooDeep),
             "{opener}"
         );
@@ -232,7 +232,7 @@ fn braces_expand_as_in_bash() {
         "{{a,b}}",
     ] {
         let script = format!("echo {word}");
-        let list = parse(&script).unwrap();
+        let list = parse_bash(&script).unwrap();
         let CommandKind::Simple { words, .. } = &list[0].first.commands[0].kind else {
             panic!()
         };
@@ -267,4 +267,8 @@ fn heredoc_bodies_can_be_left_out() {
         without_heredocs("cat > a <<E '\nprivate\nE"),
         "cat > a <<E '"
     );
+}
+
+fn parse_bash(text: &str) -> Result<handhold_shell::List, ParseError> {
+    parse(text, handhold_shell::Dialect::Bash)
 }

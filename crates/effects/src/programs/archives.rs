@@ -9,7 +9,8 @@ use platform::paths::{self, path_matches};
 
 use crate::args::{Args, owned};
 use crate::holes::derived;
-use crate::tracer::Tracer;
+use crate::programs::unpacking::fill_folder;
+use crate::state::Tracer;
 
 /// Everything but what these `--exclude` patterns name.
 pub fn all_except(patterns: &[&str]) -> Select {
@@ -123,7 +124,7 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
             );
         }
     } else if args.has("-x --extract") {
-        tracer.fill_folder(folder);
+        fill_folder(tracer, folder);
     }
 }
 
@@ -149,6 +150,6 @@ pub fn zip(tracer: &mut Tracer, name: &str, words: &[String]) {
         let content: String = args.operands.iter().map(|file| tracer.read(file)).collect();
         tracer.print(&derived(&content));
     } else if !args.has("-l -t -v -Z") {
-        tracer.fill_folder(args.value("-d").unwrap_or("."));
+        fill_folder(tracer, args.value("-d").unwrap_or("."));
     }
 }

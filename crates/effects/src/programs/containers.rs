@@ -7,7 +7,7 @@ use model::{Effect, url};
 use super::tables;
 use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known, shown};
-use crate::tracer::{Site, Tracer};
+use crate::state::{Player, Site, Tracer};
 
 const DOCKER_GLOBAL: &str = "-H -c -f -p -l --host --context --file --project-name --profile --env-file --project-directory --config";
 const DOCKER_RUN: &str = "-e -u -w -v -p -l -m -h --env --env-file --user --workdir --volume --mount --publish --name --network --net \

@@ -7,7 +7,7 @@ use platform::paths;
 
 use crate::args::{Args, among};
 use crate::holes::{self, UNKNOWN, is_known};
-use crate::tracer::Tracer;
+use crate::state::{Branching, Tracer};
 
 pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::abbreviated(
@@ -22,6 +22,11 @@ pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
     if is_node_tool && args.has("--dry-run") {
         return;
     }
+    let extent = if args.has("-r -R --recursive") {
+        Extent::Tree
+    } else {
+        Extent::Entry
+    };
     for operand in &args.operands {
         if name == "shred" && operand.starts_with("/dev/") {
             tracer.write(operand, WriteMode::Replace, "");
@@ -29,9 +34,9 @@ pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
             tracer
                 .glob_or_literal(operand)
                 .iter()
-                .for_each(|path| tracer.delete(path, true));
+                .for_each(|path| tracer.delete(path, Extent::Tree));
         } else {
-            tracer.delete(operand, args.has("-r -R --recursive"));
+            tracer.delete(operand, extent);
         }
     }
 }
@@ -61,7 +66,11 @@ pub fn destinations(
     let mut pairs = Vec::new();
     for source in sources
         .iter()
-        .flat_map(|source| tracer.expand_names(source, true).unwrap_or_default())
+        .flat_map(|source| {
+            tracer
+                .expand_names(source, Extent::Tree)
+                .unwrap_or_default()
+        })
         .collect::<Vec<String>>()
     {
         // `for f in ...; do mv "$f" "$f.bak"` uses the same hole on both sides.
@@ -151,14 +160,18 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
             && !args.has("--parents")
             && folder
                 .is_some_and(|folder| is_known(&folder) && tracer.is_folder(&folder).is_none());
-        let mark = may_fail.then(|| tracer.open_branch());
-        if name == "mv" {
-            tracer.rename(&from, &to, loses_old)
+        let transfer = |tracer: &mut Tracer| {
+            if name == "mv" {
+                tracer.rename(&from, &to, loses_old)
+            } else {
+                tracer.copy(&from, &to, loses_old)
+            }
+        };
+        if may_fail {
+            tracer.maybe(transfer)
         } else {
-            tracer.copy(&from, &to, loses_old)
+            transfer(tracer)
         }
-        mark.into_iter()
-            .for_each(|mark| drop(tracer.close_branch(mark)));
     }
 }
 
@@ -274,7 +287,7 @@ pub fn permissions(tracer: &mut Tracer, name: &str, words: &[String]) {
         .iter()
         .flat_map(|file| {
             tracer
-                .expand_names(file, true)
+                .expand_names(file, Extent::Tree)
                 .unwrap_or_else(|| vec![UNKNOWN.to_owned()])
         })
         .collect::<Vec<String>>()

@@ -4,7 +4,8 @@ use model::WriteMode;
 
 use crate::args::{Args, among};
 use crate::holes::{DECODED, ENVIRONMENT, Source, derived, is_known};
-use crate::tracer::Tracer;
+use crate::languages::shell::run_text;
+use crate::state::Tracer;
 
 /// The content of the files, or the input if there are none.
 pub fn contents(tracer: &mut Tracer, files: &[&str]) -> String {
@@ -255,14 +256,17 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
         .collect();
     for call in program.split("system(\"").skip(1) {
         let (command, rest) = call.split_once('"').unwrap_or((call, ")"));
-        tracer.run_text(&format!(
-            "{command}{}",
-            if rest.starts_with(')') {
-                ""
-            } else {
-                crate::holes::UNKNOWN
-            }
-        ));
+        run_text(
+            tracer,
+            &format!(
+                "{command}{}",
+                if rest.starts_with(')') {
+                    ""
+                } else {
+                    crate::holes::UNKNOWN
+                }
+            ),
+        );
     }
     if args.value("-i") == Some("inplace") {
         return files

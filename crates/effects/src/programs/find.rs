@@ -4,14 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use model::FileSet;
 use model::file_set::{Choice, Select};
+use model::{Extent, FileSet};
 use platform::paths::{self, text_matches};
 
-use crate::Limit;
+use super::each_item::Template;
 use crate::args::{Args, among};
 use crate::holes::{self, Source, UNKNOWN, is_known};
-use crate::tracer::Tracer;
+use crate::state::{Limit, Tracer};
 
 const VALUED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -uid -gid -perm -links -inum \
     -regex -iregex -regextype -lname -samefile -printf -fprint -fstype -Bmin -Btime";
@@ -284,16 +284,16 @@ pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
                         && tracer.is_folder(&root) == Some(true)
                         && paths::is_within(&tracer.machine.home, &tracer.absolute(&root)) =>
                 {
-                    tracer.delete(&root, true)
+                    tracer.delete(&root, Extent::Tree)
                 }
-                "-delete" => tracer.delete(&matched, false),
+                "-delete" => tracer.delete(&matched, Extent::Entry),
                 "-print" | "-print0" => tracer.print(&(matched + "\n")),
-                _ => tracer.exec(
-                    &words[1..]
-                        .iter()
-                        .map(|word| word.replace("{}", &matched))
-                        .collect::<Vec<String>>(),
-                ),
+                _ => {
+                    // find adds nothing to a command that has no place for the name.
+                    let has_place = words.iter().any(|word| word.contains("{}"));
+                    Template::of(&words[1..])
+                        .run(tracer, &Vec::from_iter(has_place.then_some(matched)));
+                }
             }
         }
     }
@@ -357,13 +357,7 @@ pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
             Rc::clone(&select),
         )));
         match words.get(own + 1..) {
-            Some(command) if command.iter().any(|word| word.contains("{}")) => tracer.exec(
-                &command
-                    .iter()
-                    .map(|word| word.replace("{}", &matched))
-                    .collect::<Vec<String>>(),
-            ),
-            Some(command) => tracer.exec(&[command, &[matched]].concat()),
+            Some(command) => Template::of(command).run(tracer, &[matched]),
             None => tracer.print(&(matched + "\n")),
         }
     }

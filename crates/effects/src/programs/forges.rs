@@ -6,49 +6,54 @@ use project::git::USUAL_DEFAULT_BRANCHES;
 use super::tables;
 use crate::args::{Args, among};
 use crate::holes::{self, is_known, shown};
-use crate::tracer::Tracer;
+use crate::programs::git::{note_clone, tag_here};
+use crate::programs::tables::note_edit;
+use crate::state::Tracer;
 
 const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input --jq --template --title \
     --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref --desc --name --login --hostname --discussion-category";
 
-impl Tracer<'_> {
-    /// A tag that a forge makes, on the server. `forge.repo` is as the call spells it.
-    pub fn tag_on_forge(&mut self, name: Option<&str>, target: Option<&str>, mut forge: Forge) {
-        // `{owner}` and `:id` stand for the repository of the working folder.
-        forge.repo = forge
-            .repo
-            .filter(|repo| !repo.contains(['{', ':']) || repo.contains("://"))
-            .as_deref()
-            .map(shown);
-        forge.relies_on = self.succeeded_steps();
-        let name = name
-            .filter(|name| !name.is_empty() && is_known(name))
-            .map(str::to_owned);
-        self.tag_here(
-            name,
-            target.map(holes::text),
-            TagKind::Lightweight,
-            Route::Forge(forge),
-        );
-    }
+/// A tag that a forge makes, on the server. `forge.repo` is as the call spells it.
+pub fn tag_on_forge(
+    tracer: &mut Tracer,
+    name: Option<&str>,
+    target: Option<&str>,
+    mut forge: Forge,
+) {
+    // `{owner}` and `:id` stand for the repository of the working folder.
+    forge.repo = forge
+        .repo
+        .filter(|repo| !repo.contains(['{', ':']) || repo.contains("://"))
+        .as_deref()
+        .map(shown);
+    forge.relies_on = tracer.succeeded_steps();
+    let name = name
+        .filter(|name| !name.is_empty() && is_known(name))
+        .map(str::to_owned);
+    tag_here(
+        tracer,
+        name,
+        target.map(holes::text),
+        TagKind::Lightweight,
+        Route::Forge(forge),
+    );
+}
 
-    pub fn merge_on_forge(&mut self) {
-        self.emit(Effect::Deploy(
-            "merges a change on the code host".to_owned(),
+pub fn merge_on_forge(tracer: &mut Tracer) {
+    tracer.emit(Effect::Deploy(
+        "merges a change on the code host".to_owned(),
+    ));
+}
+
+/// A commit that a forge makes on a branch. With none named, it takes the default one.
+pub fn commit_on_forge(tracer: &mut Tracer, branch: Option<&str>) {
+    let is_default = |name: &str| {
+        !is_known(name) || USUAL_DEFAULT_BRANCHES.contains(&name.trim_start_matches("refs/heads/"))
+    };
+    if branch.is_none_or(is_default) {
+        tracer.emit(Effect::Deploy(
+            "changes the main branch on the code host".to_owned(),
         ));
-    }
-
-    /// A commit that a forge makes on a branch. With none named, it takes the default one.
-    pub fn commit_on_forge(&mut self, branch: Option<&str>) {
-        let is_default = |name: &str| {
-            !is_known(name)
-                || USUAL_DEFAULT_BRANCHES.contains(&name.trim_start_matches("refs/heads/"))
-        };
-        if branch.is_none_or(is_default) {
-            self.emit(Effect::Deploy(
-                "changes the main branch on the code host".to_owned(),
-            ));
-        }
     }
 }
 
@@ -108,7 +113,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                 });
                 let needs_existing_tag =
                     args.has("--verify-tag") && args.value("--verify-tag") != Some("false");
-                tracer.tag_on_forge(
+                tag_on_forge(
+                    tracer,
                     Some(tag),
                     target,
                     Forge {
@@ -121,7 +127,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)));
         }
         ("release", "edit") if args.value("--draft") == Some("false") || args.has("--tag") => {
-            tracer.tag_on_forge(
+            tag_on_forge(
+                tracer,
                 args.value("--tag").or(Some(args.operand(2))),
                 args.value("--target"),
                 Forge::of(repo),
@@ -131,12 +138,12 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             tracer.exec_words(&["git", "push", "origin", "HEAD"])
         }
         ("pr" | "mr", "merge") => {
-            tracer.merge_on_forge();
-            tracer.note_edit();
+            merge_on_forge(tracer);
+            note_edit(tracer);
             tables::run(tracer, name, words);
         }
-        ("pr" | "mr", "checkout") => tracer.note_edit(),
-        ("repo", "clone") => tracer.note_clone(args.operands_from(2)),
+        ("pr" | "mr", "checkout") => note_edit(tracer),
+        ("repo", "clone") => note_clone(tracer, args.operands_from(2)),
         ("release", "upload") => {
             sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)))
         }
@@ -161,13 +168,13 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
         .filter(|part| !part.is_empty())
         .collect();
     match parts.as_slice() {
-        [.., "pulls" | "merge_requests", _, "merge"] => return tracer.merge_on_forge(),
-        ["repos", _, _, "merges"] => return tracer.commit_on_forge(field(&body, "base")),
-        ["repos", _, _, "contents", ..] => return tracer.commit_on_forge(field(&body, "branch")),
+        [.., "pulls" | "merge_requests", _, "merge"] => return merge_on_forge(tracer),
+        ["repos", _, _, "merges"] => return commit_on_forge(tracer, field(&body, "base")),
+        ["repos", _, _, "contents", ..] => return commit_on_forge(tracer, field(&body, "branch")),
         ["repos", _, _, "git", "refs", "heads", branch] => {
-            return tracer.commit_on_forge(Some(branch));
+            return commit_on_forge(tracer, Some(branch));
         }
-        ["graphql"] if body.contains("mergePullRequest") => tracer.merge_on_forge(),
+        ["graphql"] if body.contains("mergePullRequest") => merge_on_forge(tracer),
         _ => {}
     }
     let reference = field(&body, "ref");
@@ -202,7 +209,7 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
         .or(reference.filter(|reference| !reference.starts_with("refs/tags/")));
     // A request that moves a tag is judged without its name, which the server knows already.
     let name = name.filter(|_| !path.contains("git/refs/tags/"));
-    tracer.tag_on_forge(name, target, Forge::of(repo));
+    tag_on_forge(tracer, name, target, Forge::of(repo));
 }
 
 /// A value from a JSON or form body.

@@ -3,7 +3,7 @@
 use model::Effect;
 
 use crate::args::Args;
-use crate::tracer::Tracer;
+use crate::state::Tracer;
 
 pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, "--agent --output --answer --level");

@@ -5,7 +5,7 @@ use model::{Ecosystem, Effect, Package};
 use super::tables;
 use crate::args::{Args, among};
 use crate::holes;
-use crate::tracer::{Site, Tracer};
+use crate::state::{Player, Site, Tracer};
 
 const PYTHON_VALUED: &str = "-r -c -e -i -f -t -p -G -E -C --requirement --constraint --editable --index-url --extra-index-url --index \
     --default-index --find-links --target --python --group --extra --with --from --spec --project --directory --package --source \
@@ -18,16 +18,14 @@ const INSTALL_VALUED: &str = "--script --branch --tag --rev --marker --bounds --
 const CARGO_VALUED: &str = "-F -p -C -j --features --package --path --git --branch --tag --rev --registry --version --vers --rename \
     --root --target --manifest-path --bin --profile --target-dir --index --color --config --example";
 
-impl Tracer<'_> {
-    pub fn add_package(&mut self, ecosystem: Ecosystem, spec: &str, registry: Option<&str>) {
-        if self.site == Site::Here
-            && let Some(mut package) = Package::parse(ecosystem, spec, &self.cwd, registry)
-            && holes::is_known(&package.name)
-        {
-            package.range.take_if(|range| !holes::is_known(range));
-            package.version.take_if(|version| !holes::is_known(version));
-            self.emit(Effect::AddPackage(package));
-        }
+pub fn add_package(tracer: &mut Tracer, ecosystem: Ecosystem, spec: &str, registry: Option<&str>) {
+    if tracer.site == Site::Here
+        && let Some(mut package) = Package::parse(ecosystem, spec, &tracer.cwd, registry)
+        && holes::is_known(&package.name)
+    {
+        package.range.take_if(|range| !holes::is_known(range));
+        package.version.take_if(|version| !holes::is_known(version));
+        tracer.emit(Effect::AddPackage(package));
     }
 }
 
@@ -54,7 +52,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
             });
             return specs
                 .iter()
-                .for_each(|spec| tracer.add_package(Ecosystem::Python, spec, registry));
+                .for_each(|spec| add_package(tracer, Ecosystem::Python, spec, registry));
         }
         _ => return tables::run(tracer, name, words),
     };
@@ -79,7 +77,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         .flat_map(|list| list.split(','))
         .chain(downloads.then(|| options.value("--from --spec").unwrap_or(program)))
     {
-        tracer.add_package(
+        add_package(
+            tracer,
             Ecosystem::Python,
             spec,
             options.value("--index-url --index --default-index"),
@@ -111,7 +110,7 @@ fn cargo(tracer: &mut Tracer, words: &[String]) {
                 let spec = args
                     .value("--version --vers")
                     .map_or_else(|| (*spec).to_owned(), |version| format!("{spec}@{version}"));
-                tracer.add_package(Ecosystem::Cargo, &spec, args.value("--registry"));
+                add_package(tracer, Ecosystem::Cargo, &spec, args.value("--registry"));
             }
         }
         "make" => {

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use model::{Unfollowed, WriteMode};
+use model::{Extent, Unfollowed, WriteMode};
+use shell::Dialect;
 
 use crate::args::{Args, among};
-use crate::code::{self, Language};
 use crate::holes::{self, Source};
-use crate::powershell;
-use crate::tracer::{Switch, Tracer};
+use crate::languages::code::{self, Language};
+use crate::languages::powershell;
+use crate::languages::shell::{Script, run as run_shell, run_text, switch_named};
+use crate::state::{Player, Switch, Tracer};
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
 const NODE_VALUED: &str = "-e -p -r -C -P --eval --print --require --import --loader --env-file --input-type --conditions \
@@ -21,7 +23,7 @@ pub fn run_script(
     file: &str,
     text: &str,
     arguments: &[String],
-    exits_on_error: bool,
+    switches: &[Switch],
 ) {
     let path = tracer.absolute(file);
     tracer.follow(
@@ -29,13 +31,19 @@ pub fn run_script(
         path.display().to_string(),
         |tracer| match interpreter {
             _ if among(interpreter, SHELLS) => {
-                tracer.run_shell(text, Some(file), arguments, exits_on_error)
+                let script = Script {
+                    file: Some(file),
+                    arguments,
+                    switches,
+                    ..script_for(interpreter, text)
+                };
+                run_shell(tracer, &script);
             }
             "python" | "uv" => code::run(tracer, Language::Python, text, Some(file), arguments),
             "node" | "tsx" | "ts-node" | "deno" | "bun" | "npx" | "zx" => {
                 code::run(tracer, Language::JavaScript, text, Some(file), arguments)
             }
-            "pwsh" => powershell::run_file(tracer, &path, text),
+            "pwsh" => powershell::run_file(tracer, &path, text, arguments),
             other => tracer.not_followed(Unfollowed::Code(format!("a script for {other}"))),
         },
     );
@@ -50,7 +58,7 @@ pub fn follow_file(
     let mut found = false;
     for file in tracer.candidates(file) {
         if let Some(text) = tracer.script_text(&file) {
-            run_script(tracer, interpreter, &file, &text, arguments, false);
+            run_script(tracer, interpreter, &file, &text, arguments, &[]);
             found = true;
         }
     }
@@ -77,55 +85,66 @@ fn run_inline(tracer: &mut Tracer, language: Language, inline: Option<&str>, arg
     });
 }
 
+fn script_for<'a>(shell: &str, text: &'a str) -> Script<'a> {
+    let dialect = if shell == "zsh" {
+        Dialect::Zsh
+    } else {
+        Dialect::Bash
+    };
+    Script {
+        dialect,
+        ..Script::of(text)
+    }
+}
+
 pub fn shell(tracer: &mut Tracer, name: &str, words: &[String]) {
     let (options, rest) = Args::leading(words, "-o -O --rcfile --init-file");
     if options.has("-n --version") {
         return;
     }
-    tracer.isolated(|tracer| {
-        tracer
-            .variables
-            .set_exported(Switch::Trace, if options.has("-x") { "on" } else { "" });
-        run_shell(tracer, name, &options, rest);
-    });
-}
-
-fn run_shell(tracer: &mut Tracer, name: &str, options: &Args, rest: &[String]) {
-    let exits_on_error = options.has("-e");
-    match rest.split_first() {
-        Some((text, arguments)) if options.has("-c") => {
-            let text = tracer.filled_in(text);
-            tracer.isolated(|tracer| {
-                arguments
-                    .first()
-                    .into_iter()
-                    .for_each(|name| tracer.variables.set_exported("0", name));
-                tracer.run_shell(
-                    &text,
-                    None,
-                    arguments.get(1..).unwrap_or_default(),
-                    exits_on_error,
-                );
-            });
+    let mut switches: Vec<Switch> = options
+        .values("-o -O")
+        .into_iter()
+        .filter_map(switch_named)
+        .collect();
+    for (letter, switch) in [("-e", Switch::ExitOnError), ("-x", Switch::Trace)] {
+        if options.has(letter) {
+            switches.push(switch);
         }
-        Some((file, arguments)) if !options.has("-s") && !among(file, "- /dev/stdin") => {
+    }
+    let start = |tracer: &mut Tracer, text: &str, arguments: &[String]| {
+        let text = tracer.filled_in(text);
+        run_shell(
+            tracer,
+            &Script {
+                arguments,
+                switches: &switches,
+                ..script_for(name, &text)
+            },
+        );
+    };
+
+    match rest {
+        [text, own_name, arguments @ ..] if options.has("-c") => tracer.isolated(|tracer| {
+            tracer.variables.set_exported("0", own_name);
+            start(tracer, text, arguments);
+        }),
+        [text] if options.has("-c") => start(tracer, text, &[]),
+        [file, arguments @ ..] if !options.has("-s") && !among(file, "- /dev/stdin") => {
             for file in tracer.candidates(file) {
                 if let Some(text) = tracer.script_text(&file) {
-                    run_script(tracer, name, &file, &text, arguments, exits_on_error);
+                    run_script(tracer, name, &file, &text, arguments, &switches);
                 }
             }
         }
         _ => {
             let input = tracer.input();
-            let text = tracer.filled_in(&input);
-            let arguments = if options.has("-s") {
-                rest
+            let skipped = if options.has("-s") {
+                0
             } else {
-                rest.get(1..).unwrap_or_default()
+                rest.len().min(1)
             };
-            tracer.with_input(None, |tracer| {
-                tracer.run_shell(&text, None, arguments, exits_on_error)
-            });
+            tracer.with_input(None, |tracer| start(tracer, &input, &rest[skipped..]));
         }
     }
 }
@@ -292,7 +311,7 @@ pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
                 .unwrap_or_default()
                 .to_owned();
         }
-        let path = crate::call::with_home(tracer.machine, literal);
+        let path = crate::state::with_home(tracer.machine, literal);
         match previous.as_str() {
             "rm_rf" | "rm_r" | "rm_f" | "rm" | "rmtree" | "remove_tree" | "remove_dir"
             | "unlink" => {
@@ -307,9 +326,9 @@ pub fn other(tracer: &mut Tracer, name: &str, words: &[String]) {
                     .collect();
                 targets
                     .iter()
-                    .for_each(|target| tracer.delete(target, true));
+                    .for_each(|target| tracer.delete(target, Extent::Tree));
             }
-            "system" | "exec" | "shell_exec" | "passthru" => tracer.run_text(literal),
+            "system" | "exec" | "shell_exec" | "passthru" => run_text(tracer, literal),
             "read" | "readlines" | "file_get_contents" | "readfile" => {
                 tracer.exec_words(&["cat", "--", &path])
             }
@@ -333,8 +352,8 @@ pub fn powershell(tracer: &mut Tracer, _: &str, words: &[String]) {
         tracer.check_origin(crate::holes::DECODED);
     } else if let Some(command) = after("-c -command").filter(|command| *command != ["-"]) {
         powershell::run(tracer, &command.join(" "));
-    } else if let Some(file) = words.iter().find(|word| word.ends_with(".ps1")) {
-        follow_file(tracer, "pwsh", file, &[]);
+    } else if let Some(at) = words.iter().position(|word| word.ends_with(".ps1")) {
+        follow_file(tracer, "pwsh", &words[at], &words[at + 1..]);
     } else {
         let text = words
             .last()

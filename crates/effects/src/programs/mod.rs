@@ -7,6 +7,7 @@ mod archives;
 mod containers;
 mod coverage;
 pub mod databases;
+mod each_item;
 mod files;
 mod filters;
 mod find;
@@ -26,22 +27,16 @@ mod unpacking;
 mod versions;
 mod wrappers;
 
-use std::path::Path;
-
-use model::{Command, Effect, Unfollowed};
-use platform::paths;
+use model::Unfollowed;
 use project::regenerable;
 
-use crate::args::{among, owned};
-use crate::holes::{self, is_known, shown};
-use crate::tracer::{Site, Tracer};
+use crate::args::among;
+use crate::holes::{is_known, shown};
+use crate::state::{Player, Programs, Site, Switch, Tracer, USERS_SCRIPTS};
 pub use tables::is_service;
 
 /// Takes the program's name and its arguments.
 type Program = fn(&mut Tracer, &str, &[String]);
-
-/// Where people keep their own scripts, below the home folder.
-const USERS_SCRIPTS: [&str; 2] = [".local/bin", "bin"];
 
 /// Programs that are known to fail when a tag or push of theirs does. Others, such as changesets, may not.
 const FAILING_WITH_THEIR_STEPS: &str = "git npm pnpm yarn bun npx bump-my-version bump2version make just task sh bash zsh \
@@ -49,6 +44,12 @@ const FAILING_WITH_THEIR_STEPS: &str = "git npm pnpm yarn bun npx bump-my-versio
 
 /// Programs whose empty output is really empty. Any other that printed nothing known printed something unknown.
 const SILENT: &str = "echo printf mkdir touch cp mv rm ln sleep chmod";
+
+/// What the tracer is given, so that languages can start programs.
+pub const ALL: Programs = Programs {
+    start,
+    request: network::request,
+};
 
 fn program(name: &str) -> Option<Program> {
     Some(match name {
@@ -135,7 +136,9 @@ fn program(name: &str) -> Option<Program> {
         "husky" => git::husky,
         "bump-my-version" | "bump2version" | "bumpversion" => versions::bump_version,
         "env" | "cross-env" => wrappers::env,
-        "xargs" | "parallel" => wrappers::xargs,
+        "xargs" | "gxargs" => each_item::xargs,
+        "parallel" => each_item::parallel,
+        "zargs" => each_item::zargs,
         "dotenv" | "dotenvx" | "env-cmd" => wrappers::dotenv,
         _ => return wrappers::is_wrapper(name).then_some(wrappers::run),
     })
@@ -159,175 +162,115 @@ fn plain_name(word: &str) -> String {
     }
 }
 
-/// Words as shell text that reads back as the same words.
-pub fn quoted(words: &[String]) -> String {
-    words
-        .iter()
-        .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
-        .collect::<Vec<String>>()
-        .join(" ")
+/// Starts a program.
+fn start(tracer: &mut Tracer, words: &[String]) {
+    let Some((first, arguments)) = words.split_first() else {
+        return;
+    };
+    if !tracer.spend(words.iter().map(|word| 8 + word.len()).sum()) {
+        return;
+    }
+    let printed = tracer.captured_length();
+    for first in tracer.candidates(first) {
+        let name = plain_name(&first);
+        let start = tracer.position();
+        tracer.record_run(&name, arguments);
+        if first != name && is_known(&first) {
+            tracer.record_run(&first, arguments);
+        }
+        tracer.check_origin(&first);
+        let file = if first.contains('/') {
+            Some(first.clone())
+        } else {
+            users_script(tracer, &first, &name)
+        };
+        let is_script = file.is_some_and(|file| run_file(tracer, &file, arguments));
+        let is_projects = first.contains('/')
+            && tracer
+                .absolute(&first)
+                .starts_with(tracer.machine.project());
+        if !is_script && (is_projects || !coverage::is_fully_known(&name, arguments)) {
+            tracer.not_followed(Unfollowed::Program(shown(&name)));
+        }
+        if first.contains('/') && !is_script && !is_known_program(&name) {
+            let path = tracer.absolute(&first);
+            let own = path.strip_prefix(tracer.machine.project());
+            tracer.git.has_run_unread_program |=
+                own.is_ok_and(|own| !regenerable::is_in_cache(own));
+        }
+        // A project's `bin/rails` is the tool of that name, but its `scripts/install` is not.
+        match program(&name) {
+            _ if matches!(arguments, [only] if only == "--help" || only == "--version") => {}
+            Some(program) if !is_script => {
+                tracer.deeper(|tracer| program(tracer, &name, arguments))
+            }
+            _ => {
+                tables::run(tracer, &name, arguments);
+                if !is_script && !tables::is_service(&name) {
+                    wrappers::unlisted(tracer, &name, arguments);
+                }
+            }
+        }
+        if !is_script && !among(&name, FAILING_WITH_THEIR_STEPS) {
+            tracer.ignore_failure_since(start);
+        }
+        if printed.is_some() && tracer.captured_length() == printed && !among(&name, SILENT) {
+            tracer.print_unknown();
+        }
+    }
 }
 
-impl Tracer<'_> {
-    /// Starts a program.
-    pub fn exec(&mut self, words: &[String]) {
-        let Some((first, arguments)) = words.split_first() else {
-            return;
-        };
-        if !self.spend(words.iter().map(|word| 8 + word.len()).sum()) {
-            return;
-        }
-        let printed = self.captured_length();
-        for first in self.candidates(first) {
-            let name = plain_name(&first);
-            let start = self.position();
-            self.record_run(&name, arguments);
-            if first != name && is_known(&first) {
-                self.record_run(&first, arguments);
-            }
-            self.check_origin(&first);
-            let file = if first.contains('/') {
-                Some(first.clone())
-            } else {
-                self.users_script(&first, &name)
-            };
-            let is_script = file.is_some_and(|file| self.run_file(&file, arguments));
-            let is_projects =
-                first.contains('/') && self.absolute(&first).starts_with(self.machine.project());
-            if !is_script && (is_projects || !coverage::is_fully_known(&name, arguments)) {
-                self.not_followed(Unfollowed::Program(shown(&name)));
-            }
-            if first.contains('/') && !is_script && !is_known_program(&name) {
-                let path = self.absolute(&first);
-                let own = path.strip_prefix(self.machine.project());
-                self.git.has_run_unread_program |=
-                    own.is_ok_and(|own| !regenerable::is_in_cache(own));
-            }
-            // A project's `bin/rails` is the tool of that name, but its `scripts/install` is not.
-            match program(&name) {
-                _ if matches!(arguments, [only] if only == "--help" || only == "--version") => {}
-                Some(program) if !is_script => {
-                    self.deeper(|tracer| program(tracer, &name, arguments))
-                }
-                _ => {
-                    tables::run(self, &name, arguments);
-                    if !is_script && !tables::is_service(&name) {
-                        wrappers::unlisted(self, &name, arguments);
-                    }
-                }
-            }
-            if !is_script && !among(&name, FAILING_WITH_THEIR_STEPS) {
-                self.ignore_failure_since(start);
-            }
-            if printed.is_some() && self.captured_length() == printed && !among(&name, SILENT) {
-                self.print_unknown();
-            }
-        }
+/// The file of the user's own that a bare name starts, unless that is a program which is known.
+fn users_script(tracer: &Tracer, word: &str, name: &str) -> Option<String> {
+    if tracer.site != Site::Here
+        || !is_known(name)
+        || is_known_program(name)
+        || coverage::is_fully_known(name, &[])
+    {
+        return None;
     }
+    let mut files = USERS_SCRIPTS
+        .iter()
+        .map(|folder| tracer.machine.home.join(folder).join(word));
+    files
+        .find(|file| tracer.has_written(file) || file.is_file())
+        .map(|file| file.display().to_string())
+}
 
-    pub fn exec_words(&mut self, words: &[&str]) {
-        self.exec(&owned(words));
+/// Follows a file that is started by its path. False if it is no script.
+fn run_file(tracer: &mut Tracer, file: &str, arguments: &[String]) -> bool {
+    let is_binary = |path| platform::text::head(path, 256).is_ok_and(|start| start.contains(&0));
+    if tracer
+        .locate(file)
+        .as_deref()
+        .is_some_and(|path| !tracer.has_written(path) && is_binary(path))
+    {
+        return false;
     }
-
-    /// Starts `program` with these arguments.
-    pub fn exec_as(&mut self, program: &str, arguments: &[String]) {
-        self.exec(&[&[program.to_owned()], arguments].concat());
-    }
-
-    /// The file of the user's own that a bare name starts, unless that is a program which is known.
-    fn users_script(&self, word: &str, name: &str) -> Option<String> {
-        if self.site != Site::Here
-            || !is_known(name)
-            || is_known_program(name)
-            || coverage::is_fully_known(name, &[])
-        {
-            return None;
-        }
-        let mut files = USERS_SCRIPTS
-            .iter()
-            .map(|folder| self.machine.home.join(folder).join(word));
-        files
-            .find(|file| self.has_written(file) || file.is_file())
-            .map(|file| file.display().to_string())
-    }
-
-    pub fn record_run(&mut self, name: &str, arguments: &[String]) {
-        let arguments = arguments.iter().map(|word| holes::text(word)).collect();
-        self.emit(Effect::Run(Command {
-            program: holes::text(name),
-            arguments,
-        }));
-    }
-
-    /// The text of a script that is about to run, unless it is an installed program's own code.
-    pub fn script_text(&mut self, file: &str) -> Option<String> {
-        let path = self.locate(file)?;
-        let is_installed = ["/bin", "/sbin", "/usr", "/opt", "/etc", "/nix"]
-            .iter()
-            .any(|system| path.starts_with(system))
-            && !path.starts_with(self.machine.project());
-        // Installers put links to their own folders among the user's scripts.
-        let is_hidden = |path: &Path| {
-            self.machine.below_home(path).is_some_and(|rest| {
-                let agents = self.machine.user.agents.iter().map(|agent| agent.folder);
-                let is_users = agents
-                    .chain(USERS_SCRIPTS)
-                    .any(|folder| rest.starts_with(folder));
-                rest.to_string_lossy().starts_with('.')
-                    && !is_users
-                    && !rest.starts_with(".dotfiles")
-            })
-        };
-        let in_toolchain = !path.starts_with(self.machine.project())
-            && (is_hidden(&path) || is_hidden(&paths::resolve(&path)));
-        let in_cache = regenerable::is_in_cache(path.strip_prefix(&self.cwd).unwrap_or(&path));
-        if !self.has_written(&path) && (is_installed || in_toolchain || in_cache || !is_known(file))
-        {
-            self.not_followed(Unfollowed::Program(shown(paths::name(&path))));
-            return None;
-        }
-        let text = self.source_of(file)?;
-        if !path.exists() || self.has_written(&path) {
-            self.check_origin(&text);
-        }
-        Some(
-            text.replace(crate::holes::DOWNLOADED, "")
-                .replace(crate::holes::DECODED, ""),
-        )
-    }
-
-    /// Follows a file that is started by its path. False if it is no script.
-    fn run_file(&mut self, file: &str, arguments: &[String]) -> bool {
-        let is_binary =
-            |path| platform::text::head(path, 256).is_ok_and(|start| start.contains(&0));
-        if self
-            .locate(file)
-            .as_deref()
-            .is_some_and(|path| !self.has_written(path) && is_binary(path))
-        {
-            return false;
-        }
-        let Some(text) = self.script_text(file) else {
-            return false;
-        };
-        let shebang = text
-            .lines()
-            .next()
-            .and_then(|line| line.strip_prefix("#!"))
-            .unwrap_or("sh");
-        let words: Vec<&str> = shebang.split_whitespace().collect();
-        let interpreter = words
-            .iter()
-            .map(|word| plain_name(word))
-            .find(|name| name != "env" && !name.starts_with('-'));
-        interpreters::run_script(
-            self,
-            &interpreter.unwrap_or_default(),
-            file,
-            &text,
-            arguments,
-            words.contains(&"-e"),
-        );
-        true
-    }
+    let Some(text) = tracer.script_text(file) else {
+        return false;
+    };
+    let shebang = text
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("#!"))
+        .unwrap_or("sh");
+    let words: Vec<&str> = shebang.split_whitespace().collect();
+    let interpreter = words
+        .iter()
+        .map(|word| plain_name(word))
+        .find(|name| name != "env" && !name.starts_with('-'));
+    interpreters::run_script(
+        tracer,
+        &interpreter.unwrap_or_default(),
+        file,
+        &text,
+        arguments,
+        if words.contains(&"-e") {
+            &[Switch::ExitOnError]
+        } else {
+            &[]
+        },
+    );
+    true
 }

@@ -5,7 +5,7 @@ use model::{Effect, WriteMode, url};
 use super::forges;
 use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known, shown};
-use crate::tracer::Tracer;
+use crate::state::Tracer;
 
 const CURL_DATA: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string";
 const CURL_VALUED: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string \

@@ -9,21 +9,32 @@ use platform::paths;
 
 use crate::args::{Args, owned};
 use crate::holes::{self, ENVIRONMENT, Source, UNKNOWN};
-use crate::tracer::Tracer;
+use crate::state::Tracer;
 
-pub fn echo(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let flags = words
-        .iter()
-        .take_while(|word| {
-            matches!(
-                word.as_str(),
-                "-n" | "-e" | "-E" | "-ne" | "-en" | "-r" | "-l"
-            )
+/// Also zsh's `print`.
+pub fn echo(tracer: &mut Tracer, name: &str, words: &[String]) {
+    let letters = if name == "print" { "-rlnNcoOi" } else { "neE" };
+    let is_option = |word: &&String| {
+        word.strip_prefix('-').is_some_and(|given| {
+            !given.is_empty() && given.chars().all(|letter| letters.contains(letter))
         })
-        .count();
-    let has = |letter: char| words[..flags].iter().any(|flag| flag.contains(letter));
-    let line = words[flags..].join(" ") + if has('n') { "" } else { "\n" };
-    tracer.print(&if has('e') {
+    };
+    let (options, words) = words.split_at(words.iter().take_while(is_option).count());
+    let options = options.concat();
+
+    let end = if options.contains('N') { "\0" } else { "\n" };
+    let separator = if options.contains(['l', 'N']) {
+        end
+    } else {
+        " "
+    };
+    let line = words.join(separator) + if options.contains('n') { "" } else { end };
+    let has_escapes = if name == "print" {
+        !options.contains('r')
+    } else {
+        options.rfind('e') > options.rfind('E')
+    };
+    tracer.print(&if has_escapes {
         shell::unescape(&line)
     } else {
         line

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use model::file_set::Select;
-use model::{Effect, url};
+use model::{Effect, Extent, url};
 
 use super::archives::all_except;
 use super::files::destinations;
 use crate::args::Args;
 use crate::holes::{Source, UNKNOWN, shown};
-use crate::tracer::{Site, Tracer};
+use crate::languages::shell::run_text;
+use crate::state::{Player, Site, Tracer};
 
 const SSH_VALUED: &str = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 const RSYNC_VALUED: &str = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --chown --port --rsync-path \
@@ -32,9 +33,9 @@ pub fn ssh(tracer: &mut Tracer, _: &str, words: &[String]) {
     tracer.with_input(input.as_deref(), |tracer| {
         if url::is_local(&host) {
             let home = tracer.variable("HOME");
-            tracer.in_folder(Some(&home), |tracer| tracer.run_text(&script));
+            tracer.in_folder(Some(&home), |tracer| run_text(tracer, &script));
         } else {
-            tracer.at_site(Site::Remote(host), |tracer| tracer.run_text(&script));
+            tracer.at_site(Site::Remote(host), |tracer| run_text(tracer, &script));
         }
     });
 }
@@ -104,7 +105,7 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
                 UNKNOWN.to_owned()
             };
             match (mirrors, tracer.is_folder(&to)) {
-                (true, Some(true)) => tracer.delete(&to, true),
+                (true, Some(true)) => tracer.delete(&to, Extent::Tree),
                 (_, Some(true)) => {}
                 _ => tracer.write(&to, model::WriteMode::Replace, &content),
             }
@@ -122,7 +123,7 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
             Path::new(""),
         );
         if args.has("--remove-source-files") {
-            tracer.delete(&from, true);
+            tracer.delete(&from, Extent::Tree);
         }
     }
 }
@@ -164,7 +165,9 @@ fn synchronise(tracer: &mut Tracer, sync: &Sync, relative: &Path) {
             {
                 match tracer.is_folder(&format!("{}/{}", sync.from, child.display())) {
                     Some(_) => tracer.deeper(|tracer| synchronise(tracer, sync, &child)),
-                    None => tracer.delete(&format!("{}/{}", sync.to, child.display()), true),
+                    None => {
+                        tracer.delete(&format!("{}/{}", sync.to, child.display()), Extent::Tree)
+                    }
                 }
             }
         }

@@ -14,7 +14,7 @@ use regex_lite::{Regex, RegexBuilder};
 use super::filters::some_lines;
 use crate::args::{Args, among, owned};
 use crate::holes::{ENVIRONMENT, Source, UNKNOWN, is_known};
-use crate::tracer::Tracer;
+use crate::state::Tracer;
 
 const GREP_VALUED: &str = "-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context --before-context --context \
     --include --exclude --exclude-dir --directories";

@@ -4,7 +4,7 @@ use model::Effect;
 
 use crate::args::{Args, among};
 use crate::holes::{Source, shown};
-use crate::tracer::Tracer;
+use crate::state::Tracer;
 
 /// Ending one of these ends the session, or closes windows that hold unsaved work.
 const VITAL: &str = "init systemd launchd sshd loginwindow windowserver xorg gnome-shell terminal iterm2 tmux code cursor \

@@ -3,7 +3,10 @@
 use platform::text;
 
 use crate::args::{Args, among};
-use crate::tracer::Tracer;
+use crate::programs::git::tag_by_tool;
+use crate::programs::tables::note_edit;
+use crate::programs::tasks::nearest;
+use crate::state::Tracer;
 
 const BUMP_VALUED: &str = "-m --config-file --current-version --new-version --parse --serialize --search --replace \
     --tag-name --tag-message --message --commit-args";
@@ -39,12 +42,12 @@ pub fn bump_version(tracer: &mut Tracer, name: &str, words: &[String]) {
         .or_else(|| {
             files
                 .iter()
-                .find_map(|file| tags_by_config(file, &tracer.nearest(&[file])?.2))
+                .find_map(|file| tags_by_config(file, &nearest(tracer, &[file])?.2))
         });
     if tags == Some(true) {
-        tracer.tag_by_tool()
+        tag_by_tool(tracer)
     } else {
-        tracer.note_edit()
+        note_edit(tracer)
     }
 }
 
@@ -85,7 +88,7 @@ pub fn package_manager_tags(
         .is_none_or(|root| platform::paths::same_file(root, folder));
     // Only Yarn 1 tags for a package below the top. Later versions, which have this file, never tag.
     let can_tag = if runner == "yarn" {
-        tracer.nearest(&[".yarnrc.yml"]).is_none()
+        nearest(tracer, &[".yarnrc.yml"]).is_none()
     } else {
         is_top
     };

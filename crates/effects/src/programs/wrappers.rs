@@ -1,8 +1,9 @@
 //! Programs that run the rest of their command line.
 
 use crate::args::{Args, among};
-use crate::holes::{self, ENVIRONMENT, Source, UNKNOWN};
-use crate::tracer::Tracer;
+use crate::holes::{self, ENVIRONMENT, Source};
+use crate::languages::shell::run_text;
+use crate::state::{Player, Tracer};
 
 struct Wrapper {
     names: &'static str,
@@ -116,13 +117,13 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         tracer.variables.set_exported("secrets", &secret);
     }
     match (name, text) {
-        (_, Some(text)) => tracer.run_text(text),
+        (_, Some(text)) => run_text(tracer, text),
         ("command", _) if options.has("-v -V") => tracer.exec_as("which", command),
         ("sudo", _) if options.has("-l -v -K") => {}
         ("sudo", _) if options.has("-s -i") && command.is_empty() => tracer.exec_words(&["sh"]),
-        ("entr", _) if options.has("-s") => tracer.run_text(&command.join(" ")),
+        ("entr", _) if options.has("-s") => run_text(tracer, &command.join(" ")),
         ("hatch", _) if super::tasks::manifests::follow(tracer, name, command) => {}
-        ("watch", _) => tracer.run_text(&command.join(" ")),
+        ("watch", _) => run_text(tracer, &command.join(" ")),
         ("rtk", _) if command.first().is_some_and(|first| first == "read") => {
             tracer.exec_as("cat", &command[1..])
         }
@@ -166,8 +167,8 @@ pub fn unlisted(tracer: &mut Tracer, name: &str, words: &[String]) {
             .chain(among(name, "at batch").then(|| tracer.input()))
             .collect::<Vec<String>>()
         {
-            if shell::parse(&text).is_ok() {
-                tracer.isolated(|tracer| tracer.run_text(&text));
+            if shell::parse(&text, shell::Dialect::Bash).is_ok() {
+                tracer.isolated(|tracer| run_text(tracer, &text));
             }
         }
     }
@@ -204,7 +205,7 @@ pub fn env(tracer: &mut Tracer, _: &str, words: &[String]) {
     let (options, command) = Args::leading(words, "-u -C -S -P --unset --chdir --split-string");
     tracer.in_folder(options.value("-C --chdir"), |tracer| {
         match options.value("-S --split-string") {
-            Some(text) => tracer.run_text(&format!("{text} {}", super::quoted(command))),
+            Some(text) => run_text(tracer, &format!("{text} {}", crate::args::quoted(command))),
             None if command.iter().all(|word| word.contains('=')) && !options.has("-i") => {
                 tracer.print(ENVIRONMENT)
             }
@@ -212,7 +213,7 @@ pub fn env(tracer: &mut Tracer, _: &str, words: &[String]) {
                 options
                     .values("-u --unset")
                     .iter()
-                    .for_each(|name| tracer.variables.unset(name));
+                    .for_each(|name| tracer.variables.unset(*name));
                 with_assignments(tracer, command);
             }
         }
@@ -244,67 +245,5 @@ pub fn dotenv(tracer: &mut Tracer, _: &str, words: &[String]) {
     tracer.isolated(|tracer| {
         tracer.load_secrets_in(&content);
         tracer.exec(command);
-    });
-}
-
-pub fn xargs(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let (options, command) = Args::leading(
-        words,
-        "-I -J -n -L -P -s -d -a -E -j --max-args --max-procs --delimiter --arg-file --jobs",
-    );
-    let (command, listed) = command.split_at(
-        command
-            .iter()
-            .position(|word| word == ":::")
-            .unwrap_or(command.len()),
-    );
-    let input = match options.value("-a --arg-file") {
-        _ if !listed.is_empty() => listed[1..].join("\n"),
-        Some(file) => tracer.read(file),
-        None => tracer.stdin.as_deref().unwrap_or(UNKNOWN).to_owned(),
-    };
-    let input = tracer.filled_in(&input);
-    let is_implied = options.has("-i --replace")
-        || (name == "parallel" && command.iter().any(|word| word.contains("{}")));
-    let placeholder = options
-        .value("-I -J --replace")
-        .or(is_implied.then_some("{}"))
-        .filter(|text| !text.is_empty());
-    let whole_lines = name == "parallel" || placeholder.is_some() || options.has("-0 -d --null");
-    let items = input
-        .split(|c: char| c == '\n' || c == '\0' || (!whole_lines && c.is_whitespace()))
-        .filter(|item| !item.is_empty());
-    let quoted = (!whole_lines && input.contains(['"', '\'', '\\']))
-        .then(|| shlex::split(&input))
-        .flatten();
-    let items: Vec<String> = quoted.unwrap_or_else(|| items.map(str::to_owned).collect());
-    // parallel joins its words into a line for the shell, and quotes only the items.
-    let line = command.join(" ");
-    let uses_shell =
-        name == "parallel" && !options.has("-q --quote") && shell::parse(&line).is_ok();
-    tracer.with_input(None, |tracer| match placeholder {
-        _ if uses_shell => {
-            for item in &items {
-                let quoted = super::quoted(std::slice::from_ref(item));
-                let text = match placeholder {
-                    _ if command.is_empty() => item.clone(),
-                    Some(placeholder) => line.replace(placeholder, &quoted),
-                    None => format!("{line} {quoted}"),
-                };
-                tracer.run_text(&text);
-            }
-        }
-        _ if command.is_empty() => tracer.exec_as("echo", &items),
-        Some(placeholder) => {
-            for item in &items {
-                tracer.exec(
-                    &command
-                        .iter()
-                        .map(|word| word.replace(placeholder, item))
-                        .collect::<Vec<String>>(),
-                );
-            }
-        }
-        None => tracer.exec(&[command, &items].concat()),
     });
 }

@@ -1,10 +1,10 @@
-//! Compound commands: groups, conditionals, loops, functions and tests.
+//! Compound commands: groups, conditionals, functions and tests.
 
 use std::rc::Rc;
 
 use super::word::Context;
-use super::{Parsed, Parser, ends_word, name_length};
-use crate::{CaseArm, Command, CommandKind, List, Part, Word};
+use super::{Parsed, Parser, ends_word};
+use crate::{CaseArm, Command, CommandKind, Dialect, List, Part, Repeats, Word};
 
 type Rule<'a> = fn(&mut Parser<'a>) -> Parsed<CommandKind>;
 
@@ -33,33 +33,58 @@ impl<'a> Parser<'a> {
         if self.at_arithmetic() {
             return Some(|parser| Ok(CommandKind::Arithmetic(parser.arithmetic()?)));
         }
-        // zsh runs a function with no name at once.
-        if self.eat("() {") {
-            return Some(|parser| Ok(CommandKind::Group(parser.closed_by("}")?)));
+        if self.rest().starts_with("() {") || (self.is_zsh() && self.rest().starts_with("()")) {
+            self.eat("()");
+            return Some(Self::anonymous_function);
         }
         if self.eat("(") {
             return Some(Self::subshell);
         }
-        let rules: [(&str, Rule<'a>); 9] = [
-            ("{", |parser| Ok(CommandKind::Group(parser.closed_by("}")?))),
+
+        let common: [(&str, Rule<'a>); 9] = [
+            ("{", Self::group),
             ("if", Self::conditional),
-            ("while", |parser| parser.while_loop(false)),
-            ("until", |parser| parser.while_loop(true)),
+            ("while", |parser| parser.while_loop(Repeats::OnSuccess)),
+            ("until", |parser| parser.while_loop(Repeats::OnFailure)),
             ("for", Self::for_loop),
             ("select", Self::for_loop),
             ("case", Self::case),
             ("[[", Self::test),
             ("function", Self::function),
         ];
-        let keyword_rule = rules
-            .into_iter()
-            .find(|(keyword, _)| self.eat_keyword(keyword));
-        keyword_rule
-            .map(|(_, rule)| rule)
-            .or_else(|| self.at_function().then_some(Self::function))
+        let of_zsh: &[(&str, Rule<'a>)] = match self.dialect {
+            Dialect::Bash => &[],
+            Dialect::Zsh => &[
+                ("foreach", Self::foreach_loop),
+                ("repeat", Self::repeat_loop),
+            ],
+        };
+        match common
+            .iter()
+            .chain(of_zsh)
+            .find(|(keyword, _)| self.eat_keyword(keyword))
+        {
+            Some((_, rule)) => Some(*rule),
+            None => self.at_function().then_some(Self::function),
+        }
     }
 
-    fn closed_by(&mut self, keyword: &'static str) -> Parsed<List> {
+    fn group(&mut self) -> Parsed<CommandKind> {
+        let body = self.closed_by("}")?;
+        self.skip_blanks();
+        if !(self.is_zsh() && self.eat_keyword("always")) {
+            return Ok(CommandKind::Group(body));
+        }
+
+        self.skip_lines()?;
+        self.expect_keyword("{")?;
+        Ok(CommandKind::Always {
+            body,
+            cleanup: self.closed_by("}")?,
+        })
+    }
+
+    pub(super) fn closed_by(&mut self, keyword: &'static str) -> Parsed<List> {
         let list = self.non_empty_list()?;
         self.expect_keyword(keyword)?;
         Ok(list)
@@ -72,97 +97,55 @@ impl<'a> Parser<'a> {
     }
 
     fn conditional(&mut self) -> Parsed<CommandKind> {
-        let mut branches = vec![(self.closed_by("then")?, self.non_empty_list()?)];
-        while self.eat_keyword("elif") {
-            branches.push((self.closed_by("then")?, self.non_empty_list()?));
+        let mut branches = Vec::new();
+        let mut has_braces;
+        loop {
+            let condition = self.non_empty_list()?;
+            has_braces = self.is_zsh() && self.eat_keyword("{");
+            let body = if has_braces {
+                self.closed_by("}")?
+            } else {
+                self.expect_keyword("then")?;
+                self.non_empty_list()?
+            };
+            branches.push((condition, body));
+
+            self.skip_blanks();
+            if !self.eat_keyword("elif") {
+                break;
+            }
         }
-        let otherwise = if self.eat_keyword("else") {
-            self.non_empty_list()?
-        } else {
-            List::new()
+
+        let has_else = self.eat_keyword("else");
+        self.skip_blanks();
+        let otherwise = match (has_else, has_braces) {
+            (true, true) if self.eat_keyword("{") => self.closed_by("}")?,
+            (true, _) => self.closed_by("fi")?,
+            (false, true) => List::new(),
+            (false, false) => self.expect_keyword("fi").map(|()| List::new())?,
         };
-        self.expect_keyword("fi")?;
         Ok(CommandKind::If {
             branches,
             otherwise,
         })
     }
 
-    fn while_loop(&mut self, until: bool) -> Parsed<CommandKind> {
-        Ok(CommandKind::While {
-            until,
-            condition: self.closed_by("do")?,
-            body: self.closed_by("done")?,
-        })
-    }
-
-    fn for_loop(&mut self) -> Parsed<CommandKind> {
-        self.skip_blanks();
-        if self.at_arithmetic() {
-            return Ok(CommandKind::CountedFor {
-                header: self.arithmetic()?,
-                body: self.loop_body(false)?,
-            });
-        }
-        let name = self.take(name_length(self.rest())).to_owned();
-        if name.is_empty() {
-            return self.fail("a variable name");
-        }
-        self.skip_blanks();
-        // zsh takes several names. The later ones stay unknown.
-        while name_length(self.rest()) > 0 && !self.at_keyword("in") && !self.at_keyword("do") {
-            self.take(name_length(self.rest()));
-            self.skip_blanks();
-            if !self
-                .rest()
-                .split(['\n', ';'])
-                .next()
-                .is_some_and(|rest| rest.starts_with("in ") || rest.contains(" in "))
-            {
-                return self.fail("in");
-            }
-        }
-        self.skip_lines()?;
-        let zsh_form = self.eat("(");
-        let words = if zsh_form {
-            Some(self.words_to_parenthesis()?)
-        } else if self.eat_keyword("in") {
-            Some(self.words()?)
-        } else {
-            None
-        };
-        Ok(CommandKind::For {
-            name,
-            words,
-            body: self.loop_body(zsh_form)?,
-        })
-    }
-
-    fn loop_body(&mut self, may_be_one_command: bool) -> Parsed<List> {
-        self.skip_blanks();
-        self.eat(";");
-        self.skip_lines()?;
-        if self.eat_keyword("do") {
-            self.closed_by("done")
-        } else if self.eat_keyword("{") {
-            self.closed_by("}")
-        } else if may_be_one_command {
-            Ok(vec![self.chain()?])
-        } else {
-            self.fail("do")
-        }
-    }
-
     fn case(&mut self) -> Parsed<CommandKind> {
         let subject = self.required_word()?;
         self.skip_lines()?;
-        self.expect_keyword("in")?;
+        let end = if self.is_zsh() && self.eat_keyword("{") {
+            "}"
+        } else {
+            self.expect_keyword("in").map(|()| "esac")?
+        };
+
         let mut arms = Vec::new();
         loop {
             self.skip_lines()?;
-            if self.eat_keyword("esac") {
+            if self.eat_keyword(end) {
                 return Ok(CommandKind::Case { subject, arms });
             }
+
             self.eat("(");
             let mut patterns = vec![self.required_word()?];
             self.skip_blanks();
@@ -171,9 +154,11 @@ impl<'a> Parser<'a> {
                 self.skip_blanks();
             }
             self.expect(")")?;
+
             let body = self.list()?;
-            let falls_through = self.eat(";;&") || self.eat(";&");
-            if !(falls_through || self.eat(";;") || self.at_keyword("esac")) {
+            let falls_through =
+                self.eat(";;&") || self.eat(";&") || (self.is_zsh() && self.eat(";|"));
+            if !(falls_through || self.eat(";;") || self.at_keyword(end)) {
                 return self.fail(";;");
             }
             arms.push(CaseArm {
@@ -229,6 +214,10 @@ impl<'a> Parser<'a> {
 
     fn function(&mut self) -> Parsed<CommandKind> {
         self.skip_blanks();
+        if self.is_zsh() && self.at_keyword("{") {
+            return self.anonymous_function();
+        }
+
         let has_parentheses = self.at_function();
         let name = self.take(self.function_name_length()).to_owned();
         if has_parentheses {
@@ -238,6 +227,15 @@ impl<'a> Parser<'a> {
         Ok(CommandKind::Function {
             name,
             body: Rc::new(self.command()?),
+        })
+    }
+
+    fn anonymous_function(&mut self) -> Parsed<CommandKind> {
+        self.skip_lines()?;
+        let body = Rc::new(self.command()?);
+        Ok(CommandKind::Anonymous {
+            body,
+            arguments: self.words()?,
         })
     }
 }

@@ -14,9 +14,19 @@ impl Parser<'_> {
             if self.at_list_end() {
                 return Ok(list);
             }
+            if self.is_zsh() && self.eat(";") {
+                continue;
+            }
+
             let mut chain = self.chain()?;
             // `&!` and `&|` are zsh's way to start a job and disown it.
             chain.background = self.eat("&!") || self.eat("&|") || self.eat("&");
+            // In zsh's short forms, a brace follows the condition at once.
+            if self.is_zsh() && !chain.background && self.at_keyword("{") {
+                list.push(chain);
+                return Ok(list);
+            }
+
             let separated = chain.background
                 || self.peek() == Some(b'\n')
                 || self.at_list_end()
@@ -30,7 +40,7 @@ impl Parser<'_> {
 
     pub(super) fn non_empty_list(&mut self) -> Parsed<List> {
         let list = self.list()?;
-        if list.is_empty() {
+        if list.is_empty() && !self.is_zsh() {
             self.fail("a command")
         } else {
             Ok(list)
@@ -40,7 +50,8 @@ impl Parser<'_> {
     pub(super) fn at_list_end(&self) -> bool {
         match self.peek() {
             None | Some(b')') => true,
-            Some(b';') => matches!(self.peek_at(1), Some(b';' | b'&')),
+            Some(b';') => matches!(self.peek_at(1), Some(b';' | b'&' | b'|')),
+            _ if self.is_zsh() && self.at_keyword("end") => true,
             _ => CLOSING_KEYWORDS
                 .iter()
                 .any(|keyword| self.at_keyword(keyword)),
@@ -83,9 +94,11 @@ impl Parser<'_> {
             }
             self.skip_blanks();
         }
+
         if self.at > start && matches!(self.peek(), None | Some(b'\n' | b';')) {
             return Ok(pipeline);
         }
+
         loop {
             pipeline.commands.push(self.command()?);
             self.skip_blanks();

@@ -2,6 +2,8 @@
 
 mod compound;
 mod list;
+mod loops;
+mod parameter;
 mod redirect;
 mod simple;
 mod word;
@@ -14,19 +16,36 @@ use redirect::PendingHeredoc;
 /// How deep commands, quotes and substitutions may nest.
 pub const MAX_DEPTH: usize = 100;
 
+/// Whose grammar a text is read by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialect {
+    /// Also accepts the commonest of zsh's own forms, where bash would refuse the text.
+    Bash,
+    /// With its default options.
+    Zsh,
+}
+
+/// Why there is no tree.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ParseError {
+    /// The first mistake.
     #[error("line {line}: expected {expected}")]
-    Syntax { line: usize, expected: &'static str },
+    Syntax {
+        /// Counted from 1.
+        line: usize,
+        /// In words, or the token itself.
+        expected: &'static str,
+    },
+    /// The text passes [`MAX_DEPTH`].
     #[error("more than {MAX_DEPTH} levels of nesting")]
     TooDeep,
 }
 
 type Parsed<T> = Result<T, ParseError>;
 
-/// Parses a whole script or command line.
-pub fn parse(text: &str) -> Parsed<List> {
-    Parser::new(text, 1, 0).script()
+/// Parses a whole script or command line, in time linear in its length.
+pub fn parse(text: &str, dialect: Dialect) -> Parsed<List> {
+    Parser::new(text, dialect).script()
 }
 
 /// The text without its here-document bodies, which usually hold the content of a file.
@@ -34,13 +53,15 @@ pub fn without_heredocs(text: &str) -> String {
     let Some(first) = text.find("<<") else {
         return text.to_owned();
     };
-    let mut parser = Parser::new(text, 1, 0);
+
+    let mut parser = Parser::new(text, Dialect::Bash);
     if parser.script().is_err() {
         let line_end = text[first..]
             .find('\n')
             .map_or(text.len(), |length| first + length);
         return text[..line_end].to_owned();
     }
+
     let mut kept = String::new();
     let mut from = 0;
     for body in parser.heredoc_bodies {
@@ -74,6 +95,7 @@ fn ends_word(byte: u8) -> bool {
 
 struct Parser<'a> {
     text: &'a str,
+    dialect: Dialect,
     at: usize,
     depth: usize,
     /// Lines are counted up to `counted_to`, so that asking for one never rescans.
@@ -85,18 +107,31 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, line: usize, depth: usize) -> Self {
-        let (heredocs, heredoc_bodies) = (Vec::new(), Vec::new());
+    fn new(text: &'a str, dialect: Dialect) -> Self {
         Self {
             text,
+            dialect,
             at: 0,
-            depth,
-            line,
+            depth: 0,
+            line: 1,
             counted_to: 0,
-            heredocs,
-            heredoc_bodies,
+            heredocs: Vec::new(),
+            heredoc_bodies: Vec::new(),
             open_substitutions: 0,
         }
+    }
+
+    /// A parser for text that was cut out of this one's, and that starts on this line.
+    fn for_part<'b>(&self, text: &'b str, line: usize) -> Parser<'b> {
+        Parser {
+            line,
+            depth: self.depth,
+            ..Parser::new(text, self.dialect)
+        }
+    }
+
+    fn is_zsh(&self) -> bool {
+        self.dialect == Dialect::Zsh
     }
 
     fn script(&mut self) -> Parsed<List> {

@@ -23,7 +23,10 @@ impl Parser<'_> {
     pub(super) fn redirect(&mut self) -> Parsed<Option<Redirect>> {
         let digits = self.rest().bytes().take_while(u8::is_ascii_digit).count();
         let after = &self.rest()[digits..];
-        if !after.starts_with(['<', '>', '&']) || after.starts_with("<(") || after.starts_with(">(")
+        if !after.starts_with(['<', '>', '&'])
+            || after.starts_with("<(")
+            || after.starts_with(">(")
+            || self.number_range_length() > 0
         {
             return Ok(None);
         }
@@ -34,13 +37,19 @@ impl Parser<'_> {
         else {
             return Ok(None);
         };
+
         let descriptor = self.take(digits).parse().ok();
         self.at += operator.len();
+        // With either sign, zsh writes even where `noclobber` is set.
+        if self.is_zsh() && operator.ends_with('>') && self.rest().starts_with(['!', '|']) {
+            self.at += 1;
+        }
+
         self.skip_blanks();
         let start = self.at;
         let target = self.required_word()?;
         let kind = match operator {
-            "<<" | "<<-" => self.heredoc(start, operator == "<<-"),
+            "<<" | "<<-" => self.heredoc(start, operator),
             "<<<" => RedirectKind::HereString(target),
             "<" => RedirectKind::Input(target),
             "<&" | ">&" => RedirectKind::Duplicate {
@@ -55,7 +64,7 @@ impl Parser<'_> {
         Ok(Some(Redirect { descriptor, kind }))
     }
 
-    fn heredoc(&mut self, delimiter_start: usize, strips_tabs: bool) -> RedirectKind {
+    fn heredoc(&mut self, delimiter_start: usize, operator: &str) -> RedirectKind {
         let written = &self.text[delimiter_start..self.at];
         let delimiter = written.replace(['\'', '"', '\\'], "");
         let body = Rc::new(OnceCell::new());
@@ -63,7 +72,7 @@ impl Parser<'_> {
         self.heredocs.push(PendingHeredoc {
             delimiter,
             quoted,
-            strips_tabs,
+            strips_tabs: operator == "<<-",
             body: Rc::clone(&body),
         });
         RedirectKind::Heredoc(body)
@@ -77,7 +86,8 @@ impl Parser<'_> {
             let body = if heredoc.quoted {
                 vec![Part::Quoted(text)]
             } else {
-                let parts = Parser::new(&text, line, self.depth)
+                let parts = self
+                    .for_part(&text, line)
                     .nested(|body| body.word(Context::Heredoc))?;
                 vec![Part::DoubleQuoted(parts)]
             };

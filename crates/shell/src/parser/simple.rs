@@ -12,13 +12,17 @@ impl Parser<'_> {
         if self.at_list_end() {
             return self.fail("a command");
         }
-        let (mut assignments, mut words, mut redirects) =
-            (Vec::new(), Vec::<Word>::new(), Vec::new());
+
+        let mut assignments = Vec::new();
+        let mut words: Vec<Word> = Vec::new();
+        let mut redirects = Vec::new();
         loop {
             self.skip_blanks();
             let declares =
                 |word: &Word| bare_text(word).is_some_and(|text| DECLARATIONS.contains(&text));
-            if let Some(redirect) = self.redirect()? {
+            if self.at_zsh_closing_brace() {
+                break;
+            } else if let Some(redirect) = self.redirect()? {
                 redirects.push(redirect);
             } else if words.first().is_none_or(declares) && self.at_assignment() {
                 assignments.push(self.assignment()?);
@@ -30,6 +34,7 @@ impl Parser<'_> {
                 words.push(word);
             }
         }
+
         if assignments.is_empty() && words.is_empty() && redirects.is_empty() {
             return self.fail("a command");
         }
@@ -38,6 +43,11 @@ impl Parser<'_> {
             redirects,
             line,
         })
+    }
+
+    /// In zsh it needs no semicolon before it.
+    fn at_zsh_closing_brace(&self) -> bool {
+        self.is_zsh() && self.at_keyword("}")
     }
 
     fn at_assignment(&self) -> bool {
@@ -88,6 +98,9 @@ impl Parser<'_> {
         let mut words = Vec::new();
         loop {
             self.skip_blanks();
+            if self.at_zsh_closing_brace() {
+                return Ok(words);
+            }
             match self.word(Context::Plain)? {
                 word if word.is_empty() => return Ok(words),
                 word => words.push(word),

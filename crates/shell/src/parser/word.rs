@@ -1,13 +1,7 @@
-//! Words: quoting, parameters and substitutions.
+//! Words: quoting and substitutions.
 
-use super::{MAX_DEPTH, Parsed, Parser, ends_word, name_length};
-use crate::{List, Parameter, Part, Word};
-
-/// Longest first.
-const PARAMETER_OPERATORS: [&str; 20] = [
-    ":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=", "?", "+", "#", "%", "/", "^",
-    ",", ":", "@",
-];
+use super::{MAX_DEPTH, Parsed, Parser, ends_word};
+use crate::{List, Part, Word};
 
 /// Where a word stands, which decides what ends it and which quotes are active.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +23,7 @@ pub(super) enum Context {
 }
 
 impl Context {
-    fn in_quotes(self) -> bool {
+    pub(super) fn in_quotes(self) -> bool {
         matches!(
             self,
             Self::DoubleQuoted | Self::Heredoc | Self::Operand { in_quotes: true }
@@ -37,11 +31,20 @@ impl Context {
     }
 }
 
-fn push_text(word: &mut Word, text: &str, quoted: bool) {
-    match (word.last_mut(), quoted) {
-        (Some(Part::Quoted(last)), true) | (Some(Part::Bare(last)), false) => last.push_str(text),
-        (_, true) => word.push(Part::Quoted(text.to_owned())),
-        (_, false) => word.push(Part::Bare(text.to_owned())),
+#[derive(Clone, Copy)]
+enum Quoting {
+    Bare,
+    Quoted,
+}
+
+/// Adds to the last part if that is quoted in the same way.
+fn push_text(word: &mut Word, text: &str, quoting: Quoting) {
+    match (word.last_mut(), quoting) {
+        (Some(Part::Quoted(last)), Quoting::Quoted) | (Some(Part::Bare(last)), Quoting::Bare) => {
+            last.push_str(text)
+        }
+        (_, Quoting::Quoted) => word.push(Part::Quoted(text.to_owned())),
+        (_, Quoting::Bare) => word.push(Part::Bare(text.to_owned())),
     }
 }
 
@@ -79,9 +82,16 @@ impl Parser<'_> {
                         output: false,
                     });
                 }
-                (b'(', Context::Plain) if word.is_empty() => break,
+                (b'(', Context::Plain) if word.is_empty() && !self.at_zsh_pattern() => break,
+                (b'<', Context::Plain) if self.number_range_length() > 0 => {
+                    push_text(
+                        &mut word,
+                        self.take(self.number_range_length()),
+                        Quoting::Bare,
+                    );
+                }
                 (b'(', Context::Plain | Context::Regex) => self.pattern_group(&mut word)?,
-                (b'|', Context::Regex) => push_text(&mut word, self.take(1), false),
+                (b'|', Context::Regex) => push_text(&mut word, self.take(1), Quoting::Bare),
                 (_, Context::Plain | Context::Regex) if ends_word(byte) => break,
                 (_, Context::Bracketed { close, .. }) if byte == close && open_brackets == 0 => {
                     break;
@@ -92,11 +102,38 @@ impl Parser<'_> {
                     }
                     let is_plain = |byte: &u8| !ends_word(*byte) && !b"\\$`\"'}[]".contains(byte);
                     let length = 1 + self.rest().bytes().skip(1).take_while(is_plain).count();
-                    push_text(&mut word, self.take(length), context.in_quotes());
+                    push_text(
+                        &mut word,
+                        self.take(length),
+                        if context.in_quotes() {
+                            Quoting::Quoted
+                        } else {
+                            Quoting::Bare
+                        },
+                    );
                 }
             }
         }
         Ok(word)
+    }
+
+    /// In zsh a pattern may start with a group, as in `(dist|build)`.
+    fn at_zsh_pattern(&self) -> bool {
+        let group = self.rest().split([')', ' ', '\n']).next().unwrap_or("");
+        self.is_zsh() && group.contains('|')
+    }
+
+    /// The length of zsh's pattern for a number, such as `<1-12>`, or 0 if none is here.
+    pub(super) fn number_range_length(&self) -> usize {
+        let Some(after) = self.rest().strip_prefix('<').filter(|_| self.is_zsh()) else {
+            return 0;
+        };
+        let length = after
+            .bytes()
+            .take_while(|byte| byte.is_ascii_digit() || *byte == b'-')
+            .count();
+        let is_range = after[..length].contains('-') && after[length..].starts_with('>');
+        if is_range { length + 2 } else { 0 }
     }
 
     fn escape(&mut self, word: &mut Word, context: Context) {
@@ -110,8 +147,8 @@ impl Parser<'_> {
             "}" if matches!(context, Context::Operand { .. }) => true,
             _ => !context.in_quotes(),
         };
-        push_text(word, if is_special { "" } else { "\\" }, true);
-        push_text(word, escaped, true);
+        push_text(word, if is_special { "" } else { "\\" }, Quoting::Quoted);
+        push_text(word, escaped, Quoting::Quoted);
     }
 
     fn single_quoted(&mut self) -> Parsed<String> {
@@ -124,8 +161,9 @@ impl Parser<'_> {
     /// In `"${x:-'...'}"` single quotes hide a closing brace but not a substitution.
     fn quotes_in_quoted_operand(&mut self, word: &mut Word) -> Parsed<()> {
         let (line, text) = (self.line(), self.single_quoted()?);
-        let inner =
-            Parser::new(&text, line, self.depth).nested(|inner| inner.word(Context::Heredoc));
+        let inner = self
+            .for_part(&text, line)
+            .nested(|inner| inner.word(Context::Heredoc));
         match inner {
             Err(super::ParseError::Syntax { .. }) => word.push(Part::Quoted(text)),
             parts => word.extend(parts?),
@@ -133,7 +171,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn double_quoted(&mut self) -> Parsed<Part> {
+    pub(super) fn double_quoted(&mut self) -> Parsed<Part> {
         self.at += 1;
         let parts = self.word(Context::DoubleQuoted)?;
         if self.eat("\"") {
@@ -145,18 +183,18 @@ impl Parser<'_> {
 
     /// An extended glob such as `!(keep)`, or a zsh qualifier such as `*(N)`.
     fn pattern_group(&mut self, word: &mut Word) -> Parsed<()> {
-        push_text(word, self.take(1), false);
+        push_text(word, self.take(1), Quoting::Bare);
         for part in self.bracketed(b'(', ")")? {
             match part {
-                Part::Bare(text) => push_text(word, &text, false),
+                Part::Bare(text) => push_text(word, &text, Quoting::Bare),
                 other => word.push(other),
             }
         }
-        push_text(word, ")", false);
+        push_text(word, ")", Quoting::Bare);
         Ok(())
     }
 
-    fn bracketed(&mut self, open: u8, close: &'static str) -> Parsed<Word> {
+    pub(super) fn bracketed(&mut self, open: u8, close: &'static str) -> Parsed<Word> {
         let inner = self.nested(|parser| {
             parser.word(Context::Bracketed {
                 open,
@@ -190,7 +228,7 @@ impl Parser<'_> {
         self.bracketed(b'(', "))")
     }
 
-    fn dollar(&mut self, word: &mut Word, context: Context) -> Parsed<()> {
+    pub(super) fn dollar(&mut self, word: &mut Word, context: Context) -> Parsed<()> {
         self.at += 1;
         let part = match self.peek() {
             Some(b'(') if self.at_arithmetic() => Part::Arithmetic(self.arithmetic()?),
@@ -210,58 +248,16 @@ impl Parser<'_> {
                 Part::Quoted(self.c_string()?)
             }
             Some(b'"') if !context.in_quotes() => self.double_quoted()?,
-            _ => match self.parameter_name(1) {
-                name if name.is_empty() => {
-                    push_text(word, "$", true);
+            _ => match self.short_parameter()? {
+                Some(parameter) => Part::Parameter(Box::new(parameter)),
+                None => {
+                    push_text(word, "$", Quoting::Quoted);
                     return Ok(());
                 }
-                name => Part::Parameter(Box::new(Parameter {
-                    name,
-                    ..Parameter::default()
-                })),
             },
         };
         word.push(part);
         Ok(())
-    }
-
-    fn parameter_name(&mut self, most_digits: usize) -> String {
-        let length = match self.peek() {
-            Some(b'0'..=b'9') => self
-                .rest()
-                .bytes()
-                .take(most_digits)
-                .take_while(u8::is_ascii_digit)
-                .count(),
-            Some(b'$') if matches!(self.peek_at(1), Some(b'(' | b'{')) && most_digits > 1 => 0,
-            Some(b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => 1,
-            _ => name_length(self.rest()),
-        };
-        self.take(length).to_owned()
-    }
-
-    fn braced_parameter(&mut self, context: Context) -> Parsed<Parameter> {
-        self.at += 1;
-        let mut parameter = Parameter::default();
-        if self.eat("(") {
-            parameter.prefix = Some('(');
-            parameter.operand = self.bracketed(b'(', ")")?;
-        } else if matches!(self.peek(), Some(b'#' | b'!')) && self.peek_at(1) != Some(b'}') {
-            parameter.prefix = self.take(1).chars().next();
-        }
-        parameter.name = self.parameter_name(usize::MAX);
-        parameter.index = self.index()?;
-        parameter.operator = PARAMETER_OPERATORS
-            .into_iter()
-            .find(|o| self.eat(o))
-            .unwrap_or_default();
-        // A pattern keeps its wildcards even when the whole expansion is quoted.
-        let in_quotes = context.in_quotes() && !parameter.operator.starts_with(['#', '%', '/']);
-        parameter
-            .operand
-            .extend(self.word(Context::Operand { in_quotes })?);
-        self.expect("}")?;
-        Ok(parameter)
     }
 
     fn substitution(&mut self) -> Parsed<List> {
@@ -283,7 +279,7 @@ impl Parser<'_> {
         loop {
             match self.take_char() {
                 "" => return self.fail("a closing `"),
-                "`" => return Parser::new(&text, line, self.depth).nested(Parser::script),
+                "`" => return self.for_part(&text, line).nested(Parser::script),
                 "\\" => {
                     let escaped = self.take_char();
                     if !(matches!(escaped, "$" | "`" | "\\")

@@ -245,7 +245,7 @@ impl Git<'_, '_> {
                 position = position.map(|position| position - 1);
             }
         }
-        let was_applied = self.tracer.branch() != 0
+        let was_applied = self.tracer.is_under_condition()
             && position.is_some_and(|position| events.first() == Some(&Event::Applied(position)));
         if !was_applied && self.repo_at_risk("deletes stashed work").is_some() {
             self.change(GitChange::DropStash(position));

@@ -12,14 +12,18 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use model::{Effect, GitChange};
+use model::{Effect, Extent, GitChange};
 use platform::paths;
 use project::git::{GitError, Repo};
 
 use crate::args::{Args, among, owned};
 use crate::holes::{self, UNKNOWN};
-use crate::tracer::{Site, Tracer};
+use crate::languages::shell::{Script, run as run_shell, run_text};
+use crate::programs::unpacking::apply_patch;
+use crate::state::git_history::Event;
+use crate::state::{Moment, Player, Site, Tracer};
 pub use settings::husky;
+pub use tags::{folder_to_tag, tag_by_tool, tag_here};
 
 /// An alias cannot hide any of these, so they need no look at the configuration.
 const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \
@@ -28,50 +32,6 @@ const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote descr
     sparse-checkout check-attr write-tree commit-tree merge-tree lfs update-index pack-refs difftool mergetool";
 
 const FOLDER_QUESTIONS: &str = "--show-toplevel --git-dir --absolute-git-dir --git-common-dir";
-
-/// What earlier git commands in the same call did.
-#[derive(Default)]
-pub struct History {
-    /// The repository, what happened in it, and the branch of the call in which it did.
-    events: Vec<(PathBuf, Event, usize)>,
-    settings: Vec<(String, String)>,
-    /// The folders into which it cloned or checked out a repository, each with its branch.
-    checkouts: Vec<(PathBuf, String)>,
-    /// Whether it started a program of the project's that is no script.
-    pub has_run_unread_program: bool,
-    has_tagged: bool,
-    has_made_repo: bool,
-}
-
-#[derive(Clone, PartialEq)]
-enum Event {
-    StagedAll {
-        untracked: bool,
-    },
-    /// All changes were committed or stashed.
-    Saved {
-        untracked: bool,
-    },
-    /// The working tree may hold changes that a look at it now would not show.
-    Dirtied,
-    Fetched,
-    /// This branch was checked out. An empty name stands for a detached head.
-    Switched(String),
-    Unstaged,
-    Stashed,
-    /// The stash at this position was applied, and is still there.
-    Applied(usize),
-    /// This revision was merged, pushed or given another name.
-    Kept(String),
-    Tagged {
-        name: String,
-        target: Option<String>,
-        /// Its position among the steps.
-        step: usize,
-    },
-    /// The tag that had this name is gone, or replaced by force.
-    Untagged(String),
-}
 
 struct Git<'t, 'm> {
     tracer: &'t mut Tracer<'m>,
@@ -215,7 +175,8 @@ impl<'t, 'm> Git<'t, 'm> {
                     .into_iter()
                     .for_each(|folder| self.tracer.machine.expect_repo(&paths::resolve(&folder)));
             }
-            "clone" => self.tracer.note_clone(
+            "clone" => note_clone(
+                self.tracer,
                 &Args::parse(
                     rest,
                     "-b -o -c -j --branch --depth --origin --config --filter --reference",
@@ -255,7 +216,7 @@ impl<'t, 'm> Git<'t, 'm> {
             "apply" | "am" => {
                 let args = Args::parse(rest, "-p --directory");
                 if !args.has("--check --stat --numstat --cached") {
-                    self.tracer.apply_patch(&args.operands);
+                    apply_patch(self.tracer, &args.operands);
                 }
             }
             "revert" => self.revert(rest),
@@ -298,7 +259,13 @@ impl<'t, 'm> Git<'t, 'm> {
             let (script, label) = (format!("{script} \"$@\""), format!("git {name}"));
             let run = |tracer: &mut Tracer| {
                 tracer.in_folder(root.as_deref(), |tracer| {
-                    tracer.run_shell(&script, None, arguments, false)
+                    run_shell(
+                        tracer,
+                        &Script {
+                            arguments,
+                            ..Script::of(&script)
+                        },
+                    )
                 })
             };
             return self.tracer.follow(label.clone(), label, run);
@@ -369,11 +336,11 @@ impl<'t, 'm> Git<'t, 'm> {
 
     fn note(&mut self, event: Event) {
         if let Some(repo) = self.repo() {
-            let branch = self.tracer.branch();
+            let moment = self.tracer.now();
             self.tracer
                 .git
                 .events
-                .push((repo.root.clone(), event, branch));
+                .push((repo.root.clone(), event, moment));
         }
     }
 
@@ -381,11 +348,11 @@ impl<'t, 'm> Git<'t, 'm> {
     fn events(&mut self) -> Vec<Event> {
         let root = self.repo().map(|repo| repo.root.clone());
         self.tracer.spend(8 * self.tracer.git.events.len());
-        let counts = |event: &Event, branch: usize| {
+        let counts = |event: &Event, moment: Moment| {
             matches!(
                 event,
                 Event::Dirtied | Event::Fetched | Event::Unstaged | Event::Tagged { .. }
-            ) || self.tracer.is_certain(branch)
+            ) || self.tracer.is_certain(moment)
         };
         let own = self
             .tracer
@@ -393,7 +360,7 @@ impl<'t, 'm> Git<'t, 'm> {
             .events
             .iter()
             .rev()
-            .filter(|(repo, event, branch)| Some(repo) == root.as_ref() && counts(event, *branch));
+            .filter(|(repo, event, moment)| Some(repo) == root.as_ref() && counts(event, *moment));
         own.map(|(_, event, _)| event.clone()).collect()
     }
 
@@ -416,7 +383,7 @@ impl<'t, 'm> Git<'t, 'm> {
             ("worktree", "remove") | ("submodule", "deinit") if args.has("-f --force") => {
                 args.operands_from(1)
                     .iter()
-                    .for_each(|folder| self.tracer.delete(folder, true));
+                    .for_each(|folder| self.tracer.delete(folder, Extent::Tree));
             }
             ("submodule", "foreach") => {
                 let from_foreach = Args::leading(words, "").1;
@@ -428,7 +395,7 @@ impl<'t, 'm> Git<'t, 'm> {
                 {
                     self.tracer
                         .in_folder(Some(&folder.to_string_lossy()), |tracer| {
-                            tracer.run_text(&command)
+                            run_text(tracer, &command)
                         });
                 }
             }
@@ -459,7 +426,7 @@ impl<'t, 'm> Git<'t, 'm> {
             .iter()
             .flat_map(|spec| {
                 self.tracer
-                    .expand_names(spec, true)
+                    .expand_names(spec, Extent::Tree)
                     .unwrap_or_else(|| owned(&[":/"]))
             })
             .collect();
@@ -496,26 +463,25 @@ impl<'t, 'm> Git<'t, 'm> {
     }
 }
 
-impl Tracer<'_> {
-    /// Takes a repository's address and, optionally, the folder for it.
-    pub fn note_clone(&mut self, operands: &[&str]) {
-        let name = operands.first().and_then(|address| {
-            address
-                .trim_end_matches('/')
-                .trim_end_matches(".git")
-                .rsplit(['/', ':'])
-                .next()
-        });
-        if let Some(folder) = operands
-            .get(1)
-            .copied()
-            .or(name)
-            .and_then(|folder| self.locate(folder))
-        {
-            self.git
-                .checkouts
-                .push((folder.clone(), UNKNOWN.to_owned()));
-            self.emit(Effect::Clone(holes::path(folder)));
-        }
+/// Takes a repository's address and, optionally, the folder for it.
+pub fn note_clone(tracer: &mut Tracer, operands: &[&str]) {
+    let name = operands.first().and_then(|address| {
+        address
+            .trim_end_matches('/')
+            .trim_end_matches(".git")
+            .rsplit(['/', ':'])
+            .next()
+    });
+    if let Some(folder) = operands
+        .get(1)
+        .copied()
+        .or(name)
+        .and_then(|folder| tracer.locate(folder))
+    {
+        tracer
+            .git
+            .checkouts
+            .push((folder.clone(), UNKNOWN.to_owned()));
+        tracer.emit(Effect::Clone(holes::path(folder)));
     }
 }

@@ -4,6 +4,7 @@ use model::{Command, Effect, GitChange, Route, TagChoice, TagPush, Text};
 
 use super::{Event, Git};
 use crate::holes::{self, is_known, shown};
+use crate::programs::git::folder_to_tag;
 
 /// Where a push goes, and whether its hook runs.
 pub(super) struct Destination {
@@ -37,7 +38,7 @@ impl Git<'_, '_> {
             *pattern = holes::text(pattern).as_pattern();
         }
 
-        let folder = self.tracer.folder_to_tag();
+        let folder = folder_to_tag(self.tracer);
         let push = TagPush {
             folder,
             remote: shown(&to.remote),

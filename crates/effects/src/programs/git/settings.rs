@@ -8,7 +8,7 @@ use project::git::Repo;
 
 use super::Git;
 use crate::args::{Args, among};
-use crate::tracer::Tracer;
+use crate::state::Tracer;
 
 /// Variables by which git would read other settings, or its hooks would not find the guard.
 const REDIRECTING: [&str; 5] = [

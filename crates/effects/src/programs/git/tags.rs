@@ -8,54 +8,52 @@ use platform::paths;
 use super::{Event, Git};
 use crate::args::Args;
 use crate::holes::{self, UNKNOWN, is_known};
-use crate::tracer::Tracer;
+use crate::state::Tracer;
 
 const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --cleanup --trailer";
 const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
 
-impl Tracer<'_> {
-    /// The working folder, unless it is unknown or is one that this call checks out. Nobody changes folder
-    /// to tag where there is no repository, so such a folder has been misread.
-    pub fn folder_to_tag(&self) -> Option<PathBuf> {
-        self.locate(".").filter(|folder| {
-            let is_plausible = *folder == self.machine.cwd
-                || self.git.has_made_repo
-                || self.machine.repo_at(&paths::resolve(folder)).is_some();
-            is_plausible
-                && holes::is_known_path(&folder)
-                && !self
-                    .git
-                    .checkouts
-                    .iter()
-                    .any(|(new, _)| folder.starts_with(new))
-        })
-    }
+/// The working folder, unless it is unknown or is one that this call checks out. Nobody changes folder
+/// to tag where there is no repository, so such a folder has been misread.
+pub fn folder_to_tag(tracer: &Tracer) -> Option<PathBuf> {
+    tracer.locate(".").filter(|folder| {
+        let is_plausible = *folder == tracer.machine.cwd
+            || tracer.git.has_made_repo
+            || tracer.machine.repo_at(&paths::resolve(folder)).is_some();
+        is_plausible
+            && holes::is_known_path(&folder)
+            && !tracer
+                .git
+                .checkouts
+                .iter()
+                .any(|(new, _)| folder.starts_with(new))
+    })
+}
 
-    /// A tag for the repository of the working folder.
-    pub fn tag_here(
-        &mut self,
-        name: Option<String>,
-        target: Option<Text>,
-        kind: TagKind,
-        route: Route,
-    ) {
-        self.git.has_tagged |= route.is_local();
-        self.rely_on_next_step();
-        self.emit(Effect::Tag(Tag {
-            folder: self.folder_to_tag(),
-            name,
-            target,
-            kind,
-            route,
-        }));
-    }
+/// A tag for the repository of the working folder.
+pub fn tag_here(
+    tracer: &mut Tracer,
+    name: Option<String>,
+    target: Option<Text>,
+    kind: TagKind,
+    route: Route,
+) {
+    tracer.git.has_tagged |= route.is_local();
+    tracer.rely_on_next_step();
+    tracer.emit(Effect::Tag(Tag {
+        folder: folder_to_tag(tracer),
+        name,
+        target,
+        kind,
+        route,
+    }));
+}
 
-    /// A tool picks a name and has git make the tag.
-    pub fn tag_by_tool(&mut self) {
-        let settings = super::settings_from_environment(self);
-        let route = Git::new(self, settings).route();
-        self.tag_here(None, None, TagKind::ByTool, route);
-    }
+/// A tool picks a name and has git make the tag.
+pub fn tag_by_tool(tracer: &mut Tracer) {
+    let settings = super::settings_from_environment(tracer);
+    let route = Git::new(tracer, settings).route();
+    tag_here(tracer, None, None, TagKind::ByTool, route);
 }
 
 impl Git<'_, '_> {
@@ -76,7 +74,8 @@ impl Git<'_, '_> {
             self.change(GitChange::Advance);
         }
         let name = name.filter(|name| is_known(name)).map(str::to_owned);
-        self.tracer.tag_here(
+        tag_here(
+            self.tracer,
             name,
             target.filter(|target| *target != "HEAD").map(holes::text),
             kind,
@@ -172,7 +171,7 @@ impl Git<'_, '_> {
                     && !args.has("-n --notag") =>
             {
                 let start = self.tracer.position();
-                self.tracer.tag_by_tool();
+                tag_by_tool(self.tracer);
                 self.tracer.ignore_failure_since(start);
             }
             "flow" => {}

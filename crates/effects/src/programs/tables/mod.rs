@@ -15,8 +15,11 @@ use platform::paths::text_matches;
 
 use crate::args::among;
 use crate::holes::shown;
-use crate::sql;
-use crate::tracer::Tracer;
+use crate::languages::shell::run_text;
+use crate::languages::sql;
+use crate::programs::git::tag_here;
+use crate::programs::unpacking::fill_folder;
+use crate::state::{Player, Tracer};
 
 const DESTROYING: &str = "delete destroy remove rm rmdir del purge drop terminate wipe erase truncate teardown uninstall deregister \
     flush reset empty nuke unset expire deprovision clear prune";
@@ -348,9 +351,9 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                 tracer.filled_in(&input)
             );
             if name == "django-admin" {
-                crate::code::run_on_database(
+                crate::languages::code::run_on_database(
                     tracer,
-                    crate::code::Language::Python,
+                    crate::languages::code::Language::Python,
                     &code,
                     location,
                 );
@@ -379,8 +382,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
                 .map(str::to_owned)
                 .or(rest)
                 .unwrap_or_default();
-            tracer.at_site(crate::tracer::Site::Remote(place.to_owned()), |tracer| {
-                tracer.run_text(&text)
+            tracer.at_site(crate::state::Site::Remote(place.to_owned()), |tracer| {
+                run_text(tracer, &text)
             });
         }
         Does::Upload => {
@@ -415,34 +418,32 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         Does::Publish => tracer.emit(Effect::Publish(command)),
         Does::Deploy => tracer.emit(Effect::Deploy(command)),
         Does::MakeTag => releases::tag_and_push(tracer, name, words),
-        Does::TagWithoutGit => tracer.tag_here(None, None, TagKind::ByTool, Route::Unhooked),
+        Does::TagWithoutGit => tag_here(tracer, None, None, TagKind::ByTool, Route::Unhooked),
         Does::TagAndPublish => {
             releases::tag_and_push(tracer, name, words);
             tracer.emit(Effect::Publish(command));
         }
         Does::TagWithoutGitAndPublish => {
-            tracer.tag_here(None, None, TagKind::ByTool, Route::Unhooked);
+            tag_here(tracer, None, None, TagKind::ByTool, Route::Unhooked);
             tracer.emit(Effect::Publish(command));
         }
-        Does::Scaffold => tracer.fill_folder("."),
-        Does::Edit => tracer.note_edit(),
+        Does::Scaffold => fill_folder(tracer, "."),
+        Does::Edit => note_edit(tracer),
         Does::System(change) => tracer.emit(Effect::System(change.to_owned())),
         Does::Wipe(change) => tracer.emit(Effect::Wipe(change.to_owned())),
         Does::Reconfigure(change) => tracer.emit(Effect::Reconfigure(change.to_owned())),
     }
 }
 
-impl Tracer<'_> {
-    /// Notes that a tool changes files here, without knowing which.
-    pub fn note_edit(&mut self) {
-        if let Some(repo) = self
-            .locate(".")
-            .and_then(|folder| self.machine.repo_at(&platform::paths::resolve(&folder)))
-        {
-            self.emit(Effect::Git {
-                repo: repo.root.clone(),
-                change: GitChange::Advance,
-            });
-        }
+/// Notes that a tool changes files here, without knowing which.
+pub fn note_edit(tracer: &mut Tracer) {
+    if let Some(repo) = tracer
+        .locate(".")
+        .and_then(|folder| tracer.machine.repo_at(&platform::paths::resolve(&folder)))
+    {
+        tracer.emit(Effect::Git {
+            repo: repo.root.clone(),
+            change: GitChange::Advance,
+        });
     }
 }

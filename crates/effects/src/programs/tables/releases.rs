@@ -3,7 +3,8 @@
 use super::Does::*;
 use super::{Tool, fits, operands, tool};
 use crate::args::among;
-use crate::tracer::Tracer;
+use crate::programs::git::tag_by_tool;
+use crate::state::Tracer;
 
 /// Tools whose own push takes older tags along: when it does, and with which option of `git push`.
 const PUSHING: [(&str, &str, &str); 6] = [
@@ -16,7 +17,7 @@ const PUSHING: [(&str, &str, &str); 6] = [
 ];
 
 pub fn tag_and_push(tracer: &mut Tracer, name: &str, words: &[String]) {
-    tracer.tag_by_tool();
+    tag_by_tool(tracer);
     let operands = operands(words);
     let pushing = PUSHING
         .iter()

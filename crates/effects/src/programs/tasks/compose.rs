@@ -6,7 +6,8 @@ use std::path::Path;
 use project::yaml::{self, list};
 
 use crate::args::Args;
-use crate::tracer::{Tracer, holds_secret};
+use crate::programs::tasks::nearest;
+use crate::state::{Tracer, holds_secret};
 
 const NAMES: [&str; 4] = [
     "compose.yaml",
@@ -36,7 +37,7 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
     };
     let mut output = String::new();
     for names in choices {
-        let Some((_, path, text)) = tracer.nearest(names) else {
+        let Some((_, path, text)) = nearest(tracer, names) else {
             continue;
         };
         let folder = path.parent().unwrap_or(&path);

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use super::fill;
 use crate::args::Args;
 use crate::holes::UNKNOWN;
-use crate::tracer::Tracer;
+use crate::languages::shell::run_text;
+use crate::programs::tasks::{follow_task, nearest};
+use crate::state::{Player, Tracer};
 
 #[derive(Clone, Default)]
 struct Recipe {
@@ -34,7 +36,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     let names = options
         .value("-f --justfile")
         .map_or(vec!["justfile", "Justfile", ".justfile"], |name| vec![name]);
-    let Some((folder, _, text)) = tracer.nearest(&names) else {
+    let Some((folder, _, text)) = nearest(tracer, &names) else {
         return;
     };
     let folder = options
@@ -172,48 +174,57 @@ impl Justfile {
             "{name} {:?}",
             &arguments[..arguments.len() - rest.len()]
         )) {
-            tracer.follow_task(format!("just {name}"), &self.folder.clone(), |tracer| {
-                for words in recipe
-                    .dependencies
-                    .iter()
-                    .filter_map(|dependency| shlex::split(dependency))
-                {
-                    let Some((name, given)) = words.split_first() else {
-                        continue;
-                    };
-                    let given: Vec<String> = given
+            follow_task(
+                tracer,
+                format!("just {name}"),
+                &self.folder.clone(),
+                |tracer| {
+                    for words in recipe
+                        .dependencies
                         .iter()
-                        .map(|word| variables.get(word).unwrap_or(word).clone())
+                        .filter_map(|dependency| shlex::split(dependency))
+                    {
+                        let Some((name, given)) = words.split_first() else {
+                            continue;
+                        };
+                        let given: Vec<String> = given
+                            .iter()
+                            .map(|word| variables.get(word).unwrap_or(word).clone())
+                            .collect();
+                        self.run(tracer, name, &given);
+                    }
+                    let indent = recipe
+                        .body
+                        .first()
+                        .map_or("", |first| &first[..first.len() - first.trim_start().len()]);
+                    let lines: Vec<String> = recipe
+                        .body
+                        .iter()
+                        .map(|line| line.strip_prefix(indent).unwrap_or(line))
+                        .map(|line| {
+                            fill(line, |expression| evaluate(tracer, expression, &variables))
+                        })
                         .collect();
-                    self.run(tracer, name, &given);
-                }
-                let indent = recipe
-                    .body
-                    .first()
-                    .map_or("", |first| &first[..first.len() - first.trim_start().len()]);
-                let lines: Vec<String> = recipe
-                    .body
-                    .iter()
-                    .map(|line| line.strip_prefix(indent).unwrap_or(line))
-                    .map(|line| fill(line, |expression| evaluate(tracer, expression, &variables)))
-                    .collect();
-                lines
-                    .iter()
-                    .for_each(|line| super::note_failure_handling(tracer, line));
-                match lines.first().filter(|first| first.starts_with("#!")) {
-                    Some(shebang) if shebang.contains("sh") => tracer.run_text(&lines.join("\n")),
-                    Some(shebang) if shebang.contains("python") => {
-                        tracer.exec_words(&["python", "-c", &lines.join("\n")])
-                    }
-                    Some(shebang) if shebang.contains("node") => {
-                        tracer.exec_words(&["node", "-e", &lines.join("\n")])
-                    }
-                    Some(_) => {}
-                    None => lines
+                    lines
                         .iter()
-                        .for_each(|line| super::run_recipe_line(tracer, line)),
-                }
-            });
+                        .for_each(|line| super::note_failure_handling(tracer, line));
+                    match lines.first().filter(|first| first.starts_with("#!")) {
+                        Some(shebang) if shebang.contains("sh") => {
+                            run_text(tracer, &lines.join("\n"))
+                        }
+                        Some(shebang) if shebang.contains("python") => {
+                            tracer.exec_words(&["python", "-c", &lines.join("\n")])
+                        }
+                        Some(shebang) if shebang.contains("node") => {
+                            tracer.exec_words(&["node", "-e", &lines.join("\n")])
+                        }
+                        Some(_) => {}
+                        None => lines
+                            .iter()
+                            .for_each(|line| super::run_recipe_line(tracer, line)),
+                    }
+                },
+            );
         }
         arguments.len() - rest.len()
     }
@@ -227,7 +238,7 @@ fn evaluate(tracer: &mut Tracer, expression: &str, variables: &BTreeMap<String, 
         .and_then(|rest| rest.strip_suffix('`'))
     {
         return tracer
-            .capture(|tracer| tracer.run_text(command))
+            .capture(|tracer| run_text(tracer, command))
             .1
             .trim()
             .to_owned();

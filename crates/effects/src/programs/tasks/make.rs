@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::args::Args;
 use crate::holes::{Source, UNKNOWN, is_known};
-use crate::tracer::Tracer;
+use crate::languages::shell::run_text;
+use crate::programs::tasks::follow_task;
+use crate::state::{Player, Tracer};
 
 const DEEPEST_EXPANSION: usize = 32;
 
@@ -284,7 +286,7 @@ impl Makefile {
         let reference = self.expand(tracer, reference, depth);
         match reference.split_once(' ') {
             Some(("shell", command)) => tracer
-                .capture(|tracer| tracer.run_text(command))
+                .capture(|tracer| run_text(tracer, command))
                 .1
                 .trim()
                 .replace('\n', " "),
@@ -357,7 +359,7 @@ impl Makefile {
             return;
         }
         let folder = tracer.cwd.to_path_buf();
-        tracer.follow_task(format!("make {target}"), &folder, |tracer| {
+        follow_task(tracer, format!("make {target}"), &folder, |tracer| {
             rule.prerequisites
                 .iter()
                 .for_each(|prerequisite| self.build(tracer, prerequisite));
@@ -394,7 +396,7 @@ impl Makefile {
                 .flat_map(|line| line.lines())
                 .map(|line| line.trim_start_matches(['\t', ' ', '@', '-', '+']));
             if self.rules.contains_key(".ONESHELL") {
-                tracer.run_text(&lines.collect::<Vec<&str>>().join("\n"));
+                run_text(tracer, &lines.collect::<Vec<&str>>().join("\n"));
             } else {
                 for line in expanded.iter().flat_map(|line| line.lines()) {
                     let start = tracer.position();

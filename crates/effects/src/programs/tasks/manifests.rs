@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
-use crate::args::{Args, among};
-use crate::programs::{quoted, tables};
-use crate::tracer::Tracer;
+use crate::args::{Args, among, quoted};
+use crate::languages::shell::run_text;
+use crate::programs::tables;
+use crate::programs::tasks::{follow_task, nearest};
+use crate::state::Tracer;
 
 /// Each runner's files, and where in them its scripts are.
 const RUNNERS: [(&str, &[&str], &str); 7] = [
@@ -40,7 +42,7 @@ pub fn follow(tracer: &mut Tracer, runner: &str, call: &[String]) -> bool {
     ) else {
         return false;
     };
-    let Some((folder, _, text)) = tracer.nearest(files) else {
+    let Some((folder, _, text)) = nearest(tracer, files) else {
         return false;
     };
     let manifest: Option<Value> = if files[0].ends_with(".json") {
@@ -54,7 +56,7 @@ pub fn follow(tracer: &mut Tracer, runner: &str, call: &[String]) -> bool {
     else {
         return false;
     };
-    tracer.follow_task(format!("{runner} {name}"), &folder, |tracer| {
+    follow_task(tracer, format!("{runner} {name}"), &folder, |tracer| {
         run_step(tracer, runner, script, arguments)
     });
     true
@@ -92,7 +94,10 @@ fn run_step(tracer: &mut Tracer, runner: &str, step: &Value, arguments: &[String
         Value::String(text) => {
             let text = text.trim_start_matches('@');
             if text.contains(' ') || !follow(tracer, runner, &[text.to_owned()]) {
-                tracer.run_text(&format!("{} {}", text.trim_end(), quoted(arguments)));
+                run_text(
+                    tracer,
+                    &format!("{} {}", text.trim_end(), quoted(arguments)),
+                );
             }
         }
         _ => {}

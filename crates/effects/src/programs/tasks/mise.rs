@@ -5,10 +5,11 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::fill;
-use crate::args::{Args, among};
+use crate::args::{Args, among, quoted};
 use crate::holes::UNKNOWN;
-use crate::programs::quoted;
-use crate::tracer::Tracer;
+use crate::languages::shell::{Script, run as run_shell, run_text};
+use crate::programs::tasks::{follow_task, nearest};
+use crate::state::{Player, Switch, Tracer};
 
 const FILES: [&str; 4] = [
     "mise.toml",
@@ -29,7 +30,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     };
     if among(command, "exec x") {
         return match Args::parse(after, "-c --command").value("-c --command") {
-            Some(text) => tracer.run_text(text),
+            Some(text) => run_text(tracer, text),
             None => tracer.exec(
                 after
                     .iter()
@@ -48,8 +49,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     tracer.in_folder(
         run_options.value("-C --cd").or(options.value("-C --cd")),
         |tracer| {
-            let (folder, _, text) = tracer
-                .nearest(&FILES)
+            let (folder, _, text) = nearest(tracer, &FILES)
                 .unwrap_or_else(|| (tracer.cwd.to_path_buf(), Default::default(), String::new()));
             let config: Table = text.parse().unwrap_or_default();
             for (name, arguments) in call
@@ -94,7 +94,7 @@ fn run_task(tracer: &mut Tracer, config: &Table, folder: &Path, name: &str, argu
         platform::paths::text_matches(name, own) || texts(task.get("alias")).contains(&name)
     }) {
         found = true;
-        tracer.follow_task(format!("mise run {own}"), folder, |tracer| {
+        follow_task(tracer, format!("mise run {own}"), folder, |tracer| {
             for dependency in ["depends", "depends_post"]
                 .iter()
                 .flat_map(|key| texts(task.get(key)))
@@ -141,11 +141,13 @@ fn run_task(tracer: &mut Tracer, config: &Table, folder: &Path, name: &str, argu
                         } else {
                             quoted(arguments)
                         };
-                        tracer.run_shell(
-                            &format!("{} {passed}", render(script)),
-                            None,
-                            arguments,
-                            true,
+                        run_shell(
+                            tracer,
+                            &Script {
+                                arguments: arguments,
+                                switches: &[Switch::ExitOnError],
+                                ..Script::of(&format!("{} {passed}", render(script)))
+                            },
                         );
                     }
                 },
@@ -160,7 +162,7 @@ fn run_task(tracer: &mut Tracer, config: &Table, folder: &Path, name: &str, argu
             .to_string()
     });
     if !found && let Some(script) = scripts.find(|script| tracer.is_folder(script) == Some(false)) {
-        tracer.follow_task(format!("mise run {name}"), folder, |tracer| {
+        follow_task(tracer, format!("mise run {name}"), folder, |tracer| {
             tracer.exec_as(&script, arguments)
         });
     }

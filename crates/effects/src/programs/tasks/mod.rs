@@ -11,37 +11,36 @@ mod workspaces;
 
 use std::path::PathBuf;
 
-use crate::tracer::Tracer;
+use crate::languages::shell::run_text;
+use crate::state::{Player, Tracer};
 
-impl Tracer<'_> {
-    /// The first of these files in the current folder or the nearest above it: its folder, path and text.
-    pub(super) fn nearest(&mut self, names: &[&str]) -> Option<(PathBuf, PathBuf, String)> {
-        let cwd = self.cwd.to_path_buf();
-        // A folder that is not there has no tasks, whatever the ones above it have.
-        self.is_folder(".")?;
-        cwd.ancestors().find_map(|folder| {
-            names.iter().map(|name| folder.join(name)).find_map(|path| {
-                Some((
-                    folder.to_path_buf(),
-                    path.clone(),
-                    self.source_of(&path.to_string_lossy())?,
-                ))
-            })
+/// The first of these files in the current folder or the nearest above it: its folder, path and text.
+pub(super) fn nearest(tracer: &mut Tracer, names: &[&str]) -> Option<(PathBuf, PathBuf, String)> {
+    let cwd = tracer.cwd.to_path_buf();
+    // A folder that is not there has no tasks, whatever the ones above it have.
+    tracer.is_folder(".")?;
+    cwd.ancestors().find_map(|folder| {
+        names.iter().map(|name| folder.join(name)).find_map(|path| {
+            Some((
+                folder.to_path_buf(),
+                path.clone(),
+                tracer.source_of(&path.to_string_lossy())?,
+            ))
         })
-    }
+    })
+}
 
-    /// Follows one task, in its folder. A task that is already running is not entered again.
-    fn follow_task(
-        &mut self,
-        label: String,
-        folder: &std::path::Path,
-        run: impl FnOnce(&mut Self),
-    ) {
-        let identity = format!("{label} in {}", folder.display());
-        self.follow(label, identity, |tracer| {
-            tracer.in_folder(Some(&folder.to_string_lossy()), run)
-        });
-    }
+/// Follows one task, in its folder. A task that is already running is not entered again.
+fn follow_task(
+    tracer: &mut Tracer,
+    label: String,
+    folder: &std::path::Path,
+    run: impl FnOnce(&mut Tracer),
+) {
+    let identity = format!("{label} in {}", folder.display());
+    tracer.follow(label, identity, |tracer| {
+        tracer.in_folder(Some(&folder.to_string_lossy()), run)
+    });
 }
 
 /// Replaces each `{{ ... }}` in a template.
@@ -71,7 +70,7 @@ fn note_failure_handling(tracer: &mut Tracer, line: &str) {
 fn run_recipe_line(tracer: &mut Tracer, line: &str) {
     let command = line.trim_start_matches(['\t', ' ', '@', '-', '+']);
     let start = tracer.position();
-    tracer.run_text(command);
+    run_text(tracer, command);
     if line[..line.len() - command.len()].contains('-') {
         tracer.ignore_failure_since(start);
     }

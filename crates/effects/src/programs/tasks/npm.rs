@@ -3,16 +3,22 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use model::{Ecosystem, Edit, Effect, WriteMode};
+use model::{Ecosystem, Edit, Effect, Extent, WriteMode};
 use platform::paths::{self, text_matches};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::workspaces::workspaces;
-use crate::args::{Args, among};
+use crate::args::{Args, among, quoted};
 use crate::holes::{self, shown};
-use crate::programs::{interpreters, quoted, versions};
-use crate::tracer::Tracer;
+use crate::languages::shell::run_text;
+use crate::programs::git::tag_by_tool;
+use crate::programs::installs::add_package;
+use crate::programs::tables::note_edit;
+use crate::programs::tasks::{follow_task, nearest};
+use crate::programs::unpacking::fill_folder;
+use crate::programs::{interpreters, versions};
+use crate::state::{Player, Tracer};
 
 const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry --tag --access --loglevel \
     --otp --preid --message -m --save-prefix --omit --include --cache --reporter --before --os --cpu --libc --install-strategy \
@@ -39,7 +45,7 @@ fn valued(runner: &str) -> String {
 }
 
 fn manifest(tracer: &mut Tracer) -> Option<(PathBuf, Manifest)> {
-    let (folder, _, text) = tracer.nearest(&["package.json"])?;
+    let (folder, _, text) = nearest(tracer, &["package.json"])?;
     // Bun takes comments and trailing commas.
     Some((
         folder,
@@ -61,9 +67,12 @@ fn run_script(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String
         (format!("post{name}"), &[]),
     ] {
         if let Some(text) = manifest.scripts.get(&script).and_then(|text| text.as_str()) {
-            tracer.follow_task(format!("{runner} run {script}"), &folder, |tracer| {
-                tracer.run_text(&format!("{text} {}", quoted(arguments)))
-            });
+            follow_task(
+                tracer,
+                format!("{runner} run {script}"),
+                &folder,
+                |tracer| run_text(tracer, &format!("{text} {}", quoted(arguments))),
+            );
         }
     }
     manifest.scripts.contains_key(name)
@@ -155,7 +164,7 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
         "exec" | "x" | "dlx" => execute(tracer, rest, command != "exec" || runner == "npm"),
         "init" | "create" if !args.has("-h --help") => {
             match (args.operand(0), args.operand(0).split_once('/')) {
-                ("", _) => tracer.fill_folder("."),
+                ("", _) => fill_folder(tracer, "."),
                 (template, scoped) => {
                     let package = match scoped {
                         Some((scope, name)) => format!("{scope}/create-{name}"),
@@ -196,7 +205,7 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
                 && args.has("--new-version --major --minor --patch")
                 && !args.has("--no-git-tag-version")
             {
-                tracer.tag_by_tool();
+                tag_by_tool(tracer);
             }
             tracer.emit(Effect::Publish(format!("{runner} publish")));
         }
@@ -213,9 +222,9 @@ fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
             tracer.print_credential("a registry token")
         }
         _ if among(command, INSTALLS) => {
-            args.operands
-                .iter()
-                .for_each(|spec| tracer.add_package(Ecosystem::Npm, spec, all.value("--registry")));
+            args.operands.iter().for_each(|spec| {
+                add_package(tracer, Ecosystem::Npm, spec, all.value("--registry"))
+            });
             if args.operands.is_empty() && !all.has("--ignore-scripts") {
                 ["install", "prepare"]
                     .iter()
@@ -238,10 +247,10 @@ fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
         .iter()
         .filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
     for (name, range) in added.filter(|_| action == "set") {
-        tracer.add_package(Ecosystem::Npm, &format!("{name}@{range}"), None);
+        add_package(tracer, Ecosystem::Npm, &format!("{name}@{range}"), None);
     }
 
-    let Some((_, path, old)) = tracer.nearest(&["package.json"]) else {
+    let Some((_, path, old)) = nearest(tracer, &["package.json"]) else {
         return;
     };
     let Ok(mut document) = serde_json::from_str::<Map<String, Value>>(&old) else {
@@ -290,9 +299,9 @@ fn bump(tracer: &mut Tracer, runner: &str, args: &Args, all: &Args) {
     let folder = manifest(tracer).map_or_else(|| tracer.cwd.to_path_buf(), |(folder, _)| folder);
     // What its scripts change is part of the bump, so the tag is noted first.
     if versions::package_manager_tags(tracer, runner, all, &folder) {
-        tracer.tag_by_tool();
+        tag_by_tool(tracer);
     } else {
-        tracer.note_edit();
+        note_edit(tracer);
     }
     run_script(tracer, runner, "version", &[]);
 }
@@ -310,7 +319,7 @@ fn script_or_program(tracer: &mut Tracer, runner: &str, name: &str, arguments: &
 fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
     let (options, command) = Args::leading(words, &format!("-w {VALUED}"));
     if let Some(text) = options.value("-c --call") {
-        return tracer.run_text(text);
+        return run_text(tracer, text);
     }
     let Some((spec, arguments)) = command.split_first() else {
         return;
@@ -338,7 +347,7 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
         } else {
             named
         } {
-            tracer.add_package(Ecosystem::Npm, spec, options.value("--registry"));
+            add_package(tracer, Ecosystem::Npm, spec, options.value("--registry"));
         }
     }
     if program.starts_with("create-") {
@@ -349,9 +358,11 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
                 .list(args.operand(0))
                 .into_iter()
                 .filter(|name| name != ".git" && !args.operand(0).is_empty());
-            contents.for_each(|name| tracer.delete(&format!("{}/{name}", args.operand(0)), true));
+            contents.for_each(|name| {
+                tracer.delete(&format!("{}/{name}", args.operand(0)), Extent::Tree)
+            });
         }
-        tracer.fill_folder(".");
+        fill_folder(tracer, ".");
     }
     tracer.exec_as(
         program,
@@ -383,7 +394,7 @@ pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
                     });
                 }
             }
-            ("concurrently", None) => tracer.run_text(task),
+            ("concurrently", None) => run_text(tracer, task),
             (_, script) => {
                 let scripts = manifest(tracer)
                     .map(|(_, manifest)| manifest.scripts)

@@ -8,10 +8,11 @@ use project::yaml::{self, list};
 use yaml_rust2::Yaml;
 
 use super::fill;
-use crate::args::{Args, owned};
+use crate::args::{Args, owned, quoted};
 use crate::holes::UNKNOWN;
-use crate::programs::quoted;
-use crate::tracer::Tracer;
+use crate::languages::shell::{Script, run as run_shell, run_text};
+use crate::programs::tasks::{follow_task, nearest};
+use crate::state::{Player, Switch, Tracer};
 
 type Variables = BTreeMap<String, String>;
 
@@ -38,9 +39,10 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     given.insert("CLI_ARGS".to_owned(), quoted(&owned(passed)));
     tracer.in_folder(args.value("-d --dir"), |tracer| {
         let named = args.value("-t --taskfile");
-        let Some((_, path, text)) =
-            tracer.nearest(named.as_ref().map_or(&NAMES[..], std::slice::from_ref))
-        else {
+        let Some((_, path, text)) = nearest(
+            tracer,
+            named.as_ref().map_or(&NAMES[..], std::slice::from_ref),
+        ) else {
             return;
         };
         let Some(file) = Taskfile::new(&path, &text) else {
@@ -112,7 +114,7 @@ impl Taskfile {
             let value = match (value.as_str(), value["sh"].as_str()) {
                 (Some(text), _) => render(text, variables),
                 (_, Some(command)) => tracer
-                    .capture(|tracer| tracer.run_text(&render(command, variables)))
+                    .capture(|tracer| run_text(tracer, &render(command, variables)))
                     .1
                     .trim()
                     .to_owned(),
@@ -129,7 +131,7 @@ impl Taskfile {
         let Some(task) = taskfile::task(&self.document, name) else {
             return self.run_included(tracer, name, given);
         };
-        tracer.follow_task(format!("task {name}"), &self.folder, |tracer| {
+        follow_task(tracer, format!("task {name}"), &self.folder, |tracer| {
             // These decide whether the task runs, and whether its failure counts.
             for step in list(&task["cmds"]).iter().chain([task]) {
                 let settings = ["if", "platforms", "ignore_error"].map(|key| &step[key]);
@@ -181,9 +183,13 @@ impl Taskfile {
                             .or(step["cmd"].as_str())
                             .or(step["sh"].as_str())
                         {
-                            Some(command) => {
-                                tracer.run_shell(&render(command, &variables), None, &[], true)
-                            }
+                            Some(command) => run_shell(
+                                tracer,
+                                &Script {
+                                    switches: &[Switch::ExitOnError],
+                                    ..Script::of(&render(command, &variables))
+                                },
+                            ),
                             None => self.call(tracer, step, &variables, given),
                         }
                         if may_be_passed_over(step) || may_be_passed_over(task) {

@@ -7,7 +7,8 @@ use platform::text;
 use project::{json, regenerable, yaml};
 use serde_json::Value;
 
-use crate::tracer::Tracer;
+use crate::programs::tasks::nearest;
+use crate::state::Tracer;
 
 /// As in `packages/web`.
 const USUAL_DEPTH: usize = 2;
@@ -52,8 +53,7 @@ fn deepest(root: &Path) -> usize {
 /// The packages that these filters pick. No filter picks them all, and one that starts
 /// with `!` leaves packages out.
 pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
-    let root = tracer
-        .nearest(&["pnpm-workspace.yaml", "turbo.json"])
+    let root = nearest(tracer, &["pnpm-workspace.yaml", "turbo.json"])
         .map_or_else(|| tracer.cwd.to_path_buf(), |(folder, ..)| folder);
     let (mut folders, deepest) = (Vec::new(), deepest(&root));
     let walked = paths::walk(&root, |path, kind| {

@@ -1,0 +1,211 @@
+//! Simple statements: imports and whatever binds a name.
+
+use tree_sitter::Node;
+
+use super::value::Value;
+use super::{Walker, children};
+use crate::args::among;
+use crate::holes::{UNKNOWN, derived};
+
+/// Modules that offer the same functions go by one name.
+pub(super) fn module_name(name: &str) -> String {
+    match name.trim_matches(['"', '\'']).trim_start_matches("node:") {
+        "fs/promises" | "fs-extra" | "graceful-fs" => "fs".to_owned(),
+        other => other.to_owned(),
+    }
+}
+
+impl<'a> Walker<'a, '_, '_> {
+    /// Any expression or simple statement that is no literal.
+    pub(super) fn binding_or_call(&mut self, node: Node<'a>) -> Value {
+        match node.kind() {
+            "call" | "call_expression" | "new_expression" => return self.call(node),
+            "assignment"
+            | "assignment_expression"
+            | "variable_declarator"
+            | "named_expression"
+            | "public_field_definition"
+            | "augmented_assignment"
+            | "augmented_assignment_expression" => return self.assignment(node),
+            "list_comprehension"
+            | "generator_expression"
+            | "set_comprehension"
+            | "dictionary_comprehension" => return self.comprehension(node),
+            "import_statement" | "import_from_statement" => self.import(node),
+            "global_statement" | "nonlocal_statement" => {
+                for name in children(node) {
+                    self.share(self.text(name));
+                }
+            }
+            "as_pattern" => {
+                let value = self.first_child(node);
+                self.define(self.field_text(node, "alias"), value);
+            }
+            "function_definition" | "function_declaration" => {
+                let function = self.function(node);
+                self.define(self.field_text(node, "name"), function);
+            }
+            "class_definition" | "class_declaration" => self.class(node),
+            "return_statement" => {
+                let value = self.first_child(node);
+                self.returned.push(value);
+            }
+            "block" | "statement_block" => _ = self.run(node),
+            _ => {
+                for child in children(node) {
+                    self.eval(child);
+                }
+            }
+        }
+        Value::Unknown
+    }
+
+    fn first_child(&mut self, node: Node<'a>) -> Value {
+        children(node)
+            .first()
+            .map_or(Value::Nothing, |first| self.eval(*first))
+    }
+
+    fn assignment(&mut self, node: Node<'a>) -> Value {
+        let is_augmented = node.kind().starts_with("augmented");
+        let value = match node
+            .child_by_field_name("right")
+            .or(node.child_by_field_name("value"))
+        {
+            Some(right) if is_augmented => self.field(node, "left").plus(self.eval(right)),
+            Some(right) => self.eval(right),
+            None => Value::Nothing,
+        };
+
+        match node
+            .child_by_field_name("left")
+            .or(node.child_by_field_name("name"))
+        {
+            // Unlike a declaration, and unlike Python's, this reaches into an outer function.
+            Some(name)
+                if name.kind() == "identifier"
+                    && node.kind().ends_with("assignment_expression") =>
+            {
+                self.assign(self.text(name), value.clone())
+            }
+            Some(target) => self.bind(target, value.clone()),
+            None => {}
+        }
+        value
+    }
+
+    pub(super) fn bind(&mut self, target: Node<'a>, value: Value) {
+        match target.kind() {
+            "identifier" | "shorthand_property_identifier_pattern" => {
+                self.define(self.text(target), value)
+            }
+            "attribute" | "member_expression"
+                if among(self.field_text(target, "object"), "self this") =>
+            {
+                let name = self.text(target).rsplit('.').next().unwrap_or_default();
+                self.set_own_field(name, value);
+            }
+            "subscript" | "subscript_expression" => {
+                /// More entries than this are data.
+                const MOST_ENTRIES: usize = 64;
+                let [table, key] = children(target)[..] else {
+                    return;
+                };
+                if let (Value::Object(mut entries), key) = (self.eval(table), self.eval(key).text())
+                {
+                    if entries.len() < MOST_ENTRIES {
+                        entries.push((key, value));
+                    } else {
+                        // Further ones are merged, so that a secret among them keeps its mark.
+                        let rest =
+                            Value::Object(entries.split_off(MOST_ENTRIES)).text() + &value.text();
+                        entries.push((UNKNOWN.to_owned(), Value::Text(derived(&rest))));
+                    }
+                    self.assign(self.text(table), Value::Object(entries));
+                }
+            }
+            "object_pattern" => {
+                for entry in children(target) {
+                    let key = entry
+                        .child_by_field_name("key")
+                        .or(entry.child_by_field_name("left"))
+                        .unwrap_or(entry);
+                    let member = self.member(value.clone(), self.text(key));
+                    self.bind(entry.child_by_field_name("value").unwrap_or(key), member);
+                }
+            }
+            "pattern_list" | "tuple_pattern" | "array_pattern" => {
+                for (index, part) in children(target).into_iter().enumerate() {
+                    let item = match &value {
+                        Value::List(items) => items.get(index).cloned().unwrap_or(Value::Unknown),
+                        other => Value::Text(derived(&other.text())),
+                    };
+                    self.bind(part, item);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn import(&mut self, node: Node<'a>) {
+        let module = node
+            .child_by_field_name("module_name")
+            .or(node.child_by_field_name("source"));
+        let from = module.map(|module| module_name(self.text(module)));
+        from.iter().for_each(|module| self.note_import(module));
+        let mut pending: Vec<Node> = children(node)
+            .into_iter()
+            .filter(|child| Some(*child) != module)
+            .collect();
+        while let Some(item) = pending.pop() {
+            let name = item
+                .child_by_field_name("name")
+                .map_or(self.text(item), |name| self.text(name));
+            let alias = item
+                .child_by_field_name("alias")
+                .map(|alias| self.text(alias));
+            match (item.kind(), &from) {
+                ("import_clause" | "named_imports" | "namespace_import", _) => {
+                    pending.extend(children(item))
+                }
+                ("identifier", Some(module)) => self.define(name, Value::Name(module.clone())),
+                (_, Some(module)) => {
+                    let value = self.member(Value::Name(module.clone()), name);
+                    self.define(alias.unwrap_or(name), value);
+                }
+                (_, None) => {
+                    self.note_import(name);
+                    alias
+                        .into_iter()
+                        .for_each(|alias| self.define(alias, Value::Name(name.to_owned())))
+                }
+            }
+        }
+    }
+
+    fn comprehension(&mut self, node: Node<'a>) -> Value {
+        let Some(header) = children(node)
+            .into_iter()
+            .find(|child| child.kind() == "for_in_clause")
+        else {
+            return Value::Unknown;
+        };
+        let mut results = Vec::new();
+        let iterable = self.field(header, "right");
+        for item in self.each(iterable) {
+            if let Some(target) = header.child_by_field_name("left") {
+                self.bind(target, item);
+            }
+
+            let body = node.child_by_field_name("body").map(|body| {
+                if body.kind() == "pair" {
+                    children(body)
+                } else {
+                    vec![body]
+                }
+            });
+            results.extend(body.into_iter().flatten().map(|part| self.eval(part)));
+        }
+        Value::List(results)
+    }
+}

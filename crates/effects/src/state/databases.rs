@@ -1,0 +1,114 @@
+//! Where the database is that a client, a library or a migration tool connects to.
+
+use model::{Effect, Location, url};
+use platform::text;
+
+use super::{Site, Tracer};
+use crate::holes::{self, Source, is_hole};
+
+const ADDRESS_VARIABLES: [&str; 5] = [
+    "DATABASE_URL",
+    "POSTGRES_URL",
+    "MONGODB_URI",
+    "MONGO_URL",
+    "DB_HOST",
+];
+
+impl Tracer<'_> {
+    /// Where a host name or connection string leads. With neither, clients connect to their own machine.
+    pub fn database_at(&mut self, address: Option<&str>) -> Location {
+        let address = match address
+            .and_then(|address| self.holes.sole(address))
+            .cloned()
+        {
+            Some(Source::SecretVariable(name)) => {
+                self.setting(&name).or_else(|| address.map(str::to_owned))
+            }
+            _ => address.map(str::to_owned),
+        };
+        let host = match address.as_deref() {
+            None => String::new(),
+            Some(file) if file.starts_with("file:") || file.starts_with("sqlite") => {
+                return Location::Local;
+            }
+            Some(pairs) if pairs.contains("host=") => url::host(
+                pairs
+                    .split("host=")
+                    .nth(1)
+                    .unwrap_or_default()
+                    .split([' ', '&'])
+                    .next()
+                    .unwrap_or_default(),
+            ),
+            Some(address) => url::host(address),
+        };
+        match self.site {
+            Site::Remote(_) => Location::Elsewhere,
+            // Inside a container, a bare name is a neighbouring service.
+            Site::Container { .. } if shell::is_name(&host) => Location::Local,
+            _ if url::is_local(&host) => Location::Local,
+            _ => Location::Elsewhere,
+        }
+    }
+
+    /// The database that the project's own tools would use.
+    pub fn project_database(&mut self) -> Location {
+        let stage = ["RAILS_ENV", "NODE_ENV", "APP_ENV", "MIX_ENV"]
+            .iter()
+            .find_map(|name| self.setting(name));
+        if stage.is_some_and(|stage| stage.starts_with("prod")) {
+            return Location::Elsewhere;
+        }
+        let dotenv = self
+            .locate(".env")
+            .and_then(|path| text::read(&path))
+            .unwrap_or_default();
+        let in_file = || {
+            secrets::env_file::variables(&dotenv)
+                .find(|(name, _)| ADDRESS_VARIABLES.contains(name))
+                .map(|(_, value)| value.to_owned())
+        };
+        let address = ADDRESS_VARIABLES
+            .iter()
+            .find_map(|name| self.setting(name))
+            .or_else(in_file);
+        // A bare name such as `db` is a service in the project's own compose file.
+        self.database_at(
+            address
+                .as_deref()
+                .filter(|address| !shell::is_name(&url::host(address))),
+        )
+    }
+
+    pub fn lose_data(&mut self, change: &str, drops: bool, location: &Location) {
+        let is_throwaway = matches!(
+            self.site,
+            Site::Container {
+                throwaway: true,
+                ..
+            }
+        );
+        let location = match location {
+            Location::Local if is_throwaway => Location::Disposable,
+            other => other.clone(),
+        };
+        self.emit(Effect::Database {
+            change: change.to_owned(),
+            drops,
+            location,
+        });
+    }
+}
+
+/// Where a SQLite or DuckDB file name leads.
+pub fn sqlite_file(tracer: &mut Tracer, file: &str) -> Location {
+    let file = file
+        .trim_start_matches("file:")
+        .split('?')
+        .next()
+        .unwrap_or_default();
+    match tracer.locate(file) {
+        Some(path) if !file.starts_with(is_hole) => Location::File(holes::path(path)),
+        _ => tracer.database_at(None),
+    }
+}
