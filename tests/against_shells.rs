@@ -109,17 +109,13 @@ const ZSH_WORDS: &[&str] = &[
     "\"${(@)list}\"",
     "${^list}.o",
     "${${x%.*}:u}",
-    "${list:#u}",
-    "${(M)list:#u}",
+    "${${(s:.:)PWD:t}:#u}",
+    "${(M)argv:#a}",
     "${list:1}",
     "${x:s/a/z/}",
     "${(f)\"$(echo W)\"}",
     "**/*.txt",
-    "*(/)",
-    "*(.D)",
-    "*.none(N)",
     "(one|two).txt",
-    "sub/*(:t)",
     "$argv[1]",
     "$list:u",
     "\"$x $y\"",
@@ -129,6 +125,8 @@ const ZSH_COMMANDS: &[&str] = &[
     "for x y in W W W; do S; done",
     "foreach x (W W); S; end",
     "repeat 2 S",
+    "good *(/) *(.D)",
+    "good *.none(N) sub/*(:t)",
     "{ S }",
     "{ C; } always { S; }",
     "() { S; } W",
@@ -136,7 +134,7 @@ const ZSH_COMMANDS: &[&str] = &[
     "x='a b'; C",
     "y='*.txt'; C",
     "setopt shwordsplit; C",
-    "setopt ksharrays; C",
+    "(setopt ksharrays; good $list ${list[1]})",
     "setopt globdots; C",
     "setopt extendedglob; good ^one*; good *.txt~one*",
     "print -l W W | while read -r x; do S; done",
@@ -144,16 +142,25 @@ const ZSH_COMMANDS: &[&str] = &[
     "list+=W; S",
     "shift list; S",
     "read -A list <<< 'p q'; S",
-    "zsh -c Q",
+    "zsh -o nonomatch -c Q",
     "set -A list W W; S",
 ];
 
 struct Grammar {
+    start: &'static str,
     words: Vec<&'static str>,
     commands: Vec<&'static str>,
 }
 
 impl Grammar {
+    fn common() -> Self {
+        Self {
+            start: "",
+            words: WORDS.to_vec(),
+            commands: COMMANDS.to_vec(),
+        }
+    }
+
     fn generate(&self, random: &mut Rng, template: &str, depth: usize) -> String {
         // Deep down, only the first few rows are picked, which nest no further.
         let pick = |random: &mut Rng, table: &[&str], simplest: usize| {
@@ -168,10 +175,16 @@ impl Grammar {
                 (_, 'W') => pick(random, &self.words, 19),
                 (_, 'C') => pick(random, &self.commands, 1),
                 (_, 'S') => pick(random, &["good W", "bad W W"], 2),
-                (_, 'Q') => format!(
-                    "'{}'",
-                    pick(random, &["good W", "bad W; good W"], 2).replace('\'', r"'\''")
-                ),
+                (_, 'Q') => {
+                    // It may be for bash, whichever shell is outside.
+                    let text = ["good W", "bad W; good W"][random.usize(..2)];
+                    format!(
+                        "'{}'",
+                        Self::common()
+                            .generate(random, text, depth + 1)
+                            .replace('\'', r"'\''")
+                    )
+                }
                 _ => letter.to_string(),
             };
             previous = letter;
@@ -255,6 +268,7 @@ fn compare(world: &World, (name, shell): (&str, Shell), grammar: &Grammar) {
     let (mut exact, mut total, mut missed) = (0, 0, Vec::new());
     for seed in 0..programs {
         let program = grammar.generate(&mut Rng::with_seed(seed), "x=a.t; list=(u v); C; C", 0);
+        let program = format!("{}{program}", grammar.start);
         let predicted = predicted(world, shell, &program);
         let lines: Vec<String> = predicted
             .iter()
@@ -289,10 +303,7 @@ fn compare(world: &World, (name, shell): (&str, Shell), grammar: &Grammar) {
 
 #[test]
 fn every_command_that_bash_really_ran_was_predicted() {
-    let grammar = Grammar {
-        words: WORDS.to_vec(),
-        commands: COMMANDS.to_vec(),
-    };
+    let grammar = Grammar::common();
     compare(&world(&["bash"]), ("bash", Shell::Bash), &grammar);
 }
 
@@ -300,6 +311,8 @@ fn every_command_that_bash_really_ran_was_predicted() {
 #[ignore = "needs zsh"]
 fn every_command_that_zsh_really_ran_was_predicted() {
     let grammar = Grammar {
+        // A pattern with no match would end its command, of which nothing is then left to compare.
+        start: "setopt nonomatch; ",
         words: [WORDS, ZSH_WORDS].concat(),
         commands: [COMMANDS, ZSH_COMMANDS].concat(),
     };

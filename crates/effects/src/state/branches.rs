@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use model::Unfollowed;
 
+use super::choice::Choice;
 use super::timeline::Doubt;
 use super::{Changes, Key, Moment, Player, Tracer, Value};
 use crate::holes::{self, Source, is_known};
@@ -179,11 +180,11 @@ pub trait Branching<'m>: Player<'m> {
     /// Plays one command once for each folder that it may start in, and for each value that the variables it
     /// looks at may have.
     fn each_way(&mut self, from: &[Rc<Path>], mut run: impl FnMut(&mut Self)) {
-        let outer = self.tracer().variables.choice;
+        let outer = std::mem::take(&mut self.tracer().variables.choice);
         let is_captured = self.tracer().captured_length().is_some();
         let (mut outcomes, mut outputs) = (Vec::new(), Vec::new());
         for folder in from {
-            self.tracer().variables.choice.restart();
+            self.tracer().variables.choice = Choice::default();
             while self.tracer().spend(1) {
                 self.tracer().cwd = Rc::clone(folder);
                 let fork = self.tracer().fork();
@@ -208,7 +209,11 @@ pub trait Branching<'m>: Player<'m> {
 
         let tracer = self.tracer();
         tracer.join(&outcomes);
-        tracer.variables.choice = outer;
+        if std::mem::replace(&mut tracer.variables.choice, outer).is_partial() {
+            tracer.not_followed(Unfollowed::Limit(
+                "16 combinations of values in one command",
+            ));
+        }
         if is_captured {
             tracer.print_either(outputs);
         }

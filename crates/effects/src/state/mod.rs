@@ -2,6 +2,7 @@
 //! Nothing here knows any language or program.
 
 mod branches;
+mod choice;
 mod databases;
 mod deleting;
 mod disk;

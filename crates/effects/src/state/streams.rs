@@ -36,8 +36,10 @@ impl Tracer<'_> {
         outputs.dedup();
         let is_line = |output: &String| {
             let line = output.trim_end();
-            let is_choice = matches!(self.holes.sole(line), Some(Source::OneOf(_)));
-            line == UNKNOWN || is_choice || (is_known(line) && !line.contains(['\n', '\0']))
+            let is_plain = |source: &Source| {
+                matches!(source, Source::Unknown | Source::Unset | Source::OneOf(_))
+            };
+            !line.contains(['\n', '\0']) && self.holes.sources(line).all(is_plain)
         };
         let text = if outputs.len() > 1 && outputs.iter().all(is_line) {
             self.one_of(

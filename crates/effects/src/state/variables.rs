@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use platform::Environment;
 
+use super::choice::Choice;
 use super::{Key, Position, Switch, Value};
 use crate::holes;
 
@@ -34,36 +35,6 @@ pub type Changes = BTreeMap<Key<'static>, Variable>;
 /// A variable as it was, to be put back by [`Variables::restore`].
 pub struct Saved(Key<'static>, Option<Variable>);
 
-/// Which alternative a look-up takes. A command is played again until each has had its turn.
-#[derive(Clone, Copy, Default)]
-pub struct Choice {
-    turn: usize,
-    /// The last turn that any look-up has had an alternative for.
-    last_turn: usize,
-}
-
-impl Choice {
-    pub(super) fn restart(&mut self) {
-        *self = Self::default();
-    }
-
-    /// Whether a variable with several values has been looked at.
-    pub fn has_alternatives(self) -> bool {
-        self.last_turn > 0
-    }
-
-    /// False if there is no turn left.
-    pub(super) fn advance(&mut self) -> bool {
-        self.turn += 1;
-        self.turn <= self.last_turn
-    }
-
-    fn among(&mut self, count: usize) -> usize {
-        self.last_turn = self.last_turn.max(count - 1);
-        self.turn % count
-    }
-}
-
 pub struct Variables<'m> {
     /// What the agent's shell shares with this process. `None` on another machine.
     inherited: Option<&'m Environment>,
@@ -71,7 +42,7 @@ pub struct Variables<'m> {
     journal: Vec<Saved>,
     /// How many shell processes deep the current command is.
     pub process: usize,
-    pub choice: Choice,
+    pub(super) choice: Choice,
 }
 
 impl<'m> Variables<'m> {
@@ -87,16 +58,18 @@ impl<'m> Variables<'m> {
 
     /// The value that this call gave the variable, for the current turn of [`Choice`].
     pub fn value<'a>(&mut self, key: impl Into<Key<'a>>) -> Option<Value> {
-        let variable = self.current.get(&key.into())?;
+        let key = key.into();
+        let variable = self.current.get(&key)?;
         let may_be_unseen = match variable.reach {
             Reach::Only(owner) if owner != self.process => return None,
             Reach::AtLeast(owner) => owner != self.process,
             _ => false,
         };
 
-        let turn = self
-            .choice
-            .among(variable.alternatives.len() + usize::from(may_be_unseen));
+        let turn = self.choice.among(
+            &key,
+            variable.alternatives.len() + usize::from(may_be_unseen),
+        );
         variable.alternatives.get(turn)?.clone()
     }
 
@@ -114,7 +87,7 @@ impl<'m> Variables<'m> {
         if values.is_empty() {
             return Some(first);
         }
-        Some(values.swap_remove(self.choice.among(values.len())))
+        Some(values.swap_remove(self.choice.among(key, values.len())))
     }
 
     /// Every value that the variable may have, in whichever process it was set.

@@ -2,10 +2,9 @@
 
 use model::{Effect, Extent, WriteMode};
 
-use crate::args::{among};
+use crate::args::among;
 use crate::holes::{self, DECODED, ENVIRONMENT, UNKNOWN, derived, is_known};
 use crate::state::{Branching, Key, Player, Switch, Tracer, with_home};
-
 
 const SWITCHES: &str = "recurse force whatif confirm raw append file directory hidden nonewline passthru usebasicparsing useb verbose \
     quiet simplematch casesensitive noclobber name wait list notmatch";

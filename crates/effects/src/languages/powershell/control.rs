@@ -1,11 +1,11 @@
 //! Statements: assignments, conditions, loops and `try`.
 
-use crate::args::{among};
+use super::syntax::{Statement, Tokens, statements};
+use super::tokens::Token;
+use super::{Session, cmdlets, variable_key};
+use crate::args::among;
 use crate::holes::{Source, is_known};
 use crate::state::{Branching, Ending, Player, Position, Switch, Value};
-use super::{Session, cmdlets, variable_key};
-use super::syntax::{Statement, Tokens, statements};
-use super::tokens::{Token};
 
 impl Session<'_, '_> {
     pub(super) fn run(&mut self, tokens: Tokens) -> Ending {
@@ -96,21 +96,24 @@ impl Session<'_, '_> {
 
         let later: Vec<Tokens> = pipelines.collect();
         let Some((last, middle)) = later.split_last() else {
-return;
-};
-self.maybe(|session| {
-// What follows one of these only runs if it has succeeded.
-let outer = session.tracer.variables.save(Switch::ExitOnError);
-session.tracer.variables.turn(Switch::ExitOnError, Position::On);
-for pipeline in middle {
-session.statement(|session| session.pipeline(pipeline));
-}
-session.tracer.variables.restore(outer);
-session.statement(|session| session.pipeline(last));
-});
-}
+            return;
+        };
+        self.maybe(|session| {
+            // What follows one of these only runs if it has succeeded.
+            let outer = session.tracer.variables.save(Switch::ExitOnError);
+            session
+                .tracer
+                .variables
+                .turn(Switch::ExitOnError, Position::On);
+            for pipeline in middle {
+                session.statement(|session| session.pipeline(pipeline));
+            }
+            session.tracer.variables.restore(outer);
+            session.statement(|session| session.pipeline(last));
+        });
+    }
 
-fn assign(&mut self, variable: &str, value: &Statement) {
+    fn assign(&mut self, variable: &str, value: &Statement) {
         let Statement::Chain(tokens) = value else {
             let output = self.capture(|session| session.run_one(value)).1;
             return self.set(variable, output.trim_end().into());

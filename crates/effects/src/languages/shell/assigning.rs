@@ -50,7 +50,7 @@ impl Shell<'_, '_> {
             .spend(items.iter().map(|item| 1 + item.len() / 16).sum());
 
         match (&old, more) {
-            (Value::List(_), Value::Text(text)) if !items.is_empty() && !self.is_zsh() => {
+            (Value::List(_), Value::Text(text)) if !items.is_empty() && self.counts_from_zero() => {
                 items[0] += text
             }
             (Value::List(_), _) | (_, Value::List(_)) => items.extend(as_items(more)),

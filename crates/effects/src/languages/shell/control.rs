@@ -35,8 +35,10 @@ impl Shell<'_, '_> {
             CommandKind::For { names, words, body } => {
                 self.whole_loop(|shell| shell.for_loop(names, words.as_deref(), body, from))
             }
-            CommandKind::CountedFor { header, body } => self.whole_loop(|shell| shell.counted_loop(header, body, from)),
-CommandKind::Case { subject, arms } => self.case(subject, arms, from),
+            CommandKind::CountedFor { header, body } => {
+                self.whole_loop(|shell| shell.counted_loop(header, body, from))
+            }
+            CommandKind::Case { subject, arms } => self.case(subject, arms, from),
             CommandKind::Function { name, body } => {
                 let function = Value::other(Rc::clone(body));
                 self.tracer
@@ -187,27 +189,23 @@ CommandKind::Case { subject, arms } => self.case(subject, arms, from),
         }
     }
 
-    fn maybe_turn(&mut self, body: &List, from: &[Rc<Path>]) -> Folders {
-        union(from.to_vec(), &self.maybe(|shell| shell.turn(body, from)))
+    fn counted_loop(&mut self, header: &Word, body: &List, from: &[Rc<Path>]) -> Flow {
+        self.arithmetic(header);
+        let count = shell::bare_text(header).and_then(|count| count.parse().ok());
+        let Some(count) = count.filter(|count| *count <= self.most_turns()) else {
+            return Flow::new(&self.some_turns(body, from), None);
+        };
+
+        let ended_in = (0..count).fold(from.to_vec(), |folders, _| self.turn(body, &folders));
+        Flow::new(&ended_in, None)
     }
 
-    fn counted_loop(&mut self, header: &Word, body: &List, from: &[Rc<Path>]) -> Flow {
-self.arithmetic(header);
-let count = shell::bare_text(header).and_then(|count| count.parse().ok());
-let Some(count) = count.filter(|count| *count <= self.most_turns()) else {
-return Flow::new(&self.some_turns(body, from), None);
-};
+    /// Each level of nesting multiplies the turns, so inner loops are folded sooner.
+    fn most_turns(&self) -> usize {
+        (MOST_TURNS >> (self.tracer.nesting - 1).min(5)).max(1)
+    }
 
-let ended_in = (0..count).fold(from.to_vec(), |folders, _| self.turn(body, &folders));
-Flow::new(&ended_in, None)
-}
-
-/// Each level of nesting multiplies the turns, so inner loops are folded sooner.
-fn most_turns(&self) -> usize {
-(MOST_TURNS >> (self.tracer.nesting - 1).min(5)).max(1)
-}
-
-/// Any number of turns, or none.
+    /// Any number of turns, or none.
     fn some_turns(&mut self, body: &List, from: &[Rc<Path>]) -> Folders {
         let mut ended_in = from.to_vec();
         self.repeatedly(|shell| {
@@ -281,7 +279,7 @@ fn most_turns(&self) -> usize {
                 if is_known(&values[0]) {
                     shell.turn(body, start)
                 } else {
-                    shell.maybe_turn(body, start)
+                    shell.some_turns(body, start)
                 }
             };
             folders = if self.left.whole_loop.is_empty() {
@@ -316,7 +314,7 @@ fn most_turns(&self) -> usize {
         });
 
         if turns.len() <= self.most_turns() {
-return turns;
+            return turns;
         }
         let column = |at: usize| turns.iter().map(|values| values[at].clone()).collect();
         vec![

@@ -62,6 +62,10 @@ impl Fields {
         }
     }
 
+    pub(super) fn stay_whole(&self) -> bool {
+        self.separators.is_none()
+    }
+
     pub(super) fn end(&mut self) {
         if self.separators.is_some() {
             self.done.extend(self.current.take());

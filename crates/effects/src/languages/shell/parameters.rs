@@ -54,7 +54,10 @@ impl Shell<'_, '_> {
         quoting: Quoting,
         fields: &mut Fields,
     ) {
-        let flags = Flags::read(&self.text(&parameter.flags));
+        let mut flags = Flags::read(&self.text(&parameter.flags));
+        if fields.stay_whole() {
+            flags.forget_splitting();
+        }
         let Expansion { mut items, is_list } = self.expansion(parameter, &flags, quoting);
 
         let is_star = parameter.name == "*" || index_is(parameter, "*");
@@ -106,7 +109,9 @@ impl Shell<'_, '_> {
 
         let is_bash = !self.is_zsh();
         Some(Treatment {
-            is_split: is_bash || flags.has('=') || self.is_on(Switch::WordSplit),
+            is_split: is_bash
+                || flags.has('=')
+                || (self.is_on(Switch::WordSplit) && !flags.splits()),
             has_wildcards: is_bash || flags.has('~') || self.is_on(Switch::GlobValues),
         })
     }
@@ -255,7 +260,7 @@ impl Shell<'_, '_> {
         }
     }
 
-    fn counts_from_zero(&mut self) -> bool {
+    pub(super) fn counts_from_zero(&mut self) -> bool {
         !self.is_zsh() || self.is_on(Switch::ZeroBasedArrays)
     }
 

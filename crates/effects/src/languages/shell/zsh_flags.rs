@@ -40,6 +40,15 @@ impl Flags {
         self.letters.contains(letter)
     }
 
+    /// An assignment to a plain variable splits nothing.
+    pub fn forget_splitting(&mut self) {
+        self.split_at = None;
+    }
+
+    pub fn splits(&self) -> bool {
+        self.split_at.is_some()
+    }
+
     pub fn joins(&self) -> bool {
         self.joined_by.is_some()
     }
