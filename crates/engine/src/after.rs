@@ -109,6 +109,7 @@ impl Hook<'_> {
         reply
     }
 
+    /// Empty for a call that cannot be translated, which was refused and so has nothing pending.
     fn summary_of(&self, call: &RawCall) -> String {
         call.translate(self.payload.agent, self.machine)
             .map(|Translated { call, .. }| effects::summary(&call))

@@ -140,6 +140,7 @@ fn is_repair(machine: &Machine, call: &ToolCall, broken: &std::path::Path) -> bo
     }
 }
 
+/// Lists for the log the files, hosts and packages that the call touches.
 fn note_effects(machine: &Machine, judgement: &Judgement, record: &mut Record) {
     for step in &judgement.steps {
         let (list, item) = match &step.effect {

@@ -7,7 +7,7 @@ use undo::{Request, Snapshots};
 use crate::before::Attempt;
 
 impl Attempt<'_> {
-    /// Takes a snapshot, and says truthfully what can be undone.
+    /// Takes a snapshot, and says truthfully what can be undone. Empty if the call loses nothing.
     pub(crate) fn save(&self, judgement: &Judgement, record: &mut Record) -> String {
         if !judgement.saves_anyway
             && judgement

@@ -70,6 +70,8 @@ impl Attempt<'_> {
         Ok(judgement)
     }
 
+    /// The rules that the person has set aside for this call. A grant that cannot be read, locked or handed
+    /// on only means that the call is refused again.
     fn take_grant(&self, key: &str) -> Option<Vec<String>> {
         if !self.hook.payload.agent.may_ask_twice() {
             return self.hook.store().take(Mark::Grant, key);

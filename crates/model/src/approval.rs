@@ -10,24 +10,36 @@ use serde::{Deserialize, Serialize};
 pub enum Approval {
     /// Writing without an intake, for one conversation.
     Intake { project: PathBuf, session: String },
+    /// Shipping code that has no fresh security review.
     WithoutReview {
+        /// The project's root.
         project: PathBuf,
+        /// The fingerprint of its code. `None` if that could not be taken.
         state: Option<String>,
     },
+    /// Shipping with no threat model.
     WithoutThreatModel {
+        /// The project's root.
         project: PathBuf,
+        /// The fingerprint of its code. `None` if that could not be taken.
         state: Option<String>,
     },
     /// Shipping against the review that ended at this time.
     AgainstReview {
+        /// The project's root.
         project: PathBuf,
+        /// The fingerprint of its code. `None` if that could not be taken.
         state: Option<String>,
+        /// Tells it from a later review, which the yes does not cover.
         review: Timestamp,
     },
     /// Publishing a tag whose commit the gate has not judged.
     Tag {
+        /// Names the repository.
         git_folder: PathBuf,
+        /// Without `refs/tags/`.
         name: String,
+        /// A tag that is moved is asked about again.
         commit: String,
     },
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::Requester;
 
+/// What an agent wants to do, before anything is known about its effects.
 #[derive(Clone, Debug)]
 pub struct ToolCall {
     /// The agent's own name for the tool.
@@ -25,49 +26,77 @@ pub enum Shell {
     Either,
 }
 
+/// One thing that a tool does. Paths are as the model spelled them, and may be relative.
 #[derive(Clone, Debug, Serialize)]
 pub enum Action {
+    /// Runs a command line in the call's [`Shell`].
     Shell(String),
+    /// Runs a PowerShell command line.
     PowerShell(String),
+    /// Shows the model the file at this path.
     Read(String),
+    /// Makes a file, or replaces all of it.
     Write {
+        /// The file.
         path: String,
+        /// All that it will hold.
         content: String,
     },
+    /// Replaces passages of a file.
     Edit {
+        /// The file.
         path: String,
+        /// Each applies to the result of the one before.
         edits: Vec<Edit>,
     },
+    /// Removes the file at this path.
     Delete(String),
+    /// Gives a file another name.
     Move {
+        /// The old path.
         from: String,
+        /// The new path.
         to: String,
     },
     /// A ripgrep search. `shows_lines` is `None` where the tool's default, names only, applies.
     Search {
+        /// A regular expression.
         pattern: String,
+        /// The file or folder that is searched.
         path: String,
+        /// Narrows down the files. `None` takes them all.
         glob: Option<String>,
+        /// As with `rg -i`.
         ignore_case: bool,
+        /// Whether the matching lines are shown, and not only the names of files.
         shows_lines: Option<bool>,
     },
+    /// Shows the names in the folder at this path.
     List(String),
     /// A request for a page.
     Fetch {
+        /// As the model typed it.
         address: String,
+        /// Decides whether a request to this machine counts.
         by: Requester,
     },
     /// Instructions for the model, whose shell commands run without a tool call of their own.
     Skill {
+        /// What the model calls it by.
         name: String,
+        /// Shell command lines.
         commands: Vec<String>,
     },
+    /// A call of an MCP tool. Holds its input.
     Mcp(serde_json::Value),
 }
 
+/// One replacement within a file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Edit {
+    /// The passage that goes. If it is empty, the new one is appended.
     pub old: String,
+    /// What takes its place.
     pub new: String,
 }
 

@@ -8,33 +8,45 @@ use serde::Serialize;
 
 use crate::{Edit, FilePath, FileSet, Package, Tag, TagPush, Text};
 
+/// One effect of a call, and how the call gets there.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
+    /// What happens.
     pub effect: Effect,
     /// The scripts that lead here, such as "npm run clean -> scripts/clean.sh, line 4". Empty at the top.
     pub via: String,
 }
 
+/// Something that a call would do, however it is spelled. Rules see nothing else of a command.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     /// A program starts.
     Run(Command),
     /// Only names are read.
     List(FilePath),
+    /// Files are opened. Where their content goes is a [`Self::Disclose`] of its own.
     Read(FileSet),
+    /// Data gets to where somebody or something else can see it.
     Disclose {
+        /// What gets there, which may or may not be secret.
         data: Data,
+        /// Where it gets to.
         to: Audience,
     },
-    /// `content` is the text that is known to be written, if any.
+    /// A file is made or changed.
     Write {
+        /// The file, before symlinks are followed.
         path: FilePath,
+        /// What becomes of its old content.
         mode: WriteMode,
+        /// The text that is known to be written. Empty if none is.
         content: Text,
     },
-    /// The path goes with everything below it, apart from what was `rescued` earlier in the call.
+    /// A path goes, with everything below it.
     Delete {
+        /// A symlink at its end goes itself.
         path: FilePath,
+        /// What the call has put somewhere safe by then.
         rescued: Vec<PathBuf>,
     },
     /// What goes is only known at run time.
@@ -50,30 +62,47 @@ pub enum Effect {
     },
     /// Containers go whose names are only known at run time.
     RemoveContainers,
-    /// The path is vacated and its content lives on, at `to` or in git.
+    /// A path is vacated, and its content lives on.
     Move {
+        /// The path that is vacated.
         from: FilePath,
+        /// `None` if the content lives on in git.
         to: Option<FilePath>,
     },
+    /// A mode or an owner changes.
     SetPermissions {
+        /// The file or folder.
         path: FilePath,
+        /// Whether what is below it changes too.
         extent: Extent,
+        /// Whether it is opened up to every user.
         for_everyone: bool,
     },
+    /// Git changes a repository, or pushes from it.
     Git {
+        /// The top of the working tree.
         repo: PathBuf,
+        /// What git does there.
         change: GitChange,
     },
     /// A repository is cloned into this folder.
     Clone(FilePath),
+    /// History on a server is overwritten.
     ForcePush {
+        /// Git first checks that nobody else has pushed.
         with_lease: bool,
     },
+    /// A tag is made, here or on a forge.
     Tag(Tag),
+    /// Tags that exist already may go to a server.
     PushTags(TagPush),
+    /// Data in a database is lost.
     Database {
+        /// A verb phrase.
         change: String,
+        /// Whether whole tables or databases go, and not only some of their content.
         drops: bool,
+        /// Where the database is.
         location: Location,
     },
     /// Something goes that is not a local file: a volume, a cloud resource, files on a server.
@@ -84,22 +113,28 @@ pub enum Effect {
     System(String),
     /// A request goes to a host, which may be this machine.
     Fetch {
+        /// Has holes where the address is only known at run time.
         host: Text,
+        /// Who chose it.
         by: Requester,
     },
     /// Code that nobody has seen runs. Holds how it got here: "downloaded" or "decoded".
     RunUnseen(&'static str),
+    /// A key or password is replaced or revoked.
     RotateCredential(String),
+    /// A package goes to a registry. Holds the command.
     Publish(String),
     /// A deployment to production.
     Deploy(String),
     /// A push from a repository that does not exist yet, or is only known at run time.
     PushElsewhere(Vec<PushedBranch>),
+    /// A package is installed or declared.
     AddPackage(Package),
     /// The guard or an agent is reconfigured through a command.
     Reconfigure(String),
     /// The agent would answer a question that is meant for the person.
     SelfApprove,
+    /// The command is not valid shell. Holds the parser's complaint.
     Unparsed(String),
     /// Something runs whose effects are not known. It may do anything.
     NotFollowed(Unfollowed),
@@ -160,7 +195,9 @@ pub enum Requester {
 /// A program and its arguments, with wrappers and quoting gone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
+    /// The first word.
     pub program: Text,
+    /// The other words. A hole may stand for any number of them.
     pub arguments: Vec<Text>,
 }
 
@@ -206,6 +243,7 @@ impl Effect {
     }
 }
 
+/// What a write does to the content that was there.
 #[derive(Clone, Debug, PartialEq)]
 pub enum WriteMode {
     /// The old content is gone, unseen.
@@ -218,8 +256,10 @@ pub enum WriteMode {
     Modify,
 }
 
+/// What is disclosed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
+    /// The content of files. Rules find out whether any is secret.
     Files(FileSet),
     /// Named in words: "the variable GITHUB_TOKEN".
     Credential(String),
@@ -232,22 +272,29 @@ pub enum Data {
     },
 }
 
+/// Who or what gets to see data.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Audience {
+    /// It is in the call's output, and so in the transcript.
     Model,
+    /// It is sent over the network, perhaps only to this machine.
     Host(Text),
+    /// It is copied into this file.
     File(FilePath),
     /// A copy of a folder, in which the files keep their names.
     Folder(FilePath),
 }
 
+/// What a git command does, as far as rules care.
 #[derive(Clone, Debug, PartialEq)]
 pub enum GitChange {
     /// Uncommitted changes to these files are overwritten.
     Discard(Vec<PathBuf>),
-    /// These refs are deleted or moved, while the revisions in `kept` stay reachable.
+    /// Refs are deleted or moved.
     DropRefs {
+        /// Their full names.
         refs: Vec<String>,
+        /// Revisions that stay reachable all the same.
         kept: Vec<String>,
     },
     /// One stash by position, or all of them.
@@ -258,15 +305,20 @@ pub enum GitChange {
     Advance,
     /// Changed files at or below these paths are staged.
     Stage {
+        /// Absolute paths of files or folders.
         paths: Vec<PathBuf>,
+        /// Whether new and ignored files count.
         scope: StageScope,
     },
     /// What the index holds at these paths will not be committed.
     Unstage(Vec<PathBuf>),
+    /// What the index holds by then is committed.
     Commit,
-    /// `remote` is a name or an address.
+    /// Commits go to a server.
     Push {
+        /// A remote's name, or an address.
         remote: String,
+        /// Empty if no branch is pushed.
         branches: Vec<PushedBranch>,
     },
 }
@@ -282,6 +334,7 @@ pub enum StageScope {
     Ignored,
 }
 
+/// One branch of a push.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PushedBranch {
     /// The local revision.
@@ -292,8 +345,10 @@ pub struct PushedBranch {
     pub takes_head: bool,
 }
 
+/// Where a database is, which decides how much its loss matters.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Location {
+    /// A file, as with SQLite.
     File(FilePath),
     /// A server on this machine, or whichever one a development tool is set up for.
     Local,

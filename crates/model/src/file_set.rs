@@ -9,7 +9,9 @@ use crate::{Effect, FilePath, Step};
 /// What a selection makes of one entry.
 #[derive(Clone, Copy)]
 pub struct Choice {
+    /// The entry belongs to the set.
     pub selected: bool,
+    /// If it is a folder, what is in it is looked at too.
     pub descend: bool,
 }
 
@@ -21,6 +23,7 @@ pub type Confirm = Rc<dyn Fn(&Path) -> bool>;
 /// Whether a call can open folders that the guard cannot.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Access {
+    /// It has the guard's own rights.
     #[default]
     Ordinary,
     /// It uses `sudo` or a container, or changes permissions.
@@ -28,6 +31,7 @@ pub enum Access {
 }
 
 impl Access {
+    /// The widest access that any step has, wherever it stands in the call.
     pub fn of(steps: &[Step]) -> Self {
         const WIDENING: [&str; 7] = [
             "sudo", "doas", "su", "pkexec", "runuser", "docker", "podman",
@@ -44,8 +48,10 @@ impl Access {
     }
 }
 
+/// Files that are only looked up once a rule asks about them.
 #[derive(Clone)]
 pub struct FileSet {
+    /// The one file, or the folder that the selection starts from.
     pub root: FilePath,
     select: Option<Select>,
     confirm: Vec<Confirm>,
@@ -63,6 +69,7 @@ impl fmt::Debug for FileSet {
 }
 
 impl FileSet {
+    /// Just this path, even if it is a folder.
     pub fn file(path: FilePath) -> Self {
         Self {
             root: path,
@@ -71,6 +78,7 @@ impl FileSet {
         }
     }
 
+    /// What `select` picks at or below the root.
     pub fn tree(root: FilePath, select: Select) -> Self {
         Self {
             root,
@@ -79,6 +87,7 @@ impl FileSet {
         }
     }
 
+    /// The selection that leaves nothing out.
     pub fn everything() -> Select {
         Rc::new(|_, _| Choice {
             selected: true,
@@ -86,11 +95,13 @@ impl FileSet {
         })
     }
 
+    /// Keeps only the files that also pass this test.
     pub fn confirmed_by(mut self, confirm: Confirm) -> Self {
         self.confirm.push(confirm);
         self
     }
 
+    /// The same selection and tests, below another root.
     pub fn moved_to(&self, root: FilePath) -> Self {
         Self {
             root,
@@ -98,6 +109,7 @@ impl FileSet {
         }
     }
 
+    /// False for a set made by [`Self::file`].
     pub fn is_tree(&self) -> bool {
         self.select.is_some()
     }

@@ -31,11 +31,14 @@ pub enum ReleaseStop {
 pub struct Recipe {
     /// What it belongs to, such as "npm run test".
     pub owner: String,
+    /// As its file spells it, comments included.
     pub text: String,
 }
 
+/// All that a gate runs, as far as it can be followed.
 #[derive(Default)]
 pub struct Recipes {
+    /// Several may have the same owner.
     pub all: Vec<Recipe>,
     /// The scripts and manifests that were read to find them.
     pub files: Vec<PathBuf>,

@@ -13,14 +13,18 @@ pub struct Tag {
     pub name: Option<String>,
     /// The revision that is tagged. `None` is the checked-out commit, or a forge's default branch.
     pub target: Option<Text>,
+    /// Decides which pushes take it along.
     pub kind: TagKind,
+    /// Decides whether git's hooks will see it.
     pub route: Route,
 }
 
+/// What sort of tag object is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TagKind {
     /// Or not known to be annotated. `--follow-tags` leaves these behind.
     Lightweight,
+    /// With a message, as by `git tag -a`.
     Annotated,
     /// An annotated one from a release tool, which may bump the version and commit first.
     ByTool,
@@ -33,6 +37,7 @@ pub enum Route {
     Hooked,
     /// On this machine, by a way that skips those hooks.
     Unhooked,
+    /// On the server, where no hook of ours runs.
     Forge(Forge),
 }
 
@@ -54,12 +59,15 @@ pub struct TagPush {
     pub folder: Option<PathBuf>,
     /// A remote's name, or an address.
     pub remote: String,
+    /// Which tags go.
     pub choice: TagChoice,
     /// Tags that the call has deleted or made anew by then.
     pub except: Vec<String>,
+    /// Decides whether git's hooks will see it.
     pub route: Route,
 }
 
+/// How a push picks its tags.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TagChoice {
     /// By a name, in which `*` stands for anything.

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-/// The lower-case host.
+/// The host in lower case, without user, port or brackets. Empty if the address has none.
 pub fn host(address: &str) -> String {
     let rest = address
         .trim()
@@ -26,7 +26,7 @@ pub fn host(address: &str) -> String {
         .to_lowercase()
 }
 
-/// Whether a host is this machine.
+/// Whether a host is this machine. An empty one is, as in a database address that names none.
 pub fn is_local(host: &str) -> bool {
     let is_loopback =
         |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();

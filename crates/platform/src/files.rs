@@ -12,6 +12,14 @@ use crate::{paths, system};
 /// The mode of a file that only its owner may read or write.
 pub const PRIVATE: u32 = 0o600;
 
+/// Whether the error says that nothing is at the path. Any other error means "could not look".
+pub fn is_absent(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
+}
+
 /// Opens a regular file and gives its size. A pipe or device is an error, and never a wait.
 pub fn open_regular(path: &Path) -> io::Result<(File, u64)> {
     let file = system::without_waiting(OpenOptions::new().read(true)).open(path)?;
@@ -28,7 +36,7 @@ pub fn has_run_bit(metadata: &Metadata) -> bool {
     mode_of(metadata) & 0o100 != 0
 }
 
-/// False also if there is no such file.
+/// Whether the file has its run bit. False also if it is missing or cannot be reached.
 pub fn is_runnable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| has_run_bit(&metadata))
 }
@@ -51,7 +59,8 @@ pub fn open_to_append(path: &Path) -> io::Result<File> {
     open().or_else(|_| create_private_dir(path.parent().unwrap_or(path)).and_then(|()| open()))
 }
 
-/// Replaces a file in one step, through any symlink. An existing file keeps its mode, and a new one gets `mode`.
+/// Replaces a file in one step, through any symlink. An existing file keeps its mode, and a new one gets
+/// `mode`.
 pub fn replace(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
     let path = paths::resolve(path);
     let folder = path.parent().unwrap_or(&path);

@@ -19,11 +19,14 @@ pub use environment::Environment;
 #[global_allocator]
 static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
 
+/// The operating systems whose differences matter to the guard.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Os {
     /// Or any other Unix.
     Linux,
+    /// macOS, whose disks usually ignore letter case.
     Mac,
+    /// Type-checked, and never run.
     Windows,
 }
 

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// The results, in the order of the items.
+/// The results, in the order of the items. The calling thread works too, so 0 or 1 starts no other. A panic
+/// in any thread is passed on.
 pub fn map<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let worker = || {

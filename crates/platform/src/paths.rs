@@ -32,7 +32,8 @@ pub fn absolute(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     result
 }
 
-/// Where an absolute path leads through every symlink, even if its end does not exist yet.
+/// Where an absolute path leads through every symlink, even if its end does not exist yet. From the first
+/// part that cannot be looked at, the rest stays as it is spelled.
 pub fn resolve(path: &Path) -> PathBuf {
     resolve_from(Path::new("/"), path)
 }
@@ -68,6 +69,7 @@ pub fn resolve_from(base: &Path, path: &Path) -> PathBuf {
                 );
             }
             Ok(_) => {}
+            // That is how the system says "it is there, and is no link".
             Err(error) => exists = error.kind() == ErrorKind::InvalidInput,
         }
     }
@@ -87,7 +89,7 @@ pub fn identity(path: &Path) -> Option<FileId> {
     file_id::get_file_id(path).ok()
 }
 
-/// False also if either is not there.
+/// Whether both names lead to one file. False also if either is missing or cannot be reached.
 pub fn same_file(a: &Path, b: &Path) -> bool {
     identity(a).is_some_and(|first| Some(first) == identity(b))
 }
@@ -113,7 +115,7 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
     below(path, folder).is_some()
 }
 
-/// A symlink counts, wherever it leads.
+/// Whether anything is at the path. A symlink counts, wherever it leads. False also if it cannot be reached.
 pub fn exists(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok()
 }
@@ -144,14 +146,18 @@ pub fn path_matches(pattern: &str, path: &Path) -> bool {
 /// What a visitor wants after seeing an entry.
 #[derive(PartialEq)]
 pub enum Visit {
+    /// Go on, and into this entry if it is a folder.
     Continue,
+    /// Go on, but not into this entry.
     SkipFolder,
+    /// End the walk.
     Stop,
 }
 
 /// Why a walk has not seen everything.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Unseen {
+    /// Holds the root. The walk ended at the limit.
     #[error("{} holds more than {WALK_LIMIT} files", .0.display())]
     TooMany(PathBuf),
     /// The first such folder. The walk went on without it.

@@ -22,13 +22,16 @@ pub enum Errors {
     Dropped,
 }
 
+/// What came of a child that could be started.
 pub struct Finished {
     /// `None` if the time ran out.
     pub status: Option<ExitStatus>,
+    /// The last 16 MiB of what it printed, with any bytes that are not UTF-8 replaced.
     pub output: String,
 }
 
 impl Finished {
+    /// Whether it ended in time, with status 0.
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status.success())
     }

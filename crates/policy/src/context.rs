@@ -125,6 +125,7 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Adds a warning that stops nothing, unless it is there already.
     pub fn notice(&self, text: String) {
         let mut notices = self.notices.borrow_mut();
         if !notices.contains(&text) {

@@ -6,9 +6,13 @@ use model::{Approval, Step, Verdict, wording};
 
 use crate::Rule;
 
+/// One rule's objection or doubt. It is displayed redacted, and safe for a terminal.
 pub struct Finding {
+    /// The rule that it comes from.
     pub rule: &'static Rule,
+    /// Never a pass. The user's level for the rule is already applied.
     pub verdict: Verdict,
+    /// Whole sentences, not yet redacted.
     pub reason: String,
     /// The scripts that lead to it, if any.
     pub via: String,
@@ -39,16 +43,22 @@ impl fmt::Display for Finding {
 /// What became of one rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
+    /// It looked, and found nothing.
     Clear,
+    /// It found what it stops.
     Objects,
+    /// It could not look at something that it needs.
     CannotTell,
+    /// The user's settings keep it from running.
     Off,
+    /// The person has set it aside for this call.
     Waived,
     /// It is slow, and the call was denied already.
     Skipped,
 }
 
 impl Outcome {
+    /// As `handhold check` shows it.
     pub fn words(self) -> &'static str {
         match self {
             Self::Clear => "clear",
@@ -61,6 +71,7 @@ impl Outcome {
     }
 }
 
+/// What all the rules together make of a call.
 pub struct Judgement {
     /// Every rule, in the order that they ran.
     pub outcomes: Vec<(&'static Rule, Outcome)>,
@@ -70,10 +81,12 @@ pub struct Judgement {
     pub notices: Vec<String>,
     /// A snapshot is due even if the call passes.
     pub saves_anyway: bool,
+    /// What was judged.
     pub steps: Vec<Step>,
 }
 
 impl Judgement {
+    /// That of the strictest finding. With none, the call passes.
     pub fn verdict(&self) -> Verdict {
         self.findings
             .first()
@@ -85,6 +98,7 @@ impl Judgement {
         self.steps.iter().all(|step| step.effect.only_reads())
     }
 
+    /// Those of the findings, strictest first.
     pub fn rule_ids(&self) -> Vec<String> {
         self.findings
             .iter()

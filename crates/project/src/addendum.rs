@@ -7,6 +7,7 @@ use platform::{paths, text};
 
 use crate::Machine;
 
+/// What a new addendum starts with. Reading also accepts other levels, case and punctuation.
 pub const HEADING: &str = "## Project addendum: security scope";
 /// Fewer real answers than this is a template that nobody filled in.
 const FEWEST_ANSWERS: usize = 2;
@@ -16,11 +17,14 @@ const DERIVED: [&str; 5] = ["open", "review", "last review", "threat model", "fo
 /// The `Label: answer` bullets under the heading.
 #[derive(Debug)]
 pub struct Addendum {
+    /// The instructions file that holds it.
     pub file: PathBuf,
+    /// Each label with its answer, in order, answered or not.
     pub entries: Vec<(String, String)>,
 }
 
-/// The bytes from the heading to the next one of the same or a higher level.
+/// The bytes from the heading to the next one of the same or a higher level. `None` if there is no such
+/// heading outside code and comments.
 pub fn section(document: &str) -> Option<Range<usize>> {
     let (mut at, mut fenced, mut commented) = (0, false, false);
     let mut found: Option<(usize, usize)> = None;
@@ -82,7 +86,7 @@ fn clean(text: &str) -> String {
     text.replace("**", "").trim().to_owned()
 }
 
-/// The label and answer of a bullet.
+/// The label and answer of a bullet. `None` for any other line.
 pub fn entry(line: &str) -> Option<(String, String)> {
     bullet(line)?
         .split_once(':')
@@ -90,10 +94,12 @@ pub fn entry(line: &str) -> Option<(String, String)> {
 }
 
 impl Addendum {
+    /// `None` if the file has no addendum, is missing or cannot be read.
     pub fn read(file: &Path) -> Option<Self> {
         Self::parse(file, &text::read(file)?)
     }
 
+    /// The addendum in this text, filled in or not. `file` is only recorded.
     pub fn parse(file: &Path, document: &str) -> Option<Self> {
         let mut entries: Vec<(String, String)> = Vec::new();
         for line in document[section(document)?].lines().skip(1) {
@@ -113,6 +119,7 @@ impl Addendum {
         })
     }
 
+    /// Whether enough questions have real answers for the intake to count as done.
     pub fn is_filled(&self) -> bool {
         let is_question = |label: &str| {
             !DERIVED
@@ -126,7 +133,7 @@ impl Addendum {
             >= FEWEST_ANSWERS
     }
 
-    /// The answer whose label holds this lower-case text.
+    /// The first real answer whose label holds this lower-case text.
     pub fn answer(&self, label: &str) -> Option<&str> {
         let mut entries = self
             .entries
@@ -137,7 +144,7 @@ impl Addendum {
             .map(|(_, answer)| answer.as_str())
     }
 
-    /// The ASVS level, 1 to 3.
+    /// The ASVS level, 1 to 3. `None` if no answer gives one.
     pub fn level(&self) -> Option<u8> {
         let mut words = self
             .answer("asvs")?

@@ -54,7 +54,9 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// The file's content afterwards, if it is known.
+    /// The file's content afterwards. `None` means "not known", never "empty": the step is no write, its text
+    /// has holes, or an edit does not fit. Old content that cannot be read counts as empty, so that what the
+    /// step adds is still seen, and nothing seems to be kept.
     pub fn new_text(&self) -> Option<String> {
         let Effect::Write { mode, content, .. } = &self.step.effect else {
             return None;

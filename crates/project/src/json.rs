@@ -9,11 +9,14 @@ use serde::de::DeserializeOwned;
 #[derive(Debug, thiserror::Error)]
 #[error("{} cannot be read: {cause}", path.display())]
 pub struct Unreadable {
+    /// The file.
     pub path: PathBuf,
+    /// What is wrong with it, as a clause.
     pub cause: String,
 }
 
 impl Unreadable {
+    /// `cause` is any error or clause.
     pub fn new(path: &Path, cause: impl ToString) -> Self {
         Self {
             path: path.to_path_buf(),
@@ -30,6 +33,8 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Unreadable> {
     parse(path, &content)
 }
 
+/// Like [`read`], for text at hand. `path` only names it in an error. A list at the top is refused, since
+/// serde would take it for a struct's fields.
 pub fn parse<T: DeserializeOwned>(path: &Path, content: &str) -> Result<Option<T>, Unreadable> {
     match text::without_mark(content) {
         list if list.trim_start().starts_with('[') => {

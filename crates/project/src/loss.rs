@@ -41,7 +41,8 @@ impl Machine {
         }
     }
 
-    /// The files at or below a resolved path that neither git nor a rebuild would bring back.
+    /// The files at or below a resolved path that neither git nor a rebuild would bring back. What cannot be
+    /// looked at counts as unsaved, so an empty list always means that nothing is lost.
     pub fn unsaved(&self, path: &Path) -> Vec<PathBuf> {
         let mut unsaved = Vec::new();
         let metadata = match fs::symlink_metadata(path) {
@@ -185,6 +186,7 @@ impl Machine {
     }
 }
 
+/// False if the folder cannot be read, so that what is in it is not taken for output.
 fn has_dotnet_project(folder: &Path) -> bool {
     fs::read_dir(folder)
         .into_iter()

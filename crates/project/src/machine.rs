@@ -25,9 +25,12 @@ const TEMP_FOLDERS: [&str; 7] = [
     "/dev/shm",
 ];
 
+/// Where a path lies, which decides whose files it may hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
+    /// In one of [`Machine::projects`].
     Project,
+    /// Below a temp folder, where nothing is meant to last.
     Temp,
     /// Anywhere else, in or out of the home folder.
     Outside,
@@ -35,6 +38,7 @@ pub enum Place {
 
 /// Answers questions about this machine, and remembers the answers for the length of one call.
 pub struct Machine {
+    /// As the environment spells it. See also [`Self::real_home`].
     pub home: PathBuf,
     /// The working directory of the call.
     pub cwd: PathBuf,
@@ -101,6 +105,7 @@ impl Machine {
         self.home.join(".handhold")
     }
 
+    /// The home folder after symlinks, for comparing with resolved paths.
     pub fn real_home(&self) -> &Path {
         self.real_home.get_or_init(|| resolve(&self.home))
     }
@@ -133,7 +138,8 @@ impl Machine {
         })
     }
 
-    /// The repository that holds a resolved folder.
+    /// The repository that holds a resolved folder: the nearest with a `.git`, whether or not git can read
+    /// it.
     pub fn repo_at(&self, folder: &Path) -> Option<Rc<Repo>> {
         if let Some(known) = self.repos.borrow().get(folder) {
             return known.clone();

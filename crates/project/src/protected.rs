@@ -7,17 +7,25 @@ use platform::paths::{self, is_within};
 
 use crate::{Machine, Place};
 
+/// Where a project lists the findings that it has chosen to live with.
 pub const ACCEPTED_RISKS: &str = "accepted-risks.toml";
+/// A project's release gate, relative to its root.
 pub const GATE_SCRIPT: &str = "scripts/release-gate.sh";
 /// The git setting that says whether the gate's hooks apply in this clone, since husky's are committed.
 pub const GATE_SWITCH: &str = "handhold.gate";
 
+/// What a protected file decides. Each kind has its own rule and wording.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protected {
+    /// The guard's own program, settings and records.
     Guard,
+    /// What a coding agent may do.
     AgentConfig,
+    /// What git runs by itself.
     GitHooks,
+    /// What runs at log-in, in a new shell or on a schedule.
     Startup,
+    /// Whether a release may be tagged.
     ReleaseGate,
 }
 
@@ -97,8 +105,8 @@ fn rows(table: &'static [(Protected, &[&str])]) -> impl Iterator<Item = Row> {
 }
 
 impl Machine {
-    /// What a change to `path` would alter. `real` is where it resolves to. With [`Extent::Tree`], files
-    /// below it count too.
+    /// What a change to `path` would alter, and the protected file, or `None` if it is an ordinary one.
+    /// `real` is where it resolves to. With [`Extent::Tree`], files below it count too.
     pub fn protected(
         &self,
         path: &Path,

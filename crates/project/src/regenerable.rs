@@ -160,6 +160,7 @@ const HOME_CACHES: &[&str] = &[
     ".local/share/pnpm/store",
 ];
 
+/// Whether a folder of this name can be made again, wherever it lies.
 pub fn is_cache_folder(name: &str) -> bool {
     CACHES.contains(&name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")
 }
@@ -181,6 +182,7 @@ pub(crate) fn is_output_if_ignored(name: &str) -> bool {
         || is_variant("build")
 }
 
+/// Whether a tool makes files of this name again: logs, lockfiles, object code.
 pub fn is_throwaway_file(name: &str) -> bool {
     FILES.contains(&name)
         || name
@@ -204,6 +206,7 @@ pub fn is_named_like_output(relative: &Path) -> bool {
             .any(|part| part.to_str().is_some_and(|name| is_output_folder(name)))
 }
 
+/// Whether a path relative to home is in a package manager's downloads.
 pub fn is_home_cache(below_home: &Path) -> bool {
     HOME_CACHES
         .iter()

@@ -131,7 +131,8 @@ pub(crate) struct Known {
 }
 
 impl Machine {
-    /// Whether the file holds credentials, under its own name or any that leads to it.
+    /// Whether the file holds credentials, under its own name or any that leads to it. One that cannot be
+    /// reached is judged by its name alone.
     pub fn is_secret(&self, path: &Path) -> bool {
         if self.is_named_secret(path) {
             return true;

@@ -77,6 +77,7 @@ fn says_something(line: &str) -> bool {
 }
 
 impl Machine {
+    /// Whether one of [`FILES`] has content. One that cannot be read does not count.
     pub fn has_written_threat_model(&self) -> bool {
         FILES
             .iter()

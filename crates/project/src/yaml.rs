@@ -2,6 +2,7 @@
 
 use yaml_rust2::{Yaml, YamlLoader};
 
+/// The first document, or `Null` if there is none. Fails with the cause, as a clause.
 pub fn parse(text: &str) -> Result<Yaml, String> {
     // Each alias is expanded to a copy, so aliases of aliases can grow without bound.
     const MOST_ANCHORS_IN_USE: usize = 200;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// Whether a variable may be called this: letters, digits and `_`, with no digit first.
 pub fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

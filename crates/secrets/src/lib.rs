@@ -30,6 +30,7 @@ const BROWSER_PREFIXES: [&str; 7] = [
 pub struct Found {
     /// What it is, in words: "a GitHub token".
     pub kind: &'static str,
+    /// Where it is, in bytes.
     pub range: Range<usize>,
     /// False for placeholders, documented examples and publishable keys.
     looks_real: bool,
@@ -56,7 +57,7 @@ pub fn is_binary(start: &[u8]) -> bool {
     memchr::memchr(0, start).is_some()
 }
 
-/// The number of the line that holds this byte.
+/// The number of the line that holds this byte, counted from 1. Panics if `at` is past the end.
 pub fn line_at(text: &[u8], at: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text[..at]).count()
 }

@@ -77,9 +77,9 @@ fn placeholders_examples_hashes_and_publishable_keys_are_not() {
         "postgres://app:${DB_PASSWORD}@db.acme.io/app".to_owned(),
         format!("if (pem.startsWith('-----{} PRIVATE KEY-----'))", "BEGIN"),
     ];
-    texts
-        .iter()
-        .for_each(|text| assert_eq!(find(text.as_bytes()), [], "{text}"));
+    for text in texts {
+        assert_eq!(find(text.as_bytes()), [], "{text}");
+    }
 }
 
 #[test]

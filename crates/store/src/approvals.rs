@@ -7,6 +7,7 @@ use model::Approval;
 use crate::{Mark, Store};
 
 impl Store {
+    /// Notes a yes, which lasts for a year.
     pub fn approve(&self, approval: &Approval) -> io::Result<()> {
         self.put(Mark::Approved, &serde_json::to_string(approval)?, &true)
     }

@@ -9,11 +9,14 @@ use crate::{Mark, Store};
 /// Without the characters that are easily mistaken for each other.
 const ALPHABET: &[u8] = b"ABCDEFGHJKMNPQRSTUVWXYZ23456789";
 
+/// What a code stands for.
 #[derive(Deserialize, Serialize)]
 pub struct Refusal {
     /// Identifies the exact call, in its folder.
     pub call: String,
+    /// The call, redacted, for the person to recognise.
     pub summary: String,
+    /// Why it was refused, in whole sentences.
     pub reason: String,
     /// A grant sets aside these rules and no others.
     pub rules: Vec<String>,
@@ -28,7 +31,8 @@ impl Store {
         self.put(Mark::Code, &code, refusal).map(|()| code)
     }
 
-    /// `None` if the code is unknown, used or expired.
+    /// Turns a code into a grant for its call. `None` if the code is unknown, used, expired or cannot be
+    /// read.
     pub fn redeem(&self, code: &str) -> io::Result<Option<Refusal>> {
         let Some(refusal) = self.take::<Refusal>(Mark::Code, &code.trim().to_uppercase()) else {
             return Ok(None);

@@ -15,51 +15,74 @@ const VERSION: u32 = 1;
 /// Agents are told to wait longer than this for the hook, so their own timeout never fires first.
 pub const LONGEST_GATE_SECONDS: u64 = 1800;
 
+/// The whole file. An unknown key is an error, so that a typing mistake cannot go unnoticed.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     version: u32,
+    /// By rule id. A rule that is not here has its own verdict.
     pub rules: BTreeMap<String, Level>,
+    /// The `[release]` table.
     pub release: Release,
+    /// The `[web]` table.
     pub web: Web,
+    /// The `[supply]` table.
     pub supply: Supply,
+    /// The `[undo]` table.
     pub undo: Undo,
 }
 
+/// Settings of the release gate.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Release {
+    /// A gate that takes longer has failed.
     pub timeout_seconds: u64,
+    /// Applies to a tag in a repository that has no gate.
     pub without_gate: WithoutGate,
 }
 
+/// What becomes of a tag that no gate can vouch for.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum WithoutGate {
+    /// It passes with a warning.
     Warn,
+    /// The person is asked.
     Ask,
+    /// It is refused.
     Deny,
 }
 
+/// Settings of the `fetch` rule.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Web {
+    /// Hosts that need no question. `*` stands for anything.
     pub trusted_hosts: Vec<String>,
 }
 
+/// Settings of the package checks.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Supply {
+    /// The service that is asked about malware and vulnerabilities.
     pub osv_url: String,
+    /// How long registries and that service may take.
     pub timeout_seconds: u64,
 }
 
+/// Limits on snapshots. A megabyte is a million bytes.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Undo {
+    /// A larger loss is not saved, and the question says so.
     pub snapshot_megabytes: u64,
+    /// Nor is one that takes longer to save.
     pub snapshot_seconds: u64,
+    /// Beyond this, older snapshots go. The newest stays.
     pub total_megabytes: u64,
+    /// Older snapshots go. 0 counts as 1.
     pub keep_days: u64,
 }
 
@@ -108,6 +131,8 @@ impl Store {
         }
     }
 
+    /// The defaults if there is no file. One that cannot be read or is not valid is an error, since it may
+    /// hold stricter rules.
     pub fn config(&self) -> Result<Config, Unreadable> {
         let Some(content) = self.config_text()? else {
             return Ok(Config::default());

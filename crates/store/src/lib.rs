@@ -13,11 +13,14 @@ use project::Machine;
 
 pub use marks::Mark;
 
+/// One user's store. Many hooks may use it at once.
 pub struct Store {
+    /// It is made by the first write.
     pub dir: PathBuf,
 }
 
 impl Store {
+    /// Opens nothing yet.
     pub fn of(machine: &Machine) -> Self {
         Self {
             dir: machine.guard_dir(),

@@ -13,46 +13,64 @@ use wording::shorten;
 
 use crate::Store;
 
+/// Of the [`Record`] format.
 pub const VERSION: u32 = 1;
 const FILE_BYTES: u64 = 16 << 20;
 const OLDER_FILES: usize = 7;
 const LONGEST_TEXT: usize = 2000;
+/// How many files, hosts or packages one record names.
 pub const LONGEST_LIST: usize = 20;
 
+/// One line of the log. Empty text means that it is not known, or does not apply.
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Record {
+    /// Is set by [`Store::log`].
     pub version: u32,
+    /// Is set by [`Store::log`].
     pub time: Timestamp,
+    /// Joins a verdict to its outcome. An agent may use one twice.
     pub id: String,
+    /// The conversation.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub session: String,
+    /// Which coding agent made the call.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub agent: String,
+    /// Empty for a call of the main conversation.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub subagent: String,
+    /// As the agent names it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub model: String,
     /// The folder that the agent was started in.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub project: String,
+    /// The agent's own name for the tool.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub tool: String,
+    /// A summary of the call. It is redacted and shortened when it is logged.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
     /// `None` on a line that only adds an outcome.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Ruling>,
+    /// The ids of those that objected.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<String>,
+    /// Their objections, or why the call could not be judged.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub reason: String,
+    /// Those that it writes, deletes or moves.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+    /// Those that it fetches from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hosts: Vec<String>,
+    /// Those that it adds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub packages: Vec<String>,
+    /// The id of the one that was taken for it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
     /// `None` until it is known.
@@ -64,8 +82,11 @@ pub struct Record {
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ruling {
+    /// It had no objection.
     Pass,
+    /// It left the choice to the person.
     Ask,
+    /// It refused the call.
     Deny,
     /// The person let it through with a code.
     Allowed,
@@ -75,8 +96,11 @@ pub enum Ruling {
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ending {
+    /// It went ahead and succeeded.
     Ran,
+    /// It went ahead, and the agent reported an error.
     Failed,
+    /// The guard, the person or the agent kept it from running.
     Refused,
 }
 
@@ -164,7 +188,8 @@ impl Store {
         Ok(())
     }
 
-    /// The newest lines that carry each of these ids.
+    /// The newest line that carries each of these ids. Only the end of the log is searched, and one that
+    /// cannot be read has none: no verdict may depend on this.
     pub fn recent(&self, ids: &[&str]) -> Vec<Record> {
         const TAIL_BYTES: u64 = 32 << 10;
         let Ok((mut file, length)) = files::open_regular(&self.log_path(0)) else {
@@ -187,7 +212,7 @@ impl Store {
         ids.iter().filter_map(last_line).collect()
     }
 
-    /// The calls that `wanted` accepts, oldest first, each with its outcome.
+    /// The calls that `wanted` accepts, oldest first, each with its outcome. Damaged lines are passed over.
     pub fn calls(&self, wanted: impl Fn(&Record) -> bool) -> io::Result<Vec<Record>> {
         let mut calls: Vec<Record> = Vec::new();
         let mut awaiting_outcome: HashMap<String, usize> = HashMap::new();

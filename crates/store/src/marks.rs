@@ -15,6 +15,7 @@ use crate::{Store, digest};
 const MINUTE: u64 = 60;
 const DAY: u64 = 24 * 60 * MINUTE;
 
+/// A kind of note. Its name is that of its folder, so renaming one loses all notes of that kind.
 #[derive(Clone, Copy, Debug)]
 pub enum Mark {
     /// A refusal's one-time code.
@@ -37,11 +38,13 @@ pub enum Mark {
     TagRefused,
     /// What a git server held when it last answered.
     Server,
+    /// What a registry last said about a package.
     Package,
     /// Why a registry could not be reached at all.
     Offline,
     /// A grant, handed on to a second registration of the hook that gets the same call.
     SharedGrant,
+    /// Expired notes have been removed today.
     Tidied,
 }
 
@@ -89,6 +92,7 @@ impl Store {
         self.mark_folder(mark).join(digest(key))
     }
 
+    /// Replaces the note in one step, and starts its lifetime again.
     pub fn put(&self, mark: Mark, key: &str, value: &impl Serialize) -> io::Result<()> {
         let folder = self.mark_folder(mark);
         files::create_private_dir(&folder)?;
@@ -98,6 +102,7 @@ impl Store {
         Ok(())
     }
 
+    /// `None` if the note is missing, expired, damaged or cannot be read.
     pub fn get<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
         let path = self.mark_path(mark, key);
         fs::metadata(&path)
@@ -106,7 +111,8 @@ impl Store {
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
 
-    /// Of several processes that take the same mark, only one gets it.
+    /// Like [`Self::get`], and removes the note. Of several processes that take the same one, only one gets
+    /// it.
     pub fn take<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
         let value = self.get(mark, key)?;
         fs::remove_file(self.mark_path(mark, key))
@@ -123,6 +129,7 @@ impl Store {
         )
     }
 
+    /// Whether the file is still as [`Self::note_made_by_agent`] saw it. False if that cannot be told.
     pub fn is_made_by_agent(&self, file: &Path) -> bool {
         let noted = self.get::<String>(Mark::Made, &file.to_string_lossy());
         noted.is_some() && noted == text::head(file, text::MAX_BYTES).ok().map(digest)
@@ -135,7 +142,7 @@ impl Store {
         file.lock().map(|()| file)
     }
 
-    /// Once a day, removes the marks that have expired. Returns whether it did.
+    /// Once a day, removes the marks that have expired. Returns whether it did. What cannot be removed stays.
     pub fn tidy(&self) -> bool {
         if self.get::<bool>(Mark::Tidied, "").is_some()
             || self.put(Mark::Tidied, "", &true).is_err()

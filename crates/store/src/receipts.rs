@@ -17,6 +17,7 @@ impl Store {
             .join(digest(project.to_string_lossy().as_bytes()) + ".jsonl")
     }
 
+    /// Appends it to those of the project that it names.
     pub fn add_receipt(&self, receipt: &Receipt) -> io::Result<()> {
         // The first newline closes a line that a full disk may have cut short.
         let line = format!("\n{}\n", serde_json::to_string(receipt)?);

@@ -11,6 +11,7 @@ use project::git::{Repo, output};
 use crate::save::{Budget, SaveError, Target};
 use crate::{Item, SavedPath, Snapshots};
 
+/// The output of a git command that must succeed.
 fn checked(command: &mut Command) -> io::Result<Vec<u8>> {
     Ok(output(command)?)
 }
@@ -44,6 +45,7 @@ fn staged(repo: &Repo, files: &[PathBuf]) -> io::Result<Vec<(String, String, Pat
 }
 
 impl Snapshots {
+    /// Empty for a target that is on the disk, or that git does not have.
     pub(crate) fn save_git(
         &self,
         machine: &Machine,
@@ -146,6 +148,7 @@ impl Snapshots {
         Ok(self.adopt(&scratch)?)
     }
 
+    /// False also if git cannot say, so that the item is offered for restoring.
     pub(crate) fn is_current_in_git(machine: &Machine, item: &Item) -> bool {
         let git = |repo: &SavedPath| Repo::new(&repo.0, &machine.user);
         match item {

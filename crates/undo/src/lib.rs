@@ -27,15 +27,22 @@ pub use save::{Request, SaveError, Target};
 
 const VERSION: u32 = 1;
 
+/// The first line of a manifest, which is all that a list of snapshots needs.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Header {
+    /// Of the manifest's format. A newer one is not restored.
     pub version: u32,
+    /// Eight hex digits, by which a person names the snapshot.
     pub id: String,
+    /// When it was taken.
     pub time: Timestamp,
+    /// The root of the project that the call was made in.
     pub project: String,
     /// The call that it was taken for.
     pub before: String,
+    /// How many lines follow, so that a manifest that was cut short shows.
     pub items: usize,
+    /// The size of its content, whether or not other snapshots share it.
     pub bytes: u64,
 }
 
@@ -69,52 +76,81 @@ impl From<SavedPath> for Spelling {
     }
 }
 
+/// One thing that was saved. Paths are absolute and resolved.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Item {
+    /// A regular file.
     File {
+        /// Where it was.
         path: SavedPath,
+        /// The hash of its content.
         object: String,
+        /// Its permission bits.
         mode: u32,
+        /// In bytes.
         size: u64,
+        /// In seconds since 1970.
         modified: i64,
     },
+    /// A folder. What was in it has items of its own.
     Folder {
+        /// Where it was.
         path: SavedPath,
+        /// Its permission bits.
         mode: u32,
     },
+    /// A symlink itself, and not what it leads to.
     Symlink {
+        /// Where it was.
         path: SavedPath,
+        /// As the link spelled it.
         target: SavedPath,
     },
-    /// Nothing was here. Only the snapshot that an undo takes first holds these.
+    /// Nothing was here, so restoring removes what is.
     Absent {
+        /// Where nothing was.
         path: SavedPath,
     },
     /// A file's content in git's index.
     Staged {
+        /// The top of the working tree.
         repo: SavedPath,
+        /// The file.
         path: SavedPath,
+        /// The hash of its content.
         object: String,
+        /// As git spells it, such as `100644`.
         mode: String,
+        /// Git's id for that content.
         blob: String,
     },
-    /// `object` is a pack of the commits that nothing else kept.
+    /// A branch, or another ref.
     Ref {
+        /// The top of the working tree.
         repo: SavedPath,
+        /// In full, such as `refs/heads/main`.
         name: String,
+        /// Where it pointed.
         commit: String,
+        /// The hash of a pack of the commits that nothing else kept.
         object: String,
     },
+    /// One entry of `git stash list`.
     Stash {
+        /// The top of the working tree.
         repo: SavedPath,
+        /// As that list shows it.
         message: String,
+        /// The stash's own commit.
         commit: String,
+        /// The hash of a pack that holds it.
         object: String,
     },
 }
 
 impl Item {
+    /// Where it belongs. For a ref or a stash, that is the repository.
     pub fn path(&self) -> &Path {
         match self {
             Self::File { path, .. }
@@ -173,7 +209,7 @@ impl Snapshots {
             .collect()
     }
 
-    /// Newest first.
+    /// Newest first. Snapshots that cannot be listed or read are left out.
     pub fn list(&self) -> Vec<Header> {
         let header = |id: &String| {
             serde_json::from_str::<Header>(&self.manifest_lines(id).ok()?.next()?.ok()?).ok()
@@ -183,6 +219,7 @@ impl Snapshots {
         headers
     }
 
+    /// All that a snapshot holds. Fails if its manifest is damaged, cut short or from a newer version.
     pub fn items(&self, header: &Header) -> io::Result<Vec<Item>> {
         if header.version > VERSION {
             return Err(io::Error::other(
@@ -206,6 +243,7 @@ impl Snapshots {
         files::open_to_append(&self.manifest_path(id).with_extension("ran")).map(drop)
     }
 
+    /// Whether [`Self::confirm`] was called for it. False if that cannot be told.
     pub fn is_confirmed(&self, id: &str) -> bool {
         self.manifest_path(id).with_extension("ran").exists()
     }

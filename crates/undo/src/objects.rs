@@ -47,6 +47,7 @@ impl Snapshots {
         Ok(hash)
     }
 
+    /// Gives the hash of the copy. `size` only picks the faster way to make it.
     pub(crate) fn store_file(&self, path: &Path, size: u64) -> io::Result<String> {
         if size <= SMALL_BYTES {
             let mut content = Vec::with_capacity(size as usize + 1);
@@ -59,6 +60,7 @@ impl Snapshots {
         self.adopt(&copy)
     }
 
+    /// Moves a file from [`Self::scratch_path`] to its place, and gives its hash.
     pub(crate) fn adopt(&self, scratch: &Path) -> io::Result<String> {
         files::set_mode(scratch, files::PRIVATE)?;
         let hash = hash_of(scratch)?;

@@ -21,6 +21,8 @@ impl Snapshots {
         fs::remove_file(self.snapshots_dir().join("saving"))
     }
 
+    /// Removes snapshots beyond the limits, and content that none needs. While any snapshot cannot be read,
+    /// all content stays.
     pub fn prune(&self, limits: &Undo) -> io::Result<()> {
         if !self.objects_dir().exists() {
             return Ok(());

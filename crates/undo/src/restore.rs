@@ -11,10 +11,13 @@ use project::Machine;
 use crate::objects::hash_of;
 use crate::{Header, Item, Request, SaveError, Snapshots, Target};
 
+/// What came of an undo. One item that fails does not stop the others.
 pub struct Restored {
     /// The snapshot that takes this undo back.
     pub undo_id: String,
+    /// What the person should know, such as a branch that came back under another name.
     pub remarks: Vec<String>,
+    /// The items that did not come back.
     pub failures: Vec<(PathBuf, io::Error)>,
 }
 
@@ -38,6 +41,7 @@ impl Snapshots {
         different
     }
 
+    /// False also if the item cannot be looked at, so that it is offered for restoring.
     fn is_current(machine: &Machine, item: &Item) -> bool {
         let found = fs::symlink_metadata(item.path()).ok();
         match item {

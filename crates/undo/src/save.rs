@@ -14,46 +14,63 @@ use store::config::Undo;
 
 use crate::{Header, Item, SavedPath, Snapshots, VERSION};
 
-/// Paths are resolved.
+/// Something to be saved. Paths are resolved.
 #[derive(Debug, PartialEq)]
 pub enum Target {
     /// A file, or a folder with all that is in it except caches and build output.
     Tree(PathBuf),
     /// Exactly what is at this path now, or that nothing is.
     Entry(PathBuf),
+    /// What git's index holds and no commit does.
     Staged {
+        /// The top of the working tree.
         repo: PathBuf,
+        /// Files, or folders of them.
         files: Vec<PathBuf>,
     },
+    /// A ref, with the commits that only it may keep.
     Ref {
+        /// The top of the working tree.
         repo: PathBuf,
+        /// In full, such as `refs/heads/main`.
         name: String,
     },
-    /// One stash by position, or all of them.
+    /// Work that was set aside.
     Stash {
+        /// The top of the working tree.
         repo: PathBuf,
+        /// As in `stash@{0}`. `None` is all of them.
         position: Option<usize>,
     },
 }
 
+/// What one snapshot is to hold.
 pub struct Request<'a> {
+    /// Names the project, and tells build output from work.
     pub machine: &'a Machine,
+    /// The call that it is taken for. It is redacted before it is stored.
     pub before: &'a str,
+    /// They may overlap.
     pub targets: &'a [Target],
     /// `None` saves everything, however long it takes.
     pub limits: Option<&'a Undo>,
 }
 
+/// Why a snapshot cannot be relied on. Each reads as a clause.
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
+    /// Holds the limit, in megabytes.
     #[error("it is more than the {0} MB that handhold saves at once")]
     TooBig(u64),
+    /// Holds the limit, in seconds.
     #[error("saving it would take more than {0} seconds")]
     TooSlow(u64),
+    /// Something could not be read or written.
     #[error("saving it failed: {0}")]
     Failed(#[from] io::Error),
 }
 
+/// The limits of one snapshot, and when its time started.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     started: Instant,
@@ -73,6 +90,7 @@ impl Budget {
     }
 }
 
+/// What is on the disk, listed before anything is copied so that a loss that is too big fails early.
 struct Listing<'a> {
     machine: &'a Machine,
     budget: Budget,
@@ -152,6 +170,7 @@ impl Listing<'_> {
 }
 
 impl Snapshots {
+    /// Saves all the targets or fails: no snapshot holds only some. With limits, it also prunes.
     pub fn save(&self, request: &Request) -> Result<Header, SaveError> {
         let (megabytes, seconds) = request.limits.map_or((u64::MAX, u64::MAX), |limits| {
             (limits.snapshot_megabytes, limits.snapshot_seconds)

@@ -36,6 +36,7 @@ pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
 
+/// Opening a pipe would otherwise wait for its writer.
 pub fn without_waiting(options: &mut OpenOptions) -> &mut OpenOptions {
     options.custom_flags(libc::O_NONBLOCK)
 }
@@ -67,6 +68,7 @@ pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> 
     ))
 }
 
+/// Lets [`kill_group`] reach all that the child starts.
 pub fn in_own_group(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }

@@ -187,6 +187,7 @@ fn in_working_file(machine: &Machine, repo: &Repo, file: &Path) -> Option<String
     ))
 }
 
+/// The first secret that git's additions hold, outside the `skipped` files and folders.
 fn in_additions(
     machine: &Machine,
     repo: &Repo,

@@ -106,7 +106,8 @@ fn check(context: &Context) -> Answer {
 /// More than these at once is no tidying up.
 const MOST_SCRATCH_FILES: usize = 3;
 
-/// A file that the agent wrote a short while ago, and that nobody has changed or committed since.
+/// A file that the agent wrote a short while ago, and that nobody has changed or committed since. False if
+/// any of that cannot be told.
 fn is_scratch(context: &Context, file: &Path) -> bool {
     const LONGEST_AGO: Duration = Duration::from_secs(3600);
     let is_recent = file

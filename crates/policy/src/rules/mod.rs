@@ -82,6 +82,7 @@ pub static ALL: &[Rule] = &[
     threat_model::RULE,
 ];
 
+/// The rule with exactly this id.
 pub fn find(id: &str) -> Option<&'static Rule> {
     ALL.iter().find(|rule| rule.id == id)
 }

@@ -12,8 +12,11 @@ pub struct Addition {
     pub commit: String,
     /// Relative to the repository's root.
     pub file: String,
+    /// The commit or the index creates the file.
     pub is_new_file: bool,
+    /// Its number in the new file, counted from 1.
     pub first_line: usize,
+    /// The lines, without their `+`.
     pub text: Vec<u8>,
 }
 
@@ -42,6 +45,8 @@ impl Drop for Additions {
 }
 
 impl Additions {
+    /// Hands over each addition as git prints it. Binary files have none. After an error, those seen so far
+    /// may not be all.
     pub fn read(mut self, mut visit: impl FnMut(&Addition)) -> Result<(), GitError> {
         let child = self
             .0

@@ -24,7 +24,8 @@ impl Fingerprint {
     }
 }
 
-/// Covers tracked and untracked files, but not ignored ones. Staging or committing leaves it unchanged.
+/// Covers tracked and untracked files, but not ignored ones. Staging or committing leaves it unchanged. Fails
+/// if any of them cannot be listed or read.
 pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
     let (files, user) = (machine.source_files(root)?, &machine.user);
     let hashes = parallel::map(&files, parallel::cores().min(files.len() / 256), |file| {

@@ -7,6 +7,7 @@ use gix_ignore::Search;
 use gix_ignore::search::Ignore;
 use platform::paths;
 
+/// The list that any folder of a working tree may have.
 pub const IGNORE_FILE: &str = ".gitignore";
 
 /// Whether the `.gitignore` files from `root` down to `file` exclude it, or `None` if no line speaks of it.

@@ -39,6 +39,7 @@ const SYSTEM_FOLDERS: [&str; 6] = [
 
 const LIST_SETTINGS: [&str; 3] = ["config", "-z", "--list"];
 
+/// One working tree. Its settings, status and submodules are looked up once, so it should not outlive a call.
 pub struct Repo {
     /// The top of the working tree.
     pub root: PathBuf,
@@ -51,6 +52,7 @@ pub struct Repo {
 }
 
 impl Repo {
+    /// Looks nothing up yet. `root` is the resolved top of the working tree.
     pub fn new(root: &Path, user: &Arc<User>) -> Self {
         let (config, status, submodules) = Default::default();
         Self {
@@ -63,6 +65,7 @@ impl Repo {
         }
     }
 
+    /// The repository that `git init` would make at `root`.
     pub fn unborn(root: &Path, user: &Arc<User>) -> Self {
         let empty = tempfile::tempdir().and_then(|folder| {
             ["objects", "refs"]
@@ -181,6 +184,7 @@ impl Repo {
             .map(trimmed))
     }
 
+    /// Like [`Self::text`], line by line. Empty if git printed nothing.
     pub fn lines(&self, arguments: &[&str]) -> Result<Vec<String>, GitError> {
         Ok(self.text(arguments)?.lines().map(str::to_owned).collect())
     }
@@ -231,11 +235,13 @@ impl Repo {
             .map(|(_, value)| value))
     }
 
+    /// Whether git would leave the file out of `git add`. A tracked file is never ignored.
     pub fn is_ignored(&self, path: &Path) -> Result<bool, GitError> {
         Ok(answer(self.command().args(["check-ignore", "-q", "--"]).arg(path))?.is_some())
     }
 
-    /// The git folder of this working tree, which in a worktree or submodule is not its `.git`.
+    /// The git folder of this working tree, which in a worktree or submodule is not its `.git`. A `.git` that
+    /// cannot be read is taken for the folder itself.
     pub fn own_dir(&self) -> PathBuf {
         let dot_git = self.root.join(".git");
         match text::read(&dot_git)
@@ -273,6 +279,7 @@ impl Repo {
             .collect())
     }
 
+    /// The folders that `.gitmodules` lists, checked out or not. Empty also if that file cannot be read.
     pub fn submodules(&self) -> &[PathBuf] {
         self.submodules.get_or_init(|| {
             let listing = text::read(&self.root.join(".gitmodules")).unwrap_or_default();

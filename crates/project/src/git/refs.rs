@@ -8,6 +8,7 @@ use platform::{paths, text};
 
 use super::{GitError, Repo, output};
 
+/// What is taken for the default branch where no remote has named one.
 pub const USUAL_DEFAULT_BRANCHES: [&str; 3] = ["main", "master", "trunk"];
 
 impl Repo {

@@ -16,21 +16,27 @@ pub const PATIENCE_SECONDS: u64 = 10;
 /// How far a question may go.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
+    /// Only a remote that is a folder is asked.
     ThisMachine,
+    /// Any remote is asked.
     Network,
 }
 
 /// Branches and tags by name, each with its commit.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Listing {
+    /// `None` if the server names none, as when it is empty.
     pub default_branch: Option<String>,
+    /// Without `refs/heads/`.
     pub branches: BTreeMap<String, String>,
+    /// Without `refs/tags/`. An annotated tag gives the commit that it leads to.
     pub tags: BTreeMap<String, String>,
 }
 
 impl Repo {
     /// Where a push to this remote goes. `None` for an address that is neither a folder nor in the
-    /// repository's settings, since the guard must not contact a host on a call's word alone.
+    /// repository's settings, since the guard must not contact a host on a call's word alone. `None` also if
+    /// git cannot read those settings: either way, nothing is known about the server.
     pub fn push_address(&self, remote: &str) -> Option<String> {
         let configured = self
             .text(&["remote", "get-url", "--push", "--", remote])

@@ -9,14 +9,19 @@ use platform::paths::{folded, is_within};
 use super::error::streams;
 use super::{GitError, Repo, answer, fields, output};
 
+/// Why a file's content is not in the last commit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileState {
-    /// Tracked, with content that no commit holds. `unstaged` if the index does not hold it either.
+    /// Tracked, with content that no commit holds.
     Changed {
+        /// The index does not hold it either.
         unstaged: bool,
+        /// A merge has left it unresolved.
         conflicted: bool,
     },
+    /// Neither tracked nor ignored. A folder that git cannot open counts too.
     Untracked,
+    /// Untracked, and excluded by an ignore list.
     Ignored,
 }
 
@@ -47,7 +52,7 @@ impl Status {
 }
 
 impl Repo {
-    /// Is looked up once, and then remembered.
+    /// What differs from the last commit, outside submodules. The answer is remembered, and so is a failure.
     pub fn status(&self) -> Result<&Status, GitError> {
         self.status
             .get_or_init(|| self.read_status())
@@ -55,6 +60,7 @@ impl Repo {
             .map_err(GitError::clone)
     }
 
+    /// Whether a tracked file has new content. Files that are only deleted or untracked do not count.
     pub fn has_changes(&self) -> Result<bool, GitError> {
         Ok(self
             .status()?

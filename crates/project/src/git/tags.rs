@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use super::{GitError, Repo};
 
+/// A tag in this clone, which a server may or may not have.
 pub struct LocalTag {
+    /// Without `refs/tags/`.
     pub name: String,
     /// What it leads to, through any annotation.
     pub commit: String,
+    /// Only these go along with `--follow-tags`.
     pub is_annotated: bool,
 }
 

@@ -8,6 +8,7 @@ use super::{GitError, Repo, fields, output};
 /// Whether git may run the filters that the settings name, such as Git LFS.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Filters {
+    /// None runs, so a file that needs one may look changed.
     Disarmed,
     /// For a caller that is about to run the project's own code anyway.
     MayRun,

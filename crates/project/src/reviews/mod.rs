@@ -20,17 +20,27 @@ pub const REVIEWERS: [&str; 5] = [
     "untrusted-reader",
 ];
 
+/// Of the [`Receipt`] format.
 pub const VERSION: u32 = 1;
 
+/// One finished run of a subagent, as it is stored.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Receipt {
+    /// The [`VERSION`] that wrote it.
     pub version: u32,
+    /// When the run ended.
     pub time: Timestamp,
+    /// One of the [`REVIEWERS`].
     pub agent: String,
+    /// The root of the main checkout.
     pub project: String,
+    /// What was checked out. `None` without git, or before the first commit.
     pub commit: Option<String>,
+    /// `None` if the agent did not say.
     pub model: Option<String>,
+    /// Of the files as they were when the run ended.
     pub fingerprint: String,
+    /// Redacted, and without its middle if it was very long.
     pub answer: String,
 }
 

@@ -18,8 +18,11 @@ pub type ReceiptsOf<'a> = &'a dyn Fn(&Path) -> Result<Vec<Receipt>, String>;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Review {
+    /// It has run on the files as they are now.
     Fresh,
+    /// The files have changed since, or cannot be read.
     Stale,
+    /// There is no receipt of it.
     NeverRun,
     /// The security review said anything but "Ship".
     Objects,
@@ -28,6 +31,7 @@ pub enum Review {
 /// A security review that said anything but "Ship", and that no later one has lifted.
 #[derive(Serialize)]
 pub struct Objection {
+    /// When the review ended.
     pub time: Timestamp,
     /// The review's own words. `None` if it gave no verdict.
     pub quote: Option<String>,
@@ -38,15 +42,21 @@ pub struct Objection {
 /// Where a project stands.
 #[derive(Serialize)]
 pub struct Standing {
+    /// Its root.
     pub project: PathBuf,
+    /// The ASVS level, if an addendum gives one.
     pub level: Option<u8>,
     /// The file that holds the addendum.
     pub addendum: Option<PathBuf>,
+    /// One entry for each of the [`REVIEWERS`].
     pub reviews: BTreeMap<&'static str, Review>,
+    /// Its own, or else that of the folder whose reviews cover it.
     pub objection: Option<Objection>,
 }
 
 impl Standing {
+    /// For reports. Fails, with a clause, if receipts cannot be read. Files that cannot be read make every
+    /// review stale.
     pub fn of(machine: &Machine, receipts_of: ReceiptsOf) -> Result<Self, String> {
         let (receipts, addendum) = (receipts_of(&machine.main_checkout())?, machine.addendum());
         let state = receipts
@@ -120,6 +130,7 @@ impl Review {
         }
     }
 
+    /// As `handhold status` shows it.
     pub fn words(self) -> &'static str {
         match self {
             Self::Fresh => "fresh",

@@ -39,8 +39,10 @@ const APPROVALS: [&str; 11] = [
 const CONDITIONS: &str = "after once only when if but unless until provided pending except with subject assuming \
     conditional conditionally not never blocked denied fix";
 
+/// What a security review concluded. Only [`Self::Ship`] lets shipping go ahead unasked.
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
+    /// Without any condition.
     Ship,
     /// Holds the review's own words.
     Objects(String),
@@ -59,6 +61,7 @@ enum Saying {
 }
 
 impl Verdict {
+    /// An objection in the brief's own form wins. Otherwise the last statement does.
     pub fn of(answer: &str) -> Self {
         let lines = unwrapped(answer);
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();

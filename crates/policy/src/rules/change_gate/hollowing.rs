@@ -143,6 +143,7 @@ fn command_of(step: &Step) -> Option<&Command> {
     }
 }
 
+/// Whether the words of a write that cannot be played through name this recipe, or a program in it.
 fn is_aimed_at(context: &Context, change: &Change, recipe: &Recipe) -> bool {
     let Effect::Write { content, .. } = &change.step.effect else {
         return false;
