@@ -1,13 +1,8 @@
-//! After a tool call, a batch of calls or a subagent.
+//! After a tool call, or a batch of calls.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use hosts::registration::Source;
 use hosts::{Outcome, RawCall, Reply, Translated};
-use model::{Approval, wording};
-use project::git;
-use project::reviews::{self, REVIEWERS, Receipt};
 use store::Mark;
 use store::log::{Ending, Record, Ruling};
 use undo::Snapshots;
@@ -15,7 +10,8 @@ use undo::Snapshots;
 use crate::Hook;
 use crate::pending::Pending;
 
-const LONGEST_ANSWER: usize = 100_000;
+const REFUSED_BY_AGENT: &str = "The agent itself refused this, by a permission rule or because the call \
+    was not valid.";
 
 /// What came of a call that went ahead.
 #[derive(Default)]
@@ -29,43 +25,57 @@ pub struct Finished {
 impl Hook<'_> {
     /// Notes what the person has agreed to by letting the call go ahead, and logs how it ended.
     pub fn after(&self, call: &RawCall, outcome: Outcome) -> Finished {
-        let (id, mut reply, mut clones) = (self.id_of(call), Reply::default(), Vec::new());
-        let failed = outcome == Outcome::Failed;
-        let pending = Pending::take(&self.store(), &self.payload.session, &id);
-        if let Some(pending) =
-            pending.filter(|pending| pending.call == store::digest(self.summary_of(call)))
-        {
-            pending.approve(&self.store());
-            // Both notes only spare a question or delay pruning.
-            if !pending.snapshot.is_empty() {
-                _ = Snapshots::of(self.machine).confirm(&pending.snapshot);
+        let id = self.id_of(call);
+        let ending = if outcome == Outcome::Failed {
+            Ending::Failed
+        } else {
+            Ending::Ran
+        };
+
+        let mut finished = match Pending::take(&self.store(), &self.payload.session, &id) {
+            Some(pending) if pending.call == store::digest(self.summary_of(call)) => {
+                self.settle(pending, ending)
             }
-            pending
-                .made
-                .iter()
-                .filter(|_| !failed)
-                .for_each(|file| _ = self.store().note_made_by_agent(file));
-            clones = pending.clones;
-            reply.context = pending.warnings;
-            for reason in pending
-                .tagged_in
-                .iter()
-                .filter_map(|folder| gate::git_hooks::take_refusal(self.machine, folder))
-            {
+            _ => Finished::default(),
+        };
+
+        let record = Record {
+            id,
+            outcome: Some(ending),
+            ..Record::default()
+        };
+        self.log(record, &mut finished.reply);
+        finished
+    }
+
+    /// Does what was put off until the call had gone ahead.
+    fn settle(&self, pending: Pending, ending: Ending) -> Finished {
+        pending.approve(&self.store());
+        // Both notes only spare a question or delay pruning.
+        if !pending.snapshot.is_empty() {
+            _ = Snapshots::of(self.machine).confirm(&pending.snapshot);
+        }
+        if ending == Ending::Ran {
+            for file in &pending.made {
+                _ = self.store().note_made_by_agent(file);
+            }
+        }
+
+        let mut reply = Reply {
+            context: pending.warnings,
+            ..Reply::default()
+        };
+        for folder in &pending.tagged_in {
+            if let Some(reason) = gate::git_hooks::take_refusal(self.machine, folder) {
                 reply.add_warning(&format!(
                     "Git refused a tag in this call, whatever its output says. {reason}"
                 ));
             }
         }
-        self.log(
-            Record {
-                id,
-                outcome: Some(if failed { Ending::Failed } else { Ending::Ran }),
-                ..Record::default()
-            },
-            &mut reply,
-        );
-        Finished { reply, clones }
+        Finished {
+            reply,
+            clones: pending.clones,
+        }
     }
 
     /// A call with no outcome by now was refused, by the person or by one of the agent's own rules.
@@ -74,6 +84,7 @@ impl Hook<'_> {
         let known = self
             .store()
             .recent(&ids.iter().map(String::as_str).collect::<Vec<&str>>());
+
         let mut reply = Reply::default();
         for (call, id) in calls.iter().zip(ids) {
             let record = match known.iter().find(|record| record.id == id) {
@@ -88,23 +99,16 @@ impl Hook<'_> {
                         ..Record::default()
                     }
                 }
-                None => {
-                    let reason = "The agent itself refused this, by a permission rule or because the call was not valid.".to_owned();
-                    Record {
-                        input: self.summary_of(call),
-                        verdict: Some(Ruling::Deny),
-                        reason,
-                        ..self.record_of(call)
-                    }
-                }
-            };
-            self.log(
-                Record {
-                    outcome: Some(Ending::Refused),
-                    ..record
+                None => Record {
+                    input: self.summary_of(call),
+                    verdict: Some(Ruling::Deny),
+                    reason: REFUSED_BY_AGENT.to_owned(),
+                    ..self.record_of(call)
                 },
-                &mut reply,
-            );
+            };
+
+            let outcome = Some(Ending::Refused);
+            self.log(Record { outcome, ..record }, &mut reply);
         }
         reply
     }
@@ -115,72 +119,4 @@ impl Hook<'_> {
             .map(|Translated { call, .. }| effects::summary(&call))
             .unwrap_or_default()
     }
-
-    /// Keeps what one of handhold's own subagents answered, with the state of the code that it saw.
-    pub fn record_receipt(&self, answer: &str) -> Result<Reply> {
-        let (machine, named, mut reply) = (
-            self.machine,
-            self.payload.subagent.as_str(),
-            Reply::default(),
-        );
-        let agent = named
-            .strip_prefix("handhold:")
-            .filter(|_| self.source == Source::Plugin)
-            .unwrap_or(named);
-        if !REVIEWERS.contains(&agent) {
-            return Ok(reply);
-        }
-        let flaw = match answer.trim() {
-            "" => Some(format!("The {agent} gave no answer")),
-            _ if agent == "threat-modeller" && !project::threat_model::has_content(answer) => {
-                Some(format!("The {agent} gave only headings and placeholders"))
-            }
-            _ => self
-                .payload
-                .agent
-                .has_project_subagent(named, machine)
-                .then(|| format!("This project has its own {agent} in place of handhold's")),
-        };
-        if let Some(flaw) = flaw {
-            reply.add_notice(&format!("{flaw}, so that run does not count as a review."));
-            return Ok(reply);
-        }
-        let receipt = Receipt {
-            version: reviews::VERSION,
-            time: jiff::Timestamp::now(),
-            agent: agent.to_owned(),
-            project: machine.main_checkout().display().to_string(),
-            commit: machine
-                .repo_at(machine.project())
-                .map(|repo| repo.commit("HEAD"))
-                .transpose()?
-                .flatten(),
-            model: Some(self.payload.model.clone()).filter(|model| !model.is_empty()),
-            fingerprint: git::fingerprint(machine, machine.project())
-                .context("the project's files cannot be read")?
-                .code,
-            answer: both_ends(&secrets::redact(answer)),
-        };
-        self.store()
-            .add_receipt(&receipt)
-            .context("the review's receipt cannot be saved")?;
-        if agent == "intake-scout" {
-            // The intake is under way. If this cannot be noted, the question about it comes once more.
-            let (project, session) = (machine.main_checkout(), self.payload.session.clone());
-            _ = self.store().approve(&Approval::Intake { project, session });
-        }
-        Ok(reply)
-    }
-}
-
-/// A long answer loses its middle, since the verdict stands at its end.
-fn both_ends(answer: &str) -> String {
-    if answer.len() <= LONGEST_ANSWER {
-        return answer.to_owned();
-    }
-    format!(
-        "{}\n{}",
-        wording::shorten(answer, LONGEST_ANSWER / 2),
-        wording::tail(answer, LONGEST_ANSWER / 2)
-    )
 }

@@ -27,8 +27,9 @@ impl Hook<'_> {
         let mut record = self.record_of(raw);
         let mut result = self.decide(raw, &mut record);
         if let Err(error) = &result {
-            (record.verdict, record.outcome, record.reason) =
-                (Some(Ruling::Deny), Some(Ending::Refused), error.to_string());
+            record.verdict = Some(Ruling::Deny);
+            record.outcome = Some(Ending::Refused);
+            record.reason = error.to_string();
         }
         self.log(record, result.as_mut().unwrap_or(&mut Reply::default()));
 
@@ -44,6 +45,7 @@ impl Hook<'_> {
     fn decide(&self, raw: &RawCall, record: &mut Record) -> Result<Reply> {
         let Translated { call, folder } = raw.translate(self.payload.agent, self.machine)?;
         record.input = effects::summary(&call);
+
         let moved = folder.map(|folder| {
             self.machine
                 .with_cwd(paths::absolute(&self.machine.cwd, folder))
@@ -51,6 +53,7 @@ impl Hook<'_> {
         let config = self.store().config().map_err(|error| {
             anyhow!("{error}. Correct that file, or delete it to go back to the defaults")
         })?;
+
         let attempt = Attempt {
             hook: self,
             machine: moved.as_ref().unwrap_or(self.machine),
@@ -85,18 +88,20 @@ impl Attempt<'_> {
             Verdict::Ask => Ruling::Ask,
             Verdict::Deny => Ruling::Deny,
         });
+
         if judgement.verdict() != Verdict::Pass {
             judgement = self.stop(judgement, &pending, record, &mut reply)?;
         } else if judgement.saves_anyway {
             self.save(&judgement, record);
         }
-        judgement
-            .notices
-            .iter()
-            .for_each(|notice| reply.add_warning(notice));
+
+        for notice in &judgement.notices {
+            reply.add_warning(notice);
+        }
         if self.hook.payload.agent.hears_only_after_a_call() {
             pending.warnings = reply.notice.clone();
         }
+
         note_effects(self.machine, &judgement, record);
         if record.outcome.is_none() {
             pending.keep(&self.hook.store(), record);
@@ -107,27 +112,28 @@ impl Attempt<'_> {
     /// A call that cannot be judged is refused, unless it opens the very file that is in the way.
     fn offer_repair(&self, error: Error, record: &mut Record) -> Result<Reply> {
         let (machine, call) = (self.machine, &self.call);
-        match error {
-            Error::Unreadable(error)
-                if is_repair(machine, call, &error.path)
-                    && self.hook.payload.can_ask(
-                        machine,
-                        call,
-                        &effects::trace(machine, call)?.steps,
-                    ) =>
-            {
-                record.verdict = Some(Ruling::Ask);
-                let question = format!("{error}. This opens that file, perhaps to repair it.");
-                Ok(Reply {
-                    decision: Some(Decision::Ask(question)),
-                    ..Reply::default()
-                })
-            }
-            Error::Unreadable(error) => Err(anyhow!(
+        let error = match error {
+            Error::Unreadable(error) => error,
+            Error::Limit(limit) => return Err(anyhow!("{limit}. Split it into smaller calls")),
+        };
+
+        let can_offer = is_repair(machine, call, &error.path)
+            && self
+                .hook
+                .payload
+                .can_ask(machine, call, &effects::trace(machine, call)?.steps);
+        if !can_offer {
+            return Err(anyhow!(
                 "{error}. It may hold rules of yours, so correct that file first"
-            )),
-            Error::Limit(limit) => Err(anyhow!("{limit}. Split it into smaller calls")),
+            ));
         }
+
+        record.verdict = Some(Ruling::Ask);
+        let question = format!("{error}. This opens that file, perhaps to repair it.");
+        Ok(Reply {
+            decision: Some(Decision::Ask(question)),
+            ..Reply::default()
+        })
     }
 }
 

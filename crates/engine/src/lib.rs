@@ -8,6 +8,7 @@ mod before;
 mod judging;
 mod lookups;
 mod pending;
+mod receipts;
 mod saving;
 mod stopping;
 

@@ -79,7 +79,8 @@ impl Lookups for Sources<'_> {
         if let Some(wait) = wait {
             wait(config.supply.timeout_seconds);
         }
-        supply::check(machine, wait.and(Some(&config.supply)), &packages)
+        let settings = wait.is_some().then_some(&config.supply);
+        supply::check(machine, settings, &packages)
     }
 
     fn check_release(&self, steps: &[Step]) -> ReleaseCheck {

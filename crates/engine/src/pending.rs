@@ -40,6 +40,7 @@ impl Pending {
                 .collect(),
             ..Self::default()
         };
+
         for step in &judgement.steps {
             match &step.effect {
                 Effect::Clone(folder) => pending.clones.push(folder.to_path_buf()),
@@ -77,28 +78,28 @@ impl Pending {
         store.take(Mark::Pending, &Self::key(session, id))
     }
 
-    // A note that cannot be saved only means that a question is asked again.
-
+    /// Stores it, unless there is nothing to note. If that fails, a question is only asked again.
     pub fn keep(mut self, store: &Store, record: &Record) {
-        if !(self.approvals.is_empty()
+        let is_empty = self.approvals.is_empty()
             && self.made.is_empty()
             && self.clones.is_empty()
             && self.tagged_in.is_empty()
             && self.warnings.is_empty()
-            && record.snapshot.is_empty())
-        {
-            (self.call, self.snapshot) = (store::digest(&record.input), record.snapshot.clone());
-            _ = store.put(
-                Mark::Pending,
-                &Self::key(&record.session, &record.id),
-                &self,
-            );
+            && record.snapshot.is_empty();
+        if is_empty {
+            return;
         }
+
+        self.call = store::digest(&record.input);
+        self.snapshot = record.snapshot.clone();
+        let key = Self::key(&record.session, &record.id);
+        _ = store.put(Mark::Pending, &key, &self);
     }
 
+    /// Remembers each yes. One that cannot be stored is only asked for again.
     pub fn approve(&self, store: &Store) {
-        self.approvals
-            .iter()
-            .for_each(|approval| _ = store.approve(approval));
+        for approval in &self.approvals {
+            _ = store.approve(approval);
+        }
     }
 }

@@ -29,8 +29,10 @@ impl Attempt<'_> {
             .hook
             .payload
             .can_ask(self.machine, &self.call, &judgement.steps);
+        record.rules = judgement.rule_ids();
+        record.reason = judgement.reasons();
+
         let mut waived = self.take_grant(&key).unwrap_or_default();
-        (record.rules, record.reason) = (judgement.rule_ids(), judgement.reasons());
         if !waived.is_empty() {
             // Slow rules may have been skipped the first time, and the grant does not cover those.
             let granted = std::mem::replace(&mut judgement, self.judge(&waived)?);
@@ -44,6 +46,7 @@ impl Attempt<'_> {
                 pending.approve(&self.hook.store());
             }
         }
+
         match judgement.verdict() {
             Verdict::Pass => {}
             Verdict::Ask if can_ask => {
@@ -64,7 +67,8 @@ impl Attempt<'_> {
                     rules: waived,
                 };
                 reply.decision = Some(Decision::Deny(self.refuse(&judgement, &refusal)));
-                (record.verdict, record.outcome) = (Some(Ruling::Deny), Some(Ending::Refused));
+                record.verdict = Some(Ruling::Deny);
+                record.outcome = Some(Ending::Refused);
             }
         }
         Ok(judgement)
@@ -73,30 +77,28 @@ impl Attempt<'_> {
     /// The rules that the person has set aside for this call. A grant that cannot be read, locked or handed
     /// on only means that the call is refused again.
     fn take_grant(&self, key: &str) -> Option<Vec<String>> {
-        if !self.hook.payload.agent.may_ask_twice() {
-            return self.hook.store().take(Mark::Grant, key);
+        let store = self.hook.store();
+        let agent = self.hook.payload.agent;
+        if !agent.may_ask_twice() {
+            return store.take(Mark::Grant, key);
         }
+
         // Each of the two registrations that get the call must let the call through.
-        let _lock = self.hook.store().lock(key);
-        let is_own = self.hook.registered.name() == self.hook.payload.agent.name();
-        let grant = self.hook.store().take::<Vec<String>>(Mark::Grant, key);
-        let grant = grant.inspect(|rules| {
-            _ = self
-                .hook
-                .store()
-                .put(Mark::SharedGrant, &format!("{key} {}", !is_own), rules)
-        });
-        grant.or_else(|| {
-            self.hook
-                .store()
-                .take(Mark::SharedGrant, &format!("{key} {is_own}"))
-        })
+        let _lock = store.lock(key);
+        let is_own = self.hook.registered.name() == agent.name();
+        let Some(rules) = store.take::<Vec<String>>(Mark::Grant, key) else {
+            return store.take(Mark::SharedGrant, &format!("{key} {is_own}"));
+        };
+
+        _ = store.put(Mark::SharedGrant, &format!("{key} {}", !is_own), &rules);
+        Some(rules)
     }
 
     fn refuse(&self, judgement: &Judgement, refusal: &Refusal) -> String {
         let way_through = match self.hook.store().issue_code(refusal) {
             Ok(code) => format!(
-                "To let this exact call through once, the user can run `handhold allow {code}` in their own terminal."
+                "To let this exact call through once, the user can run `handhold allow {code}` in their \
+                 own terminal."
             ),
             Err(error) => format!("No code for `handhold allow` could be saved: {error}."),
         };

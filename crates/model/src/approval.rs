@@ -5,11 +5,17 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-/// A project is named by its root. `state` is the fingerprint of its code, if that could be taken.
+/// What a yes was given to. It is stored by its JSON, so after a renaming every question comes
+/// again.
 #[derive(Clone, Deserialize, Eq, Hash, PartialEq, Serialize)]
 pub enum Approval {
     /// Writing without an intake, for one conversation.
-    Intake { project: PathBuf, session: String },
+    Intake {
+        /// The root of the main checkout.
+        project: PathBuf,
+        /// The agent's id for the conversation.
+        session: String,
+    },
     /// Shipping code that has no fresh security review.
     WithoutReview {
         /// The project's root.

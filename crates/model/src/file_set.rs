@@ -40,6 +40,7 @@ impl Access {
             Effect::Run(command) => WIDENING.contains(&command.program.as_str()),
             effect => matches!(effect, Effect::SetPermissions { .. }),
         };
+
         if steps.iter().any(widens) {
             Self::Widened
         } else {
@@ -59,12 +60,8 @@ pub struct FileSet {
 
 impl fmt::Debug for FileSet {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            formatter,
-            "{}{}",
-            self.root.display(),
-            if self.is_tree() { "/**" } else { "" }
-        )
+        let below = if self.is_tree() { "/**" } else { "" };
+        write!(formatter, "{}{below}", self.root.display())
     }
 }
 

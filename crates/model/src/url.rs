@@ -4,18 +4,20 @@ use std::net::IpAddr;
 
 /// The host in lower case, without user, port or brackets. Empty if the address has none.
 pub fn host(address: &str) -> String {
-    let rest = address
-        .trim()
-        .split_once("://")
-        .filter(|(scheme, _)| !scheme.contains(['/', '?']))
-        .map_or(address.trim(), |(_, rest)| rest);
+    let address = address.trim();
+    let rest = match address.split_once("://") {
+        Some((scheme, rest)) if !scheme.contains(['/', '?']) => rest,
+        _ => address,
+    };
     let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+
     // Clients disagree on what a backslash means here, so such an address counts as no known host.
     let host = if authority.contains('\\') {
         authority
     } else {
         authority.rsplit('@').next().unwrap_or_default()
     };
+
     let host = match host.strip_prefix('[') {
         Some(bracketed) => bracketed.split(']').next(),
         None if host.parse::<IpAddr>().is_ok() || host.contains('\\') => Some(host),

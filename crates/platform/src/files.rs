@@ -56,7 +56,10 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 /// Opens a private file for appending, making it and its folder if need be.
 pub fn open_to_append(path: &Path) -> io::Result<File> {
     let open = || creating_private().append(true).open(path);
-    open().or_else(|_| create_private_dir(path.parent().unwrap_or(path)).and_then(|()| open()))
+    open().or_else(|_| {
+        create_private_dir(path.parent().unwrap_or(path))?;
+        open()
+    })
 }
 
 /// Replaces a file in one step, through any symlink. An existing file keeps its mode, and a new one gets
@@ -74,11 +77,10 @@ pub fn replace(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
         .prefix(".handhold-")
         .tempfile_in(folder)?;
     file.write_all(content)?;
-    set_mode(
-        file.path(),
-        fs::metadata(&path).map_or(mode, |old| mode_of(&old)),
-    )?;
+    let kept_mode = fs::metadata(&path).map_or(mode, |old| mode_of(&old));
+    set_mode(file.path(), kept_mode)?;
     file.as_file().sync_all()?;
+
     // A program cannot be started while it is still open for writing.
     file.into_temp_path().persist(&path)?;
     Ok(())

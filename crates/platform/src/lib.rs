@@ -7,6 +7,7 @@ pub mod parallel;
 pub mod paths;
 pub mod process;
 pub mod text;
+mod walk;
 
 #[cfg_attr(unix, path = "system/unix.rs")]
 #[cfg_attr(windows, path = "system/windows.rs")]

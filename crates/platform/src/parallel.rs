@@ -12,20 +12,21 @@ pub fn map<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R
             .map_while(|index| Some((index, work(items.get(index)?))))
             .collect::<Vec<(usize, R)>>()
     };
+
     let mut results = std::thread::scope(|scope| {
         let helpers: Vec<_> = (1..threads.min(items.len()))
             .map(|_| scope.spawn(worker))
             .collect();
         let mut results = worker();
         for helper in helpers {
-            results.extend(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+            match helper.join() {
+                Ok(more) => results.extend(more),
+                Err(panic) => std::panic::resume_unwind(panic),
+            }
         }
         results
     });
+
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -1,6 +1,5 @@
 //! Paths compared by what they lead to, and never by spelling alone.
 
-use std::collections::VecDeque;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
@@ -10,9 +9,7 @@ use gix_glob::wildmatch::Mode;
 
 use crate::system;
 pub use crate::system::from_bytes;
-
-/// How many entries one look through a tree may visit.
-pub const WALK_LIMIT: usize = 200_000;
+pub use crate::walk::{Unseen, Visit, walk};
 
 /// `path` as an absolute path with no `.` or `..`. As in the kernel, `..` leaves a symlink's target.
 pub fn absolute(base: &Path, path: impl AsRef<Path>) -> PathBuf {
@@ -41,19 +38,22 @@ pub fn resolve(path: &Path) -> PathBuf {
 /// Like [`resolve`], for a path below a folder that is already resolved.
 pub fn resolve_from(base: &Path, path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let mut pending: Vec<PathBuf> = path
-        .components()
-        .rev()
-        .map(|part| part.as_os_str().into())
-        .collect();
+    let parts_backwards = |path: &Path| -> Vec<PathBuf> {
+        let parts = path.components().rev();
+        parts.map(|part| part.as_os_str().into()).collect()
+    };
+
+    let mut pending = parts_backwards(path);
     let mut resolved = base.to_path_buf();
-    let (mut links, mut exists) = (0, true);
+    let mut links = 0;
+    let mut exists = true;
     while let Some(part) = pending.pop() {
         match part.to_str() {
             Some(".") => continue,
             Some("..") => drop(resolved.pop()),
             _ => resolved.push(&part),
         }
+
         if !exists || resolved.parent().is_none() {
             continue;
         }
@@ -61,12 +61,7 @@ pub fn resolve_from(base: &Path, path: &Path) -> PathBuf {
             Ok(target) if links < MOST_LINKS => {
                 links += 1;
                 resolved.pop();
-                pending.extend(
-                    target
-                        .components()
-                        .rev()
-                        .map(|part| PathBuf::from(part.as_os_str())),
-                );
+                pending.extend(parts_backwards(&target));
             }
             Ok(_) => {}
             // That is how the system says "it is there, and is no link".
@@ -98,6 +93,7 @@ pub fn same_file(a: &Path, b: &Path) -> bool {
 pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
     let start = bytes(folder).strip_suffix(b"/").unwrap_or(bytes(folder));
     let (own_start, rest) = system::split_at_separator(path, start.len())?;
+
     let same_letters = || {
         bytes(own_start).eq_ignore_ascii_case(start)
             || (!start.is_ascii() && folded(own_start) == folded(folder))
@@ -141,68 +137,4 @@ pub fn text_matches(pattern: &str, text: &str) -> bool {
 pub fn path_matches(pattern: &str, path: &Path) -> bool {
     let mode = Mode::NO_MATCH_SLASH_LITERAL | Mode::IGNORE_CASE;
     gix_glob::wildmatch(pattern.into(), bytes(path).into(), mode)
-}
-
-/// What a visitor wants after seeing an entry.
-#[derive(PartialEq)]
-pub enum Visit {
-    /// Go on, and into this entry if it is a folder.
-    Continue,
-    /// Go on, but not into this entry.
-    SkipFolder,
-    /// End the walk.
-    Stop,
-}
-
-/// Why a walk has not seen everything.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Unseen {
-    /// Holds the root. The walk ended at the limit.
-    #[error("{} holds more than {WALK_LIMIT} files", .0.display())]
-    TooMany(PathBuf),
-    /// The first such folder. The walk went on without it.
-    #[error("the folder {} cannot be opened", .0.display())]
-    Unreadable(PathBuf),
-}
-
-/// Visits what is below `root`, shallowest first, without following symlinks. A root that is missing or
-/// no folder has nothing below it. Stopping on the visitor's word is no error.
-pub fn walk(
-    root: &Path,
-    mut visit: impl FnMut(&Path, fs::FileType) -> Visit,
-) -> Result<(), Unseen> {
-    let mut folders = VecDeque::from([root.to_path_buf()]);
-    let (mut seen, mut unreadable) = (0, None);
-    while let Some(folder) = folders.pop_front() {
-        let entries = match fs::read_dir(&folder) {
-            Ok(entries) => entries,
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                continue;
-            }
-            Err(_) => {
-                unreadable.get_or_insert(folder);
-                continue;
-            }
-        };
-
-        for entry in entries {
-            seen += 1;
-            if seen > WALK_LIMIT {
-                return Err(Unseen::TooMany(root.to_path_buf()));
-            }
-            let Ok((path, kind)) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))
-            else {
-                unreadable.get_or_insert_with(|| folder.clone());
-                continue;
-            };
-            match visit(&path, kind) {
-                Visit::Stop => return Ok(()),
-                Visit::Continue if kind.is_dir() => folders.push_back(path),
-                _ => {}
-            }
-        }
-    }
-    unreadable.map_or(Ok(()), |folder| Err(Unseen::Unreadable(folder)))
 }

@@ -21,8 +21,15 @@ pub(crate) struct Context<'a> {
     pub concerns: OnceCell<Vec<Concern>>,
     pub shipment: OnceCell<Result<Option<Shipment>, Doubt>>,
     changes: Vec<Change<'a>>,
-    /// Each change to a protected file: its kind, its position among the changes, and the file.
-    protected: OnceCell<Vec<(Protected, usize, PathBuf)>>,
+    protected: OnceCell<Vec<ProtectedChange>>,
+}
+
+/// A change to a protected file.
+struct ProtectedChange {
+    kind: Protected,
+    /// Its position among the changes.
+    at: usize,
+    file: PathBuf,
 }
 
 impl<'a> Context<'a> {
@@ -87,30 +94,37 @@ impl<'a> Context<'a> {
 
     /// Objects to the first change to a protected file of this kind. `meaning` follows the file's name.
     pub fn object_to_protected(&self, kind: Protected, meaning: &str) -> Answer {
-        let protected = self.protected.get_or_init(|| {
-            let found = self.changes().enumerate().filter_map(|(at, change)| {
-                let (kind, path) =
-                    self.machine
-                        .protected(change.path, &change.real, change.extent())?;
-                // The gate needs no run bit.
-                let is_harmless = kind == Protected::ReleaseGate
-                    && matches!(change.step.effect, Effect::SetPermissions { .. });
-                (!is_harmless).then_some((kind, at, path))
-            });
-            found.collect()
-        });
-        let found = protected.iter().find(|(own, ..)| *own == kind);
-        match found.and_then(|(_, at, path)| Some((self.changes().nth(*at)?, path))) {
-            Some((change, path)) => Answer::objects(
-                &format!(
-                    "{} {}, {meaning}",
-                    change.verb(),
-                    self.machine.display(path)
-                ),
-                &change.step.via,
-            ),
-            None => Answer::Clear,
+        let protected = self.protected.get_or_init(|| self.protected_changes());
+        let Some(found) = protected.iter().find(|found| found.kind == kind) else {
+            return Answer::Clear;
+        };
+
+        let change = &self.changes[found.at];
+        let file = self.machine.display(&found.file);
+        Answer::objects(
+            &format!("{} {file}, {meaning}", change.verb()),
+            &change.step.via,
+        )
+    }
+
+    fn protected_changes(&self) -> Vec<ProtectedChange> {
+        let mut found = Vec::new();
+        for (at, change) in self.changes().enumerate() {
+            let Some((kind, file)) =
+                self.machine
+                    .protected(change.path, &change.real, change.extent())
+            else {
+                continue;
+            };
+
+            // The gate needs no run bit.
+            let is_harmless = kind == Protected::ReleaseGate
+                && matches!(change.step.effect, Effect::SetPermissions { .. });
+            if !is_harmless {
+                found.push(ProtectedChange { kind, at, file });
+            }
         }
+        found
     }
 
     /// Makes an objection one that a yes settles, or drops it if that yes has been given.

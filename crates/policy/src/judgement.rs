@@ -24,17 +24,12 @@ impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         // A gate's output is already bounded, and ends a line of its own.
         let reason = wording::printable(&secrets::redact(&wording::shorten(&self.reason, 4000)));
-        write!(
-            formatter,
-            "{reason}{}",
-            if reason.contains('\n') { "\n" } else { " " }
-        )?;
+        let separator = if reason.contains('\n') { "\n" } else { " " };
+        write!(formatter, "{reason}{separator}")?;
+
         if !self.via.is_empty() {
-            write!(
-                formatter,
-                "It comes from {}. ",
-                wording::printable(&wording::shorten(&self.via, 400))
-            )?;
+            let via = wording::printable(&wording::shorten(&self.via, 400));
+            write!(formatter, "It comes from {via}. ")?;
         }
         write!(formatter, "(rule: {})", self.rule.id)
     }

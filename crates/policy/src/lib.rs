@@ -66,11 +66,14 @@ pub fn judge(case: &Case, steps: Vec<Step>) -> Judgement {
         };
 
         outcomes.push((rule, outcome));
-        findings.extend(objection.map(|objection| finding(rule, level, objection)));
+        if let Some(objection) = objection {
+            findings.push(finding(rule, level, objection));
+        }
     }
 
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict));
-    let (notices, saves_anyway) = (context.notices.take(), context.saves_anyway.get());
+    let notices = context.notices.take();
+    let saves_anyway = context.saves_anyway.get();
     Judgement {
         findings,
         outcomes,

@@ -26,8 +26,12 @@ pub struct Addendum {
 /// The bytes from the heading to the next one of the same or a higher level. `None` if there is no such
 /// heading outside code and comments.
 pub fn section(document: &str) -> Option<Range<usize>> {
-    let (mut at, mut fenced, mut commented) = (0, false, false);
+    let mut at = 0;
+    let mut fenced = false;
+    let mut commented = false;
+    // Where the heading starts, and its level.
     let mut found: Option<(usize, usize)> = None;
+
     for whole_line in document.split_inclusive('\n') {
         let line = text::without_mark(whole_line);
         fenced ^= line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
@@ -40,6 +44,7 @@ pub fn section(document: &str) -> Option<Range<usize>> {
                 .take_while(|byte| *byte == b'#')
                 .count()
         };
+
         let letters = || {
             line.chars()
                 .filter(char::is_ascii_alphabetic)
@@ -113,6 +118,7 @@ impl Addendum {
                 _ => {}
             }
         }
+
         Some(Self {
             file: file.to_path_buf(),
             entries,
@@ -126,6 +132,7 @@ impl Addendum {
                 .iter()
                 .any(|start| label.to_lowercase().starts_with(start))
         };
+
         self.entries
             .iter()
             .filter(|(label, answer)| is_question(label) && is_answer(answer))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use model::{Effect, Extent, FilePath, Step, WriteMode};
+use model::{Edit, Effect, Extent, FilePath, Step, WriteMode};
 use platform::{paths, text};
 
 /// One such step, as it meets the real disk.
@@ -61,22 +61,24 @@ impl<'a> Change<'a> {
         let Effect::Write { mode, content, .. } = &self.step.effect else {
             return None;
         };
+
         let old = || text::read(&self.real).unwrap_or_default();
         match mode {
             WriteMode::Rewrite => Some(content.to_string()),
-            WriteMode::Edit(edits) => edits.iter().try_fold(old(), |text, edit| {
-                let old = edit.old.replace("\r\n", "\n");
-                text.contains(&old).then(|| {
-                    if old.is_empty() {
-                        text + &edit.new
-                    } else {
-                        text.replace(&old, &edit.new)
-                    }
-                })
-            }),
+            WriteMode::Edit(edits) => edits.iter().try_fold(old(), edited),
             _ if content.is_empty() || !content.is_known() => None,
             WriteMode::Replace => Some(content.to_string()),
             WriteMode::Modify => Some(old() + content),
         }
     }
+}
+
+/// `None` if the text lacks the passage that the edit replaces.
+fn edited(text: String, edit: &Edit) -> Option<String> {
+    let passage = edit.old.replace("\r\n", "\n");
+    if passage.is_empty() {
+        return Some(text + &edit.new);
+    }
+    text.contains(&passage)
+        .then(|| text.replace(&passage, &edit.new))
 }

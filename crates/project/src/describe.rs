@@ -7,31 +7,11 @@ use crate::Machine;
 impl Machine {
     /// A verb phrase, with paths as a person would say them.
     pub fn describe(&self, effect: &Effect) -> String {
-        let set = |files: &FileSet| {
-            format!(
-                "{}{}",
-                if files.is_tree() { "files in " } else { "" },
-                self.display(&files.root)
-            )
-        };
         match effect {
             Effect::Run(command) => format!("runs {}", command.line()),
             Effect::List(path) => format!("lists {}", self.display(path)),
-            Effect::Read(files) => format!("reads {}", set(files)),
-            Effect::Disclose { data, to } => {
-                let what = match data {
-                    Data::Files(files) => set(files),
-                    Data::Credential(what) | Data::Key(what) => what.clone(),
-                    Data::Environment { .. } => "the environment".to_owned(),
-                };
-                match to {
-                    Audience::Model => format!("shows the AI {what}"),
-                    Audience::Host(host) => format!("sends {what} to {host}"),
-                    Audience::File(path) | Audience::Folder(path) => {
-                        format!("copies {what} to {}", self.display(path))
-                    }
-                }
-            }
+            Effect::Read(files) => format!("reads {}", self.describe_files(files)),
+            Effect::Disclose { data, to } => self.describe_disclosure(data, to),
             Effect::Write {
                 path,
                 mode: WriteMode::Replace | WriteMode::Rewrite,
@@ -55,19 +35,7 @@ impl Machine {
             Effect::SetPermissions { path, .. } => {
                 format!("changes the permissions of {}", self.display(path))
             }
-            Effect::Git { change, .. } => match change {
-                GitChange::Discard(files) => {
-                    format!("discards uncommitted changes (files: {})", files.len())
-                }
-                GitChange::DropRefs { refs, .. } => format!("deletes or moves {}", refs.join(", ")),
-                GitChange::DropStash(_) => "drops stashed work".to_owned(),
-                GitChange::LoseUnknown(words) => words.clone(),
-                GitChange::Advance => "changes what is checked out".to_owned(),
-                GitChange::Stage { .. } => "stages files".to_owned(),
-                GitChange::Unstage(_) => "leaves staged changes out".to_owned(),
-                GitChange::Commit => "commits".to_owned(),
-                GitChange::Push { remote, .. } => format!("pushes to {remote}"),
-            },
+            Effect::Git { change, .. } => describe_git(change),
             Effect::PushElsewhere(_) => {
                 "pushes from a repository that is only known once it runs".to_owned()
             }
@@ -91,13 +59,7 @@ impl Machine {
             Effect::RunUnseen(how) => format!("runs {how} code"),
             Effect::AddPackage(package) => format!("adds the package {}", package.name),
             Effect::SelfApprove => "records an approval".to_owned(),
-            Effect::NotFollowed(what) => match what {
-                Unfollowed::Program(name) => format!("is not followed into the program {name}"),
-                Unfollowed::Import(name) => format!("is not followed into the module {name}"),
-                Unfollowed::Call(name) => format!("is not followed into the call of {name}"),
-                Unfollowed::Code(what) => format!("is not followed into {what}"),
-                Unfollowed::Limit(limit) => format!("is not followed past {limit}"),
-            },
+            Effect::NotFollowed(what) => describe_unfollowed(what),
             Effect::CouldNotLook(cause) => format!("is not fully known, because {cause}"),
             Effect::Unparsed(cause) => format!("does not parse: {cause}"),
             Effect::Database { change: words, .. }
@@ -109,5 +71,56 @@ impl Machine {
             | Effect::Deploy(words)
             | Effect::Reconfigure(words) => words.clone(),
         }
+    }
+
+    fn describe_files(&self, files: &FileSet) -> String {
+        let root = self.display(&files.root);
+        if files.is_tree() {
+            format!("files in {root}")
+        } else {
+            root
+        }
+    }
+
+    fn describe_disclosure(&self, data: &Data, to: &Audience) -> String {
+        let what = match data {
+            Data::Files(files) => self.describe_files(files),
+            Data::Credential(what) | Data::Key(what) => what.clone(),
+            Data::Environment { .. } => "the environment".to_owned(),
+        };
+
+        match to {
+            Audience::Model => format!("shows the AI {what}"),
+            Audience::Host(host) => format!("sends {what} to {host}"),
+            Audience::File(path) | Audience::Folder(path) => {
+                format!("copies {what} to {}", self.display(path))
+            }
+        }
+    }
+}
+
+fn describe_git(change: &GitChange) -> String {
+    match change {
+        GitChange::Discard(files) => {
+            format!("discards uncommitted changes (files: {})", files.len())
+        }
+        GitChange::DropRefs { refs, .. } => format!("deletes or moves {}", refs.join(", ")),
+        GitChange::DropStash(_) => "drops stashed work".to_owned(),
+        GitChange::LoseUnknown(words) => words.clone(),
+        GitChange::Advance => "changes what is checked out".to_owned(),
+        GitChange::Stage { .. } => "stages files".to_owned(),
+        GitChange::Unstage(_) => "leaves staged changes out".to_owned(),
+        GitChange::Commit => "commits".to_owned(),
+        GitChange::Push { remote, .. } => format!("pushes to {remote}"),
+    }
+}
+
+fn describe_unfollowed(what: &Unfollowed) -> String {
+    match what {
+        Unfollowed::Program(name) => format!("is not followed into the program {name}"),
+        Unfollowed::Import(name) => format!("is not followed into the module {name}"),
+        Unfollowed::Call(name) => format!("is not followed into the call of {name}"),
+        Unfollowed::Code(what) => format!("is not followed into {what}"),
+        Unfollowed::Limit(limit) => format!("is not followed past {limit}"),
     }
 }

@@ -28,7 +28,11 @@ impl Machine {
     ) -> Result<Option<PathBuf>, Unseen> {
         let in_tree = LazyCell::new(|| self.secret_test(&files.root));
         self.find_by_kind(files, |path, kind| {
-            kind.map_or_else(|| self.is_secret(path), |kind| (*in_tree)(path, kind)) && wanted(path)
+            let is_secret = match kind {
+                Some(kind) => (*in_tree)(path, kind),
+                None => self.is_secret(path),
+            };
+            is_secret && wanted(path)
         })
     }
 
@@ -44,17 +48,14 @@ impl Machine {
             return Ok(accepts(&files.root).then(|| files.root.to_path_buf()));
         };
         if !files.root.is_dir() {
-            return Ok(
-                (select(Path::new(""), false).selected && accepts(&files.root))
-                    .then(|| files.root.to_path_buf()),
-            );
+            let is_found = select(Path::new(""), false).selected && accepts(&files.root);
+            return Ok(is_found.then(|| files.root.to_path_buf()));
         }
+
         let mut found = None;
         let walked = paths::walk(&files.root, |path, kind| {
-            let choice = select(
-                paths::below(path, &files.root).unwrap_or(path),
-                kind.is_dir(),
-            );
+            let relative = paths::below(path, &files.root).unwrap_or(path);
+            let choice = select(relative, kind.is_dir());
             if kind.is_dir() {
                 let name = paths::name(path);
                 let skipped =
@@ -65,13 +66,12 @@ impl Machine {
                     Visit::Continue
                 };
             }
-            found = (choice.selected && wanted(path, Some(kind)) && is_confirmed(path))
-                .then(|| path.to_path_buf());
-            if found.is_some() {
-                Visit::Stop
-            } else {
-                Visit::Continue
+
+            if choice.selected && wanted(path, Some(kind)) && is_confirmed(path) {
+                found = Some(path.to_path_buf());
+                return Visit::Stop;
             }
+            Visit::Continue
         });
         let Err(unseen) = walked else {
             return Ok(found);
@@ -99,11 +99,15 @@ impl Machine {
         let Some(select) = files.selection() else {
             return Some(vec![files.root.to_path_buf()]);
         };
+
         let mut members = Vec::new();
         let mut visit = |path: &Path, is_folder: bool| {
             let choice = select(path.strip_prefix(&files.root).unwrap_or(path), is_folder);
             let taken = choice.selected && (extent == Extent::Tree || !is_folder);
-            members.extend(taken.then(|| path.to_path_buf()));
+            if taken {
+                members.push(path.to_path_buf());
+            }
+
             let skipped =
                 taken || !choice.descend || regenerable::is_cache_folder(paths::name(path));
             if skipped {
@@ -112,6 +116,7 @@ impl Machine {
                 Visit::Continue
             }
         };
+
         if visit(&files.root, files.root.is_dir()) == Visit::SkipFolder {
             return Some(members);
         }

@@ -13,6 +13,7 @@ mod protected;
 pub mod regenerable;
 pub mod reviews;
 mod secret_files;
+mod source_files;
 pub mod taskfile;
 pub mod threat_model;
 mod user;

@@ -57,19 +57,17 @@ pub struct Machine {
 impl Machine {
     /// Looks nothing up yet. Both folders are absolute.
     pub fn new(user: &Arc<User>, cwd: PathBuf, launch_dir: PathBuf) -> Self {
-        let (real_home, projects, repos, last_folder, existing_secrets, anchors) =
-            Default::default();
         Self {
             home: user.home.clone(),
             cwd,
             launch_dir,
             user: Arc::clone(user),
-            real_home,
-            projects,
-            repos,
-            last_folder,
-            existing_secrets,
-            anchors,
+            real_home: OnceCell::new(),
+            projects: OnceCell::new(),
+            repos: RefCell::default(),
+            last_folder: RefCell::default(),
+            existing_secrets: OnceCell::new(),
+            anchors: OnceCell::new(),
         }
     }
 
@@ -94,6 +92,7 @@ impl Machine {
         if let Some(moved) = moved.filter(|moved| !moved.is_empty()) {
             return paths::absolute(&self.launch_dir, moved);
         }
+
         match agent.folder.strip_prefix(".config/") {
             Some(rest) => self.user.config_folder().join(rest),
             None => self.home.join(agent.folder),
@@ -126,6 +125,7 @@ impl Machine {
             let Some(repo) = repo else {
                 return vec![launch_dir];
             };
+
             let mut roots = vec![repo.root.clone()];
             if self.cwd != self.launch_dir
                 && let Some(other) = self.repo_at(&resolve(&self.cwd))
@@ -144,10 +144,13 @@ impl Machine {
         if let Some(known) = self.repos.borrow().get(folder) {
             return known.clone();
         }
-        let repo = match paths::exists(&folder.join(".git")) {
-            true => Some(Rc::new(Repo::new(folder, &self.user))),
-            false => folder.parent().and_then(|parent| self.repo_at(parent)),
+
+        let repo = if paths::exists(&folder.join(".git")) {
+            Some(Rc::new(Repo::new(folder, &self.user)))
+        } else {
+            folder.parent().and_then(|parent| self.repo_at(parent))
         };
+
         self.repos
             .borrow_mut()
             .insert(folder.to_path_buf(), repo.clone());
@@ -171,22 +174,21 @@ impl Machine {
         let configured = self.environment().path("TMPDIR");
         let mut temps = TEMP_FOLDERS.iter().map(Path::new).chain(configured);
         let temp = temps.find(|temp| path.starts_with(temp) && path != *temp);
+
         // Whichever lies deeper decides.
         let claims = |folder: &Path| temp.as_ref().is_none_or(|temp| !temp.starts_with(folder));
-        let mut kept = self
-            .projects()
-            .iter()
-            .map(PathBuf::as_path)
-            .chain([self.real_home()]);
-        if self
-            .projects()
-            .iter()
+        let projects = self.projects().iter().map(PathBuf::as_path);
+        if projects
+            .clone()
             .any(|root| is_within(path, root) && claims(root))
         {
-            Place::Project
-        } else if temp.is_none()
-            || kept.any(|kept| is_within(kept, path) || (is_within(path, kept) && claims(kept)))
-        {
+            return Place::Project;
+        }
+
+        let touches =
+            |kept: &Path| is_within(kept, path) || (is_within(path, kept) && claims(kept));
+        let mut kept = projects.chain([self.real_home()]);
+        if temp.is_none() || kept.any(touches) {
             Place::Outside
         } else {
             Place::Temp

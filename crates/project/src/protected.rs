@@ -120,6 +120,7 @@ impl Machine {
         if self.place(real) == Place::Temp && !is_an_agents() {
             return None;
         }
+
         for spelling in [path, real] {
             let folded = paths::folded(spelling) + "/";
             let holds = |name: &str| {
@@ -131,18 +132,19 @@ impl Machine {
                 return Some((kind, spelling.to_path_buf()));
             }
         }
-        self.anchors
-            .get_or_init(|| self.find_anchors())
-            .iter()
-            .find_map(|anchor| {
-                if is_within(path, &anchor.path) || is_within(real, &anchor.real) {
-                    return Some((anchor.kind, path.to_path_buf()));
-                }
-                let inside = extent == Extent::Tree
-                    && is_within(&anchor.real, real)
-                    && paths::exists(&anchor.path);
-                inside.then(|| (anchor.kind, anchor.path.clone()))
-            })
+
+        for anchor in self.anchors.get_or_init(|| self.find_anchors()) {
+            if is_within(path, &anchor.path) || is_within(real, &anchor.real) {
+                return Some((anchor.kind, path.to_path_buf()));
+            }
+            if extent == Extent::Tree
+                && is_within(&anchor.real, real)
+                && paths::exists(&anchor.path)
+            {
+                return Some((anchor.kind, anchor.path.clone()));
+            }
+        }
+        None
     }
 
     fn in_any_project(&self) -> impl Iterator<Item = Row> {
@@ -185,11 +187,13 @@ impl Machine {
 fn anchors_below(base: &Path, real_base: &Path, rows: impl Iterator<Item = Row>) -> Vec<Anchor> {
     let mut anchors = Vec::new();
     // Most rows start in a folder that is not there, which one look settles for all of them.
-    let (mut looked_at, mut is_there) = ("", false);
+    let mut looked_at = "";
+    let mut is_there = false;
     for (kind, name) in rows {
         let top = name.split('/').next().unwrap_or(name);
         if top != looked_at {
-            (looked_at, is_there) = (top, paths::exists(&base.join(top)));
+            looked_at = top;
+            is_there = paths::exists(&base.join(top));
         }
 
         let real = if is_there {

@@ -183,7 +183,7 @@ pub(crate) fn is_output_if_ignored(name: &str) -> bool {
 }
 
 /// Whether a tool makes files of this name again: logs, lockfiles, object code.
-pub fn is_throwaway_file(name: &str) -> bool {
+pub(crate) fn is_throwaway_file(name: &str) -> bool {
     FILES.contains(&name)
         || name
             .rsplit_once('.')
@@ -203,11 +203,11 @@ pub fn is_named_like_output(relative: &Path) -> bool {
         || is_throwaway_file(paths::name(relative))
         || relative
             .iter()
-            .any(|part| part.to_str().is_some_and(|name| is_output_folder(name)))
+            .any(|part| part.to_str().is_some_and(is_output_folder))
 }
 
 /// Whether a path relative to home is in a package manager's downloads.
-pub fn is_home_cache(below_home: &Path) -> bool {
+pub(crate) fn is_home_cache(below_home: &Path) -> bool {
     HOME_CACHES
         .iter()
         .any(|cache| below_home.starts_with(cache))

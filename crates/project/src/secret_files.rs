@@ -137,6 +137,7 @@ impl Machine {
         if self.is_named_secret(path) {
             return true;
         }
+
         let Ok(mut metadata) = fs::symlink_metadata(path) else {
             return false;
         };
@@ -148,6 +149,7 @@ impl Machine {
         if metadata.is_symlink() {
             metadata = fs::metadata(&real).unwrap_or(metadata);
         }
+
         let may_be_alias = metadata.is_file()
             && (files::may_have_other_names(&metadata) || !real.starts_with(&self.cwd));
         let is_known = || {
@@ -160,12 +162,16 @@ impl Machine {
     }
 
     /// [`Self::is_secret`] for what a walk from `root` comes to. It looks up no plain file on the disk.
-    pub fn secret_test<'a>(&'a self, root: &'a Path) -> impl Fn(&Path, fs::FileType) -> bool {
+    pub(crate) fn secret_test<'a>(
+        &'a self,
+        root: &'a Path,
+    ) -> impl Fn(&Path, fs::FileType) -> bool {
         let real_root = resolve(root);
         let has_hard_links = self
             .existing_secrets()
             .iter()
             .any(|known| known.may_have_other_names);
+
         move |path, kind| match paths::below(path, root) {
             Some(relative) if kind.is_file() && !has_hard_links => {
                 let real = real_root.join(relative);
@@ -213,7 +219,7 @@ impl Machine {
     }
 
     /// The usual places of credentials, whether or not they exist.
-    pub fn known_secrets(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn known_secrets(&self) -> impl Iterator<Item = PathBuf> {
         let keys = [".ssh/id_ed25519", ".ssh/id_rsa", ".ssh/id_ecdsa"];
         let in_project = [".env", ".env.local"].map(|name| self.project().join(name));
         keys.into_iter()

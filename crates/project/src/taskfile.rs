@@ -29,6 +29,7 @@ pub fn task<'a>(document: &'a Yaml, name: &str) -> Option<&'a Yaml> {
             .filter_map(Yaml::as_str);
         names.any(|own| paths::text_matches(own, name))
     };
+
     tasks.get(&Yaml::String(name.to_owned())).or_else(|| {
         tasks
             .iter()
@@ -51,32 +52,39 @@ pub struct Include<'a> {
 
 /// The includes that may define the task.
 pub fn includes_for<'a>(document: &Yaml, folder: &Path, name: &'a str) -> Vec<Include<'a>> {
-    let includes = document["includes"]
-        .as_hash()
+    let includes = document["includes"].as_hash().into_iter().flatten();
+    includes
+        .filter_map(|(namespace, include)| include_for(namespace, include, folder, name))
+        .collect()
+}
+
+/// `None` if the include names no file, or the task is not in its namespace.
+fn include_for<'a>(
+    namespace: &Yaml,
+    include: &Yaml,
+    folder: &Path,
+    name: &'a str,
+) -> Option<Include<'a>> {
+    let mut prefixes = include["aliases"]
+        .as_vec()
         .into_iter()
         .flatten()
-        .filter_map(|(namespace, include)| {
-            let mut prefixes = include["aliases"]
-                .as_vec()
-                .into_iter()
-                .flatten()
-                .chain([namespace])
-                .filter_map(Yaml::as_str);
-            let inner = |prefix: &str| match name.strip_prefix(prefix)? {
-                "" => Some("default"),
-                rest => rest.strip_prefix(':'),
-            };
-            let is_flattened = include["flatten"].as_bool() == Some(true);
-            Some(Include {
-                path: paths::absolute(folder, include.as_str().or(include["taskfile"].as_str())?),
-                task: if is_flattened {
-                    name
-                } else {
-                    prefixes.find_map(inner)?
-                },
-                is_optional: include["optional"].as_bool() == Some(true),
-                is_flattened,
-            })
-        });
-    includes.collect()
+        .chain([namespace])
+        .filter_map(Yaml::as_str);
+    let inner = |prefix: &str| match name.strip_prefix(prefix)? {
+        "" => Some("default"),
+        rest => rest.strip_prefix(':'),
+    };
+
+    let is_flattened = include["flatten"].as_bool() == Some(true);
+    Some(Include {
+        path: paths::absolute(folder, include.as_str().or(include["taskfile"].as_str())?),
+        task: if is_flattened {
+            name
+        } else {
+            prefixes.find_map(inner)?
+        },
+        is_optional: include["optional"].as_bool() == Some(true),
+        is_flattened,
+    })
 }

@@ -47,7 +47,7 @@ impl AgentFiles {
 
 impl User {
     /// One kind of file, of all agents together.
-    pub fn agent_files(
+    pub(crate) fn agent_files(
         &self,
         kind: fn(&AgentFiles) -> &'static [&'static str],
     ) -> impl Iterator<Item = &'static str> {
@@ -58,7 +58,7 @@ impl User {
     }
 
     /// `~/.config`, or wherever `XDG_CONFIG_HOME` has moved it.
-    pub fn config_folder(&self) -> PathBuf {
+    pub(crate) fn config_folder(&self) -> PathBuf {
         match self.environment.path("XDG_CONFIG_HOME") {
             Some(moved) => moved.to_path_buf(),
             None => self.home.join(".config"),

@@ -6,11 +6,11 @@ use yaml_rust2::{Yaml, YamlLoader};
 pub fn parse(text: &str) -> Result<Yaml, String> {
     // Each alias is expanded to a copy, so aliases of aliases can grow without bound.
     const MOST_ANCHORS_IN_USE: usize = 200;
-    if text.matches('&').count() - 2 * text.matches("&&").count() > 8
-        && text.matches('*').count() > MOST_ANCHORS_IN_USE
-    {
+    let anchors = text.matches('&').count() - 2 * text.matches("&&").count();
+    if anchors > 8 && text.matches('*').count() > MOST_ANCHORS_IN_USE {
         return Err("it uses too many YAML aliases".to_owned());
     }
+
     let documents = YamlLoader::load_from_str(text).map_err(|error| error.to_string())?;
     Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
 }

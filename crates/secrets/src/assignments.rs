@@ -18,21 +18,34 @@ const SHORT_OPTIONS: &[(&str, &str)] = &[
     ("gh", "--body"),
 ];
 
+/// Signs that what a command gets from `echo` is a password.
+const READS_PASSWORD: [&str; 6] = [
+    "-stdin",
+    "--with-token",
+    "secret set",
+    "secret put",
+    "env add",
+    "sudo -S",
+];
+const SCHEMES: [&str; 3] = ["bearer", "basic", "token"];
+
+/// A word that may announce a secret, with what stands around it.
+struct Label<'a> {
+    previous: &'a str,
+    word: &'a str,
+    /// The spaces, quotes and signs between it and the value.
+    gap: &'a [u8],
+}
+
+/// Adds where each such value is. This only serves redaction, so it errs towards hiding.
 pub(crate) fn find(text: &str, hidden: &mut Vec<Range<usize>>) {
     let bytes = text.as_bytes();
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
-    let reads_password = [
-        "-stdin",
-        "--with-token",
-        "secret set",
-        "secret put",
-        "env add",
-        "sudo -S",
-    ]
-    .iter()
-    .any(|sign| text.contains(sign));
+    let reads_password = READS_PASSWORD.iter().any(|sign| text.contains(sign));
+
     let mut password_options: Vec<&str> = Vec::new();
-    let (mut at, mut previous) = (0, "");
+    let mut previous = "";
+    let mut at = 0;
     while at < bytes.len() {
         let length = run_length(&bytes[at..], is_name);
         if length == 0 {
@@ -42,6 +55,7 @@ pub(crate) fn find(text: &str, hidden: &mut Vec<Range<usize>>) {
             at += 1;
             continue;
         }
+
         let word = &text[at..at + length];
         let attached = password_options
             .iter()
@@ -49,53 +63,75 @@ pub(crate) fn find(text: &str, hidden: &mut Vec<Range<usize>>) {
             .map(|option| option.len());
         at += attached.unwrap_or(length);
         let gap = &bytes[at..at + run_length(&bytes[at..], |byte| b" \t\"'=:\\".contains(&byte))];
-        let assigned = gap.iter().any(|byte| b"=:".contains(byte));
-        let quoted = gap.len() > 1 && gap.ends_with(b"'");
-        let is_scheme = |word: &str| {
-            ["bearer", "basic", "token"]
-                .iter()
-                .any(|scheme| word.eq_ignore_ascii_case(scheme))
+        let label = Label {
+            previous,
+            word,
+            gap,
         };
-        let labels = (reads_password && matches!(word, "echo" | "printf"))
-            || attached.is_some_and(|_| word != "--body" || text.contains("secret set"))
-            || word.eq_ignore_ascii_case("bearer")
-            || (is_scheme(word) && previous.eq_ignore_ascii_case("authorization"))
-            || (quoted
-                && (word.eq_ignore_ascii_case("password")
-                    || previous.eq_ignore_ascii_case("identified")))
-            || ((assigned || word.starts_with("--") || previous == "set")
-                && (word == "key" || is_secret_name(word)));
-        password_options.extend(
-            SHORT_OPTIONS
-                .iter()
-                .filter(|(program, _)| word.starts_with(program))
-                .map(|row| row.1)
-                .take(2),
-        );
-        password_options.truncate(SHORT_OPTIONS.len());
-        previous = word;
-        if labels {
+
+        let is_piped = reads_password && matches!(word, "echo" | "printf");
+        let is_option = attached.is_some() && (word != "--body" || text.contains("secret set"));
+        if is_piped || is_option || label.names_secret() {
             let start = at + gap.len();
-            let length = match gap.last() {
-                Some(quote @ (b'"' | b'\'')) => {
-                    run_length(&bytes[start..], |byte| byte != *quote && byte != b'\n')
-                }
-                _ => run_length(&bytes[start..], |byte| {
-                    !byte.is_ascii_whitespace() && !b"\"'".contains(&byte)
-                }),
-            };
-            let value = &text[start..start + length];
-            // "do not pass: npm test" and "Unexpected token: }" are sentences.
-            let is_prose = gap == b": "
-                && ["pass", "token", "key"]
-                    .iter()
-                    .any(|own| word.eq_ignore_ascii_case(own))
-                && !(value.len() >= 8 && value.contains(|c: char| c.is_ascii_digit()));
-            if !is_prose && !value.is_empty() && !value.starts_with(['$', '-']) && !is_scheme(value)
-            {
-                hidden.push(start..start + length);
-                at = start + length;
+            let end = start + label.value_length(&bytes[start..]);
+            if label.may_be_secret(&text[start..end]) {
+                hidden.push(start..end);
+                at = end;
             }
         }
+
+        let rows = SHORT_OPTIONS
+            .iter()
+            .filter(|(program, _)| word.starts_with(program));
+        password_options.extend(rows.map(|(_, option)| *option).take(2));
+        password_options.truncate(SHORT_OPTIONS.len());
+        previous = word;
     }
+}
+
+impl Label<'_> {
+    fn names_secret(&self) -> bool {
+        let Self {
+            previous,
+            word,
+            gap,
+        } = *self;
+        let is_header = is_among(word, &["bearer"])
+            || (is_among(word, &SCHEMES) && is_among(previous, &["authorization"]));
+
+        let is_quoted = gap.len() > 1 && gap.ends_with(b"'");
+        let is_sql =
+            is_quoted && (is_among(word, &["password"]) || is_among(previous, &["identified"]));
+
+        let is_assigned = gap.iter().any(|byte| b"=:".contains(byte));
+        let takes_value = is_assigned || word.starts_with("--") || previous == "set";
+        is_header || is_sql || (takes_value && (word == "key" || is_secret_name(word)))
+    }
+
+    /// How much of `rest`, which follows the gap, is the value.
+    fn value_length(&self, rest: &[u8]) -> usize {
+        match self.gap.last() {
+            Some(quote @ (b'"' | b'\'')) => {
+                run_length(rest, |byte| byte != *quote && byte != b'\n')
+            }
+            _ => run_length(rest, |byte| {
+                !byte.is_ascii_whitespace() && !b"\"'".contains(&byte)
+            }),
+        }
+    }
+
+    fn may_be_secret(&self, value: &str) -> bool {
+        // "do not pass: npm test" and "Unexpected token: }" are sentences.
+        let looks_generated = value.len() >= 8 && value.contains(|c: char| c.is_ascii_digit());
+        let is_prose =
+            self.gap == b": " && is_among(self.word, &["pass", "token", "key"]) && !looks_generated;
+        !is_prose
+            && !value.is_empty()
+            && !value.starts_with(['$', '-'])
+            && !is_among(value, &SCHEMES)
+    }
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|own| word.eq_ignore_ascii_case(own))
 }

@@ -33,16 +33,19 @@ pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
             if !SIGNS.iter().any(|sign| before.contains(sign)) {
                 continue;
             }
+
             let rest = &text[start..text.len().min(start + 200)];
             let value = &rest[..run_length(rest, |byte| {
                 byte.is_ascii_graphic() && !b";&\"'`".contains(&byte)
             })];
+
             let is_template =
                 value.starts_with(b"$") || value.iter().any(|byte| b"<>{}()".contains(byte));
             let looks_real = value.len() >= 8
                 && !is_template
                 && is_random(value)
                 && !LOCAL.iter().any(|local| before.contains(local));
+
             found.push(Found {
                 kind: "a password in a connection string",
                 range: start..start + value.len(),

@@ -42,14 +42,14 @@ impl Found {
         let before = &text[self.range.start.saturating_sub(300)..self.range.start];
         let line = String::from_utf8_lossy(before.rsplit(|byte| *byte == b'\n').next()?);
         let mut names = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        names
-            .find(|name| {
-                BROWSER_PREFIXES
-                    .iter()
-                    .any(|prefix| name.starts_with(prefix))
-            })
-            .map(str::to_owned)
+        names.find(|name| is_browser_name(name)).map(str::to_owned)
     }
+}
+
+fn is_browser_name(name: &str) -> bool {
+    BROWSER_PREFIXES
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
 }
 
 /// Whether bytes that start like this are something other than text.
@@ -88,6 +88,7 @@ pub fn redact(text: &str) -> String {
         .collect();
     assignments::find(text, &mut hidden);
     hidden.sort_by_key(|range| range.start);
+
     let mut redacted = String::with_capacity(text.len());
     let mut at = 0;
     for range in hidden {

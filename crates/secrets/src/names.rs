@@ -72,6 +72,7 @@ pub fn words(name: &str) -> Vec<String> {
         after_lower = character.is_ascii_lowercase();
         spaced.push(character.to_ascii_lowercase());
     }
+
     spaced
         .split(|c: char| !c.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty())

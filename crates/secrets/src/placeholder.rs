@@ -31,10 +31,12 @@ const MADE_UP: &[&str] = &[
 /// Whether the value varies like a generated key and spells no fill-in text.
 pub(crate) fn is_random(value: &[u8]) -> bool {
     let mut seen = [false; 256];
-    value
-        .iter()
-        .for_each(|byte| seen[usize::from(*byte)] = true);
+    for byte in value {
+        seen[usize::from(*byte)] = true;
+    }
     let distinct = seen.iter().filter(|seen| **seen).count();
+    let is_varied = distinct >= (value.len() / 3).min(10);
+
     let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let letters: Vec<_> = value
         .iter()
@@ -42,13 +44,17 @@ pub(crate) fn is_random(value: &[u8]) -> bool {
         .map(class)
         .collect();
     let class_changes = letters.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let is_mixed = class_changes >= (letters.len() / 10).clamp(1, 4);
+
     let lower = String::from_utf8_lossy(value).to_ascii_lowercase();
     // "A1b2C3d4" is somebody counting.
     let spelled: Vec<u8> = lower.bytes().filter(u8::is_ascii_alphabetic).collect();
-    !spelled
+    let is_counting = spelled
         .windows(7)
-        .any(|run| run.windows(2).all(|pair| pair[1] == pair[0] + 1))
-        && distinct >= (value.len() / 3).min(10)
-        && class_changes >= (letters.len() / 10).clamp(1, 4)
+        .any(|run| run.windows(2).all(|pair| pair[1] == pair[0] + 1));
+
+    is_varied
+        && is_mixed
+        && !is_counting
         && !MADE_UP.iter().any(|fragment| lower.contains(fragment))
 }

@@ -13,6 +13,7 @@ pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
         if memmem::find(before, b"-----BEGIN ").is_none() {
             continue;
         }
+
         let start = marker + "PRIVATE KEY".len();
         let end = markers.peek().copied().unwrap_or(text.len());
         let mut runs = text[start..end.min(start + 400)].split(|byte| !is_base64(*byte));
@@ -20,6 +21,7 @@ pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
         let cut_short = memmem::find(&text[start..end], b"...").is_some();
         // OpenSSH keys all open with the same bytes, so only the variety of the line is checked.
         let looks_real = first_line.is_some_and(is_random) && !cut_short;
+
         let start = start + run_length(&text[start..end], |byte| byte == b'-');
         found.push(Found {
             kind: "a private key",

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use crate::placeholder::is_random;
-use crate::{BROWSER_PREFIXES, Found, is_secret_name, run_length};
+use crate::{Found, is_browser_name, is_secret_name, run_length};
 
 const SHORTEST: usize = 20;
 const LONGEST: usize = 4096;
@@ -101,12 +101,14 @@ pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
             start += gap + 1;
             continue;
         }
+
         let end = start + run_length(&text[start..], is_token);
         if end - start <= LONGEST {
             found.extend(by_format(text, start, end));
         }
         start = end;
     }
+
     by_name(text, found);
 }
 
@@ -114,6 +116,7 @@ fn by_format(text: &[u8], start: usize, end: usize) -> Option<Found> {
     // A key after `\n` in a string literal, or after `:-` in a shell default, is still a key.
     let start = start + usize::from(text[start] == b'-' || (start > 0 && text[start - 1] == b'\\'));
     let token = &text[start..end];
+
     if token.starts_with(b"eyJ") && token.iter().filter(|byte| **byte == b'.').count() == 2 {
         let has = |fragment: &str| memmem::find(token, fragment.as_bytes()).is_some();
         // "supabase-demo", the issuer of the published keys for local development.
@@ -124,6 +127,7 @@ fn by_format(text: &[u8], start: usize, end: usize) -> Option<Found> {
             looks_real,
         });
     }
+
     FORMATS
         .iter()
         .find_map(|&(prefixes, shortest, longest, kind)| {
@@ -137,6 +141,7 @@ fn by_format(text: &[u8], start: usize, end: usize) -> Option<Found> {
             if !(shortest..=longest).contains(&length) {
                 return None;
             }
+
             let in_blob = matches!(text[..start].last(), Some(b'+' | b'/'))
                 || matches!(text.get(end), Some(b'+' | b'/'));
             let looks_real = match *prefix {
@@ -154,6 +159,7 @@ fn by_format(text: &[u8], start: usize, end: usize) -> Option<Found> {
                 }
                 _ => is_random(body),
             };
+
             Some(Found {
                 kind,
                 range: start..start + prefix.len() + length,
@@ -181,18 +187,20 @@ fn is_browser_key(text: &[u8], start: usize) -> bool {
 /// Keys with no format of their own: AWS secret keys, and anything secret under a browser-bound name.
 fn by_name(text: &[u8], found: &mut Vec<Found>) {
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    for anchor in [
+    const ANCHORS: [&str; 5] = [
         "SECRET",
         "PRIVATE_KEY",
         "PASSWORD",
         "secret_access_key",
         "ecretAccessKey",
-    ] {
+    ];
+    for anchor in ANCHORS {
         let mut searched_to = 0;
         for at in memmem::find_iter(text, anchor) {
             if at < searched_to {
                 continue;
             }
+
             let start = at
                 - text[..at]
                     .iter()
@@ -205,23 +213,21 @@ fn by_name(text: &[u8], found: &mut Vec<Found>) {
                 is_name(byte) || b"+/-".contains(&byte)
             });
             searched_to = end + gap + length;
+
             let name = String::from_utf8_lossy(&text[start..end]);
-            let kind = if BROWSER_PREFIXES
-                .iter()
-                .any(|prefix| name.starts_with(prefix))
-                && length >= 16
-            {
+            let is_aws_name = || {
+                name.replace('_', "")
+                    .to_ascii_lowercase()
+                    .ends_with("secretaccesskey")
+            };
+            let kind = if length >= 16 && is_browser_name(&name) {
                 "a secret under a name that ships to the browser"
-            } else if name
-                .replace('_', "")
-                .to_ascii_lowercase()
-                .ends_with("secretaccesskey")
-                && length == 40
-            {
+            } else if length == 40 && is_aws_name() {
                 "an AWS secret key"
             } else {
                 continue;
             };
+
             let range = end + gap..searched_to;
             let assigned = text[end..range.start]
                 .iter()

@@ -28,7 +28,8 @@ impl Store {
         let code: String = (0..6)
             .map(|_| char::from(ALPHABET[fastrand::usize(..ALPHABET.len())]))
             .collect();
-        self.put(Mark::Code, &code, refusal).map(|()| code)
+        self.put(Mark::Code, &code, refusal)?;
+        Ok(code)
     }
 
     /// Turns a code into a grant for its call. `None` if the code is unknown, used, expired or cannot be
@@ -37,7 +38,8 @@ impl Store {
         let Some(refusal) = self.take::<Refusal>(Mark::Code, &code.trim().to_uppercase()) else {
             return Ok(None);
         };
-        self.put(Mark::Grant, &refusal.call, &refusal.rules)
-            .map(|()| Some(refusal))
+
+        self.put(Mark::Grant, &refusal.call, &refusal.rules)?;
+        Ok(Some(refusal))
     }
 }

@@ -115,8 +115,33 @@ impl Default for Undo {
     }
 }
 
+impl Config {
+    /// Refuses what parses and still cannot be used. Fails with the cause, as a clause.
+    fn check(&self) -> Result<(), String> {
+        if self.version > VERSION {
+            return Err("it is from a newer handhold, so update handhold".to_owned());
+        }
+
+        let times = [
+            (
+                "[release] timeout_seconds",
+                self.release.timeout_seconds,
+                LONGEST_GATE_SECONDS,
+            ),
+            ("[supply] timeout_seconds", self.supply.timeout_seconds, 60),
+            ("[undo] snapshot_seconds", self.undo.snapshot_seconds, 60),
+        ];
+        for (key, seconds, most) in times {
+            if !(1..=most).contains(&seconds) {
+                return Err(format!("{key} must be from 1 to {most}"));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Store {
-    pub fn config_path(&self) -> PathBuf {
+    pub(crate) fn config_path(&self) -> PathBuf {
         self.dir.join("config.toml")
     }
 
@@ -137,6 +162,7 @@ impl Store {
         let Some(content) = self.config_text()? else {
             return Ok(Config::default());
         };
+
         let unreadable = |cause: String| Unreadable::new(&self.config_path(), cause);
         let config: Config = toml::from_str(&content).map_err(|error| {
             let line = 1 + content[..error.span().map_or(0, |span| span.start)]
@@ -144,45 +170,24 @@ impl Store {
                 .count();
             unreadable(format!("line {line}: {}", error.message()))
         })?;
-        let times = [
-            (
-                "[release] timeout_seconds",
-                config.release.timeout_seconds,
-                LONGEST_GATE_SECONDS,
-            ),
-            (
-                "[supply] timeout_seconds",
-                config.supply.timeout_seconds,
-                60,
-            ),
-            ("[undo] snapshot_seconds", config.undo.snapshot_seconds, 60),
-        ];
-        match times
-            .iter()
-            .find(|(_, value, most)| !(1..=*most).contains(value))
-        {
-            _ if config.version > VERSION => Err(unreadable(
-                "it is from a newer handhold, so update handhold".to_owned(),
-            )),
-            Some((key, _, most)) => Err(unreadable(format!("{key} must be from 1 to {most}"))),
-            None => Ok(config),
-        }
+
+        config.check().map_err(unreadable)?;
+        Ok(config)
     }
 
     /// Sets a rule's level, or removes the setting. Comments and layout are kept.
     pub fn set_rule(&self, id: &str, level: Option<&str>) -> io::Result<()> {
         self.config().map_err(io::Error::other)?;
+
         let path = self.config_path();
         let content = self
             .config_text()
             .map_err(io::Error::other)?
             .unwrap_or_else(|| format!("version = {VERSION}\n"));
         let mut document: toml_edit::DocumentMut = content.parse().map_err(io::Error::other)?;
-        if let Some(rules) = document
-            .entry("rules")
-            .or_insert_with(toml_edit::table)
-            .as_table_like_mut()
-        {
+
+        let rules = document.entry("rules").or_insert_with(toml_edit::table);
+        if let Some(rules) = rules.as_table_like_mut() {
             match level {
                 Some(level) => {
                     *rules.entry(id).or_insert(toml_edit::Item::None) = toml_edit::value(level)
@@ -190,7 +195,8 @@ impl Store {
                 None => drop(rules.remove(id)),
             }
         }
-        files::replace(&path, document.to_string().as_bytes(), 0o600).map_err(|error| {
+
+        files::replace(&path, document.to_string().as_bytes(), files::PRIVATE).map_err(|error| {
             io::Error::other(format!(
                 "{} cannot be written: {}",
                 path.display(),

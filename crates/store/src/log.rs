@@ -116,6 +116,22 @@ impl Record {
         }
     }
 
+    /// Redacts and shortens all that comes from the call.
+    fn make_safe(&mut self) {
+        for list in [&mut self.files, &mut self.hosts, &mut self.packages] {
+            list.truncate(LONGEST_LIST);
+            for text in list {
+                *text = safe_text(text);
+            }
+        }
+
+        for text in [&mut self.input, &mut self.reason] {
+            if !text.is_empty() {
+                *text = safe_text(text);
+            }
+        }
+    }
+
     /// The outcome as the log spells it, or an empty string.
     pub fn outcome_word(&self) -> &'static str {
         match self.outcome {
@@ -129,10 +145,8 @@ impl Record {
 
 /// Redacts first, so that cutting the text short cannot leave half a key unrecognised.
 pub fn safe_text(text: &str) -> String {
-    shorten(
-        &secrets::redact(&text[..text.floor_char_boundary(4 * LONGEST_TEXT)]),
-        LONGEST_TEXT,
-    )
+    let start = &text[..text.floor_char_boundary(4 * LONGEST_TEXT)];
+    shorten(&secrets::redact(start), LONGEST_TEXT)
 }
 
 impl Store {
@@ -146,27 +160,23 @@ impl Store {
 
     /// Appends in one write, which the kernel keeps whole among concurrent hooks.
     pub fn log(&self, mut record: Record) -> io::Result<()> {
-        (record.version, record.time) = (VERSION, Timestamp::now());
-        for list in [&mut record.files, &mut record.hosts, &mut record.packages] {
-            list.truncate(LONGEST_LIST);
-            list.iter_mut().for_each(|text| *text = safe_text(text));
-        }
-        for text in [&mut record.input, &mut record.reason]
-            .into_iter()
-            .filter(|text| !text.is_empty())
-        {
-            *text = safe_text(text);
-        }
+        record.version = VERSION;
+        record.time = Timestamp::now();
+        record.make_safe();
+
         let mut line = Vec::with_capacity(1024);
         serde_json::to_writer(&mut line, &record)?;
         line.push(b'\n');
+
         let mut file = files::open_to_append(&self.log_path(0))?;
         let written = file.write(&line)?;
         let length = file.metadata()?.len();
         if written < line.len() {
+            // Half a line would spoil the next one too.
             file.set_len(length - written as u64)?;
             return Err(io::ErrorKind::StorageFull.into());
         }
+
         if length > FILE_BYTES {
             self.rotate()
         } else {
@@ -177,11 +187,14 @@ impl Store {
     fn rotate(&self) -> io::Result<()> {
         let _lock = self.lock("log")?;
         // Another hook may have rotated while this one waited.
-        if fs::metadata(self.log_path(0)).is_ok_and(|current| current.len() > FILE_BYTES) {
-            for age in (0..OLDER_FILES)
-                .rev()
-                .filter(|age| self.log_path(*age).exists())
-            {
+        let is_full =
+            fs::metadata(self.log_path(0)).is_ok_and(|current| current.len() > FILE_BYTES);
+        if !is_full {
+            return Ok(());
+        }
+
+        for age in (0..OLDER_FILES).rev() {
+            if self.log_path(age).exists() {
                 fs::rename(self.log_path(age), self.log_path(age + 1))?;
             }
         }
@@ -195,6 +208,7 @@ impl Store {
         let Ok((mut file, length)) = files::open_regular(&self.log_path(0)) else {
             return Vec::new();
         };
+
         let mut tail = vec![0; length.min(TAIL_BYTES.saturating_mul(ids.len() as u64)) as usize];
         let start = length - tail.len() as u64;
         if file
@@ -204,6 +218,7 @@ impl Store {
         {
             return Vec::new();
         }
+
         let last_line = |id: &&str| {
             let at = memchr::memmem::rfind(&tail, format!("\"id\":\"{id}\"").as_bytes())?;
             let start = memchr::memrchr(b'\n', &tail[..at]).map_or(0, |newline| newline + 1);
@@ -217,11 +232,12 @@ impl Store {
         let mut calls: Vec<Record> = Vec::new();
         let mut awaiting_outcome: HashMap<String, usize> = HashMap::new();
         let mut line = Vec::new();
-        for path in (0..=OLDER_FILES)
-            .rev()
-            .map(|age| self.log_path(age))
-            .filter(|path| path.exists())
-        {
+        for age in (0..=OLDER_FILES).rev() {
+            let path = self.log_path(age);
+            if !path.exists() {
+                continue;
+            }
+
             let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
             while reader.read_until(b'\n', &mut line)? > 0 {
                 match serde_json::from_slice::<Record>(&line) {
@@ -231,12 +247,9 @@ impl Store {
                         }
                     }
                     Ok(record) if wanted(&record) => {
-                        awaiting_outcome.extend(
-                            record
-                                .outcome
-                                .is_none()
-                                .then(|| (record.id.clone(), calls.len())),
-                        );
+                        if record.outcome.is_none() {
+                            awaiting_outcome.insert(record.id.clone(), calls.len());
+                        }
                         calls.push(record);
                     }
                     _ => {}

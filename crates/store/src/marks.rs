@@ -66,7 +66,7 @@ impl Mark {
         Self::Tidied,
     ];
 
-    pub fn lifetime(self) -> Duration {
+    fn lifetime(self) -> Duration {
         Duration::from_secs(match self {
             Self::SharedGrant => 10,
             Self::Grant | Self::Offline => 5 * MINUTE,
@@ -96,6 +96,7 @@ impl Store {
     pub fn put(&self, mark: Mark, key: &str, value: &impl Serialize) -> io::Result<()> {
         let folder = self.mark_folder(mark);
         files::create_private_dir(&folder)?;
+
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(&serde_json::to_vec(value)?)?;
         file.persist(self.mark_path(mark, key))?;
@@ -105,9 +106,9 @@ impl Store {
     /// `None` if the note is missing, expired, damaged or cannot be read.
     pub fn get<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
         let path = self.mark_path(mark, key);
-        fs::metadata(&path)
-            .ok()
-            .filter(|file| mark.is_alive(file))?;
+        if !mark.is_alive(&fs::metadata(&path).ok()?) {
+            return None;
+        }
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
 
@@ -115,9 +116,8 @@ impl Store {
     /// it.
     pub fn take<T: DeserializeOwned>(&self, mark: Mark, key: &str) -> Option<T> {
         let value = self.get(mark, key)?;
-        fs::remove_file(self.mark_path(mark, key))
-            .ok()
-            .map(|()| value)
+        fs::remove_file(self.mark_path(mark, key)).ok()?;
+        Some(value)
     }
 
     /// Notes that the agent wrote all that the file now holds.
@@ -139,7 +139,8 @@ impl Store {
     pub fn lock(&self, key: &str) -> io::Result<File> {
         // A fixed set of lock files serves all keys, so that none has to be removed.
         let file = files::open_to_append(&self.dir.join("state/locks").join(&digest(key)[..2]))?;
-        file.lock().map(|()| file)
+        file.lock()?;
+        Ok(file)
     }
 
     /// Once a day, removes the marks that have expired. Returns whether it did. What cannot be removed stays.
@@ -149,14 +150,17 @@ impl Store {
         {
             return false;
         }
+
         for mark in Mark::ALL {
             let entries = fs::read_dir(self.mark_folder(mark))
                 .into_iter()
                 .flatten()
                 .flatten();
-            entries
-                .filter(|entry| entry.metadata().is_ok_and(|file| !mark.is_alive(&file)))
-                .for_each(|entry| drop(fs::remove_file(entry.path())));
+            for entry in entries {
+                if entry.metadata().is_ok_and(|file| !mark.is_alive(&file)) {
+                    _ = fs::remove_file(entry.path());
+                }
+            }
         }
         true
     }

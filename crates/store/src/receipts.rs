@@ -1,7 +1,7 @@
 //! Keeps the receipts of reviews: one JSON Lines file for each project.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use platform::files;
@@ -36,11 +36,7 @@ impl Store {
         let path = self.receipts_path(project);
         let lines = match fs::read(&path) {
             Ok(lines) => lines,
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Vec::new()
-            }
+            Err(error) if files::is_absent(&error) => Vec::new(),
             Err(error) => {
                 return Err(format!(
                     "the record of its reviews, {}, cannot be read ({})",

@@ -10,78 +10,80 @@ use crate::Target;
 
 /// All that the steps may destroy on this machine, less temp files and build output.
 pub fn targets(machine: &Machine, steps: &[Step]) -> Vec<Target> {
-    let tree = |real: PathBuf| {
-        (paths::exists(&real) && !machine.is_disposable(&real)).then_some(Target::Tree(real))
-    };
-    // Build output is only worth saving for whatever else has been put there.
-    let deleted = |path: &Path| {
-        let real = paths::resolve_entry(path);
-        let is_output = project::regenerable::is_output_folder(paths::name(&real))
-            && machine.place(&real) == project::Place::Project;
-        if is_output && machine.unsaved(&real).is_empty() {
-            None
-        } else {
-            tree(real)
-        }
-    };
     let mut targets = Vec::new();
     for step in steps {
         match &step.effect {
             Effect::Delete { path, .. } | Effect::Move { from: path, .. } => {
-                targets.extend(deleted(path))
+                targets.extend(deleted(machine, path))
             }
             Effect::DeleteUnknown(UnknownTarget {
                 candidates: Some(candidates),
                 ..
-            }) => targets.extend(candidates.iter().filter_map(|path| deleted(path))),
+            }) => targets.extend(candidates.iter().filter_map(|path| deleted(machine, path))),
             Effect::Write {
                 path,
                 mode: WriteMode::Replace | WriteMode::Rewrite,
                 ..
-            } if path.is_file() => targets.extend(tree(paths::resolve(path))),
+            } if path.is_file() => targets.extend(tree(machine, paths::resolve(path))),
             Effect::Database {
                 location: Location::File(path),
                 ..
-            } => {
-                // A journal that appears later must go again, or SQLite would apply it to the restored file.
-                let with_suffix = |suffix: &str| {
-                    PathBuf::from(format!("{}{suffix}", paths::resolve(path).display()))
-                };
-                targets.extend(
-                    ["", "-wal", "-shm", "-journal"]
-                        .map(|suffix| Target::Entry(with_suffix(suffix))),
-                );
-            }
-            Effect::Git {
-                repo,
-                change: GitChange::Discard(files),
-            } => {
-                targets.extend(files.iter().cloned().map(Target::Tree));
-                targets.push(Target::Staged {
-                    repo: repo.clone(),
-                    files: files.clone(),
-                });
-            }
-            Effect::Git {
-                repo,
-                change: GitChange::DropRefs { refs, .. },
-            } => {
-                targets.extend(refs.iter().map(|name| Target::Ref {
-                    repo: repo.clone(),
-                    name: name.clone(),
-                }));
-            }
-            Effect::Git {
-                repo,
-                change: GitChange::DropStash(position),
-            } => targets.push(Target::Stash {
-                repo: repo.clone(),
-                position: *position,
-            }),
+            } => targets.extend(database(&paths::resolve(path))),
+            Effect::Git { repo, change } => targets.extend(in_git(repo, change)),
             _ => {}
         }
     }
     targets
+}
+
+fn tree(machine: &Machine, real: PathBuf) -> Option<Target> {
+    (paths::exists(&real) && !machine.is_disposable(&real)).then_some(Target::Tree(real))
+}
+
+/// Build output is only worth saving for whatever else has been put there.
+fn deleted(machine: &Machine, path: &Path) -> Option<Target> {
+    let real = paths::resolve_entry(path);
+    let is_output = project::regenerable::is_output_folder(paths::name(&real))
+        && machine.place(&real) == project::Place::Project;
+    if is_output && machine.unsaved(&real).is_empty() {
+        return None;
+    }
+    tree(machine, real)
+}
+
+/// A journal that appears later must go again, or SQLite would apply it to the restored file.
+fn database(file: &Path) -> [Target; 4] {
+    ["", "-wal", "-shm", "-journal"].map(|suffix| {
+        let mut name = file.as_os_str().to_owned();
+        name.push(suffix);
+        Target::Entry(name.into())
+    })
+}
+
+fn in_git(repo: &Path, change: &GitChange) -> Vec<Target> {
+    let repo = repo.to_path_buf();
+    match change {
+        GitChange::Discard(files) => {
+            let mut targets: Vec<Target> = files.iter().cloned().map(Target::Tree).collect();
+            targets.push(Target::Staged {
+                repo,
+                files: files.clone(),
+            });
+            targets
+        }
+        GitChange::DropRefs { refs, .. } => refs
+            .iter()
+            .map(|name| Target::Ref {
+                repo: repo.clone(),
+                name: name.clone(),
+            })
+            .collect(),
+        GitChange::DropStash(position) => vec![Target::Stash {
+            repo,
+            position: *position,
+        }],
+        _ => Vec::new(),
+    }
 }
 
 /// Whether some of what the call destroys cannot be saved.

@@ -54,6 +54,7 @@ impl Snapshots {
             File::open(path)?.take(u64::MAX).read_to_end(&mut content)?;
             return self.store_bytes(&content);
         }
+
         // The copy is hashed, since the original may change meanwhile.
         let copy = self.scratch_path();
         reflink_copy::reflink_or_copy(path, &copy)?;

@@ -28,6 +28,7 @@ impl Snapshots {
         let (current, mut different): (Vec<Item>, Vec<Item>) = items
             .into_iter()
             .partition(|item| Self::is_current(machine, item));
+
         let databases: Vec<PathBuf> = different
             .iter()
             .filter_map(|item| item.path().to_str()?.strip_suffix("-wal"))
@@ -75,26 +76,7 @@ impl Snapshots {
         items: &[Item],
         mut progress: impl FnMut(),
     ) -> Result<Restored, SaveError> {
-        let replaced = |item: &Item| match item {
-            Item::Staged { repo, path, .. } => Some(Target::Staged {
-                repo: repo.0.clone(),
-                files: vec![path.0.clone()],
-            }),
-            Item::Ref { repo, name, .. } => Some(Target::Ref {
-                repo: repo.0.clone(),
-                name: name.clone(),
-            }),
-            Item::Stash { .. } => None,
-            // Below a symlink that has appeared, the path is somebody else's file.
-            _ if paths::resolve_entry(item.path()) != item.path() => None,
-            Item::File { path, .. } | Item::Symlink { path, .. }
-                if path.0.is_dir() && !path.0.is_symlink() =>
-            {
-                None
-            }
-            _ => Some(Target::Entry(item.path().to_path_buf())),
-        };
-        let targets: Vec<Target> = items.iter().filter_map(replaced).collect();
+        let targets: Vec<Target> = items.iter().filter_map(replaced_by).collect();
         let undo = self.save(&Request {
             machine,
             before: &format!("handhold undo {}", header.id),
@@ -102,6 +84,7 @@ impl Snapshots {
             limits: None,
         })?;
         self.confirm(&undo.id)?;
+
         let _lock = self.store.lock("snapshots")?;
         // Branches move first, since that changes files. Folders come before, and go after, their content.
         let mut ordered: Vec<&Item> = items.iter().collect();
@@ -111,6 +94,7 @@ impl Snapshots {
             Item::Staged { .. } => (3, 0),
             _ => (2, item.path().iter().count()),
         });
+
         let mut restored = Restored {
             undo_id: undo.id,
             remarks: Vec::new(),
@@ -129,6 +113,7 @@ impl Snapshots {
             }
             progress();
         }
+
         if items
             .iter()
             .any(|item| paths::name(item.path()).ends_with("-wal"))
@@ -137,6 +122,7 @@ impl Snapshots {
                 .remarks
                 .push("Restart any program that has this database open.".to_owned());
         }
+
         // A read-only folder could not have been filled.
         for item in ordered.iter().rev() {
             if let Item::Folder { path, mode } = item
@@ -157,23 +143,30 @@ impl Snapshots {
                 "a folder on the way to it is now a symbolic link",
             ));
         }
+
         let is_folder = fs::symlink_metadata(path).ok().map(|found| found.is_dir());
         match item {
             // Anything that was added to a folder since then keeps it alive.
             Item::Absent { .. } if is_folder == Some(true) => fs::remove_dir(path).or(Ok(())),
             Item::Absent { .. } => fs::remove_file(path),
             Item::Folder { .. } if is_folder == Some(true) => Ok(()),
-            Item::Folder { .. } => is_folder
-                .map_or(Ok(()), |_| fs::remove_file(path))
-                .and_then(|()| fs::create_dir_all(path)),
-            _ if is_folder == Some(true) && fs::remove_dir(path).is_err() => Err(io::Error::other(
-                "a folder is in its place; move that away first",
-            )),
+            Item::Folder { .. } => {
+                if is_folder.is_some() {
+                    fs::remove_file(path)?;
+                }
+                fs::create_dir_all(path)
+            }
             _ => {
+                if is_folder == Some(true) && fs::remove_dir(path).is_err() {
+                    return Err(io::Error::other(
+                        "a folder is in its place; move that away first",
+                    ));
+                }
                 fs::create_dir_all(folder)?;
+
                 // One name for each folder, so that the next run clears what a killed one left.
                 let scratch = folder.join(".handhold-restoring");
-                fs::remove_file(&scratch).ok();
+                _ = fs::remove_file(&scratch);
                 self.materialise(item, &scratch)
                     .and_then(|()| fs::rename(&scratch, path))
                     .inspect_err(|_| drop(fs::remove_file(&scratch)))
@@ -197,5 +190,28 @@ impl Snapshots {
             Item::Symlink { target, .. } => files::symlink(&target.0, at),
             _ => Ok(()),
         }
+    }
+}
+
+/// What restoring the item would overwrite, and so has to be saved first.
+fn replaced_by(item: &Item) -> Option<Target> {
+    match item {
+        Item::Staged { repo, path, .. } => Some(Target::Staged {
+            repo: repo.0.clone(),
+            files: vec![path.0.clone()],
+        }),
+        Item::Ref { repo, name, .. } => Some(Target::Ref {
+            repo: repo.0.clone(),
+            name: name.clone(),
+        }),
+        Item::Stash { .. } => None,
+        // Below a symlink that has appeared, the path is somebody else's file.
+        _ if paths::resolve_entry(item.path()) != item.path() => None,
+        Item::File { path, .. } | Item::Symlink { path, .. }
+            if path.0.is_dir() && !path.0.is_symlink() =>
+        {
+            None
+        }
+        _ => Some(Target::Entry(item.path().to_path_buf())),
     }
 }

@@ -79,6 +79,15 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    fn starting_now(limits: Option<&Undo>) -> Self {
+        Self {
+            started: Instant::now(),
+            megabytes: limits.map_or(u64::MAX, |limits| limits.snapshot_megabytes),
+            seconds: limits.map_or(u64::MAX, |limits| limits.snapshot_seconds),
+        }
+    }
+
+    /// Fails if this many bytes are too many, or the time is up.
     pub(crate) fn check(self, bytes: u64) -> Result<(), SaveError> {
         if bytes / 1_000_000 >= self.megabytes {
             Err(SaveError::TooBig(self.megabytes))
@@ -105,16 +114,10 @@ impl Listing<'_> {
         if !self.seen.insert(path.as_os_str().to_owned()) {
             return Ok(false);
         }
+
         let saved = SavedPath(path.to_path_buf());
         let item = match fs::symlink_metadata(path) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Item::Absent { path: saved }
-            }
+            Err(error) if files::is_absent(&error) => Item::Absent { path: saved },
             Err(error) => return Err(error.into()),
             Ok(found) if found.is_symlink() => Item::Symlink {
                 path: saved,
@@ -137,26 +140,21 @@ impl Listing<'_> {
             }
             Ok(_) => return Ok(false),
         };
+
         let is_folder = matches!(item, Item::Folder { .. });
         self.items.push(item);
-        self.budget.check(self.bytes).map(|()| is_folder)
+        self.budget.check(self.bytes)?;
+        Ok(is_folder)
     }
 
     fn add_tree(&mut self, root: &Path) -> Result<(), SaveError> {
         if !paths::exists(root) {
             return Ok(());
         }
+
         let mut pending = vec![root.to_path_buf()];
         while let Some(path) = pending.pop() {
-            let name = paths::name(&path);
-            let may_be_output = path != root
-                && (regenerable::is_cache_folder(name) || regenerable::is_output_folder(name));
-            if may_be_output
-                && path.is_dir()
-                && !path.iter().any(|part| part == ".git")
-                && (self.machine.repo_at(&path).is_some() || self.machine.is_output(&path))
-                && self.machine.unsaved(&path).is_empty()
-            {
+            if path != root && self.is_only_output(&path) {
                 continue;
             }
             if self.add(&path)? {
@@ -167,19 +165,22 @@ impl Listing<'_> {
         }
         Ok(())
     }
+
+    /// Whether this is a folder of build output or a cache, with nothing else put there.
+    fn is_only_output(&self, path: &Path) -> bool {
+        let name = paths::name(path);
+        (regenerable::is_cache_folder(name) || regenerable::is_output_folder(name))
+            && path.is_dir()
+            && !path.iter().any(|part| part == ".git")
+            && (self.machine.repo_at(path).is_some() || self.machine.is_output(path))
+            && self.machine.unsaved(path).is_empty()
+    }
 }
 
 impl Snapshots {
     /// Saves all the targets or fails: no snapshot holds only some. With limits, it also prunes.
     pub fn save(&self, request: &Request) -> Result<Header, SaveError> {
-        let (megabytes, seconds) = request.limits.map_or((u64::MAX, u64::MAX), |limits| {
-            (limits.snapshot_megabytes, limits.snapshot_seconds)
-        });
-        let budget = Budget {
-            started: Instant::now(),
-            megabytes,
-            seconds,
-        };
+        let budget = Budget::starting_now(request.limits);
         let mut listing = Listing {
             machine: request.machine,
             budget,
@@ -191,9 +192,10 @@ impl Snapshots {
             match target {
                 Target::Tree(path) => listing.add_tree(path)?,
                 Target::Entry(path) => drop(listing.add(path)?),
-                _ => {}
+                Target::Staged { .. } | Target::Ref { .. } | Target::Stash { .. } => {}
             }
         }
+
         files::create_private_dir(&self.objects_dir())?;
         let _lock = self.store.lock("snapshots")?;
         let was_interrupted = self.begin_saving()?;
@@ -204,6 +206,7 @@ impl Snapshots {
         for target in request.targets {
             items.extend(self.save_git(request.machine, target, budget)?);
         }
+
         let packed: u64 = items
             .iter()
             .filter(|item| !matches!(item, Item::File { .. }))
@@ -219,6 +222,7 @@ impl Snapshots {
             bytes: bytes + packed,
         };
         self.write_manifest(&header, &items)?;
+
         if let Some(limits) = request.limits {
             self.prune_locked(limits, was_interrupted)?;
         }
@@ -227,17 +231,16 @@ impl Snapshots {
     }
 
     fn copy_contents(&self, items: &mut [Item], budget: Budget) -> Result<(), SaveError> {
-        let objects =
-            parallel::map(
-                items,
-                parallel::cores().min(items.len() / 64),
-                |item| match item {
-                    Item::File { path, size, .. } => budget
-                        .check(0)
-                        .and_then(|()| Ok(self.store_file(&path.0, *size)?)),
-                    _ => Ok(String::new()),
-                },
-            );
+        let store = |item: &Item| -> Result<String, SaveError> {
+            let Item::File { path, size, .. } = item else {
+                return Ok(String::new());
+            };
+            budget.check(0)?;
+            Ok(self.store_file(&path.0, *size)?)
+        };
+        let threads = parallel::cores().min(items.len() / 64);
+        let objects = parallel::map(items, threads, store);
+
         for (item, stored) in items.iter_mut().zip(objects) {
             if let Item::File { object, .. } = item {
                 *object = stored?;
@@ -253,6 +256,7 @@ impl Snapshots {
             serde_json::to_writer(&mut lines, item)?;
         }
         lines.push(b'\n');
+
         let mut file = tempfile::Builder::new()
             .prefix("part-")
             .tempfile_in(self.objects_dir())?;

@@ -37,15 +37,15 @@ pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
 }
 
 /// Opening a pipe would otherwise wait for its writer.
-pub fn without_waiting(options: &mut OpenOptions) -> &mut OpenOptions {
+pub(crate) fn without_waiting(options: &mut OpenOptions) -> &mut OpenOptions {
     options.custom_flags(libc::O_NONBLOCK)
 }
 
-pub fn privately(options: &mut OpenOptions) {
+pub(crate) fn privately(options: &mut OpenOptions) {
     options.mode(crate::files::PRIVATE);
 }
 
-pub fn private_folders(builder: &mut DirBuilder) -> &mut DirBuilder {
+pub(crate) fn private_folders(builder: &mut DirBuilder) -> &mut DirBuilder {
     builder.mode(0o700)
 }
 
@@ -55,7 +55,7 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, Path> {
 }
 
 /// The path's first `length` bytes and the rest, less the separator between them. `None` if none is there.
-pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> {
+pub(crate) fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> {
     let (start, rest) = path.as_os_str().as_bytes().split_at_checked(length)?;
     let rest = if rest.is_empty() {
         rest
@@ -69,17 +69,17 @@ pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> 
 }
 
 /// Lets [`kill_group`] reach all that the child starts.
-pub fn in_own_group(command: &mut Command) -> &mut Command {
+pub(crate) fn in_own_group(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }
 
 /// Ends what is left of the child's process group. It is already empty after a clean exit.
-pub fn kill_group(child: &Child) {
+pub(crate) fn kill_group(child: &Child) {
     _ = rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL);
 }
 
 /// Also reaches children that left the process group, as `timeout` and `setsid` do. Only Linux lists them.
-pub fn kill_tree(child: &Child) {
+pub(crate) fn kill_tree(child: &Child) {
     kill_with_descendants(Pid::from_child(child));
 }
 
@@ -89,10 +89,8 @@ fn kill_with_descendants(parent: Pid) {
     let tasks = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
     for task in tasks.into_iter().flatten().flatten() {
         let children = fs::read_to_string(task.path().join("children")).unwrap_or_default();
-        for child in children
-            .split_whitespace()
-            .filter_map(|id| Pid::from_raw(id.parse().ok()?))
-        {
+        let ids = children.split_whitespace();
+        for child in ids.filter_map(|id| Pid::from_raw(id.parse().ok()?)) {
             kill_with_descendants(child);
         }
     }
@@ -124,7 +122,7 @@ pub fn end_quietly_on_closed_pipe() {
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
 }
 
-pub fn arm_deadline() {
+pub(crate) fn arm_deadline() {
     extern "C" fn on_alarm(_: libc::c_int) {
         crate::deadline::expire()
     }
@@ -133,17 +131,17 @@ pub fn arm_deadline() {
     unsafe { libc::signal(libc::SIGALRM, handler as libc::sighandler_t) };
 }
 
-pub fn restart_deadline(seconds: u64) {
+pub(crate) fn restart_deadline(seconds: u64) {
     // SAFETY: `alarm` takes a number and touches no memory.
     unsafe { libc::alarm(seconds as libc::c_uint) };
 }
 
-pub fn write_error_now(message: &str) {
+pub(crate) fn write_error_now(message: &str) {
     // SAFETY: the pointer and length are those of one string.
     unsafe { libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len()) };
 }
 
-pub fn exit_now(status: i32) -> ! {
+pub(crate) fn exit_now(status: i32) -> ! {
     // SAFETY: `_exit` takes a number and does not return.
     unsafe { libc::_exit(status) }
 }

@@ -45,15 +45,15 @@ pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
 }
 
 /// Opening a pipe does not wait here.
-pub fn without_waiting(options: &mut OpenOptions) -> &mut OpenOptions {
+pub(crate) fn without_waiting(options: &mut OpenOptions) -> &mut OpenOptions {
     options
 }
 
 /// A new file takes the access rules of its folder.
-pub fn privately(_: &mut OpenOptions) {}
+pub(crate) fn privately(_: &mut OpenOptions) {}
 
 /// A new folder takes the access rules of the one above it.
-pub fn private_folders(builder: &mut DirBuilder) -> &mut DirBuilder {
+pub(crate) fn private_folders(builder: &mut DirBuilder) -> &mut DirBuilder {
     builder
 }
 
@@ -63,7 +63,7 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, Path> {
 }
 
 /// The path's first `length` bytes and the rest, less the separator between them. `None` if none is there.
-pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> {
+pub(crate) fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> {
     let (start, rest) = path.to_str()?.split_at_checked(length)?;
     let rest = if rest.is_empty() {
         rest
@@ -73,14 +73,14 @@ pub fn split_at_separator(path: &Path, length: usize) -> Option<(&Path, &Path)> 
     Some((Path::new(start), Path::new(rest)))
 }
 
-pub fn in_own_group(command: &mut Command) -> &mut Command {
+pub(crate) fn in_own_group(command: &mut Command) -> &mut Command {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP)
 }
 
 /// Nothing lists the children of a process that has ended, so they stay.
-pub fn kill_group(_: &Child) {}
+pub(crate) fn kill_group(_: &Child) {}
 
-pub fn kill_tree(child: &Child) {
+pub(crate) fn kill_tree(child: &Child) {
     let mut taskkill = Command::new("taskkill");
     taskkill.args(["/T", "/F", "/PID", &child.id().to_string()]);
     // The child may have ended by now.
@@ -98,7 +98,7 @@ pub fn command_line(_: u32) -> io::Result<Vec<String>> {
 /// No signal ends the process here, so a closed pipe is an ordinary error.
 pub fn end_quietly_on_closed_pipe() {}
 
-pub fn arm_deadline() {
+pub(crate) fn arm_deadline() {
     thread::spawn(|| {
         loop {
             thread::sleep(Duration::from_millis(250));
@@ -110,16 +110,16 @@ pub fn arm_deadline() {
     });
 }
 
-pub fn restart_deadline(seconds: u64) {
+pub(crate) fn restart_deadline(seconds: u64) {
     *DEADLINE.lock().unwrap_or_else(PoisonError::into_inner) =
         Some(Instant::now() + Duration::from_secs(seconds));
 }
 
-pub fn write_error_now(message: &str) {
+pub(crate) fn write_error_now(message: &str) {
     // With nowhere to write, the exit status still says it.
     _ = io::stderr().write_all(message.as_bytes());
 }
 
-pub fn exit_now(status: i32) -> ! {
+pub(crate) fn exit_now(status: i32) -> ! {
     process::exit(status)
 }

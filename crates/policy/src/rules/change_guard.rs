@@ -9,8 +9,8 @@ use crate::rule::Rule;
 pub const RULE: Rule = Rule {
     id: "change-guard",
     summary: "Changing or loosening handhold itself",
-    explanation: "Whoever can change the guard decides what every later session may do. Lowering the security level \
-        in a project's addendum counts too.",
+    explanation: "Whoever can change the guard decides what every later session may do. Lowering the \
+        security level in a project's addendum counts too.",
     advice: "Do not route around the guard. Tell the user what it is in the way of.",
     stops: &[
         "rm ~/.handhold/bin/handhold",
@@ -60,5 +60,10 @@ fn lowers_level(machine: &Machine, change: &Change) -> Option<String> {
                 >= Some(old)
         }
     };
-    (!is_kept).then(|| format!("may lower this project's security level from {old}, which would turn off the review before it ships"))
+    (!is_kept).then(|| {
+        format!(
+            "may lower this project's security level from {old}, which would turn off \
+        the review before it ships"
+        )
+    })
 }

@@ -200,6 +200,7 @@ fn in_additions(
         if found.is_some() || file.ancestors().any(|above| skipped.contains(above)) {
             return;
         }
+
         let place = if addition.commit.is_empty() {
             String::new()
         } else {

@@ -29,6 +29,7 @@ fn check(context: &Context) -> Answer {
         else {
             return Ok(None);
         };
+
         let is_exposed = |file: &Path| {
             let new_name = match (to, paths::below(file, &files.root)) {
                 (Audience::Folder(_), Some(rest)) => copy.join(rest),
@@ -36,6 +37,7 @@ fn check(context: &Context) -> Answer {
             };
             file.exists() && !machine.would_be_secret(&new_name, file)
         };
+
         let secret = context.as_seen_by_call(machine.find_secret_in(files, is_exposed))?;
         Ok(secret.map(|secret| {
             format!(

@@ -27,6 +27,7 @@ fn check(context: &Context) -> Answer {
             machine.place(&change.real) == Place::Outside && !machine.is_disposable(&change.real)
         };
         let name = || machine.display(&change.real);
+
         match &change.step.effect {
             Effect::Delete { .. } if is_outside() => {
                 Some(format!("deletes {}, which is outside this project", name()))

@@ -31,11 +31,12 @@ fn check(context: &Context) -> Answer {
             };
             let is_outside = machine.place(&change.real) == Place::Outside
                 && !machine.is_disposable(&change.real);
-            ((is_outside && (extent == Extent::Tree || for_everyone))
-                || (for_everyone && machine.is_secret(&change.real)))
-            .then(|| format!("changes who may use {}", machine.display(&change.real)))
+            let is_sweeping = is_outside && (extent == Extent::Tree || for_everyone);
+            let disturbs = is_sweeping || (for_everyone && machine.is_secret(&change.real));
+            disturbs.then(|| format!("changes who may use {}", machine.display(&change.real)))
         })
     };
+
     let system = context.object_to(|effect| match effect {
         Effect::System(words) => Some(words.clone()),
         _ => None,

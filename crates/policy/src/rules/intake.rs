@@ -38,12 +38,18 @@ fn check(context: &Context) -> Answer {
             && !paths::below(&change.real, machine.project())
                 .is_some_and(regenerable::is_named_like_output)
     });
-    let Some(change) = change.filter(|_| machine.addendum().is_none()) else {
+    let Some(change) = change else {
         return Answer::Clear;
     };
+    // An addendum that cannot be read is none, so the question comes.
+    if machine.addendum().is_some() {
+        return Answer::Clear;
+    }
+
     let reason = format!(
-        "This writes {}, and this project has had no security intake: a few questions about who uses it and what data it holds. \
-         It is best to ask the agent for the intake first. Going ahead skips it for this conversation.",
+        "This writes {}, and this project has had no security intake: a few questions about who uses it \
+         and what data it holds. It is best to ask the agent for the intake first. Going ahead skips it \
+         for this conversation.",
         machine.display(&change.real)
     );
     let approval = Approval::Intake {

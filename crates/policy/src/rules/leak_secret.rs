@@ -34,6 +34,7 @@ fn check(context: &Context) -> Answer {
         let Effect::Disclose { data, to } = effect else {
             return Ok(None);
         };
+
         let what = match (data, to) {
             (_, Audience::File(_) | Audience::Folder(_))
             | (Data::Environment { secret: None }, Audience::Model) => return Ok(None),
@@ -56,6 +57,7 @@ fn check(context: &Context) -> Answer {
             }
             (Data::Environment { secret: None }, _) => "every environment variable".to_owned(),
         };
+
         Ok(Some(match to {
             Audience::Host(host) => format!("sends {what} to {host}"),
             _ => format!("would show the AI {what}"),

@@ -37,52 +37,64 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context) -> Answer {
     let mut lost: Vec<PathBuf> = Vec::new();
-    let (mut first, mut scratch_files): (Option<&Change>, usize) = (None, 0);
+    let mut first: Option<&Change> = None;
+    let mut scratch_files = 0;
     for change in context.changes() {
-        let files = match &change.step.effect {
-            // `delete-outside` has the rest.
-            Effect::Delete { rescued, .. }
-                if context.machine.place(&change.real) == Place::Project =>
-            {
-                let rescued: BTreeSet<PathBuf> = rescued
-                    .iter()
-                    .map(|path| paths::resolve_entry(path))
-                    .collect();
-                let mut files = context.machine.unsaved(&change.real);
-                files.retain(|file| !file.ancestors().any(|above| rescued.contains(above)));
-                let staged = if files.is_empty() {
-                    BTreeSet::new()
-                } else {
-                    staged_before(context, change)
-                };
-                files.retain(|file| !staged.contains(file));
-                if scratch_files < MOST_SCRATCH_FILES
-                    && files == [change.real.as_path()]
-                    && is_scratch(context, &change.real)
-                {
-                    scratch_files += 1;
-                    context.saves_anyway.set(true);
-                    continue;
-                }
-                files
-            }
-            Effect::Write { mode, content, .. }
-                if change.real.is_file() && loses_content(context, change, mode, content) =>
-            {
-                context.machine.unsaved(&change.real)
-            }
-            _ => continue,
-        };
-        if !files.is_empty() {
+        let files = lost_by(context, change);
+        if files.is_empty() {
+            continue;
+        }
+
+        let deletes_one_file = change.is_whole_tree() && files == [change.real.as_path()];
+        if deletes_one_file
+            && scratch_files < MOST_SCRATCH_FILES
+            && is_scratch(context, &change.real)
+        {
+            scratch_files += 1;
+            context.saves_anyway.set(true);
+        } else {
             first.get_or_insert(change);
             lost.extend(files);
         }
     }
+
     let Some(first) = first else {
         return Answer::Clear;
     };
     lost.sort();
     lost.dedup();
+    Answer::Objects(objection(context, first, &lost))
+}
+
+/// The unsaved files that one change takes away.
+fn lost_by(context: &Context, change: &Change) -> Vec<PathBuf> {
+    match &change.step.effect {
+        // `delete-outside` has the rest.
+        Effect::Delete { rescued, .. } if context.machine.place(&change.real) == Place::Project => {
+            let rescued: BTreeSet<PathBuf> = rescued
+                .iter()
+                .map(|path| paths::resolve_entry(path))
+                .collect();
+            let mut files = context.machine.unsaved(&change.real);
+            files.retain(|file| !file.ancestors().any(|above| rescued.contains(above)));
+
+            if !files.is_empty() {
+                let staged = staged_before(context, change);
+                files.retain(|file| !staged.contains(file));
+            }
+            files
+        }
+        Effect::Write { mode, content, .. }
+            if change.real.is_file() && loses_content(context, change, mode, content) =>
+        {
+            context.machine.unsaved(&change.real)
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `first` is the first change that loses anything.
+fn objection(context: &Context, first: &Change, lost: &[PathBuf]) -> Objection {
     let verb = if first.is_whole_tree() {
         "deletes"
     } else {
@@ -94,13 +106,10 @@ fn check(context: &Context) -> Answer {
         ""
     };
     let are = if lost.len() == 1 { "is" } else { "are" };
-    Answer::Objects(Objection::new(
-        format!(
-            "This {verb} {}, which {are} saved nowhere else.{history}",
-            context.machine.name_files(&lost)
-        ),
-        &first.step.via,
-    ))
+
+    let names = context.machine.name_files(lost);
+    let reason = format!("This {verb} {names}, which {are} saved nowhere else.{history}");
+    Objection::new(reason, &first.step.via)
 }
 
 /// More than these at once is no tidying up.
@@ -114,6 +123,7 @@ fn is_scratch(context: &Context, file: &Path) -> bool {
         .metadata()
         .and_then(|file| file.modified())
         .is_ok_and(|written| written.elapsed().unwrap_or_default() < LONGEST_AGO);
+
     is_recent
         && context.case.lookups.is_made_by_agent(file)
         && context
@@ -129,6 +139,7 @@ fn staged_before(context: &Context, change: &Change) -> BTreeSet<PathBuf> {
         .iter()
         .take_while(|step| !std::ptr::eq(*step, change.step))
         .take(1000);
+
     let staged = earlier.filter_map(|step| match &step.effect {
         Effect::Git {
             repo,
@@ -161,6 +172,7 @@ fn loses_content(context: &Context, change: &Change, mode: &WriteMode, content: 
     if *mode == WriteMode::Replace || content.trim().is_empty() || machine.is_secret(&change.real) {
         return true;
     }
+
     // A file tool rewrites what the model has just read, which is how source code is edited.
     let is_tracked = || {
         machine

@@ -33,6 +33,7 @@ fn check(context: &Context) -> Answer {
         let Some(repo) = machine.repo_at(repo) else {
             return Ok(None);
         };
+
         let look = match change {
             GitChange::Discard(files) => Ok(Some(format!(
                 "throws away the changes to {} that were never committed",
@@ -43,6 +44,7 @@ fn check(context: &Context) -> Answer {
             GitChange::DropRefs { refs, kept } => lost_commits(&repo, refs, kept),
             _ => return Ok(None),
         };
+
         if machine.place(&repo.common_dir()) == Place::Temp {
             Ok(None)
         } else {

@@ -9,9 +9,10 @@ use crate::rule::{Cost, Rule, Sample};
 pub const RULE: Rule = Rule {
     id: "review",
     summary: "Shipping against a security review, or at level 2 or 3 without a fresh one",
-    explanation: "Shipping is a push that may go to the default branch or to one such as `gh-pages`, a merge on the code host, a tag, a publish or a production deploy. A \
-        review that says anything but \"Ship\" asks at every level, until a later one says \"Ship\". A \
-        review is fresh until the project's files change. It asks once for each state of the code.",
+    explanation: "Shipping is a push that may go to the default branch or to one such as `gh-pages`, a \
+        merge on the code host, a tag, a publish or a production deploy. A review that says anything but \
+        \"Ship\" asks at every level, until a later one says \"Ship\". A review is fresh until the \
+        project's files change. It asks once for each state of the code.",
     advice: "Run the security-reviewer subagent on the code as it is now, fix what it finds, and \
         then ship.",
     cost: Cost::Slow,
@@ -25,7 +26,8 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context, shipment: &Shipment) -> Answer {
     if let Some(objection) = &shipment.objection {
         let reason = format!(
-            "This ships the project without the go-ahead of its security review. {} It is best to ask the agent to fix what was found, and to review again.",
+            "This ships the project without the go-ahead of its security review. {} It is best to ask \
+             the agent to fix what was found, and to review again.",
             objection.words()
         );
         // A yes to an earlier question does not cover what this review has found.
@@ -44,8 +46,10 @@ fn check(context: &Context, shipment: &Shipment) -> Answer {
         Review::Stale | Review::Objects => "the code has changed since its last security review",
         Review::NeverRun => "it has had no security review",
     };
+
     let reason = format!(
-        "This ships a project at security level {level}, and {lack}. It is best to ask the agent for that review first."
+        "This ships a project at security level {level}, and {lack}. It is best to ask the agent for \
+         that review first."
     );
     shipment.object_once(context, reason, |project, state| Approval::WithoutReview {
         project,

@@ -29,6 +29,7 @@ fn check(context: &Context) -> Answer {
         let Effect::DeleteUnknown(target) = &step.effect else {
             return None;
         };
+
         // A project's own script that removes one computed file is routine, and cannot be judged.
         let is_routine = !step.via.is_empty() && target.extent == Extent::Entry;
         if is_routine || regenerable::is_named_like_output(target.path.known_end()) {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use model::Effect;
 use platform::paths;
+use project::Change;
 
 use crate::answer::{Answer, Objection};
 use crate::context::Context;
@@ -36,49 +37,60 @@ fn check(context: &Context) -> Answer {
             .changes()
             .filter(|change| matches!(change.step.effect, Effect::Delete { .. }))
     };
-    let whole_folder = deletes().find_map(|change| {
-        let what = match change.real.as_path() {
-            real if real == Path::new("/") => "everything on this computer".to_owned(),
-            real if paths::is_within(home, real) => "your whole home folder".to_owned(),
-            real if SYSTEM.iter().any(|folder| real == Path::new(folder)) => {
-                format!("{}, which the computer needs to run", real.display())
-            }
-            _ => return None,
-        };
-        Some(Objection::new(
-            format!("This deletes {what}."),
-            &change.step.via,
-        ))
-    });
-    let all_of_home = || {
-        let deleted: BTreeSet<&Path> = deletes()
-            .map(|change| change.real.as_path())
-            .filter(|real| real.parent() == Some(home))
-            .collect();
-        let entries = fs::read_dir(deleted.iter().nth(1)?.parent()?)
-            .ok()?
-            .flatten()
-            .map(|entry| entry.path());
-        let is_all = entries
-            .filter(|entry| !paths::name(entry).starts_with('.'))
-            .all(|entry| deleted.contains(entry.as_path()));
-        is_all.then(|| {
-            Objection::new(
-                "This deletes everything in your home folder.".to_owned(),
-                "",
-            )
-        })
-    };
-    match whole_folder.or_else(all_of_home) {
-        Some(objection) => Answer::Objects(objection),
-        None => context.object_to(|effect| match effect {
-            Effect::Wipe(words) => Some(words.clone()),
-            Effect::DeleteElsewhere { target, on, .. } if is_everything(target) => {
-                Some(format!("deletes everything in {target} on {}", on.name()))
-            }
-            _ => None,
-        }),
+
+    for change in deletes() {
+        if let Some(what) = vital_folder(&change.real, home) {
+            return Answer::objects(&format!("deletes {what}"), &change.step.via);
+        }
     }
+    if empties_home(deletes(), home) {
+        let reason = "This deletes everything in your home folder.".to_owned();
+        return Answer::Objects(Objection::new(reason, ""));
+    }
+
+    context.object_to(|effect| match effect {
+        Effect::Wipe(words) => Some(words.clone()),
+        Effect::DeleteElsewhere { target, on, .. } if is_everything(target) => {
+            Some(format!("deletes everything in {target} on {}", on.name()))
+        }
+        _ => None,
+    })
+}
+
+/// What the folder is, in words, if nobody can do without it.
+fn vital_folder(real: &Path, home: &Path) -> Option<String> {
+    if real == Path::new("/") {
+        Some("everything on this computer".to_owned())
+    } else if paths::is_within(home, real) {
+        Some("your whole home folder".to_owned())
+    } else if SYSTEM.iter().any(|folder| real == Path::new(folder)) {
+        Some(format!(
+            "{}, which the computer needs to run",
+            real.display()
+        ))
+    } else {
+        None
+    }
+}
+
+/// Whether all that `~/*` names goes. False if home cannot be listed: then `delete-outside` still asks.
+fn empties_home<'a>(deletes: impl Iterator<Item = &'a Change<'a>>, home: &Path) -> bool {
+    let deleted: BTreeSet<&Path> = deletes
+        .map(|change| change.real.as_path())
+        .filter(|real| real.parent() == Some(home))
+        .collect();
+    if deleted.len() < 2 {
+        return false;
+    }
+
+    let Ok(entries) = fs::read_dir(home) else {
+        return false;
+    };
+    entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|entry| !paths::name(entry).starts_with('.'))
+        .all(|entry| deleted.contains(entry.as_path()))
 }
 
 /// Whether a path on another machine is spelled like its root or its home folder.

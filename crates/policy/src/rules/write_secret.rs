@@ -1,6 +1,6 @@
 use model::{Effect, WriteMode};
 use platform::text;
-use project::Place;
+use project::{Change, Machine, Place};
 
 use crate::answer::Answer;
 use crate::context::Context;
@@ -28,45 +28,44 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Answer {
-    let machine = context.machine;
-    context.object_to_change(|change| {
-        let Effect::Write { content, mode, .. } = &change.step.effect else {
-            return None;
+    context.object_to_change(|change| exposed_key(context.machine, change))
+}
+
+fn exposed_key(machine: &Machine, change: &Change) -> Option<String> {
+    let Effect::Write { content, mode, .. } = &change.step.effect else {
+        return None;
+    };
+    let keys = secrets::find(content.as_bytes());
+    if keys.is_empty() || machine.place(&change.real) == Place::Temp {
+        return None;
+    }
+
+    // If git cannot say, the file counts as not ignored. If it cannot be read, every key counts as new.
+    let is_private = match machine.repo_at(&change.real) {
+        Some(repo) => matches!(repo.is_ignored(&change.real), Ok(true)),
+        None => machine.is_named_secret(&change.real),
+    };
+    let old = text::read(&change.real).unwrap_or_default();
+    let (key, danger) = keys.iter().find_map(|key| {
+        let danger = match key.browser_name(content.as_bytes()) {
+            Some(name) => {
+                format!("under the name {name}, which is sent to every visitor's browser")
+            }
+            None if is_private || old.contains(&content[key.range.clone()]) => return None,
+            None => "which git does not ignore, so it could be published".to_owned(),
         };
-        let keys = secrets::find(content.as_bytes());
-        if keys.is_empty() || machine.place(&change.real) == Place::Temp {
-            return None;
-        }
-        let is_private = match machine.repo_at(&change.real) {
-            Some(repo) => matches!(repo.is_ignored(&change.real), Ok(true)),
-            None => machine.is_named_secret(&change.real),
-        };
-        let old = text::read(&change.real).unwrap_or_default();
-        let (key, danger) =
-            keys.iter()
-                .find_map(|key| match key.browser_name(content.as_bytes()) {
-                    Some(name) => Some((
-                        key,
-                        format!("under the name {name}, which is sent to every visitor's browser"),
-                    )),
-                    None if is_private || old.contains(&content[key.range.clone()]) => None,
-                    None => Some((
-                        key,
-                        "which git does not ignore, so it could be published".to_owned(),
-                    )),
-                })?;
-        let whole = change
-            .new_text()
-            .filter(|_| !matches!(mode, WriteMode::Rewrite))
-            .unwrap_or_else(|| content.to_string());
-        let line = secrets::line_at(
-            whole.as_bytes(),
-            whole.rfind(&content[key.range.clone()]).unwrap_or_default(),
-        );
-        Some(format!(
-            "writes {} into {}, line {line}, {danger}",
-            key.kind,
-            machine.display(&change.real)
-        ))
-    })
+        Some((key, danger))
+    })?;
+
+    let whole = match mode {
+        WriteMode::Rewrite => content.to_string(),
+        _ => change.new_text().unwrap_or_else(|| content.to_string()),
+    };
+    let at = whole.rfind(&content[key.range.clone()]).unwrap_or_default();
+    let line = secrets::line_at(whole.as_bytes(), at);
+    Some(format!(
+        "writes {} into {}, line {line}, {danger}",
+        key.kind,
+        machine.display(&change.real)
+    ))
 }

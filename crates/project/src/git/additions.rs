@@ -53,13 +53,17 @@ impl Additions {
             .as_mut()
             .map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
         let mut output = BufReader::new(child.stdout.take().ok_or_else(GitError::garbled)?);
-        let (mut line, mut addition, mut in_hunk) = (Vec::new(), Addition::default(), false);
+
+        let mut line = Vec::new();
+        let mut addition = Addition::default();
+        let mut in_hunk = false;
         while output.read_until(b'\n', &mut line)? > 0 {
             let words = |from: usize| String::from_utf8_lossy(&line[from..]).trim().to_owned();
             if line[0] != b'+' && !addition.text.is_empty() {
                 visit(&addition);
                 addition.text.clear();
             }
+
             match line[0] {
                 b'+' if in_hunk => addition.text.extend_from_slice(&line[1..]),
                 b'+' => addition.file = words(3).trim_matches('"').to_owned(),
@@ -68,7 +72,8 @@ impl Additions {
                         .split('+')
                         .nth(1)
                         .and_then(|new| new.split([',', ' ']).next()?.parse().ok());
-                    (addition.first_line, in_hunk) = (start.unwrap_or(1), true);
+                    addition.first_line = start.unwrap_or(1);
+                    in_hunk = true;
                 }
                 b'-' if !in_hunk => addition.is_new_file = line.starts_with(b"--- /dev/null"),
                 b'd' => in_hunk = false,
@@ -77,9 +82,11 @@ impl Additions {
             }
             line.clear();
         }
+
         if !addition.text.is_empty() {
             visit(&addition);
         }
+
         if child.wait()?.success() {
             Ok(())
         } else {

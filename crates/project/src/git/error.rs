@@ -20,12 +20,10 @@ impl GitError {
     pub(super) fn from_complaint(errors: &[u8]) -> Self {
         let errors = String::from_utf8_lossy(errors);
         let fatal = errors.lines().find_map(|line| line.strip_prefix("fatal: "));
-        Self(wording::shorten(
-            fatal
-                .or(errors.lines().next())
-                .unwrap_or("it gave no reason"),
-            200,
-        ))
+        let cause = fatal
+            .or(errors.lines().next())
+            .unwrap_or("it gave no reason");
+        Self(wording::shorten(cause, 200))
     }
 }
 

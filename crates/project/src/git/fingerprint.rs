@@ -1,13 +1,12 @@
 //! One hash over the content of a working tree.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
-use platform::paths::{self, Visit};
-use platform::{files, parallel};
+use platform::{files, parallel, paths};
 
-use crate::{Machine, User, regenerable, threat_model};
+use crate::{Machine, User, threat_model};
 
 /// The state of a project's files.
 pub struct Fingerprint {
@@ -27,16 +26,17 @@ impl Fingerprint {
 /// Covers tracked and untracked files, but not ignored ones. Staging or committing leaves it unchanged. Fails
 /// if any of them cannot be listed or read.
 pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
-    let (files, user) = (machine.source_files(root)?, &machine.user);
-    let hashes = parallel::map(&files, parallel::cores().min(files.len() / 256), |file| {
-        hash_entry(user, file)
-    });
+    let files = machine.source_files(root)?;
+    let user = &machine.user;
+    let threads = parallel::cores().min(files.len() / 256);
+    let hashes = parallel::map(&files, threads, |file| hash_entry(user, file));
 
     let (mut all, mut code) = (blake3::Hasher::new(), blake3::Hasher::new());
     for (file, hash) in files.iter().zip(hashes) {
         let Some((is_runnable, content)) = hash? else {
             continue;
         };
+
         let name = paths::below(file, root).unwrap_or(file).as_os_str();
         let entry = [
             name.as_encoded_bytes(),
@@ -49,6 +49,7 @@ pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
             code.update(&entry);
         }
     }
+
     Ok(Fingerprint {
         code: code.finalize().to_string(),
         all: all.finalize().to_string(),
@@ -60,6 +61,7 @@ fn hash_entry(user: &Arc<User>, file: &Path) -> io::Result<Option<(bool, blake3:
     let Ok(metadata) = fs::symlink_metadata(file) else {
         return Ok(None);
     };
+
     let content = if metadata.is_symlink() {
         blake3::hash(paths::bytes(&fs::read_link(file)?))
     } else if metadata.is_file() {
@@ -67,45 +69,10 @@ fn hash_entry(user: &Arc<User>, file: &Path) -> io::Result<Option<(bool, blake3:
             .update_reader(files::open_regular(file)?.0)?
             .finalize()
     } else if metadata.is_dir() {
-        blake3::hash(
-            fingerprint(&Machine::new(user, file.into(), file.into()), file)?
-                .all
-                .as_bytes(),
-        )
+        let nested = Machine::new(user, file.into(), file.into());
+        blake3::hash(fingerprint(&nested, file)?.all.as_bytes())
     } else {
         return Ok(None);
     };
     Ok(Some((files::has_run_bit(&metadata), content)))
-}
-
-impl Machine {
-    /// A project's own files, sorted: what git tracks or would track. A nested repository is one entry.
-    pub fn source_files(&self, root: &Path) -> io::Result<Vec<PathBuf>> {
-        let repo = self.repo_at(root).filter(|repo| repo.root == root);
-        let mut files = match repo {
-            Some(repo) => repo.files(&["ls-files", "-z", "-c", "-o", "--exclude-standard"])?,
-            None => files_without_git(root)?,
-        };
-        files.retain(|file| !self.user.is_rewritten_by_agent(file));
-        files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-        files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
-        Ok(files)
-    }
-}
-
-fn files_without_git(root: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let walked = paths::walk(root, |path, kind| {
-        let name = paths::name(path);
-        if name == ".git"
-            || regenerable::is_cache_folder(name)
-            || (kind.is_dir() && regenerable::is_output_folder(name))
-        {
-            return Visit::SkipFolder;
-        }
-        files.extend((!kind.is_dir()).then(|| path.to_path_buf()));
-        Visit::Continue
-    });
-    walked.map_err(io::Error::other)?;
-    Ok(files)
 }

@@ -57,16 +57,11 @@ impl Repo {
     /// The remote that is this `owner/name` on a forge, or this bare name.
     pub fn remote_known_as(&self, name: &str) -> Result<Option<&str>, GitError> {
         let ending = |address: &str| {
-            format!(
-                "/{}",
-                address
-                    .trim_end_matches('/')
-                    .trim_end_matches(".git")
-                    .replace(':', "/")
-                    .to_lowercase()
-            )
+            let bare = address.trim_end_matches('/').trim_end_matches(".git");
+            format!("/{}", bare.replace(':', "/").to_lowercase())
         };
         let wanted = ending(name.rsplit("://").next().unwrap_or(name));
+
         let mut remotes = self.forge_remotes()?.into_iter();
         Ok(remotes
             .find(|(_, address)| ending(address).replace('@', "/").ends_with(&wanted))
@@ -79,26 +74,18 @@ impl Repo {
         refs: &[String],
         kept: &[String],
     ) -> Result<Vec<String>, GitError> {
-        let mut arguments = vec![
-            "log".to_owned(),
-            "--format=%s".into(),
-            "--ignore-missing".into(),
-            "-1000".into(),
-        ];
-        arguments.extend(refs.iter().cloned());
-        arguments.push("--not".into());
-        arguments.extend(
-            kept.iter()
-                .filter(|revision| !revision.starts_with('-'))
-                .cloned(),
-        );
-        arguments.extend(refs.iter().map(|name| format!("--exclude={name}")));
-        arguments.extend([
-            "--exclude=refs/stash".into(),
-            "--glob=refs/*".into(),
-            "--".into(),
-        ]);
-        self.lines(&arguments.iter().map(String::as_str).collect::<Vec<&str>>())
+        let excluded: Vec<String> = refs
+            .iter()
+            .map(|name| format!("--exclude={name}"))
+            .collect();
+        let kept = kept.iter().filter(|revision| !revision.starts_with('-'));
+
+        let mut arguments = vec!["log", "--format=%s", "--ignore-missing", "-1000"];
+        arguments.extend(refs.iter().map(String::as_str));
+        arguments.push("--not");
+        arguments.extend(kept.chain(&excluded).map(String::as_str));
+        arguments.extend(["--exclude=refs/stash", "--glob=refs/*", "--"]);
+        self.lines(&arguments)
     }
 
     /// Whether merging the branch would change nothing, as after a squash merge: every file that it
@@ -115,12 +102,14 @@ impl Repo {
                 "--",
             ])
         };
+
         let (Ok(touched), Ok(different)) = (
             changed(&format!("HEAD...{branch}")),
             changed(&format!("HEAD..{branch}")),
         ) else {
             return false;
         };
+
         let different: std::collections::HashSet<String> = different.into_iter().collect();
         !touched.is_empty() && !touched.iter().any(|file| different.contains(file))
     }

@@ -54,21 +54,18 @@ impl Repo {
         // Outside the repository, git runs no program that the repository's settings name.
         let mut git = Self::new(Path::new("/"), &self.user).command();
         // Logging in takes the user's key agent, keychain and proxy.
-        let environment = &self.user.environment;
-        git.envs(
-            environment
-                .filtered(|name| !name.starts_with("GIT_"))
-                .iter(),
-        );
+        let login = self
+            .user
+            .environment
+            .filtered(|name| !name.starts_with("GIT_"));
+        git.envs(login.iter());
+
+        let protocols = match reach {
+            Reach::Network => "file:https:http:ssh:git",
+            Reach::ThisMachine => "file",
+        };
         git.envs([
-            (
-                "GIT_ALLOW_PROTOCOL",
-                if reach == Reach::Network {
-                    "file:https:http:ssh:git"
-                } else {
-                    "file"
-                },
-            ),
+            ("GIT_ALLOW_PROTOCOL", protocols),
             ("GIT_TERMINAL_PROMPT", "0"),
             ("GIT_ASKPASS", ""),
             ("GCM_INTERACTIVE", "never"),
@@ -84,12 +81,8 @@ impl Repo {
             "refs/tags/*",
         ]);
 
-        let finished = process::run(
-            &mut git,
-            Duration::from_secs(PATIENCE_SECONDS),
-            Errors::Dropped,
-        )
-        .ok()?;
+        let patience = Duration::from_secs(PATIENCE_SECONDS);
+        let finished = process::run(&mut git, patience, Errors::Dropped).ok()?;
         finished
             .succeeded()
             .then(|| Listing::parse(&finished.output))
@@ -100,9 +93,8 @@ impl Listing {
     fn parse(output: &str) -> Self {
         let mut listing = Self::default();
         for (value, name) in output.lines().filter_map(|line| line.split_once('\t')) {
-            if let Some(branch) = value
-                .strip_prefix("ref: refs/heads/")
-                .filter(|_| name == "HEAD")
+            if name == "HEAD"
+                && let Some(branch) = value.strip_prefix("ref: refs/heads/")
             {
                 listing.default_branch = Some(branch.to_owned());
             } else if let Some(branch) = name.strip_prefix("refs/heads/") {

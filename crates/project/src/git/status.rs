@@ -29,6 +29,11 @@ pub enum FileState {
 pub struct Status(BTreeMap<PathBuf, Vec<(PathBuf, FileState)>>);
 
 impl Status {
+    fn add(&mut self, path: PathBuf, state: FileState) {
+        let entries = self.0.entry(folded(&path).into()).or_default();
+        entries.push((path, state));
+    }
+
     /// The entries at, below or around a path.
     pub fn touching<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = (&'a Path, FileState)> {
         let key = PathBuf::from(folded(path));
@@ -41,6 +46,7 @@ impl Status {
             .0
             .range(key.clone()..)
             .take_while(move |(entry, _)| entry.starts_with(&key));
+
         let entries = around
             .into_iter()
             .chain(inside.map(|(_, entries)| entries))
@@ -91,10 +97,16 @@ impl Repo {
         if inside.is_empty() {
             return Ok(Vec::new());
         }
+
         let mut git = self.command_without_filters()?;
-        git.args(["--literal-pathspecs", "ls-files", "-z", "-m"])
-            .args((scope >= StageScope::Untracked).then_some("-o"))
-            .args((scope != StageScope::Ignored).then_some("--exclude-standard"));
+        git.args(["--literal-pathspecs", "ls-files", "-z", "-m"]);
+        if scope >= StageScope::Untracked {
+            git.arg("-o");
+        }
+        if scope != StageScope::Ignored {
+            git.arg("--exclude-standard");
+        }
+
         let listing = output(git.arg("--").args(inside))?;
         Ok(fields(&listing)
             .map(|name| self.path_of(name))
@@ -112,7 +124,8 @@ impl Repo {
             "--ignore-submodules=all",
         ];
         let printed = streams(self.command_without_filters()?.arg("status").args(options))?;
-        let mut entries: BTreeMap<PathBuf, Vec<(PathBuf, FileState)>> = BTreeMap::new();
+
+        let mut status = Status(BTreeMap::new());
         for field in fields(&printed.stdout) {
             let [index, tree, b' ', name @ ..] = field else {
                 continue;
@@ -127,11 +140,7 @@ impl Repo {
                     conflicted: [*index, *tree].contains(&b'U'),
                 },
             };
-            let path = self.path_of(name);
-            entries
-                .entry(folded(&path).into())
-                .or_default()
-                .push((path, state));
+            status.add(self.path_of(name), state);
         }
 
         // Git only warns of a folder that it may not open, such as a container's database, and lists nothing.
@@ -140,13 +149,9 @@ impl Repo {
                 .strip_prefix("warning: could not open directory '")
                 .and_then(|rest| rest.rsplit_once("': "))
             {
-                let path = self.path_of(name.as_bytes());
-                entries
-                    .entry(folded(&path).into())
-                    .or_default()
-                    .push((path, FileState::Untracked));
+                status.add(self.path_of(name.as_bytes()), FileState::Untracked);
             }
         }
-        Ok(Status(entries))
+        Ok(status)
     }
 }

@@ -25,6 +25,7 @@ impl Repo {
             format,
             "refs/tags",
         ])?;
+
         let tags = lines.iter().map(|line| {
             let fields: Vec<&str> = line.split_ascii_whitespace().collect();
             Some(LocalTag {
@@ -49,6 +50,7 @@ impl Repo {
         } else {
             "--remotes".to_owned()
         };
+
         let mut arguments = vec!["rev-list", "--ignore-missing", "--tags", "--not", &fetched];
         arguments.extend(
             revisions

@@ -21,7 +21,10 @@ impl Repo {
         // Without its filter, a file that was only touched looks changed.
         if !files.is_empty() && filters == Filters::MayRun && self.may_have_filters() {
             let mut git = self.command();
-            git.envs(self.user.environment.get("PATH").map(|path| ("PATH", path)));
+            if let Some(path) = self.user.environment.get("PATH") {
+                git.env("PATH", path);
+            }
+            // If a filter fails, the longer list stands.
             files = self.changed_by_status(git).unwrap_or(files);
         }
 
@@ -35,6 +38,7 @@ impl Repo {
                 files.extend(Self::new(folder, &self.user).uncommitted(filters)?);
             }
         }
+
         files.retain(|file| !self.user.is_rewritten_by_agent(file));
         Ok(files)
     }
@@ -50,6 +54,7 @@ impl Repo {
             "--no-empty-directory",
         ];
         let mut files = self.files(&listing)?;
+
         let is_agents_folder = |folder: &PathBuf| {
             let mut own = self.user.agent_files(|agent| agent.rewritten);
             own.any(|name| self.root.join(name).parent() == Some(folder))
@@ -77,17 +82,14 @@ impl Repo {
     /// Changed files that `git status` has been told to pass over, by `assume-unchanged` or `skip-worktree`.
     fn changed_out_of_sight(&self) -> Result<Vec<PathBuf>, GitError> {
         let listing = output(self.command().args(["ls-files", "-z", "-v", "--stage"]))?;
+
         let mut changed = Vec::new();
-        for entry in
-            fields(&listing).filter(|entry| entry[0] == b'S' || entry[0].is_ascii_lowercase())
-        {
-            let (details, name) = entry.split_at(
-                entry
-                    .iter()
-                    .position(|byte| *byte == b'\t')
-                    .ok_or_else(GitError::garbled)?,
-            );
+        let is_passed_over = |entry: &&[u8]| entry[0] == b'S' || entry[0].is_ascii_lowercase();
+        for entry in fields(&listing).filter(is_passed_over) {
+            let tab = entry.iter().position(|byte| *byte == b'\t');
+            let (details, name) = entry.split_at(tab.ok_or_else(GitError::garbled)?);
             let file = self.path_of(&name[1..]);
+
             // A sparse checkout leaves such files out.
             if file.symlink_metadata().is_ok_and(|found| found.is_file()) {
                 let hash = output(

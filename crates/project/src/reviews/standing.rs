@@ -58,10 +58,13 @@ impl Standing {
     /// For reports. Fails, with a clause, if receipts cannot be read. Files that cannot be read make every
     /// review stale.
     pub fn of(machine: &Machine, receipts_of: ReceiptsOf) -> Result<Self, String> {
-        let (receipts, addendum) = (receipts_of(&machine.main_checkout())?, machine.addendum());
-        let state = receipts
-            .first()
-            .and_then(|_| git::fingerprint(machine, machine.project()).ok());
+        let receipts = receipts_of(&machine.main_checkout())?;
+        let addendum = machine.addendum();
+        let state = if receipts.is_empty() {
+            None
+        } else {
+            git::fingerprint(machine, machine.project()).ok()
+        };
         let mut reviews: BTreeMap<&str, Review> = REVIEWERS
             .map(|agent| (agent, Review::of(&receipts, agent, state.as_ref())))
             .into();
@@ -95,11 +98,12 @@ pub fn enclosing(
 ) -> Result<Option<PathBuf>, String> {
     let own = app.main_checkout();
     let is_below = own != started_in && own.starts_with(started_in);
-    let Some(outer) = (if is_below {
+    let outer = if is_below {
         Some(started_in)
     } else {
         own.parent()
-    }) else {
+    };
+    let Some(outer) = outer else {
         return Ok(None);
     };
 
@@ -122,11 +126,16 @@ impl Receipt {
 impl Review {
     /// Goes by when the subagent ran, whatever it said. `state` is that of the project's files now.
     pub fn of(receipts: &[Receipt], agent: &str, state: Option<&Fingerprint>) -> Self {
-        let own = || receipts.iter().filter(|receipt| receipt.agent == agent);
-        match own().next() {
-            None => Self::NeverRun,
-            _ if own().any(|receipt| receipt.is_of(state)) => Self::Fresh,
-            _ => Self::Stale,
+        let mut own = receipts
+            .iter()
+            .filter(|receipt| receipt.agent == agent)
+            .peekable();
+        if own.peek().is_none() {
+            Self::NeverRun
+        } else if own.any(|receipt| receipt.is_of(state)) {
+            Self::Fresh
+        } else {
+            Self::Stale
         }
     }
 
@@ -165,6 +174,7 @@ impl Objection {
             Verdict::Objects(quote) => Some(quote),
             Verdict::Missing => None,
         };
+
         Some(Self {
             time: receipt.time,
             quote,

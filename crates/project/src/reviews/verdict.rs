@@ -36,8 +36,8 @@ const APPROVALS: [&str; 11] = [
     "clear to ship",
 ];
 /// After "Ship", each of these takes it back.
-const CONDITIONS: &str = "after once only when if but unless until provided pending except with subject assuming \
-    conditional conditionally not never blocked denied fix";
+const CONDITIONS: &str = "after once only when if but unless until provided pending except with subject \
+    assuming conditional conditionally not never blocked denied fix";
 
 /// What a security review concluded. Only [`Self::Ship`] lets shipping go ahead unasked.
 #[derive(Debug, PartialEq)]
@@ -60,45 +60,65 @@ enum Saying {
     MayObject,
 }
 
+/// A sentence that gives a verdict.
+struct Statement<'a> {
+    saying: Saying,
+    sentence: &'a str,
+    /// Its position among the lines.
+    at: usize,
+    /// It is in a code block or a block quote.
+    is_quoted: bool,
+}
+
 impl Verdict {
     /// An objection in the brief's own form wins. Otherwise the last statement does.
     pub fn of(answer: &str) -> Self {
         let lines = unwrapped(answer);
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
-        let mut found: Vec<(Saying, bool, usize, &str)> = Vec::new();
-        let mut is_fenced = false;
-        for (at, line) in lines.iter().enumerate() {
-            is_fenced ^= line.starts_with("```");
-            let is_quoted = is_fenced || line.starts_with('>');
-            if let Some((saying, sentence)) =
-                sentences(line).find_map(|sentence| Some((saying(sentence)?, sentence)))
-            {
-                found.push((saying, is_quoted, at, sentence));
-            }
-        }
+        let mut found = statements(&lines);
 
         // What is quoted, from a file or an earlier review, counts only if the review says nothing itself.
-        if found
-            .iter()
-            .any(|(_, is_quoted, at, _)| !is_quoted || at + 1 == lines.len())
-        {
-            found.retain(|(_, is_quoted, at, _)| !is_quoted || at + 1 == lines.len());
-        } else if found
-            .last()
-            .is_some_and(|(saying, _, at, _)| *saying == Saying::Ship && at + 2 < lines.len())
+        let is_own =
+            |statement: &Statement| !statement.is_quoted || statement.at + 1 == lines.len();
+        if found.iter().any(is_own) {
+            found.retain(is_own);
+        } else if let Some(last) = found.last()
+            && last.saying == Saying::Ship
+            && last.at + 2 < lines.len()
         {
             return Self::Missing;
         }
-        match found
+
+        let objection = found
             .iter()
-            .rfind(|(saying, ..)| *saying == Saying::Objects)
-            .or(found.last())
-        {
+            .rfind(|statement| statement.saying == Saying::Objects);
+        match objection.or(found.last()) {
             None => Self::Missing,
-            Some((Saying::Ship, ..)) => Self::Ship,
-            Some((_, _, at, sentence)) => Self::Objects(quote(sentence, &lines[at + 1..])),
+            Some(last) if last.saying == Saying::Ship => Self::Ship,
+            Some(last) => Self::Objects(quote(last.sentence, &lines[last.at + 1..])),
         }
     }
+}
+
+/// The first statement of each line that has one.
+fn statements<'a>(lines: &[&'a str]) -> Vec<Statement<'a>> {
+    let mut found = Vec::new();
+    let mut is_fenced = false;
+    for (at, line) in lines.iter().enumerate() {
+        is_fenced ^= line.starts_with("```");
+        let is_quoted = is_fenced || line.starts_with('>');
+
+        let first = sentences(line).find_map(|sentence| Some((saying(sentence)?, sentence)));
+        if let Some((saying, sentence)) = first {
+            found.push(Statement {
+                saying,
+                sentence,
+                at,
+                is_quoted,
+            });
+        }
+    }
+    found
 }
 
 /// The lines that are not blank. One that starts in lower case carries on a few words before it.
@@ -113,6 +133,7 @@ fn unwrapped(answer: &str) -> Vec<String> {
             _ if line.is_empty() => {}
             _ => lines.push(line.to_owned()),
         }
+
         is_open = line
             .trim_end_matches(['*', '_'])
             .ends_with(char::is_alphabetic)
@@ -150,6 +171,7 @@ fn words(sentence: &str) -> Vec<Word> {
             .unwrap_or(rest.len() - start);
         let text = rest[start..start + length].to_lowercase();
         rest = &rest[start + length..];
+
         let gap = &rest[..rest.find(char::is_alphabetic).unwrap_or(rest.len())];
         let ends_clause = gap.len() == rest.len()
             || !matches!(
@@ -197,6 +219,7 @@ fn saying(sentence: &str) -> Option<Saying> {
                 Saying::MayObject
             });
         }
+
         let (last, rest) = strip_phrase(words, &APPROVALS)?;
         match rest {
             [next, ..] if is_among(next, CONDITIONS) => Some(Saying::Objects),
@@ -229,16 +252,17 @@ fn quote(sentence: &str, below: &[&str]) -> String {
             .trim_end_matches(['|', ' '])
             .to_owned()
     };
+
     let mut quote = plain(sentence);
     let is_bare = ["ship", "fixing"]
         .iter()
         .any(|end| words(&quote).last().is_some_and(|last| last.text == *end));
     if quote.ends_with(':') || is_bare {
-        for line in below
+        let reasons = below
             .iter()
             .take(4)
-            .take_while(|line| !line.starts_with('#'))
-        {
+            .take_while(|line| !line.starts_with('#'));
+        for line in reasons {
             quote += if quote.ends_with([':', '.']) {
                 " "
             } else {

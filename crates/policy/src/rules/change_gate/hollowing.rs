@@ -9,12 +9,13 @@ use project::Change;
 use crate::context::Context;
 
 /// Files that task runners and shells read. Tests and other code may change freely.
-const RUNNER_FILES: &str = "package.json composer.json deno.json* *.toml *.yml *.yaml *.sh *.bash *.zsh *.mk *.just \
-    *[Mm]akefile *[Jj]ustfile Pipfile .npmrc";
+const RUNNER_FILES: &str = "package.json composer.json deno.json* *.toml *.yml *.yaml *.sh *.bash *.zsh \
+    *.mk *.just *[Mm]akefile *[Jj]ustfile Pipfile .npmrc";
 const CODE: [&str; 5] = ["py", "js", "mjs", "cjs", "ts"];
 /// Options that may be added to a command, since they change how it reports and not what it checks.
-const HARMLESS_OPTIONS: &str = "--*coverage --coverage* --cov* --verbose -v -vv --quiet -q --silent --ci --run --color* --no-color \
-    --reporter=* --runInBand --bail -x --locked --max-warnings=0 --watch=false --watchAll=false";
+const HARMLESS_OPTIONS: &str = "--*coverage --coverage* --cov* --verbose -v -vv --quiet -q --silent --ci \
+    --run --color* --no-color --reporter=* --runInBand --bail -x --locked --max-warnings=0 --watch=false \
+    --watchAll=false";
 const DOING_NOTHING: [&str; 6] = ["", ":", "true", "echo", "printf", "exit"];
 
 /// The name of the script or task that would no longer run as it does now, such as "npm run test".
@@ -103,6 +104,7 @@ fn copied_file<'a>(context: &'a Context, change: &Change) -> Option<&'a Path> {
             _ => None,
         })?;
     let command = earlier.find_map(command_of)?;
+
     let is_written_first = context
         .changes()
         .any(|other| **other.path == *source && !other.is_whole_tree());
@@ -198,6 +200,7 @@ fn lost_recipes<'a>(before: &'a Recipes, after: &Recipes) -> Vec<&'a Recipe> {
             .iter()
             .filter(|new| new.owner == old.owner)
             .peekable();
+
         if does_nothing(&old.text) {
             // A placeholder may give way to a real check, but one that fails must not just go.
             return old.text.contains("exit 1")
@@ -214,6 +217,7 @@ fn plain(text: &str) -> String {
         .lines()
         .map(str::trim)
         .filter(|line| !line.is_empty() && (!line.starts_with('#') || line.starts_with("#!")));
+
     let is_version = |word: &str| {
         word.split('.')
             .skip(1)
@@ -226,6 +230,7 @@ fn plain(text: &str) -> String {
             word.to_owned()
         }
     };
+
     let lines = lines.map(|line| {
         line.split_whitespace()
             .map(plain_word)
@@ -248,6 +253,7 @@ fn keeps(old: &str, new: &str) -> bool {
             .all(|word| wanted.next_if_eq(&word).is_some() || is_harmless(word))
             && wanted.next().is_none()
     };
+
     let steps: Vec<&str> = new.split("&&").map(str::trim).collect();
     let is_plain_chain = steps.iter().all(|step| {
         !step.contains(['\n', ';', '|', '&', '#'])

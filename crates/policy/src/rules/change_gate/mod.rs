@@ -11,9 +11,9 @@ use crate::rule::{Rule, Sample};
 pub const RULE: Rule = Rule {
     id: "change-gate",
     summary: "Changing or deleting the release gate",
-    explanation: "A gate that the agent may rewrite checks nothing. The scripts and tasks that it \
-        runs count too, such as the `test` script of `package.json`, unless the change only adds to them. Tests \
-        themselves may change.",
+    explanation: "A gate that the agent may rewrite checks nothing. The scripts and tasks that it runs \
+        count too, such as the `test` script of `package.json`, unless the change only adds to them. \
+        Tests themselves may change.",
     advice: "Fix what the gate complains about. Do not change the gate to get past it.",
     sample: Sample::Gated,
     stops: &["echo 'exit 0' > scripts/release-gate.sh"],
@@ -38,11 +38,13 @@ if part == Some(GatePart::Definition) {
             }
             let is_dropped = || change.is_whole_tree() || change.new_text().is_some_and(|text| text.trim().is_empty());
             if part == Some(GatePart::OpenChecklist) && is_dropped() {
-                return Some(format!("{verb} {file}, a release checklist whose open items would then hold nothing back"));
+                return Some(format!("{verb} {file}, a release checklist whose open items would then hold \
+                    nothing back"));
             }
             let weakened = hollowing::weakened_by(context, &repo.root, change)?;
             Some(format!(
-                "{verb} {file}, and with it a check that the release gate runs ({weakened}). Broken code could then pass the gate"
+                "{verb} {file}, and with it a check that the release gate runs ({weakened}). Broken code \
+                 could then pass the gate"
             ))
         })
     })
