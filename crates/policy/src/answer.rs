@@ -94,6 +94,12 @@ impl From<GitError> for Doubt {
     }
 }
 
+impl From<project::Unreadable> for Doubt {
+    fn from(unreadable: project::Unreadable) -> Self {
+        Self(unreadable.to_string())
+    }
+}
+
 impl From<Unseen> for Doubt {
     fn from(unseen: Unseen) -> Self {
         Self(unseen.to_string())

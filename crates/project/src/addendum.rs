@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use platform::{paths, text};
 
-use crate::Machine;
+use crate::{Machine, Unreadable};
 
 /// What a new addendum starts with. Reading also accepts other levels, case and punctuation.
 pub const HEADING: &str = "## Project addendum: security scope";
@@ -104,6 +104,12 @@ impl Addendum {
         Self::parse(file, &text::read(file)?)
     }
 
+    /// Like [`Self::read`], but a file that is there and cannot be read is an error.
+    pub fn try_read(file: &Path) -> Result<Option<Self>, Unreadable> {
+        let document = text::try_read(file).map_err(|error| Unreadable::new(file, error))?;
+        Ok(document.and_then(|document| Self::parse(file, &document)))
+    }
+
     /// The addendum in this text, filled in or not. `file` is only recorded.
     pub fn parse(file: &Path, document: &str) -> Option<Self> {
         let mut entries: Vec<(String, String)> = Vec::new();
@@ -173,19 +179,41 @@ impl Machine {
     }
 
     /// The filled-in addendum nearest to where the agent started. A worktree also has its main checkout's.
+    /// Files that cannot be read are passed over.
     pub fn addendum(&self) -> Option<Addendum> {
-        let filled_in = |folder: &Path| {
-            self.instruction_files()
-                .find_map(|name| Addendum::read(&folder.join(name)).filter(Addendum::is_filled))
-        };
+        let mut addenda = self
+            .addendum_places()
+            .filter_map(|file| Addendum::read(&file));
+        addenda.find(Addendum::is_filled)
+    }
+
+    /// Like [`Self::addendum`], but fails at a file that cannot be read and would have come first.
+    pub fn try_addendum(&self) -> Result<Option<Addendum>, Unreadable> {
+        for file in self.addendum_places() {
+            if let Some(addendum) = Addendum::try_read(&file)?
+                && addendum.is_filled()
+            {
+                return Ok(Some(addendum));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The files that may hold the addendum, nearest first.
+    fn addendum_places(&self) -> impl Iterator<Item = PathBuf> {
         let launch_dir = paths::resolve(&self.launch_dir);
-        let below_root = launch_dir
+        let mut folders: Vec<PathBuf> = launch_dir
             .ancestors()
-            .take_while(|folder| *folder != self.project() && folder.starts_with(self.project()));
-        below_root
-            .chain([self.project()])
-            .find_map(filled_in)
-            .or_else(|| filled_in(&self.main_checkout()))
+            .take_while(|folder| *folder != self.project() && folder.starts_with(self.project()))
+            .map(Path::to_path_buf)
+            .collect();
+        folders.push(self.project().to_path_buf());
+
+        // Finding the main checkout reads files, so it waits until the others have been tried.
+        let folders = folders
+            .into_iter()
+            .chain(std::iter::once_with(|| self.main_checkout()));
+        folders.flat_map(|folder| self.instruction_files().map(move |name| folder.join(name)))
     }
 
     /// The project's root, which for a linked worktree is that of the checkout it was made from.

@@ -1,6 +1,7 @@
 //! Whether a call ships a project whose reviews matter, found once for both rules that ask.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use model::{Approval, Effect, GitChange, PushedBranch, Step};
@@ -24,11 +25,12 @@ pub struct Shipment {
     pub receipts: Vec<Receipt>,
     pub objection: Option<reviews::Objection>,
     via: String,
-    state: OnceCell<Option<Fingerprint>>,
+    state: OnceCell<Result<Fingerprint, std::io::Error>>,
 }
 
 impl Shipment {
-    fn of(context: &Context, folder: &Path, via: &str) -> Result<Self, Doubt> {
+    /// Fails if the addendum, the receipts, or the code that a review objects to cannot be read.
+    fn of(context: &Context, folder: &Path) -> Result<Self, Doubt> {
         let here = context.machine;
         let is_here = folder == here.launch_dir
             || here
@@ -39,7 +41,8 @@ impl Shipment {
         } else {
             here.at(folder)
         };
-        let addendum = machine.addendum();
+
+        let addendum = machine.try_addendum()?;
         let level = addendum
             .as_ref()
             .and_then(Addendum::level)
@@ -56,11 +59,30 @@ impl Shipment {
             level,
             receipts,
             objection: None,
-            via: via.to_owned(),
+            via: String::new(),
             state: OnceCell::new(),
         };
         shipment.objection = reviews::Objection::among(&shipment.receipts, || shipment.state());
+
+        // The state is only taken if some review objects. Without it, that review may be of this very code.
+        if shipment.objection.is_none()
+            && let Some(Err(error)) = shipment.state.get()
+        {
+            return Err(Doubt(format!(
+                "the project's files cannot be read ({error})"
+            )));
+        }
         Ok(shipment)
+    }
+
+    /// The project in this folder if its reviews matter, or else the one around it if that one's do.
+    fn that_matters(context: &Context, folder: &Path) -> Result<Option<Self>, Doubt> {
+        let own = Self::of(context, folder)?;
+        if own.matters() {
+            Ok(Some(own))
+        } else {
+            own.enclosing(context)
+        }
     }
 
     fn matters(&self) -> bool {
@@ -76,14 +98,13 @@ impl Shipment {
         else {
             return Ok(None);
         };
-        Ok(Some(Self::of(context, &outer, &self.via)?).filter(Self::matters))
+        Ok(Some(Self::of(context, &outer)?).filter(Self::matters))
     }
 
-    /// The fingerprint of the code. Taking it reads every file.
+    /// The fingerprint of the code, or `None` if it cannot be taken. Taking it reads every file.
     pub fn state(&self) -> Option<&Fingerprint> {
-        self.state
-            .get_or_init(|| git::fingerprint(&self.machine, self.machine.project()).ok())
-            .as_ref()
+        let take = || git::fingerprint(&self.machine, self.machine.project());
+        self.state.get_or_init(take).as_ref().ok()
     }
 
     /// Objects once for each state of the code. `approval` is given the project and that state.
@@ -93,11 +114,14 @@ impl Shipment {
         reason: String,
         approval: impl FnOnce(PathBuf, Option<String>) -> Approval,
     ) -> Answer {
-        let state = self.state().map(|state| state.code.clone());
-        context.once(
-            approval(self.machine.project().to_path_buf(), state),
-            Objection::new(reason, &self.via),
-        )
+        let objection = Objection::new(reason, &self.via);
+        let Some(state) = self.state() else {
+            // A yes to code that cannot be told from any other would cover all later changes.
+            return Answer::Objects(objection);
+        };
+
+        let project = self.machine.project().to_path_buf();
+        context.once(approval(project, Some(state.code.clone())), objection)
     }
 }
 
@@ -113,6 +137,8 @@ pub fn check_with(context: &Context, check: fn(&Context, &Shipment) -> Answer) -
 fn search(context: &Context) -> Result<Option<Shipment>, Doubt> {
     // What goes out from a folder that cannot be looked at is taken to be the conversation's project.
     let here = &context.machine.launch_dir;
+    // Each folder is looked at once, however many steps push from it.
+    let mut by_folder = BTreeMap::new();
     for step in context.steps {
         let folder = match &step.effect {
             Effect::Git {
@@ -125,13 +151,16 @@ fn search(context: &Context) -> Result<Option<Shipment>, Doubt> {
             _ => continue,
         };
 
-        let found = match Shipment::of(context, folder, &step.via) {
-            Ok(own) if !own.matters() => own.enclosing(context),
-            own => own.map(Some),
-        };
-        if !matches!(found, Ok(None)) && ships(context, folder, step) {
-            return found;
+        let found = by_folder
+            .entry(folder)
+            .or_insert_with(|| Shipment::that_matters(context, folder));
+        if matches!(found, Ok(None)) || !ships(context, folder, step) {
+            continue;
         }
+
+        let via = step.via.clone();
+        let shipment = std::mem::replace(found, Ok(None))?;
+        return Ok(shipment.map(|shipment| Shipment { via, ..shipment }));
     }
     Ok(None)
 }

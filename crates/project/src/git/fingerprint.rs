@@ -58,8 +58,10 @@ pub fn fingerprint(machine: &Machine, root: &Path) -> io::Result<Fingerprint> {
 
 /// The run bit and the content's hash, or `None` if no file is there.
 fn hash_entry(user: &Arc<User>, file: &Path) -> io::Result<Option<(bool, blake3::Hash)>> {
-    let Ok(metadata) = fs::symlink_metadata(file) else {
-        return Ok(None);
+    let metadata = match fs::symlink_metadata(file) {
+        Ok(metadata) => metadata,
+        Err(error) if files::is_absent(&error) => return Ok(None),
+        Err(error) => return Err(error),
     };
 
     let content = if metadata.is_symlink() {
