@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use model::{Effect, Step, WriteMode};
 use platform::{paths, text};
 use project::Change;
-use project::git::ignore::{IGNORE_FILE, is_listed};
+use project::git::ignore::{IGNORE_FILE, Lists};
 
 /// The new content of each `.gitignore` that the call changes.
 #[derive(Default)]
@@ -45,17 +45,37 @@ impl Ignoring {
         self.0.keys().filter_map(|list| list.parent())
     }
 
-    /// Whether the file is ignored by now, or `None` if the call has made no difference to that.
-    pub fn is_now_ignored(&self, root: &Path, file: &Path) -> Option<bool> {
-        if self.0.is_empty() {
-            return None;
+    /// Compares the lists of the working tree at `root` as they are with what they will be by now.
+    pub fn difference_in<'a>(&'a self, root: &'a Path) -> Difference<'a> {
+        Difference {
+            is_empty: self.0.is_empty(),
+            before: Lists::new(root, text::read),
+            after: Lists::new(root, |list| self.read(list)),
         }
-        let before = is_listed(root, file, text::read);
-        let after = is_listed(root, file, |list| self.read(list));
-        (after != before).then_some(after == Some(true))
     }
 
+    /// Git passes over a list that it cannot read, and so does this.
     fn read(&self, list: &Path) -> Option<String> {
         self.0.get(list).cloned().or_else(|| text::read(list))
+    }
+}
+
+/// The difference that a call has made to what one working tree ignores.
+pub struct Difference<'a> {
+    /// The call has changed no list, so none has to be read.
+    is_empty: bool,
+    before: Lists<'a>,
+    after: Lists<'a>,
+}
+
+impl Difference<'_> {
+    /// Whether the file is ignored by now, or `None` if the call has made no difference to that.
+    pub fn is_now_ignored(&mut self, file: &Path) -> Option<bool> {
+        if self.is_empty {
+            return None;
+        }
+
+        let after = self.after.excludes(file);
+        (after != self.before.excludes(file)).then_some(after == Some(true))
     }
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use platform::{paths, text};
 
-use super::{GitError, Repo};
+use super::{GitError, GitFolder, Repo};
 
 /// A project can set `PATH` for hooks, so git is taken from where system packages put it.
 const SYSTEM_FOLDERS: [&str; 6] = [
@@ -26,9 +26,17 @@ impl Repo {
             .env("GIT_NO_LAZY_FETCH", "1")
             .env("GIT_ALLOW_PROTOCOL", "none");
         git.env("XDG_CONFIG_HOME", self.user.config_folder());
-        if let Some(folder) = &self.stand_in {
-            git.env("GIT_DIR", folder.path())
-                .env("GIT_WORK_TREE", &self.root);
+
+        match &self.git_folder {
+            GitFolder::Own => {}
+            GitFolder::StandIn(folder) => {
+                git.env("GIT_DIR", folder.path())
+                    .env("GIT_WORK_TREE", &self.root);
+            }
+            // Left to itself, git would answer for a repository further up.
+            GitFolder::Missing => {
+                git.env("GIT_DIR", self.root.join(".git"));
+            }
         }
 
         git.arg("-C")

@@ -33,11 +33,29 @@ pub struct Repo {
     /// The top of the working tree.
     pub root: PathBuf,
     user: Arc<User>,
-    /// An empty git folder that stands in for one that is not there yet.
-    stand_in: Option<tempfile::TempDir>,
+    git_folder: GitFolder,
     config: OnceCell<Result<Vec<(String, String)>, GitError>>,
     status: OnceCell<Result<Status, GitError>>,
     submodules: OnceCell<Vec<PathBuf>>,
+}
+
+/// Where git is to find a repository's history and index.
+enum GitFolder {
+    /// Where it looks by itself.
+    Own,
+    /// In an empty git folder that stands in for one that is not there yet.
+    StandIn(tempfile::TempDir),
+    /// Nowhere, since no stand-in could be made. Every command fails.
+    Missing,
+}
+
+/// The least that git accepts as a repository.
+fn empty_git_folder() -> std::io::Result<tempfile::TempDir> {
+    let folder = tempfile::tempdir()?;
+    std::fs::create_dir(folder.path().join("objects"))?;
+    std::fs::create_dir(folder.path().join("refs"))?;
+    std::fs::write(folder.path().join("HEAD"), "ref: refs/heads/main\n")?;
+    Ok(folder)
 }
 
 impl Repo {
@@ -46,7 +64,7 @@ impl Repo {
         Self {
             root: root.to_path_buf(),
             user: Arc::clone(user),
-            stand_in: None,
+            git_folder: GitFolder::Own,
             config: OnceCell::new(),
             status: OnceCell::new(),
             submodules: OnceCell::new(),
@@ -55,14 +73,8 @@ impl Repo {
 
     /// The repository that `git init` would make at `root`.
     pub(crate) fn unborn(root: &Path, user: &Arc<User>) -> Self {
-        let empty = tempfile::tempdir().and_then(|folder| {
-            ["objects", "refs"]
-                .iter()
-                .try_for_each(|name| std::fs::create_dir(folder.path().join(name)))?;
-            std::fs::write(folder.path().join("HEAD"), "ref: refs/heads/main\n").map(|()| folder)
-        });
         Self {
-            stand_in: empty.ok(),
+            git_folder: empty_git_folder().map_or(GitFolder::Missing, GitFolder::StandIn),
             ..Self::new(root, user)
         }
     }

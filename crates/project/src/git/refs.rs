@@ -132,12 +132,32 @@ impl Repo {
             .collect())
     }
 
-    /// A file as a commit has it, read like [`text::read`]. `None` if git gives no such file.
+    /// A file as a commit has it, read like [`text::read`]. `None` if the commit lacks it, and also if git
+    /// fails. Where that could let a call pass, use [`Self::try_read_at`].
     pub fn read_at(&self, commit: &str, file: &Path) -> Option<String> {
-        let name = format!("{commit}:{}", file.strip_prefix(&self.root).ok()?.display());
-        Some(text::decode(
-            &output(self.command().args(["cat-file", "blob", &name])).ok()?,
-        ))
+        self.blob(commit, file.strip_prefix(&self.root).ok()?).ok()
+    }
+
+    /// Like [`Self::read_at`], but `None` only means that the commit has nothing at that path.
+    pub fn try_read_at(&self, commit: &str, file: &Path) -> Result<Option<String>, GitError> {
+        let Ok(relative) = file.strip_prefix(&self.root) else {
+            return Ok(None);
+        };
+
+        // `cat-file` fails in the same way for a file that is absent and for one that is damaged.
+        let mut git = self.command();
+        git.args(["--literal-pathspecs", "ls-tree", "--end-of-options", commit])
+            .arg(relative);
+        if output(&mut git)?.is_empty() {
+            return Ok(None);
+        }
+        self.blob(commit, relative).map(Some)
+    }
+
+    fn blob(&self, commit: &str, relative: &Path) -> Result<String, GitError> {
+        let name = format!("{commit}:{}", relative.display());
+        let content = output(self.command().args(["cat-file", "blob", &name]))?;
+        Ok(text::decode(&content))
     }
 
     /// Each stash's commit and message, newest first.
