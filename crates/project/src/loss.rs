@@ -1,12 +1,12 @@
 //! Which files are saved nowhere else.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use platform::paths::{self, Unseen, Visit, below, name};
 
-use crate::git::{FileState, Repo};
+use crate::git::{FileState, Repo, Status};
 use crate::regenerable::{
     is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_output_if_ignored,
     is_throwaway_file,
@@ -28,6 +28,15 @@ pub(crate) const BUILD_FILES: [&str; 12] = [
     "pubspec.yaml",
 ];
 
+/// What git says of files that it does not hold.
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    /// It is told to ignore them, so more of them are taken for output.
+    AsIgnored,
+    /// They are untracked, or there is no git to ask.
+    No,
+}
+
 impl Machine {
     /// Whether a resolved path is a temp file or part of a cache, wherever it lies.
     pub fn is_disposable(&self, path: &Path) -> bool {
@@ -44,79 +53,74 @@ impl Machine {
     /// The files at or below a resolved path that neither git nor a rebuild would bring back. What cannot be
     /// looked at counts as unsaved, so an empty list always means that nothing is lost.
     pub fn unsaved(&self, path: &Path) -> Vec<PathBuf> {
-        let mut unsaved = Vec::new();
         let metadata = match fs::symlink_metadata(path) {
             Ok(metadata) => metadata,
-            Err(error)
-                if error.kind() == ErrorKind::PermissionDenied && !self.is_disposable(path) =>
-            {
-                return vec![path.to_path_buf()];
-            }
-            Err(_) => return unsaved,
+            Err(error) if names_nothing(&error) || self.is_disposable(path) => return Vec::new(),
+            Err(_) => return vec![path.to_path_buf()],
         };
         if self.is_disposable(path) || !(metadata.is_dir() || metadata.is_file()) {
-            return unsaved;
+            return Vec::new();
         }
+
+        let mut unsaved = Vec::new();
         match self.repo_at(path) {
             Some(repo) if paths::is_within(path, &repo.root.join(".git")) => {
-                let is_leftover = name(path).ends_with(".lock")
-                    || name(path).ends_with("MSG")
-                    || name(path) == "gc.log";
-                unsaved.extend((!is_leftover).then(|| path.to_path_buf()));
+                if !is_git_leftover(name(path)) {
+                    unsaved.push(path.to_path_buf());
+                }
             }
             Some(repo) => self.unsaved_in_repo(&repo, path, &mut unsaved),
-            None => self.collect(
-                below(path, self.project()).map_or(path, |_| self.project()),
-                path,
-                false,
-                &mut unsaved,
-            ),
+            None => {
+                let is_in_project = paths::is_within(path, self.project());
+                let base = if is_in_project { self.project() } else { path };
+                self.collect(base, path, Listed::No, &mut unsaved);
+            }
         }
         unsaved
     }
 
     fn unsaved_in_repo(&self, repo: &Repo, path: &Path, unsaved: &mut Vec<PathBuf>) {
+        // The status leaves submodules out, so it only tells all about a folder if they are known.
+        let is_complete = repo.try_submodules().is_ok() || !path.is_dir();
         match repo.status() {
-            Ok(status) => {
-                for (entry, state) in status.touching(path) {
-                    let target = if paths::is_within(path, entry) {
-                        path
-                    } else {
-                        entry
-                    };
-                    match state {
-                        FileState::Changed { .. } if is_throwaway_file(name(target)) => {}
-                        FileState::Changed { .. } => {
-                            unsaved.extend(target.is_file().then(|| target.to_path_buf()))
-                        }
-                        _ => self.collect(
-                            entry.parent().unwrap_or(entry),
-                            target,
-                            state == FileState::Ignored,
-                            unsaved,
-                        ),
-                    }
-                }
-            }
+            Ok(status) if is_complete => self.unsaved_by_status(status, path, unsaved),
             // Nothing is known to be saved.
-            Err(_) => self.collect(&repo.root, path, false, unsaved),
+            _ => self.collect(&repo.root, path, Listed::No, unsaved),
         }
-        for submodule in repo
-            .submodules()
-            .iter()
-            .filter(|submodule| paths::is_within(submodule, path))
-        {
-            if let Some(inner) = self
-                .repo_at(submodule)
-                .filter(|inner| inner.root != repo.root)
+
+        for submodule in repo.submodules() {
+            if paths::is_within(submodule, path)
+                && let Some(inner) = self.repo_at(submodule)
+                && inner.root != repo.root
             {
                 self.unsaved_in_repo(&inner, submodule, unsaved);
             }
         }
+
         // In a worktree or submodule `.git` is a file that points to history kept elsewhere.
         let history = repo.root.join(".git");
         if paths::is_within(&repo.root, path) && history.is_dir() && !unsaved.contains(&history) {
             unsaved.push(history);
+        }
+    }
+
+    fn unsaved_by_status(&self, status: &Status, path: &Path, unsaved: &mut Vec<PathBuf>) {
+        for (entry, state) in status.touching(path) {
+            let target = if paths::is_within(path, entry) {
+                path
+            } else {
+                entry
+            };
+            let base = entry.parent().unwrap_or(entry);
+            match state {
+                FileState::Changed { .. } => {
+                    if !is_throwaway_file(name(target)) && target.is_file() {
+                        unsaved.push(target.to_path_buf());
+                    }
+                }
+                FileState::Untracked => self.collect(base, target, Listed::No, unsaved),
+                FileState::Ignored => self.collect(base, target, Listed::AsIgnored, unsaved),
+            }
         }
     }
 
@@ -132,58 +136,92 @@ impl Machine {
     }
 
     /// Adds the files at `path`, which git does not hold. A folder from `base` down may mark them as output.
-    fn collect(&self, base: &Path, path: &Path, ignored: bool, unsaved: &mut Vec<PathBuf>) {
+    fn collect(&self, base: &Path, path: &Path, listed: Listed, unsaved: &mut Vec<PathBuf>) {
+        let kind = match fs::symlink_metadata(path) {
+            Ok(metadata) => metadata.file_type(),
+            Err(error) if names_nothing(&error) => return,
+            Err(_) => return unsaved.push(path.to_path_buf()),
+        };
+        let is_history = kind.is_dir() && name(path) == ".git";
+        if !is_history && self.is_in_output(base, path, listed) {
+            return;
+        }
+
+        let mut visit = |entry: &Path, kind: fs::FileType| {
+            if !kind.is_dir() {
+                if kind.is_file() && holds_work(entry, listed) {
+                    unsaved.push(entry.to_path_buf());
+                }
+                Visit::Continue
+            } else if name(entry) == ".git" {
+                unsaved.push(entry.to_path_buf());
+                Visit::SkipFolder
+            } else if self.is_output(entry) || is_marked_as_cache(entry) {
+                Visit::SkipFolder
+            } else {
+                Visit::Continue
+            }
+        };
+        if visit(path, kind) != Visit::Continue || !kind.is_dir() {
+            return;
+        }
+
+        // What cannot be looked at may hold anything.
+        if let Err(Unseen::TooMany(folder) | Unseen::Unreadable(folder)) = paths::walk(path, visit)
+        {
+            unsaved.push(folder);
+        }
+    }
+
+    /// Whether some folder below `base` is output, and is the path or holds it.
+    fn is_in_output(&self, base: &Path, path: &Path, listed: Listed) -> bool {
         let folder = if path.is_dir() {
             path
         } else {
             path.parent().unwrap_or(path)
         };
-        let in_output = folder
+        folder
             .ancestors()
             .take_while(|above| *above != base && above.starts_with(base))
             .any(|above| {
-                let is_ignored = ignored && above.parent() == Some(base);
+                let is_ignored = listed == Listed::AsIgnored && above.parent() == Some(base);
                 self.is_output(above) || (is_ignored && is_output_if_ignored(name(above)))
-            });
-        let mut visit = |entry: &Path, kind: fs::FileType, in_output: bool| {
-            if kind.is_dir() {
-                if name(entry) == ".git" {
-                    unsaved.push(entry.to_path_buf());
-                } else if !in_output && !self.is_output(entry) {
-                    // Virtual environments and caches mark themselves, whatever they are called.
-                    let marked = ["pyvenv.cfg", "CACHEDIR.TAG"]
-                        .iter()
-                        .any(|marker| entry.join(marker).exists());
-                    return if marked {
-                        Visit::SkipFolder
-                    } else {
-                        Visit::Continue
-                    };
-                }
-                return Visit::SkipFolder;
-            }
-            let has_content = || fs::metadata(entry).is_ok_and(|metadata| metadata.len() > 0);
-            if kind.is_file()
-                && !in_output
-                && !is_throwaway_file(name(entry))
-                && has_content()
-                && !(ignored && is_compiled(entry))
-            {
-                unsaved.push(entry.to_path_buf());
-            }
-            Visit::Continue
-        };
-        let Ok(kind) = fs::symlink_metadata(path).map(|metadata| metadata.file_type()) else {
-            return;
-        };
-        if visit(path, kind, in_output) == Visit::Continue && kind.is_dir() {
-            // What cannot be looked at may hold anything.
-            match paths::walk(path, |entry, kind| visit(entry, kind, false)) {
-                Ok(()) => {}
-                Err(Unseen::TooMany(folder) | Unseen::Unreadable(folder)) => unsaved.push(folder),
-            }
-        }
+            })
     }
+}
+
+/// Whether no program could delete anything by this path either.
+fn names_nothing(error: &io::Error) -> bool {
+    platform::files::is_absent(error)
+        || matches!(
+            error.kind(),
+            ErrorKind::InvalidFilename | ErrorKind::InvalidInput
+        )
+}
+
+/// What git itself leaves lying in its folder.
+fn is_git_leftover(name: &str) -> bool {
+    name.ends_with(".lock") || name.ends_with("MSG") || name == "gc.log"
+}
+
+/// Virtual environments and caches mark themselves, whatever they are called.
+fn is_marked_as_cache(folder: &Path) -> bool {
+    ["pyvenv.cfg", "CACHEDIR.TAG"]
+        .iter()
+        .any(|marker| folder.join(marker).exists())
+}
+
+/// Whether somebody would miss the file. One whose size cannot be told may hold anything.
+fn holds_work(file: &Path, listed: Listed) -> bool {
+    if is_throwaway_file(name(file)) {
+        return false;
+    }
+
+    let has_content = match fs::metadata(file) {
+        Ok(metadata) => metadata.len() > 0,
+        Err(error) => !platform::files::is_absent(&error),
+    };
+    has_content && !(listed == Listed::AsIgnored && is_compiled(file))
 }
 
 /// False if the folder cannot be read, so that what is in it is not taken for output.

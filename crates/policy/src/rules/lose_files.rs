@@ -160,10 +160,13 @@ fn loses_content(context: &Context, change: &Change, mode: &WriteMode, content: 
     {
         return false;
     }
-    let (machine, old) = (
-        context.machine,
-        text::read(&change.real).unwrap_or_default(),
-    );
+
+    let machine = context.machine;
+    let Ok(old) = text::try_read(&change.real) else {
+        // Nothing shows that any of it is kept.
+        return true;
+    };
+    let old = old.unwrap_or_default();
     let kept: BTreeSet<&str> = content.lines().map(str::trim).collect();
     let survives = |line: &str| kept.contains(line.trim());
     if !old.is_empty() && old.lines().all(survives) {

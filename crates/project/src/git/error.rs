@@ -16,6 +16,11 @@ impl GitError {
         Self("its answer made no sense".to_owned())
     }
 
+    /// One of the repository's own files, which git would read too, cannot be read.
+    pub(super) fn unreadable(name: &str, error: &io::Error) -> Self {
+        Self(format!("{name} cannot be read: {error}"))
+    }
+
     /// Takes git's complaint from what it printed.
     pub(super) fn from_complaint(errors: &[u8]) -> Self {
         let errors = String::from_utf8_lossy(errors);

@@ -36,7 +36,7 @@ pub struct Repo {
     git_folder: GitFolder,
     config: OnceCell<Result<Vec<(String, String)>, GitError>>,
     status: OnceCell<Result<Status, GitError>>,
-    submodules: OnceCell<Vec<PathBuf>>,
+    submodules: OnceCell<Result<Vec<PathBuf>, GitError>>,
 }
 
 /// Where git is to find a repository's history and index.
@@ -155,17 +155,29 @@ impl Repo {
 
     /// The folders that `.gitmodules` lists, checked out or not. Empty also if that file cannot be read.
     pub fn submodules(&self) -> &[PathBuf] {
-        self.submodules.get_or_init(|| {
-            let listing = text::read(&self.root.join(".gitmodules")).unwrap_or_default();
+        self.try_submodules().unwrap_or_default()
+    }
+
+    /// Like [`Self::submodules`], but a list that cannot be read is an error.
+    pub fn try_submodules(&self) -> Result<&[PathBuf], GitError> {
+        let read = || {
+            let listing = text::try_read(&self.root.join(".gitmodules"))
+                .map_err(|error| GitError::unreadable(".gitmodules", &error))?
+                .unwrap_or_default();
+
             let settings = listing
                 .lines()
                 .filter_map(|line| line.split_once('='))
                 .filter(|(key, _)| key.trim() == "path");
             let folders = settings.map(|(_, path)| paths::absolute(&self.root, path.trim()));
-            folders
+            Ok(folders
                 .filter(|folder| folder.starts_with(&self.root))
-                .collect()
-        })
+                .collect())
+        };
+        self.submodules
+            .get_or_init(read)
+            .as_deref()
+            .map_err(GitError::clone)
     }
 }
 

@@ -128,7 +128,7 @@ impl Repo {
         let mut status = Status(BTreeMap::new());
         for field in fields(&printed.stdout) {
             let [index, tree, b' ', name @ ..] = field else {
-                continue;
+                return Err(GitError::garbled());
             };
             let state = match (index, tree) {
                 (b'?', _) => FileState::Untracked,

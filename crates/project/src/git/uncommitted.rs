@@ -29,12 +29,8 @@ impl Repo {
         }
 
         files.extend(self.changed_out_of_sight()?);
-        for folder in self
-            .submodules()
-            .iter()
-            .filter(|folder| **folder != self.root)
-        {
-            if folder.join(".git").exists() && !folder.is_symlink() {
+        for folder in self.try_submodules()? {
+            if *folder != self.root && folder.join(".git").exists() && !folder.is_symlink() {
                 files.extend(Self::new(folder, &self.user).uncommitted(filters)?);
             }
         }
