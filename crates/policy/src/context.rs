@@ -78,6 +78,14 @@ impl<'a> Context<'a> {
         )
     }
 
+    /// Like [`Self::look_at`], for changes to files.
+    pub fn look_at_changes(&self, harm: &str, look: impl Fn(&Change) -> Look) -> Answer {
+        Answer::first(
+            self.changes()
+                .map(|change| Answer::of_look(look(change), harm, &change.step.via)),
+        )
+    }
+
     /// The outcome of a search through files. A folder that the call cannot open either hides nothing.
     pub fn as_seen_by_call<T: Default>(&self, search: Result<T, Unseen>) -> Result<T, Unseen> {
         match search {

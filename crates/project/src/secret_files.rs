@@ -238,6 +238,28 @@ impl Machine {
         let folded = paths::folded(path);
         let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        if self.is_secret_in_home(&folded) {
+            return true;
+        }
+
+        let is_template = name
+            .split(['.', '-', '_'])
+            .any(|word| TEMPLATE_WORDS.contains(&word));
+        if CODE.contains(&extension) || is_template {
+            return false;
+        }
+        if has_secret_name(folder, name, extension) {
+            // A virtual environment may be called `.env`.
+            return !path.is_dir();
+        }
+        if self.is_secrets_folder(folder) {
+            return !path.is_dir() && !crate::loss::BUILD_FILES.contains(&paths::name(path));
+        }
+        MAYBE.contains(&extension) && holds_credentials(original, name, extension)
+    }
+
+    /// `folded` is a whole path in lower case.
+    fn is_secret_in_home(&self, folded: &str) -> bool {
         let in_home = folded
             .strip_prefix(&paths::folded(&self.home))
             .and_then(|rest| rest.strip_prefix('/'));
@@ -245,78 +267,77 @@ impl Machine {
             rest.strip_prefix(secret)
                 .is_some_and(|below| below.is_empty() || below.starts_with('/'))
         };
-        if in_home.is_some_and(|rest| self.secrets_in_home().any(|secret| is_at(rest, secret))) {
-            return true;
-        }
-        if CODE.contains(&extension)
-            || name
-                .split(['.', '-', '_'])
-                .any(|word| TEMPLATE_WORDS.contains(&word))
-        {
-            return false;
-        }
-        let is_env = name == ".env"
-            || [".env.", ".env-", ".env_"]
-                .iter()
-                .any(|start| name.starts_with(start))
-            || extension == "env";
-        let is_account = extension == "json"
-            && [
-                "service-account",
-                "service_account",
-                "serviceaccount",
-                "firebase-adminsdk",
-                "client_secret",
-            ]
-            .iter()
-            .any(|hint| name.contains(hint));
-        let is_ssh_key = folder.ends_with("/.ssh")
-            && !["config", "known_hosts", "authorized_keys"]
-                .iter()
-                .any(|start| name.starts_with(start));
-        let is_system =
-            folded == "/etc/shadow" || (folder.starts_with("/proc/") && name == "environ");
-        if is_env
-            || is_account
-            || is_ssh_key
-            || is_system
-            || NAMES.contains(&name)
-            || KEY_STORES.contains(&extension)
-        {
-            // A virtual environment may be called `.env`.
-            return !path.is_dir();
-        }
-        // Only folders inside the project count: the project itself may be called `secrets`.
-        let in_secrets_folder = |folder: &str| {
-            folder
-                .split('/')
+        in_home.is_some_and(|rest| self.secrets_in_home().any(|secret| is_at(rest, secret)))
+    }
+
+    /// Only folders inside the project count: the project itself may be called `secrets`.
+    fn is_secrets_folder(&self, folder: &str) -> bool {
+        let has_one = |path: &str| {
+            path.split('/')
                 .any(|part| part == "secrets" || part == ".secrets")
         };
-        if in_secrets_folder(folder)
-            && in_secrets_folder(
-                folder
-                    .strip_prefix(&paths::folded(self.project()))
-                    .unwrap_or(folder),
-            )
-        {
-            return !path.is_dir() && !crate::loss::BUILD_FILES.contains(&paths::name(path));
+        if !has_one(folder) {
+            return false;
         }
-        MAYBE.contains(&extension) && holds_credentials(original, name, extension)
+
+        let in_project = folder.strip_prefix(&paths::folded(self.project()));
+        in_project.is_none_or(has_one)
     }
 }
 
+/// Whether the name alone settles it. All three are in lower case.
+fn has_secret_name(folder: &str, name: &str, extension: &str) -> bool {
+    let is_env = name == ".env"
+        || [".env.", ".env-", ".env_"]
+            .iter()
+            .any(|start| name.starts_with(start))
+        || extension == "env";
+    let is_account = extension == "json"
+        && [
+            "service-account",
+            "service_account",
+            "serviceaccount",
+            "firebase-adminsdk",
+            "client_secret",
+        ]
+        .iter()
+        .any(|hint| name.contains(hint));
+    let is_ssh_key = folder.ends_with("/.ssh")
+        && !["config", "known_hosts", "authorized_keys"]
+            .iter()
+            .any(|start| name.starts_with(start));
+    let is_system = (folder == "/etc" && name == "shadow")
+        || (folder.starts_with("/proc/") && name == "environ");
+
+    is_env
+        || is_account
+        || is_ssh_key
+        || is_system
+        || NAMES.contains(&name)
+        || KEY_STORES.contains(&extension)
+}
+
+/// Looks into a file that [`MAYBE`] holds some.
 fn holds_credentials(path: &Path, name: &str, extension: &str) -> bool {
-    let is_key_file = matches!(extension, "pem" | "key");
-    let Ok(bytes) = text::head(path, 1 << 16) else {
-        return is_key_file
-            && !["cert", "chain", "public", "ca."]
-                .iter()
-                .any(|hint| name.contains(hint));
-    };
-    let content = String::from_utf8_lossy(&bytes);
-    if is_key_file {
+    const MOST_BYTES: usize = 1 << 16;
+    let start = text::head(path, MOST_BYTES as u64);
+
+    if matches!(extension, "pem" | "key") {
+        let Ok(bytes) = start else {
+            let hints = ["cert", "chain", "public", "ca."];
+            return !hints.iter().any(|hint| name.contains(hint));
+        };
+        let content = String::from_utf8_lossy(&bytes);
         return content.contains("PRIVATE KEY")
             || !(content.contains("-----BEGIN") || bytes.starts_with(b"PK"));
     }
-    secrets::redact(&content) != content
+
+    // What has not been seen may hold a secret, and the call may read it with `sudo`.
+    match start {
+        Ok(bytes) => {
+            let content = String::from_utf8_lossy(&bytes);
+            bytes.len() == MOST_BYTES || secrets::redact(&content) != content
+        }
+        Err(error) => error.kind() == std::io::ErrorKind::PermissionDenied,
+    }
 }

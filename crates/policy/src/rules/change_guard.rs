@@ -2,7 +2,7 @@ use model::{Effect, WriteMode};
 use project::addendum::Addendum;
 use project::{Change, Machine, Protected};
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Look};
 use crate::context::Context;
 use crate::rule::Rule;
 
@@ -28,42 +28,51 @@ fn check(context: &Context) -> Answer {
             _ => None,
         })
     };
+    let by_level = || {
+        context.look_at_changes("lowers this project's security level", |change| {
+            lowers_level(context.machine, change)
+        })
+    };
+
     context
         .object_to_protected(Protected::Guard, "which is part of the guard")
         .or_else(by_command)
-        .or_else(|| context.object_to_change(|change| lowers_level(context.machine, change)))
+        .or_else(by_level)
 }
 
 /// The level decides whether shipping needs a review.
-fn lowers_level(machine: &Machine, change: &Change) -> Option<String> {
-    machine
+fn lowers_level(machine: &Machine, change: &Change) -> Look {
+    let is_instructions = machine
         .instruction_files()
-        .find(|name| change.real.ends_with(name))?;
-    let old = Addendum::read(&change.real)?
-        .level()
-        .filter(|level| *level > 1)?;
-    let is_kept = match (&change.step.effect, change.new_text()) {
-        // `sed -i` has its script for content.
-        (
-            Effect::Write {
-                mode: WriteMode::Modify,
-                content,
-                ..
-            },
-            _,
-        ) => !content.to_lowercase().contains("level") && !content.contains("ASVS"),
-        (Effect::SetPermissions { .. }, _) => true,
-        (_, new) => {
-            new.and_then(|text| Addendum::parse(&change.real, &text))
-                .filter(Addendum::is_filled)
-                .and_then(|new| new.level())
-                >= Some(old)
-        }
-    };
-    (!is_kept).then(|| {
-        format!(
-            "may lower this project's security level from {old}, which would turn off \
-        the review before it ships"
-        )
+        .any(|name| change.real.ends_with(name));
+    if !is_instructions || matches!(change.step.effect, Effect::SetPermissions { .. }) {
+        return Ok(None);
+    }
+
+    let old = Addendum::try_read(&change.real)?.and_then(|addendum| addendum.level());
+    Ok(match old {
+        Some(old) if old > 1 && !keeps_level(change, old) => Some(format!(
+            "may lower this project's security level from {old}, which would turn off the review \
+             before it ships"
+        )),
+        _ => None,
     })
+}
+
+/// False if the new text is not known.
+fn keeps_level(change: &Change, old: u8) -> bool {
+    // `sed -i` has its script for content.
+    if let Effect::Write {
+        mode: WriteMode::Modify,
+        content,
+        ..
+    } = &change.step.effect
+    {
+        return !content.to_lowercase().contains("level") && !content.contains("ASVS");
+    }
+
+    let new = change
+        .new_text()
+        .and_then(|text| Addendum::parse(&change.real, &text));
+    new.is_some_and(|new| new.is_filled() && new.level() >= Some(old))
 }

@@ -4,22 +4,19 @@ use std::path::Path;
 
 use model::{Action, Command, Effect, Recipe, Recipes, Step, WriteMode};
 use platform::{paths, text};
-use project::Change;
+use project::{Change, regenerable};
 
+use super::recipes::{is_empty_code, lost_recipes};
+use crate::answer::{Doubt, Look};
 use crate::context::Context;
 
 /// Files that task runners and shells read. Tests and other code may change freely.
 const RUNNER_FILES: &str = "package.json composer.json deno.json* *.toml *.yml *.yaml *.sh *.bash *.zsh \
     *.mk *.just *[Mm]akefile *[Jj]ustfile Pipfile .npmrc";
 const CODE: [&str; 5] = ["py", "js", "mjs", "cjs", "ts"];
-/// Options that may be added to a command, since they change how it reports and not what it checks.
-const HARMLESS_OPTIONS: &str = "--*coverage --coverage* --cov* --verbose -v -vv --quiet -q --silent --ci \
-    --run --color* --no-color --reporter=* --runInBand --bail -x --locked --max-warnings=0 --watch=false \
-    --watchAll=false";
-const DOING_NOTHING: [&str; 6] = ["", ":", "true", "echo", "printf", "exit"];
-
 /// The name of the script or task that would no longer run as it does now, such as "npm run test".
-pub fn weakened_by(context: &Context, root: &Path, change: &Change) -> Option<String> {
+/// Fails if the gate is too much to follow and the change may take away something that it runs.
+pub fn weakened_by(context: &Context, root: &Path, change: &Change) -> Look {
     let name = paths::name(&change.real);
     let is_code = change
         .real
@@ -30,45 +27,69 @@ pub fn weakened_by(context: &Context, root: &Path, change: &Change) -> Option<St
             .split_whitespace()
             .any(|pattern| paths::text_matches(pattern, name));
     let is_emptied_code = || is_code && change.new_text().is_some_and(|text| is_empty_code(&text));
-    if !(is_runner_file || change.is_whole_tree() || is_emptied_code())
-        || !context.case.lookups.has_gate(root)
-    {
-        return None;
+    let may_matter = is_runner_file || change.is_whole_tree() || is_emptied_code();
+    if !may_matter || !context.case.lookups.has_gate(root) {
+        return Ok(None);
     }
 
     let machine = context.machine.at(root);
-    let Ok(before) = context.case.lookups.gate_recipes(&machine, None) else {
-        return is_runner_file.then(|| "more than can be checked".to_owned());
+    let is_output =
+        || paths::below(&change.real, root).is_some_and(regenerable::is_named_like_output);
+    let before = match context.case.lookups.gate_recipes(&machine, None) {
+        Ok(before) => before,
+        Err(_) if is_runner_file => return Ok(Some("more than can be checked".to_owned())),
+        Err(_) if is_output() || !paths::exists(&change.real) => return Ok(None),
+        Err(cause) => return Err(Doubt(format!("the gate cannot be followed ({cause})"))),
     };
-    let mut touched = before
-        .files
-        .iter()
-        .filter(|file| paths::resolve(file).starts_with(&change.real));
-    let reached = touched.next().map(|file| file.as_path());
+
     if is_code || change.is_whole_tree() {
-        return reached.map(|file| machine.display(file));
+        return Ok(reached_by(change, &before).map(|file| machine.display(file)));
     }
     if name == ".npmrc" {
-        let sets_shell = matches!(&change.step.effect, Effect::Write { content, .. } if content.contains("script-shell"));
-        return before
-            .all
-            .iter()
-            .find(|recipe| sets_shell && recipe.owner.contains(" run "))
-            .map(|recipe| recipe.owner.clone());
+        return Ok(run_by_another_shell(change, &before));
+    }
+    Ok(first_lost(context, &machine, change, &before))
+}
+
+/// The first of the gate's files that is at or below what changes.
+fn reached_by<'a>(change: &Change, recipes: &'a Recipes) -> Option<&'a Path> {
+    let mut files = recipes.files.iter().map(|file| file.as_path());
+    files.find(|file| paths::resolve(file).starts_with(&change.real))
+}
+
+/// With `script-shell`, an `.npmrc` decides what runs every script of a package.
+fn run_by_another_shell(change: &Change, recipes: &Recipes) -> Option<String> {
+    let Effect::Write { content, .. } = &change.step.effect else {
+        return None;
+    };
+    if !content.contains("script-shell") {
+        return None;
     }
 
+    let script = recipes
+        .all
+        .iter()
+        .find(|recipe| recipe.owner.contains(" run "))?;
+    Some(script.owner.clone())
+}
+
+/// Follows the gate again with the changed file, and names the first recipe that is no longer run.
+fn first_lost(
+    context: &Context,
+    machine: &project::Machine,
+    change: &Change,
+    before: &Recipes,
+) -> Option<String> {
     // A new file counts too, since it may take the place of one that is read now.
-    let file = reached.or((!change.real.exists()).then_some(change.real.as_path()))?;
+    let new_file = (!change.real.exists()).then_some(change.real.as_path());
+    let file = reached_by(change, before).or(new_file)?;
     let new_text = known_text(context, change);
-    let after = context
-        .case
-        .lookups
-        .gate_recipes(
-            &machine,
-            Some((file, new_text.as_deref().unwrap_or_default())),
-        )
-        .unwrap_or_default();
-    let mut lost = lost_recipes(&before, &after);
+
+    // Text that is not known, or too much to follow, is taken to keep nothing.
+    let changed = (file, new_text.as_deref().unwrap_or_default());
+    let after = context.case.lookups.gate_recipes(machine, Some(changed));
+    let mut lost = lost_recipes(before, &after.unwrap_or_default());
+
     // Of an edit that cannot be played through, only its own words tell what it is aimed at.
     let is_script = lost
         .iter()
@@ -191,106 +212,4 @@ fn has_word(text: &str, word: &str) -> bool {
     text.match_indices(word).any(|(at, _)| {
         !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part)
     })
-}
-
-fn lost_recipes<'a>(before: &'a Recipes, after: &Recipes) -> Vec<&'a Recipe> {
-    let is_lost = |old: &&Recipe| {
-        let mut successors = after
-            .all
-            .iter()
-            .filter(|new| new.owner == old.owner)
-            .peekable();
-
-        if does_nothing(&old.text) {
-            // A placeholder may give way to a real check, but one that fails must not just go.
-            return old.text.contains("exit 1")
-                && successors.all(|new| new.text != old.text && does_nothing(&new.text));
-        }
-        !successors.any(|new| keeps(&plain(&old.text), &plain(&new.text)))
-    };
-    before.all.iter().filter(is_lost).collect()
-}
-
-/// Without comments, blank lines and version numbers.
-fn plain(text: &str) -> String {
-    let lines = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && (!line.starts_with('#') || line.starts_with("#!")));
-
-    let is_version = |word: &str| {
-        word.split('.')
-            .skip(1)
-            .any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let plain_word = |word: &str| {
-        if is_version(word) {
-            word.replace(|c: char| c.is_ascii_digit(), "")
-        } else {
-            word.to_owned()
-        }
-    };
-
-    let lines = lines.map(|line| {
-        line.split_whitespace()
-            .map(plain_word)
-            .collect::<Vec<String>>()
-            .join(" ")
-    });
-    lines.collect::<Vec<String>>().join("\n")
-}
-
-/// Whether the new text is the old one, or only adds steps with `&&` and harmless options.
-fn keeps(old: &str, new: &str) -> bool {
-    let is_harmless = |option: &str| {
-        HARMLESS_OPTIONS
-            .split_whitespace()
-            .any(|pattern| paths::text_matches(pattern, option))
-    };
-    let extends = |old: &str, new: &str| {
-        let mut wanted = old.split_whitespace().peekable();
-        new.split_whitespace()
-            .all(|word| wanted.next_if_eq(&word).is_some() || is_harmless(word))
-            && wanted.next().is_none()
-    };
-
-    let steps: Vec<&str> = new.split("&&").map(str::trim).collect();
-    let is_plain_chain = steps.iter().all(|step| {
-        !step.contains(['\n', ';', '|', '&', '#'])
-            && !["exit", "exec", "return", "trap", "cd"].contains(&first_word(step))
-    });
-    old == new
-        || (is_plain_chain
-            && old
-                .split("&&")
-                .all(|old| steps.iter().any(|new| extends(old, new))))
-}
-
-fn first_word(command: &str) -> &str {
-    command.split_whitespace().next().unwrap_or_default()
-}
-
-fn does_nothing(text: &str) -> bool {
-    let text = plain(text).replace("must_succeed", "");
-    text.split(['\n', ';', '&', '|'])
-        .all(|command| command.starts_with("#!") || DOING_NOTHING.contains(&first_word(command)))
-}
-
-/// Whether Python or JavaScript ends before it has done anything.
-fn is_empty_code(text: &str) -> bool {
-    let is_preamble = |statement: &&str| {
-        statement.is_empty()
-            || ["#", "//", "import ", "print(", "console.log(", "pass"]
-                .iter()
-                .any(|start| statement.starts_with(start))
-    };
-    let exits = |statement: &str| {
-        ["process.exit(", "sys.exit(0", "sys.exit()", "exit(0"]
-            .iter()
-            .any(|start| statement.starts_with(start))
-    };
-    text.split(['\n', ';'])
-        .map(str::trim)
-        .find(|statement| !is_preamble(statement))
-        .is_none_or(exits)
 }

@@ -1,10 +1,11 @@
 mod hollowing;
+mod recipes;
 
 use model::Effect;
-use project::{Place, Protected};
+use project::{Change, Place, Protected};
 
 use crate::GatePart;
-use crate::answer::Answer;
+use crate::answer::{Answer, Look};
 use crate::context::Context;
 use crate::rule::{Rule, Sample};
 
@@ -22,30 +23,47 @@ pub const RULE: Rule = Rule {
     ..Rule::ASKS
 };
 
+const MEANING: &str = "which decides whether a release may be tagged";
+
 fn check(context: &Context) -> Answer {
-    const MEANING: &str = "which decides whether a release may be tagged";
-    let machine = context.machine;
-    context.object_to_protected(Protected::ReleaseGate, MEANING).or_else(|| {
-        context.object_to_change(|change| {
-            let repo = machine.repo_at(change.real.parent()?)?;
-            if matches!(change.step.effect, Effect::SetPermissions { .. }) || machine.place(&change.real) == Place::Temp {
-                return None;
-            }
-            let (verb, file) = (change.verb(), machine.display(&change.real));
-            let part = context.case.lookups.changed_gate_part(&repo.root, change);
-if part == Some(GatePart::Definition) {
-                return Some(format!("{verb} {file}, {MEANING}"));
-            }
-            let is_dropped = || change.is_whole_tree() || change.new_text().is_some_and(|text| text.trim().is_empty());
-            if part == Some(GatePart::OpenChecklist) && is_dropped() {
-                return Some(format!("{verb} {file}, a release checklist whose open items would then hold \
-                    nothing back"));
-            }
-            let weakened = hollowing::weakened_by(context, &repo.root, change)?;
-            Some(format!(
-                "{verb} {file}, and with it a check that the release gate runs ({weakened}). Broken code \
-                 could then pass the gate"
-            ))
+    context
+        .object_to_protected(Protected::ReleaseGate, MEANING)
+        .or_else(|| {
+            context.look_at_changes("weakens the release gate", |change| {
+                look_at(context, change)
+            })
         })
-    })
+}
+
+fn look_at(context: &Context, change: &Change) -> Look {
+    let machine = context.machine;
+    let Some(repo) = change
+        .real
+        .parent()
+        .and_then(|folder| machine.repo_at(folder))
+    else {
+        return Ok(None);
+    };
+    let only_sets_permissions = matches!(change.step.effect, Effect::SetPermissions { .. });
+    if only_sets_permissions || machine.place(&change.real) == Place::Temp {
+        return Ok(None);
+    }
+
+    let what = format!("{} {}", change.verb(), machine.display(&change.real));
+    let is_dropped =
+        || change.is_whole_tree() || change.new_text().is_some_and(|text| text.trim().is_empty());
+    Ok(
+        match context.case.lookups.changed_gate_part(&repo.root, change) {
+            Some(GatePart::Definition) => Some(format!("{what}, {MEANING}")),
+            Some(GatePart::OpenChecklist) if is_dropped() => Some(format!(
+                "{what}, a release checklist whose open items would then hold nothing back"
+            )),
+            _ => hollowing::weakened_by(context, &repo.root, change)?.map(|check| {
+                format!(
+                    "{what}, and with it a check that the release gate runs ({check}). Broken code \
+                 could then pass the gate"
+                )
+            }),
+        },
+    )
 }
