@@ -92,7 +92,11 @@ impl Attempt<'_> {
         if judgement.verdict() != Verdict::Pass {
             judgement = self.stop(judgement, &pending, record, &mut reply)?;
         } else if judgement.saves_anyway {
-            self.save(&judgement, record);
+            let words = self.save(&judgement, record);
+            // Nobody is asked, so only a notice can tell that the copy is missing.
+            if record.snapshot.is_empty() && !words.is_empty() {
+                reply.add_notice(&words);
+            }
         }
 
         for notice in &judgement.notices {

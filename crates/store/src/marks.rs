@@ -122,17 +122,13 @@ impl Store {
 
     /// Notes that the agent wrote all that the file now holds.
     pub fn note_made_by_agent(&self, file: &Path) -> io::Result<()> {
-        self.put(
-            Mark::Made,
-            &file.to_string_lossy(),
-            &digest(text::head(file, text::MAX_BYTES)?),
-        )
+        self.put(Mark::Made, &file.to_string_lossy(), &content_digest(file)?)
     }
 
     /// Whether the file is still as [`Self::note_made_by_agent`] saw it. False if that cannot be told.
     pub fn is_made_by_agent(&self, file: &Path) -> bool {
         let noted = self.get::<String>(Mark::Made, &file.to_string_lossy());
-        noted.is_some() && noted == text::head(file, text::MAX_BYTES).ok().map(digest)
+        noted.is_some() && noted == content_digest(file).ok()
     }
 
     /// Waits until no other process holds this key. Closing the file releases it.
@@ -164,4 +160,21 @@ impl Store {
         }
         true
     }
+}
+
+/// Changes whenever the file does. Only the start of a large one is read, so its size and time stand for
+/// the rest.
+fn content_digest(file: &Path) -> io::Result<String> {
+    let start = text::head(file, text::MAX_BYTES)?;
+    if (start.len() as u64) < text::MAX_BYTES {
+        return Ok(digest(start));
+    }
+
+    let metadata = fs::metadata(file)?;
+    Ok(format!(
+        "{} {} {:?}",
+        digest(start),
+        metadata.len(),
+        metadata.modified()?
+    ))
 }

@@ -52,15 +52,15 @@ impl Snapshots {
         Ok(BufReader::new(File::open(self.manifest_path(id))?).lines())
     }
 
-    fn snapshot_ids(&self) -> Vec<String> {
-        let names = fs::read_dir(self.snapshots_dir())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        names
-            .filter_map(|name| name.strip_suffix(".jsonl").map(str::to_owned))
-            .collect()
+    /// Fails unless all could be listed, since pruning takes the content of any other for unused.
+    fn snapshot_ids(&self) -> io::Result<Vec<String>> {
+        let mut ids = Vec::new();
+        for entry in fs::read_dir(self.snapshots_dir())? {
+            if let Some(id) = entry?.file_name().to_string_lossy().strip_suffix(".jsonl") {
+                ids.push(id.to_owned());
+            }
+        }
+        Ok(ids)
     }
 
     /// Newest first. Snapshots that cannot be listed or read are left out.
@@ -68,7 +68,9 @@ impl Snapshots {
         let header = |id: &String| {
             serde_json::from_str::<Header>(&self.manifest_lines(id).ok()?.next()?.ok()?).ok()
         };
-        let mut headers: Vec<Header> = self.snapshot_ids().iter().filter_map(header).collect();
+
+        let ids = self.snapshot_ids().unwrap_or_default();
+        let mut headers: Vec<Header> = ids.iter().filter_map(header).collect();
         headers.sort_by_key(|header| std::cmp::Reverse(header.time));
         headers
     }

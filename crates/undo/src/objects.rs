@@ -1,7 +1,7 @@
 //! File content, stored once under its hash.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use platform::files;
@@ -33,16 +33,23 @@ impl Snapshots {
             .join(format!("part-{:x}", fastrand::u128(..)))
     }
 
-    /// Needs the snapshot lock. An object that a kill cut short has the wrong size, and is written again.
+    /// Needs the snapshot lock. An object that is damaged, or that a kill cut short, is written again.
     pub(crate) fn store_bytes(&self, content: &[u8]) -> io::Result<String> {
         let hash = blake3::hash(content).to_hex().to_string();
         let path = self.object_path(&hash);
         let mut file = files::creating_private()
+            .read(true)
             .write(true)
             .truncate(false)
             .open(path)?;
-        if file.metadata()?.len() != content.len() as u64 {
+
+        let mut stored = Vec::new();
+        file.read_to_end(&mut stored)?;
+        if stored != content {
+            // Another thread may be storing the same content, so the file is never emptied.
+            file.rewind()?;
             file.write_all(content)?;
+            file.set_len(content.len() as u64)?;
         }
         Ok(hash)
     }

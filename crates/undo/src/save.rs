@@ -198,7 +198,7 @@ impl Snapshots {
 
         files::create_private_dir(&self.objects_dir())?;
         let _lock = self.store.lock("snapshots")?;
-        let was_interrupted = self.begin_saving()?;
+        let last_save = self.begin_saving()?;
         let Listing {
             mut items, bytes, ..
         } = listing;
@@ -224,7 +224,7 @@ impl Snapshots {
         self.write_manifest(&header, &items)?;
 
         if let Some(limits) = request.limits {
-            self.prune_locked(limits, was_interrupted)?;
+            self.prune_locked(limits, last_save)?;
         }
         self.end_saving()?;
         Ok(header)
