@@ -7,6 +7,7 @@ pub mod parallel;
 pub mod paths;
 pub mod process;
 pub mod text;
+mod walk;
 
 #[cfg_attr(unix, path = "system/unix.rs")]
 #[cfg_attr(windows, path = "system/windows.rs")]
@@ -19,11 +20,14 @@ pub use environment::Environment;
 #[global_allocator]
 static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
 
+/// The operating systems whose differences matter to the guard.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Os {
     /// Or any other Unix.
     Linux,
+    /// macOS, whose disks usually ignore letter case.
     Mac,
+    /// Type-checked, and never run.
     Windows,
 }
 

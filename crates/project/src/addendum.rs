@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use platform::{paths, text};
 
-use crate::Machine;
+use crate::{Machine, Unreadable};
 
+/// What a new addendum starts with. Reading also accepts other levels, case and punctuation.
 pub const HEADING: &str = "## Project addendum: security scope";
 /// Fewer real answers than this is a template that nobody filled in.
 const FEWEST_ANSWERS: usize = 2;
@@ -16,14 +17,21 @@ const DERIVED: [&str; 5] = ["open", "review", "last review", "threat model", "fo
 /// The `Label: answer` bullets under the heading.
 #[derive(Debug)]
 pub struct Addendum {
+    /// The instructions file that holds it.
     pub file: PathBuf,
+    /// Each label with its answer, in order, answered or not.
     pub entries: Vec<(String, String)>,
 }
 
-/// The bytes from the heading to the next one of the same or a higher level.
+/// The bytes from the heading to the next one of the same or a higher level. `None` if there is no such
+/// heading outside code and comments.
 pub fn section(document: &str) -> Option<Range<usize>> {
-    let (mut at, mut fenced, mut commented) = (0, false, false);
+    let mut at = 0;
+    let mut fenced = false;
+    let mut commented = false;
+    // Where the heading starts, and its level.
     let mut found: Option<(usize, usize)> = None;
+
     for whole_line in document.split_inclusive('\n') {
         let line = text::without_mark(whole_line);
         fenced ^= line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
@@ -36,6 +44,7 @@ pub fn section(document: &str) -> Option<Range<usize>> {
                 .take_while(|byte| *byte == b'#')
                 .count()
         };
+
         let letters = || {
             line.chars()
                 .filter(char::is_ascii_alphabetic)
@@ -82,7 +91,7 @@ fn clean(text: &str) -> String {
     text.replace("**", "").trim().to_owned()
 }
 
-/// The label and answer of a bullet.
+/// The label and answer of a bullet. `None` for any other line.
 pub fn entry(line: &str) -> Option<(String, String)> {
     bullet(line)?
         .split_once(':')
@@ -90,10 +99,18 @@ pub fn entry(line: &str) -> Option<(String, String)> {
 }
 
 impl Addendum {
+    /// `None` if the file has no addendum, is missing or cannot be read.
     pub fn read(file: &Path) -> Option<Self> {
         Self::parse(file, &text::read(file)?)
     }
 
+    /// Like [`Self::read`], but a file that is there and cannot be read is an error.
+    pub fn try_read(file: &Path) -> Result<Option<Self>, Unreadable> {
+        let document = text::try_read(file).map_err(|error| Unreadable::new(file, error))?;
+        Ok(document.and_then(|document| Self::parse(file, &document)))
+    }
+
+    /// The addendum in this text, filled in or not. `file` is only recorded.
     pub fn parse(file: &Path, document: &str) -> Option<Self> {
         let mut entries: Vec<(String, String)> = Vec::new();
         for line in document[section(document)?].lines().skip(1) {
@@ -107,18 +124,21 @@ impl Addendum {
                 _ => {}
             }
         }
+
         Some(Self {
             file: file.to_path_buf(),
             entries,
         })
     }
 
+    /// Whether enough questions have real answers for the intake to count as done.
     pub fn is_filled(&self) -> bool {
         let is_question = |label: &str| {
             !DERIVED
                 .iter()
                 .any(|start| label.to_lowercase().starts_with(start))
         };
+
         self.entries
             .iter()
             .filter(|(label, answer)| is_question(label) && is_answer(answer))
@@ -126,7 +146,7 @@ impl Addendum {
             >= FEWEST_ANSWERS
     }
 
-    /// The answer whose label holds this lower-case text.
+    /// The first real answer whose label holds this lower-case text.
     pub fn answer(&self, label: &str) -> Option<&str> {
         let mut entries = self
             .entries
@@ -137,7 +157,7 @@ impl Addendum {
             .map(|(_, answer)| answer.as_str())
     }
 
-    /// The ASVS level, 1 to 3.
+    /// The ASVS level, 1 to 3. `None` if no answer gives one.
     pub fn level(&self) -> Option<u8> {
         let mut words = self
             .answer("asvs")?
@@ -159,19 +179,41 @@ impl Machine {
     }
 
     /// The filled-in addendum nearest to where the agent started. A worktree also has its main checkout's.
+    /// Files that cannot be read are passed over.
     pub fn addendum(&self) -> Option<Addendum> {
-        let filled_in = |folder: &Path| {
-            self.instruction_files()
-                .find_map(|name| Addendum::read(&folder.join(name)).filter(Addendum::is_filled))
-        };
+        let mut addenda = self
+            .addendum_places()
+            .filter_map(|file| Addendum::read(&file));
+        addenda.find(Addendum::is_filled)
+    }
+
+    /// Like [`Self::addendum`], but fails at a file that cannot be read and would have come first.
+    pub fn try_addendum(&self) -> Result<Option<Addendum>, Unreadable> {
+        for file in self.addendum_places() {
+            if let Some(addendum) = Addendum::try_read(&file)?
+                && addendum.is_filled()
+            {
+                return Ok(Some(addendum));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The files that may hold the addendum, nearest first.
+    fn addendum_places(&self) -> impl Iterator<Item = PathBuf> {
         let launch_dir = paths::resolve(&self.launch_dir);
-        let below_root = launch_dir
+        let mut folders: Vec<PathBuf> = launch_dir
             .ancestors()
-            .take_while(|folder| *folder != self.project() && folder.starts_with(self.project()));
-        below_root
-            .chain([self.project()])
-            .find_map(filled_in)
-            .or_else(|| filled_in(&self.main_checkout()))
+            .take_while(|folder| *folder != self.project() && folder.starts_with(self.project()))
+            .map(Path::to_path_buf)
+            .collect();
+        folders.push(self.project().to_path_buf());
+
+        // Finding the main checkout reads files, so it waits until the others have been tried.
+        let folders = folders
+            .into_iter()
+            .chain(std::iter::once_with(|| self.main_checkout()));
+        folders.flat_map(|folder| self.instruction_files().map(move |name| folder.join(name)))
     }
 
     /// The project's root, which for a linked worktree is that of the checkout it was made from.

@@ -25,9 +25,12 @@ const TEMP_FOLDERS: [&str; 7] = [
     "/dev/shm",
 ];
 
+/// Where a path lies, which decides whose files it may hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
+    /// In one of [`Machine::projects`].
     Project,
+    /// Below a temp folder, where nothing is meant to last.
     Temp,
     /// Anywhere else, in or out of the home folder.
     Outside,
@@ -35,6 +38,7 @@ pub enum Place {
 
 /// Answers questions about this machine, and remembers the answers for the length of one call.
 pub struct Machine {
+    /// As the environment spells it. See also [`Self::real_home`].
     pub home: PathBuf,
     /// The working directory of the call.
     pub cwd: PathBuf,
@@ -53,19 +57,17 @@ pub struct Machine {
 impl Machine {
     /// Looks nothing up yet. Both folders are absolute.
     pub fn new(user: &Arc<User>, cwd: PathBuf, launch_dir: PathBuf) -> Self {
-        let (real_home, projects, repos, last_folder, existing_secrets, anchors) =
-            Default::default();
         Self {
             home: user.home.clone(),
             cwd,
             launch_dir,
             user: Arc::clone(user),
-            real_home,
-            projects,
-            repos,
-            last_folder,
-            existing_secrets,
-            anchors,
+            real_home: OnceCell::new(),
+            projects: OnceCell::new(),
+            repos: RefCell::default(),
+            last_folder: RefCell::default(),
+            existing_secrets: OnceCell::new(),
+            anchors: OnceCell::new(),
         }
     }
 
@@ -90,6 +92,7 @@ impl Machine {
         if let Some(moved) = moved.filter(|moved| !moved.is_empty()) {
             return paths::absolute(&self.launch_dir, moved);
         }
+
         match agent.folder.strip_prefix(".config/") {
             Some(rest) => self.user.config_folder().join(rest),
             None => self.home.join(agent.folder),
@@ -101,6 +104,7 @@ impl Machine {
         self.home.join(".handhold")
     }
 
+    /// The home folder after symlinks, for comparing with resolved paths.
     pub fn real_home(&self) -> &Path {
         self.real_home.get_or_init(|| resolve(&self.home))
     }
@@ -121,6 +125,7 @@ impl Machine {
             let Some(repo) = repo else {
                 return vec![launch_dir];
             };
+
             let mut roots = vec![repo.root.clone()];
             if self.cwd != self.launch_dir
                 && let Some(other) = self.repo_at(&resolve(&self.cwd))
@@ -133,15 +138,19 @@ impl Machine {
         })
     }
 
-    /// The repository that holds a resolved folder.
+    /// The repository that holds a resolved folder: the nearest with a `.git`, whether or not git can read
+    /// it.
     pub fn repo_at(&self, folder: &Path) -> Option<Rc<Repo>> {
         if let Some(known) = self.repos.borrow().get(folder) {
             return known.clone();
         }
-        let repo = match paths::exists(&folder.join(".git")) {
-            true => Some(Rc::new(Repo::new(folder, &self.user))),
-            false => folder.parent().and_then(|parent| self.repo_at(parent)),
+
+        let repo = if paths::exists(&folder.join(".git")) {
+            Some(Rc::new(Repo::new(folder, &self.user)))
+        } else {
+            folder.parent().and_then(|parent| self.repo_at(parent))
         };
+
         self.repos
             .borrow_mut()
             .insert(folder.to_path_buf(), repo.clone());
@@ -165,22 +174,21 @@ impl Machine {
         let configured = self.environment().path("TMPDIR");
         let mut temps = TEMP_FOLDERS.iter().map(Path::new).chain(configured);
         let temp = temps.find(|temp| path.starts_with(temp) && path != *temp);
+
         // Whichever lies deeper decides.
         let claims = |folder: &Path| temp.as_ref().is_none_or(|temp| !temp.starts_with(folder));
-        let mut kept = self
-            .projects()
-            .iter()
-            .map(PathBuf::as_path)
-            .chain([self.real_home()]);
-        if self
-            .projects()
-            .iter()
+        let projects = self.projects().iter().map(PathBuf::as_path);
+        if projects
+            .clone()
             .any(|root| is_within(path, root) && claims(root))
         {
-            Place::Project
-        } else if temp.is_none()
-            || kept.any(|kept| is_within(kept, path) || (is_within(path, kept) && claims(kept)))
-        {
+            return Place::Project;
+        }
+
+        let touches =
+            |kept: &Path| is_within(kept, path) || (is_within(path, kept) && claims(kept));
+        let mut kept = projects.chain([self.real_home()]);
+        if temp.is_none() || kept.any(touches) {
             Place::Outside
         } else {
             Place::Temp

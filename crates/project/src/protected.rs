@@ -7,17 +7,25 @@ use platform::paths::{self, is_within};
 
 use crate::{Machine, Place};
 
+/// Where a project lists the findings that it has chosen to live with.
 pub const ACCEPTED_RISKS: &str = "accepted-risks.toml";
+/// A project's release gate, relative to its root.
 pub const GATE_SCRIPT: &str = "scripts/release-gate.sh";
 /// The git setting that says whether the gate's hooks apply in this clone, since husky's are committed.
 pub const GATE_SWITCH: &str = "handhold.gate";
 
+/// What a protected file decides. Each kind has its own rule and wording.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protected {
+    /// The guard's own program, settings and records.
     Guard,
+    /// What a coding agent may do.
     AgentConfig,
+    /// What git runs by itself.
     GitHooks,
+    /// What runs at log-in, in a new shell or on a schedule.
     Startup,
+    /// Whether a release may be tagged.
     ReleaseGate,
 }
 
@@ -97,8 +105,8 @@ fn rows(table: &'static [(Protected, &[&str])]) -> impl Iterator<Item = Row> {
 }
 
 impl Machine {
-    /// What a change to `path` would alter. `real` is where it resolves to. With [`Extent::Tree`], files
-    /// below it count too.
+    /// What a change to `path` would alter, and the protected file, or `None` if it is an ordinary one.
+    /// `real` is where it resolves to. With [`Extent::Tree`], files below it count too.
     pub fn protected(
         &self,
         path: &Path,
@@ -112,6 +120,7 @@ impl Machine {
         if self.place(real) == Place::Temp && !is_an_agents() {
             return None;
         }
+
         for spelling in [path, real] {
             let folded = paths::folded(spelling) + "/";
             let holds = |name: &str| {
@@ -123,18 +132,19 @@ impl Machine {
                 return Some((kind, spelling.to_path_buf()));
             }
         }
-        self.anchors
-            .get_or_init(|| self.find_anchors())
-            .iter()
-            .find_map(|anchor| {
-                if is_within(path, &anchor.path) || is_within(real, &anchor.real) {
-                    return Some((anchor.kind, path.to_path_buf()));
-                }
-                let inside = extent == Extent::Tree
-                    && is_within(&anchor.real, real)
-                    && paths::exists(&anchor.path);
-                inside.then(|| (anchor.kind, anchor.path.clone()))
-            })
+
+        for anchor in self.anchors.get_or_init(|| self.find_anchors()) {
+            if is_within(path, &anchor.path) || is_within(real, &anchor.real) {
+                return Some((anchor.kind, path.to_path_buf()));
+            }
+            if extent == Extent::Tree
+                && is_within(&anchor.real, real)
+                && paths::exists(&anchor.path)
+            {
+                return Some((anchor.kind, anchor.path.clone()));
+            }
+        }
+        None
     }
 
     fn in_any_project(&self) -> impl Iterator<Item = Row> {
@@ -177,11 +187,13 @@ impl Machine {
 fn anchors_below(base: &Path, real_base: &Path, rows: impl Iterator<Item = Row>) -> Vec<Anchor> {
     let mut anchors = Vec::new();
     // Most rows start in a folder that is not there, which one look settles for all of them.
-    let (mut looked_at, mut is_there) = ("", false);
+    let mut looked_at = "";
+    let mut is_there = false;
     for (kind, name) in rows {
         let top = name.split('/').next().unwrap_or(name);
         if top != looked_at {
-            (looked_at, is_there) = (top, paths::exists(&base.join(top)));
+            looked_at = top;
+            is_there = paths::exists(&base.join(top));
         }
 
         let real = if is_there {

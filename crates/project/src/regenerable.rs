@@ -160,6 +160,7 @@ const HOME_CACHES: &[&str] = &[
     ".local/share/pnpm/store",
 ];
 
+/// Whether a folder of this name can be made again, wherever it lies.
 pub fn is_cache_folder(name: &str) -> bool {
     CACHES.contains(&name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")
 }
@@ -181,7 +182,8 @@ pub(crate) fn is_output_if_ignored(name: &str) -> bool {
         || is_variant("build")
 }
 
-pub fn is_throwaway_file(name: &str) -> bool {
+/// Whether a tool makes files of this name again: logs, lockfiles, object code.
+pub(crate) fn is_throwaway_file(name: &str) -> bool {
     FILES.contains(&name)
         || name
             .rsplit_once('.')
@@ -201,10 +203,11 @@ pub fn is_named_like_output(relative: &Path) -> bool {
         || is_throwaway_file(paths::name(relative))
         || relative
             .iter()
-            .any(|part| part.to_str().is_some_and(|name| is_output_folder(name)))
+            .any(|part| part.to_str().is_some_and(is_output_folder))
 }
 
-pub fn is_home_cache(below_home: &Path) -> bool {
+/// Whether a path relative to home is in a package manager's downloads.
+pub(crate) fn is_home_cache(below_home: &Path) -> bool {
     HOME_CACHES
         .iter()
         .any(|cache| below_home.starts_with(cache))

@@ -131,11 +131,13 @@ pub(crate) struct Known {
 }
 
 impl Machine {
-    /// Whether the file holds credentials, under its own name or any that leads to it.
+    /// Whether the file holds credentials, under its own name or any that leads to it. One that cannot be
+    /// reached is judged by its name alone.
     pub fn is_secret(&self, path: &Path) -> bool {
         if self.is_named_secret(path) {
             return true;
         }
+
         let Ok(mut metadata) = fs::symlink_metadata(path) else {
             return false;
         };
@@ -147,6 +149,7 @@ impl Machine {
         if metadata.is_symlink() {
             metadata = fs::metadata(&real).unwrap_or(metadata);
         }
+
         let may_be_alias = metadata.is_file()
             && (files::may_have_other_names(&metadata) || !real.starts_with(&self.cwd));
         let is_known = || {
@@ -159,12 +162,16 @@ impl Machine {
     }
 
     /// [`Self::is_secret`] for what a walk from `root` comes to. It looks up no plain file on the disk.
-    pub fn secret_test<'a>(&'a self, root: &'a Path) -> impl Fn(&Path, fs::FileType) -> bool {
+    pub(crate) fn secret_test<'a>(
+        &'a self,
+        root: &'a Path,
+    ) -> impl Fn(&Path, fs::FileType) -> bool {
         let real_root = resolve(root);
         let has_hard_links = self
             .existing_secrets()
             .iter()
             .any(|known| known.may_have_other_names);
+
         move |path, kind| match paths::below(path, root) {
             Some(relative) if kind.is_file() && !has_hard_links => {
                 let real = real_root.join(relative);
@@ -212,7 +219,7 @@ impl Machine {
     }
 
     /// The usual places of credentials, whether or not they exist.
-    pub fn known_secrets(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn known_secrets(&self) -> impl Iterator<Item = PathBuf> {
         let keys = [".ssh/id_ed25519", ".ssh/id_rsa", ".ssh/id_ecdsa"];
         let in_project = [".env", ".env.local"].map(|name| self.project().join(name));
         keys.into_iter()
@@ -231,6 +238,28 @@ impl Machine {
         let folded = paths::folded(path);
         let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        if self.is_secret_in_home(&folded) {
+            return true;
+        }
+
+        let is_template = name
+            .split(['.', '-', '_'])
+            .any(|word| TEMPLATE_WORDS.contains(&word));
+        if CODE.contains(&extension) || is_template {
+            return false;
+        }
+        if has_secret_name(folder, name, extension) {
+            // A virtual environment may be called `.env`.
+            return !path.is_dir();
+        }
+        if self.is_secrets_folder(folder) {
+            return !path.is_dir() && !crate::loss::BUILD_FILES.contains(&paths::name(path));
+        }
+        MAYBE.contains(&extension) && holds_credentials(original, name, extension)
+    }
+
+    /// `folded` is a whole path in lower case.
+    fn is_secret_in_home(&self, folded: &str) -> bool {
         let in_home = folded
             .strip_prefix(&paths::folded(&self.home))
             .and_then(|rest| rest.strip_prefix('/'));
@@ -238,78 +267,77 @@ impl Machine {
             rest.strip_prefix(secret)
                 .is_some_and(|below| below.is_empty() || below.starts_with('/'))
         };
-        if in_home.is_some_and(|rest| self.secrets_in_home().any(|secret| is_at(rest, secret))) {
-            return true;
-        }
-        if CODE.contains(&extension)
-            || name
-                .split(['.', '-', '_'])
-                .any(|word| TEMPLATE_WORDS.contains(&word))
-        {
-            return false;
-        }
-        let is_env = name == ".env"
-            || [".env.", ".env-", ".env_"]
-                .iter()
-                .any(|start| name.starts_with(start))
-            || extension == "env";
-        let is_account = extension == "json"
-            && [
-                "service-account",
-                "service_account",
-                "serviceaccount",
-                "firebase-adminsdk",
-                "client_secret",
-            ]
-            .iter()
-            .any(|hint| name.contains(hint));
-        let is_ssh_key = folder.ends_with("/.ssh")
-            && !["config", "known_hosts", "authorized_keys"]
-                .iter()
-                .any(|start| name.starts_with(start));
-        let is_system =
-            folded == "/etc/shadow" || (folder.starts_with("/proc/") && name == "environ");
-        if is_env
-            || is_account
-            || is_ssh_key
-            || is_system
-            || NAMES.contains(&name)
-            || KEY_STORES.contains(&extension)
-        {
-            // A virtual environment may be called `.env`.
-            return !path.is_dir();
-        }
-        // Only folders inside the project count: the project itself may be called `secrets`.
-        let in_secrets_folder = |folder: &str| {
-            folder
-                .split('/')
+        in_home.is_some_and(|rest| self.secrets_in_home().any(|secret| is_at(rest, secret)))
+    }
+
+    /// Only folders inside the project count: the project itself may be called `secrets`.
+    fn is_secrets_folder(&self, folder: &str) -> bool {
+        let has_one = |path: &str| {
+            path.split('/')
                 .any(|part| part == "secrets" || part == ".secrets")
         };
-        if in_secrets_folder(folder)
-            && in_secrets_folder(
-                folder
-                    .strip_prefix(&paths::folded(self.project()))
-                    .unwrap_or(folder),
-            )
-        {
-            return !path.is_dir() && !crate::loss::BUILD_FILES.contains(&paths::name(path));
+        if !has_one(folder) {
+            return false;
         }
-        MAYBE.contains(&extension) && holds_credentials(original, name, extension)
+
+        let in_project = folder.strip_prefix(&paths::folded(self.project()));
+        in_project.is_none_or(has_one)
     }
 }
 
+/// Whether the name alone settles it. All three are in lower case.
+fn has_secret_name(folder: &str, name: &str, extension: &str) -> bool {
+    let is_env = name == ".env"
+        || [".env.", ".env-", ".env_"]
+            .iter()
+            .any(|start| name.starts_with(start))
+        || extension == "env";
+    let is_account = extension == "json"
+        && [
+            "service-account",
+            "service_account",
+            "serviceaccount",
+            "firebase-adminsdk",
+            "client_secret",
+        ]
+        .iter()
+        .any(|hint| name.contains(hint));
+    let is_ssh_key = folder.ends_with("/.ssh")
+        && !["config", "known_hosts", "authorized_keys"]
+            .iter()
+            .any(|start| name.starts_with(start));
+    let is_system = (folder == "/etc" && name == "shadow")
+        || (folder.starts_with("/proc/") && name == "environ");
+
+    is_env
+        || is_account
+        || is_ssh_key
+        || is_system
+        || NAMES.contains(&name)
+        || KEY_STORES.contains(&extension)
+}
+
+/// Looks into a file that [`MAYBE`] holds some.
 fn holds_credentials(path: &Path, name: &str, extension: &str) -> bool {
-    let is_key_file = matches!(extension, "pem" | "key");
-    let Ok(bytes) = text::head(path, 1 << 16) else {
-        return is_key_file
-            && !["cert", "chain", "public", "ca."]
-                .iter()
-                .any(|hint| name.contains(hint));
-    };
-    let content = String::from_utf8_lossy(&bytes);
-    if is_key_file {
+    const MOST_BYTES: usize = 1 << 16;
+    let start = text::head(path, MOST_BYTES as u64);
+
+    if matches!(extension, "pem" | "key") {
+        let Ok(bytes) = start else {
+            let hints = ["cert", "chain", "public", "ca."];
+            return !hints.iter().any(|hint| name.contains(hint));
+        };
+        let content = String::from_utf8_lossy(&bytes);
         return content.contains("PRIVATE KEY")
             || !(content.contains("-----BEGIN") || bytes.starts_with(b"PK"));
     }
-    secrets::redact(&content) != content
+
+    // What has not been seen may hold a secret, and the call may read it with `sudo`.
+    match start {
+        Ok(bytes) => {
+            let content = String::from_utf8_lossy(&bytes);
+            bytes.len() == MOST_BYTES || secrets::redact(&content) != content
+        }
+        Err(error) => error.kind() == std::io::ErrorKind::PermissionDenied,
+    }
 }

@@ -30,6 +30,7 @@ const BROWSER_PREFIXES: [&str; 7] = [
 pub struct Found {
     /// What it is, in words: "a GitHub token".
     pub kind: &'static str,
+    /// Where it is, in bytes.
     pub range: Range<usize>,
     /// False for placeholders, documented examples and publishable keys.
     looks_real: bool,
@@ -41,14 +42,14 @@ impl Found {
         let before = &text[self.range.start.saturating_sub(300)..self.range.start];
         let line = String::from_utf8_lossy(before.rsplit(|byte| *byte == b'\n').next()?);
         let mut names = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        names
-            .find(|name| {
-                BROWSER_PREFIXES
-                    .iter()
-                    .any(|prefix| name.starts_with(prefix))
-            })
-            .map(str::to_owned)
+        names.find(|name| is_browser_name(name)).map(str::to_owned)
     }
+}
+
+fn is_browser_name(name: &str) -> bool {
+    BROWSER_PREFIXES
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
 }
 
 /// Whether bytes that start like this are something other than text.
@@ -56,7 +57,7 @@ pub fn is_binary(start: &[u8]) -> bool {
     memchr::memchr(0, start).is_some()
 }
 
-/// The number of the line that holds this byte.
+/// The number of the line that holds this byte, counted from 1. Panics if `at` is past the end.
 pub fn line_at(text: &[u8], at: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text[..at]).count()
 }
@@ -87,6 +88,7 @@ pub fn redact(text: &str) -> String {
         .collect();
     assignments::find(text, &mut hidden);
     hidden.sort_by_key(|range| range.start);
+
     let mut redacted = String::with_capacity(text.len());
     let mut at = 0;
     for range in hidden {

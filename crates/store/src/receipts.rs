@@ -1,7 +1,7 @@
 //! Keeps the receipts of reviews: one JSON Lines file for each project.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use platform::files;
@@ -17,6 +17,7 @@ impl Store {
             .join(digest(project.to_string_lossy().as_bytes()) + ".jsonl")
     }
 
+    /// Appends it to those of the project that it names.
     pub fn add_receipt(&self, receipt: &Receipt) -> io::Result<()> {
         // The first newline closes a line that a full disk may have cut short.
         let line = format!("\n{}\n", serde_json::to_string(receipt)?);
@@ -35,11 +36,7 @@ impl Store {
         let path = self.receipts_path(project);
         let lines = match fs::read(&path) {
             Ok(lines) => lines,
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Vec::new()
-            }
+            Err(error) if files::is_absent(&error) => Vec::new(),
             Err(error) => {
                 return Err(format!(
                     "the record of its reviews, {}, cannot be read ({})",

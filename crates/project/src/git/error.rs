@@ -16,16 +16,19 @@ impl GitError {
         Self("its answer made no sense".to_owned())
     }
 
+    /// One of the repository's own files, which git would read too, cannot be read.
+    pub(super) fn unreadable(name: &str, error: &io::Error) -> Self {
+        Self(format!("{name} cannot be read: {error}"))
+    }
+
     /// Takes git's complaint from what it printed.
     pub(super) fn from_complaint(errors: &[u8]) -> Self {
         let errors = String::from_utf8_lossy(errors);
         let fatal = errors.lines().find_map(|line| line.strip_prefix("fatal: "));
-        Self(wording::shorten(
-            fatal
-                .or(errors.lines().next())
-                .unwrap_or("it gave no reason"),
-            200,
-        ))
+        let cause = fatal
+            .or(errors.lines().next())
+            .unwrap_or("it gave no reason");
+        Self(wording::shorten(cause, 200))
     }
 }
 

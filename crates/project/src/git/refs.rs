@@ -8,6 +8,7 @@ use platform::{paths, text};
 
 use super::{GitError, Repo, output};
 
+/// What is taken for the default branch where no remote has named one.
 pub const USUAL_DEFAULT_BRANCHES: [&str; 3] = ["main", "master", "trunk"];
 
 impl Repo {
@@ -56,16 +57,11 @@ impl Repo {
     /// The remote that is this `owner/name` on a forge, or this bare name.
     pub fn remote_known_as(&self, name: &str) -> Result<Option<&str>, GitError> {
         let ending = |address: &str| {
-            format!(
-                "/{}",
-                address
-                    .trim_end_matches('/')
-                    .trim_end_matches(".git")
-                    .replace(':', "/")
-                    .to_lowercase()
-            )
+            let bare = address.trim_end_matches('/').trim_end_matches(".git");
+            format!("/{}", bare.replace(':', "/").to_lowercase())
         };
         let wanted = ending(name.rsplit("://").next().unwrap_or(name));
+
         let mut remotes = self.forge_remotes()?.into_iter();
         Ok(remotes
             .find(|(_, address)| ending(address).replace('@', "/").ends_with(&wanted))
@@ -78,26 +74,18 @@ impl Repo {
         refs: &[String],
         kept: &[String],
     ) -> Result<Vec<String>, GitError> {
-        let mut arguments = vec![
-            "log".to_owned(),
-            "--format=%s".into(),
-            "--ignore-missing".into(),
-            "-1000".into(),
-        ];
-        arguments.extend(refs.iter().cloned());
-        arguments.push("--not".into());
-        arguments.extend(
-            kept.iter()
-                .filter(|revision| !revision.starts_with('-'))
-                .cloned(),
-        );
-        arguments.extend(refs.iter().map(|name| format!("--exclude={name}")));
-        arguments.extend([
-            "--exclude=refs/stash".into(),
-            "--glob=refs/*".into(),
-            "--".into(),
-        ]);
-        self.lines(&arguments.iter().map(String::as_str).collect::<Vec<&str>>())
+        let excluded: Vec<String> = refs
+            .iter()
+            .map(|name| format!("--exclude={name}"))
+            .collect();
+        let kept = kept.iter().filter(|revision| !revision.starts_with('-'));
+
+        let mut arguments = vec!["log", "--format=%s", "--ignore-missing", "-1000"];
+        arguments.extend(refs.iter().map(String::as_str));
+        arguments.push("--not");
+        arguments.extend(kept.chain(&excluded).map(String::as_str));
+        arguments.extend(["--exclude=refs/stash", "--glob=refs/*", "--"]);
+        self.lines(&arguments)
     }
 
     /// Whether merging the branch would change nothing, as after a squash merge: every file that it
@@ -114,12 +102,14 @@ impl Repo {
                 "--",
             ])
         };
+
         let (Ok(touched), Ok(different)) = (
             changed(&format!("HEAD...{branch}")),
             changed(&format!("HEAD..{branch}")),
         ) else {
             return false;
         };
+
         let different: std::collections::HashSet<String> = different.into_iter().collect();
         !touched.is_empty() && !touched.iter().any(|file| different.contains(file))
     }
@@ -142,12 +132,32 @@ impl Repo {
             .collect())
     }
 
-    /// A file as a commit has it, read like [`text::read`]. `None` if git gives no such file.
+    /// A file as a commit has it, read like [`text::read`]. `None` if the commit lacks it, and also if git
+    /// fails. Where that could let a call pass, use [`Self::try_read_at`].
     pub fn read_at(&self, commit: &str, file: &Path) -> Option<String> {
-        let name = format!("{commit}:{}", file.strip_prefix(&self.root).ok()?.display());
-        Some(text::decode(
-            &output(self.command().args(["cat-file", "blob", &name])).ok()?,
-        ))
+        self.blob(commit, file.strip_prefix(&self.root).ok()?).ok()
+    }
+
+    /// Like [`Self::read_at`], but `None` only means that the commit has nothing at that path.
+    pub fn try_read_at(&self, commit: &str, file: &Path) -> Result<Option<String>, GitError> {
+        let Ok(relative) = file.strip_prefix(&self.root) else {
+            return Ok(None);
+        };
+
+        // `cat-file` fails in the same way for a file that is absent and for one that is damaged.
+        let mut git = self.command();
+        git.args(["--literal-pathspecs", "ls-tree", "--end-of-options", commit])
+            .arg(relative);
+        if output(&mut git)?.is_empty() {
+            return Ok(None);
+        }
+        self.blob(commit, relative).map(Some)
+    }
+
+    fn blob(&self, commit: &str, relative: &Path) -> Result<String, GitError> {
+        let name = format!("{commit}:{}", relative.display());
+        let content = output(self.command().args(["cat-file", "blob", &name]))?;
+        Ok(text::decode(&content))
     }
 
     /// Each stash's commit and message, newest first.

@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use super::{GitError, Repo};
 
+/// A tag in this clone, which a server may or may not have.
 pub struct LocalTag {
+    /// Without `refs/tags/`.
     pub name: String,
     /// What it leads to, through any annotation.
     pub commit: String,
+    /// Only these go along with `--follow-tags`.
     pub is_annotated: bool,
 }
 
@@ -22,6 +25,7 @@ impl Repo {
             format,
             "refs/tags",
         ])?;
+
         let tags = lines.iter().map(|line| {
             let fields: Vec<&str> = line.split_ascii_whitespace().collect();
             Some(LocalTag {
@@ -46,6 +50,7 @@ impl Repo {
         } else {
             "--remotes".to_owned()
         };
+
         let mut arguments = vec!["rev-list", "--ignore-missing", "--tags", "--not", &fetched];
         arguments.extend(
             revisions

@@ -18,8 +18,11 @@ pub type ReceiptsOf<'a> = &'a dyn Fn(&Path) -> Result<Vec<Receipt>, String>;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Review {
+    /// It has run on the files as they are now.
     Fresh,
+    /// The files have changed since, or cannot be read.
     Stale,
+    /// There is no receipt of it.
     NeverRun,
     /// The security review said anything but "Ship".
     Objects,
@@ -28,6 +31,7 @@ pub enum Review {
 /// A security review that said anything but "Ship", and that no later one has lifted.
 #[derive(Serialize)]
 pub struct Objection {
+    /// When the review ended.
     pub time: Timestamp,
     /// The review's own words. `None` if it gave no verdict.
     pub quote: Option<String>,
@@ -38,20 +42,29 @@ pub struct Objection {
 /// Where a project stands.
 #[derive(Serialize)]
 pub struct Standing {
+    /// Its root.
     pub project: PathBuf,
+    /// The ASVS level, if an addendum gives one.
     pub level: Option<u8>,
     /// The file that holds the addendum.
     pub addendum: Option<PathBuf>,
+    /// One entry for each of the [`REVIEWERS`].
     pub reviews: BTreeMap<&'static str, Review>,
+    /// Its own, or else that of the folder whose reviews cover it.
     pub objection: Option<Objection>,
 }
 
 impl Standing {
+    /// For reports. Fails, with a clause, if receipts cannot be read. Files that cannot be read make every
+    /// review stale.
     pub fn of(machine: &Machine, receipts_of: ReceiptsOf) -> Result<Self, String> {
-        let (receipts, addendum) = (receipts_of(&machine.main_checkout())?, machine.addendum());
-        let state = receipts
-            .first()
-            .and_then(|_| git::fingerprint(machine, machine.project()).ok());
+        let receipts = receipts_of(&machine.main_checkout())?;
+        let addendum = machine.addendum();
+        let state = if receipts.is_empty() {
+            None
+        } else {
+            git::fingerprint(machine, machine.project()).ok()
+        };
         let mut reviews: BTreeMap<&str, Review> = REVIEWERS
             .map(|agent| (agent, Review::of(&receipts, agent, state.as_ref())))
             .into();
@@ -85,11 +98,12 @@ pub fn enclosing(
 ) -> Result<Option<PathBuf>, String> {
     let own = app.main_checkout();
     let is_below = own != started_in && own.starts_with(started_in);
-    let Some(outer) = (if is_below {
+    let outer = if is_below {
         Some(started_in)
     } else {
         own.parent()
-    }) else {
+    };
+    let Some(outer) = outer else {
         return Ok(None);
     };
 
@@ -112,14 +126,20 @@ impl Receipt {
 impl Review {
     /// Goes by when the subagent ran, whatever it said. `state` is that of the project's files now.
     pub fn of(receipts: &[Receipt], agent: &str, state: Option<&Fingerprint>) -> Self {
-        let own = || receipts.iter().filter(|receipt| receipt.agent == agent);
-        match own().next() {
-            None => Self::NeverRun,
-            _ if own().any(|receipt| receipt.is_of(state)) => Self::Fresh,
-            _ => Self::Stale,
+        let mut own = receipts
+            .iter()
+            .filter(|receipt| receipt.agent == agent)
+            .peekable();
+        if own.peek().is_none() {
+            Self::NeverRun
+        } else if own.any(|receipt| receipt.is_of(state)) {
+            Self::Fresh
+        } else {
+            Self::Stale
         }
     }
 
+    /// As `handhold status` shows it.
     pub fn words(self) -> &'static str {
         match self {
             Self::Fresh => "fresh",
@@ -154,6 +174,7 @@ impl Objection {
             Verdict::Objects(quote) => Some(quote),
             Verdict::Missing => None,
         };
+
         Some(Self {
             time: receipt.time,
             quote,
