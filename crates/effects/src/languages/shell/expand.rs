@@ -148,6 +148,10 @@ impl Shell<'_, '_> {
 
     /// The fields of a word, before their wildcards are matched.
     pub(super) fn split(&mut self, word: &Word) -> Vec<Field> {
+        if let Some(words) = self.distributed(word) {
+            return self.deeper(|shell| words.iter().flat_map(|word| shell.split(word)).collect());
+        }
+
         let mut fields = Fields {
             separators: Some(self.separators()),
             ..Fields::default()

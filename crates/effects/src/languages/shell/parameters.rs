@@ -1,6 +1,6 @@
 //! `$name` and `${...}`: what the name stands for, and the fields that the result makes.
 
-use shell::{Parameter, Part, bare_text};
+use shell::{Parameter, Part, Word, bare_text};
 
 use super::Shell;
 use super::expand::{Fields, Quoting, Treatment};
@@ -65,9 +65,6 @@ impl Shell<'_, '_> {
             items = vec![self.joined(&items)];
         } else if items.is_empty() && !is_list {
             items.push(String::new());
-        } else if flags.has('^') && items.len() > 1 {
-            // Each item gets the text around it, as a hole that stands for them all does.
-            items = vec![self.tracer.one_of(items)];
         }
 
         let treatment = self.treatment(&items, &flags, quoting);
@@ -80,6 +77,23 @@ impl Shell<'_, '_> {
                 None => fields.push(item, Quoting::Quoted),
             }
         }
+    }
+
+    /// zsh's `${^list}.txt`: one word for each item, with the rest of the word around it. `None` for any other word.
+    pub(super) fn distributed(&mut self, word: &Word) -> Option<Vec<Word>> {
+        let sign = Part::Bare("^".to_owned());
+        let (at, parameter) = word.iter().enumerate().find_map(|(at, part)| match part {
+            Part::Parameter(parameter) if parameter.flags.contains(&sign) => Some((at, parameter)),
+            _ => None,
+        })?;
+
+        let flags = Flags::read(&self.text(&parameter.flags));
+        let items = self.expansion(parameter, &flags, Quoting::Bare).items;
+        let with_item =
+            |item: String| [&word[..at], &[Part::Quoted(item)], &word[at + 1..]].concat();
+        self.tracer
+            .spend(64 * word.len() * items.len())
+            .then(|| items.into_iter().map(with_item).collect())
     }
 
     /// `None` for a result that stays as it is, even if it is empty.
