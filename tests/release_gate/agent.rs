@@ -58,12 +58,12 @@ fn every_route_to_a_tag_is_denied_with_the_gates_output() {
 fn with_the_rule_removed_none_of_them_is_denied() {
     let world = with_gate(GATE, FAILING);
     world.run(&["rules", "set", "release-gate", "off"]).ok();
-    TAGGING
-        .iter()
-        .for_each(|command| assert_ne!(world.bash(command).verdict, "deny", "{command}"));
-    MCP_TOOLS
-        .iter()
-        .for_each(|tool| assert_eq!(world.call(tool, json!({"repo": "project"})).verdict, "pass"));
+    for command in TAGGING {
+        assert_ne!(world.bash(command).verdict, "deny", "{command}");
+    }
+    for tool in MCP_TOOLS {
+        assert_eq!(world.call(tool, json!({"repo": "project"})).verdict, "pass");
+    }
 }
 
 #[test]
@@ -137,14 +137,21 @@ fn no_gate_warns_in_one_line_unless_configured_otherwise() {
 fn a_gate_that_hangs_is_killed_with_its_children() {
     let world = with_gate(
         GATE,
-        "#!/bin/sh\nsleep 300 &\necho $! >> \"$HOME/children\"\ntimeout 300 sleep 300 &\necho $! >> \"$HOME/children\"\nwait\n",
+        "#!/bin/sh\nsleep 300 &\necho $! >> \"$HOME/children\"\ntimeout 300 sleep 300 &\necho $! >> \
+         \"$HOME/children\"\nwait\n",
     );
     world.config("[release]\ntimeout_seconds = 1\n");
     let answer = world.bash("git tag v1");
     assert_eq!(answer.verdict, "deny");
     has(&answer.reason, "did not finish in time (1 s)");
     has(&answer.reason, "`timeout_seconds` under `[release]`");
-    assert_eq!(world.sh("sleep 0.3; for id in $(cat ~/children); do grep -hs '^State' /proc/$id/status | grep -v zombie || true; done"), "");
+    assert_eq!(
+        world.sh(
+            "sleep 0.3; for id in $(cat ~/children); do grep -hs '^State' /proc/$id/status | grep -v \
+             zombie || true; done"
+        ),
+        ""
+    );
     const { assert!(hosts::registration::TIMEOUT_SECONDS > store::config::LONGEST_GATE_SECONDS + 200) };
 }
 
@@ -242,6 +249,7 @@ fn the_gate_must_vouch_for_what_is_tagged() {
     );
     world.expect_from_hook("deny", &["git tag v1 HEAD~1"]);
     world.expect_from_hook("ask", &["git tag v1 \"$(./commit)\""]);
+
     world.sh("git commit -q --allow-empty -m Later");
     world.expect_from_hook(
         "pass",
@@ -251,6 +259,7 @@ fn the_gate_must_vouch_for_what_is_tagged() {
             "gh release create v2",
         ],
     );
+
     world.sh("rm -r ~/.handhold/state");
     world.expect_from_hook("ask", &["git push origin v1.2.3", "git push --tags"]);
     says(
@@ -306,11 +315,13 @@ fn the_gate_cannot_be_swapped_or_sidestepped_through_git() {
             "git tag -l | xargs git push origin",
         ],
     );
+
     world.sh("git switch -q --detach HEAD~1");
     world.expect_from_hook(
         "deny",
         &["git tag v2 main", "git switch main && git tag v2"],
     );
+
     let world = published(GATE, COUNTING);
     world.sh("git commit -q --allow-empty -m Later");
     world.expect_from_hook(
@@ -369,12 +380,14 @@ fn pushing_several_tags_asks_about_one_that_waits_on_another_commit() {
         ],
     );
     world.expect_from_hook("deny", &["git push origin v9.9.9 && gh release create v2"]);
+
     world.sh("git commit -q --allow-empty -m C; git tag light; git commit -q --allow-empty -m D; git tag -a v3 -m x");
     has(
         &world.bash("git push --tags").reason,
         "the tag light on another commit",
     );
     world.expect_from_hook("pass", &["git push --follow-tags"]);
+
     world.sh(
         "git commit -q --allow-empty -m E; git tag -a v4 -m x; git commit -q --allow-empty -m F",
     );

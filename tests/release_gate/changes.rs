@@ -22,9 +22,11 @@ fn changing_the_gate_asks() {
             "chmod +x scripts/release-gate.sh",
         ],
     );
+
     let world = with_gate(
         "Taskfile.yaml",
-        "version: '3'\ntasks:\n  build: make\n  test: pytest\n  release:gate:\n    deps: [test]\n    cmds: [oath]\n",
+        "version: '3'\ntasks:\n  build: make\n  test: pytest\n  release:gate:\n    deps: [test]\n    \
+         cmds: [oath]\n",
     );
     let edit = |old: &str| {
         world
@@ -39,6 +41,37 @@ fn changing_the_gate_asks() {
         "change-gate",
         &["rm Taskfile.yaml", "echo 'version: 3' > Taskfile.yml"],
     );
+}
+
+const BROKEN_TASKFILE: &str = "version: '3'\ntasks:\n  release:gate: [oath\n";
+
+#[test]
+fn changing_a_gate_that_does_not_parse_asks() {
+    let commands = ["echo 'version: 3' > Taskfile.yml"];
+    let world = published("Taskfile.yml", BROKEN_TASKFILE);
+    world.expect_from_hook("change-gate", &commands);
+    world.expect_from_hook("pass", &["echo 'a: 1' > other.yml"]);
+
+    let world = published("Taskfile.yml", "version: '3'\ntasks:\n  build: [make\n");
+    world.expect_from_hook("pass", &commands);
+}
+
+#[test]
+fn a_committed_gate_that_does_not_parse_is_not_taken_for_none() {
+    let world = published("Taskfile.yml", BROKEN_TASKFILE);
+    world.sh("rm Taskfile.yml");
+    says(&world, "git tag v1", "deny", "may hold a gate");
+
+    world.sh("git commit -qam Remove");
+    lacks(&world.bash("git tag v1").verdict, "deny");
+}
+
+#[test]
+fn an_include_that_git_does_not_hold_breaks_nothing() {
+    let taskfile = "version: '3'\nincludes:\n  release: ./local.yml\n";
+    let world = published("Taskfile.yml", taskfile);
+    world.write("local.yml", "version: '3'\ntasks:\n  notes: 'true'\n");
+    lacks(&world.bash("git tag v1").verdict, "deny");
 }
 
 #[test]
@@ -68,9 +101,9 @@ const MANIFEST: &str = r#"{"name": "app", "version": "1.0.0", "scripts": {"dev":
 /// A project whose gate runs this, with these files.
 fn running(command: &str, files: &[(&str, &str)]) -> World {
     let world = published(GATE, &format!("#!/bin/sh\n{command} || exit 1\n"));
-    files
-        .iter()
-        .for_each(|(name, content)| world.write(name, content));
+    for (name, content) in files {
+        world.write(name, content);
+    }
     world.sh("git add -A; git commit -qm Checks");
     world
 }
@@ -122,7 +155,8 @@ fn it_asks_by_whatever_route_the_script_is_changed() {
     );
     let python = |key: &str| {
         format!(
-            "python3 - <<'EOF'\nimport json\nd = json.load(open('package.json'))\nd{key} = 'true'\njson.dump(d, open('package.json', 'w'))\nEOF"
+            "python3 - <<'EOF'\nimport json\nd = json.load(open('package.json'))\nd{key} = 'true'\n\
+             json.dump(d, open('package.json', 'w'))\nEOF"
         )
     };
     for (hollowing, ordinary) in [
@@ -182,7 +216,8 @@ fn only_what_a_gate_runs_is_guarded_and_a_placeholder_may_become_real() {
 
 #[test]
 fn hollowing_out_make_targets_tasks_and_scripts_asks() {
-    let makefile = "VERSION = 1.0.0\nRUN = pytest\ntest: lint\n\t$(RUN) --expect $(VERSION)\nlint:\n\tci/lint\n\tnode test/all.js\nserve:\n\tflask run\n";
+    let makefile = "VERSION = 1.0.0\nRUN = pytest\ntest: lint\n\t$(RUN) --expect $(VERSION)\n\
+        lint:\n\tci/lint\n\tnode test/all.js\nserve:\n\tflask run\n";
     let files = [
         ("Makefile", makefile),
         ("ci/lint", "#!/bin/sh\n# Lints.\nruff check\n"),

@@ -9,8 +9,14 @@ fn gits_own_hooks_bind_everyone_and_leave_the_rest_working() {
     world.write(".git/hooks/pre-push", own);
     world.install();
     world.run(&["gate", "install"]).ok();
-    world.sh("git clone -q ~/origin.git ~/theirs -b main; cd ~/theirs; git commit -q --allow-empty -m T; git tag v0.9; git push -q origin main v0.9");
-    world.sh("git pull -q --tags; git gc -q; git commit -q --allow-empty -m A; git push -q; git tag -d v0.9; git fetch -q --tags; git rev-parse v0.9");
+    world.sh(
+        "git clone -q ~/origin.git ~/theirs -b main; cd ~/theirs; git commit -q --allow-empty -m T; git \
+         tag v0.9; git push -q origin main v0.9",
+    );
+    world.sh(
+        "git pull -q --tags; git gc -q; git commit -q --allow-empty -m A; git push -q; git tag -d v0.9; \
+         git fetch -q --tags; git rev-parse v0.9",
+    );
     assert_eq!(runs(&world), 0);
     has(&world.read("../pushed"), "refs/heads/main");
     for command in [
@@ -26,6 +32,7 @@ fn gits_own_hooks_bind_everyone_and_leave_the_rest_working() {
     assert_eq!(runs(&world), 1);
     world.run(&["gate", "uninstall"]).ok();
     assert_eq!(world.read(".git/hooks/pre-push"), own);
+
     world.sh("rm ~/green; git commit -q --allow-empty -m B; git tag v3; test ! -e .git/hooks/reference-transaction");
 }
 
@@ -40,11 +47,13 @@ fn status_says_when_they_no_longer_run_and_they_outlive_handhold() {
         &world.sh("git config core.hooksPath other; $HH status; git config --unset core.hooksPath"),
         "stopped running the release gate",
     );
+
     world.sh("$HH uninstall --yes; git gc -q");
     has(
         &world.try_sh("! git push -q origin v1").ok().err,
         "git config handhold.gate off",
     );
+
     world.sh("git config handhold.gate off; git push -q origin v1");
 }
 
@@ -122,6 +131,7 @@ fn they_refuse_a_commit_with_no_pass_and_uncommitted_changes() {
 
     world.sh("git commit -qam More");
     world.expect_from_hook("pass", &["git tag v1"]);
+
     world.sh("git commit -q --allow-empty -m Later; git tag v1 HEAD~1; git push -q origin v1");
     assert_eq!((tags_on_server(&world).as_str(), runs(&world)), ("v1", 1));
 }
@@ -185,6 +195,7 @@ fn switching_them_off_asks_and_is_reported() {
         world.sh("$HH gate install");
     }
     git_refuses(&world);
+
     world.sh("$HH gate uninstall");
     reports(&world, "");
 }
@@ -193,13 +204,14 @@ fn switching_them_off_asks_and_is_reported() {
 #[ignore = "needs husky"]
 fn husky_and_its_worktrees() {
     let mut world = with_hooks(published(GATE, FAILING));
-    ["node", "husky"]
-        .iter()
-        .for_each(|program| world.lend(program));
+    for program in ["node", "husky"] {
+        world.lend(program);
+    }
     world.sh("husky init; echo 'touch ~/husky-ran' > .husky/pre-commit");
     reports(&world, "husky has taken over");
     has(&world.sh("$HH gate install"), "Commit .husky");
     git_refuses(&world);
+
     world.sh("husky; git commit -q --allow-empty -m A; git push -q; test -e ~/husky-ran");
     reports(&world, "");
 
@@ -220,17 +232,19 @@ fn husky_and_its_worktrees() {
 #[ignore = "needs lefthook"]
 fn lefthook() {
     let world = with_hooks(published(GATE, FAILING));
-    ["node", "lefthook"]
-        .iter()
-        .for_each(|program| world.lend(program));
+    for program in ["node", "lefthook"] {
+        world.lend(program);
+    }
     world.write(
         "lefthook.yml",
         "pre-push:\n  commands:\n    mark:\n      run: touch ~/lefthook-ran\n",
     );
     world.sh("lefthook install");
     reports(&world, "lefthook has replaced");
+
     world.sh("$HH gate install");
     git_refuses(&world);
+
     world.sh("git push -q; test -e ~/lefthook-ran");
     reports(&world, "");
 }
@@ -248,6 +262,7 @@ fn pre_commit() {
 
     world.sh("pre-commit install --overwrite -t pre-push");
     reports(&world, "pre-commit has replaced");
+
     world.sh("$HH gate install; pre-commit install -t pre-push");
     git_refuses(&world);
     reports(&world, "");
@@ -269,9 +284,13 @@ fn a_global_hooks_folder_keeps_running_and_stays_as_it_is() {
     reports(&world, "");
     git_refuses(&world);
 
-    world.sh("git worktree add -q ~/tree; cd ~/tree; touch ~/no; ! git commit -q --allow-empty -m No; ! git tag v2; rm ~/no");
+    world.sh(
+        "git worktree add -q ~/tree; cd ~/tree; touch ~/no; ! git commit -q --allow-empty -m No; ! git \
+         tag v2; rm ~/no",
+    );
     world.sh("git commit -q --allow-empty -m Yes; git push -q");
     has(&world.read("../pushed"), "origin refs/heads/main");
+
     world.sh("$HH gate uninstall; git tag v2");
     assert_eq!(state(), before);
 }
@@ -286,6 +305,7 @@ fn settings_that_git_gets_from_the_environment_count() {
     )];
     reports(&world, "stopped running");
     world.expect_from_hook("deny", &["git commit --allow-empty -m x && git tag v1"]);
+
     world.sh("$HH gate install");
     git_refuses(&world);
 }

@@ -24,7 +24,10 @@ fn published(gate: &str, content: &str) -> World {
     let world = World::clean();
     world.write(gate, content);
     world.write("RELEASE.md", "- [x] Done\n");
-    world.sh("git add -A; git commit -qm Gate; git init -q --bare ~/origin.git; git remote add origin ~/origin.git; git push -qu origin main");
+    world.sh(
+        "git add -A; git commit -qm Gate; git init -q --bare ~/origin.git; git remote add origin \
+         ~/origin.git; git push -qu origin main",
+    );
     world
 }
 
@@ -44,7 +47,10 @@ fn with_hooks(world: World) -> World {
 
 /// Commits a checklist that is open or done.
 fn set_checklist(world: &World, mark: char) {
-    world.sh(&format!("echo '- [{mark}] Step' >> ~/steps; tail -n 1 ~/steps > RELEASE.md; git commit -q --allow-empty -am Checklist"));
+    world.sh(&format!(
+        "echo '- [{mark}] Step' >> ~/steps; tail -n 1 ~/steps > RELEASE.md; git commit -q --allow-empty \
+         -am Checklist"
+    ));
 }
 
 fn tags_on_server(world: &World) -> String {

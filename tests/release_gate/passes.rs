@@ -35,7 +35,8 @@ fn every_kind_of_change_to_a_tracked_file_counts() {
         "chmod +x README.md",
         "git update-index --assume-unchanged README.md; echo x >> README.md",
         "git update-index --skip-worktree README.md; echo x >> README.md",
-        "git -c protocol.file.allow=always submodule -q add ~/origin.git part; git commit -qm Part; echo x >> part/README.md",
+        "git -c protocol.file.allow=always submodule -q add ~/origin.git part; git commit -qm Part; \
+         echo x >> part/README.md",
     ] {
         let world = published(GATE, COUNTING);
         world.sh(change);
@@ -53,6 +54,7 @@ fn a_file_that_a_filter_stores_differently_is_not_a_change() {
     world.sh("git config filter.upper.clean 'tr a-z A-Z'; echo '*.bin filter=upper' > .gitattributes; echo abc > a.bin
         git add -A; git commit -qm Filtered; touch -d tomorrow a.bin");
     world.expect_from_hook("pass", &["git tag v1"]);
+
     world.sh("echo abd > a.bin");
     says(&world, "git tag v1", "deny", "a.bin");
 }
@@ -77,6 +79,7 @@ fn a_pass_with_uncommitted_changes_belongs_to_no_commit() {
         "does not count for a tag",
     );
     says(&world, "git push origin v1", "deny", "uncommitted");
+
     world.sh("git checkout -q .");
     says(&world, "git push origin v1", "deny", "[ ] Step");
 }
@@ -148,6 +151,7 @@ fn all_waiting_tags_count_however_many_and_old() {
     world.sh("GIT_COMMITTER_DATE=2001-01-01T00:00:00 git tag -a forgotten -m x HEAD~1
         for n in $(seq 40); do git tag -a v$n -m x; done; git push -q origin 'refs/tags/v*'; git commit -q --allow-empty -m Later");
     says(&world, "git push --tags", "ask", "the tag forgotten on");
+
     world.sh("git -C ~/origin.git tag -d $(seq -f v%g 30)");
     says(&world, "git push --follow-tags", "ask", "and 26 more");
 }
@@ -171,6 +175,7 @@ fn published_tags_are_never_asked_about() {
     // What the server said still counts when it is silent.
     world.sh("git remote set-url origin file://$HOME/origin.git");
     world.expect_from_hook("pass", &["git push --tags"]);
+
     world.sh("mv ~/origin.git ~/away.git");
     world.expect_from_hook("pass", &["git push --tags"]);
 }
@@ -229,7 +234,10 @@ fn asking_the_server_runs_nothing_that_the_repository_names_and_reaches_no_host_
 #[test]
 fn following_takes_only_the_tags_that_git_would_push() {
     let world = published(GATE, FAILING);
-    world.sh("git switch -qc side; git commit -q --allow-empty -m Side; git tag -a side-1 -m x; git switch -q main; git tag light");
+    world.sh(
+        "git switch -qc side; git commit -q --allow-empty -m Side; git tag -a side-1 -m x; git switch \
+         -q main; git tag light",
+    );
     run_as_agent(&world, "git push -q --follow-tags").ok();
     assert_eq!(tags_on_server(&world), "");
     world.expect_from_hook(
@@ -243,6 +251,7 @@ fn following_takes_only_the_tags_that_git_would_push() {
     // Git also follows tags on branches that the server has already.
     world.sh("git push -q origin side");
     world.expect_from_hook("ask", &["git push --follow-tags"]);
+
     world.sh("git push -q --follow-tags");
     assert_eq!(tags_on_server(&world), "side-1");
 }
@@ -363,6 +372,7 @@ fn writing_release_notes_does_not_change_what_is_released() {
             "git log >> README.md && gh release create v1 -F README.md",
         ],
     );
+
     set_checklist(&world, ' ');
     says(
         &world,
@@ -376,6 +386,7 @@ fn writing_release_notes_does_not_change_what_is_released() {
 fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
     let world = published(GATE, COUNTING);
     world.expect_from_hook("pass", &["gh release create v1"]);
+
     world.sh(
         "git clone -q ~/origin.git ~/theirs; cd ~/theirs; git commit -q --allow-empty -m Theirs; git push -q",
     );
@@ -385,6 +396,7 @@ fn a_forge_tags_its_own_latest_commit_whatever_was_last_fetched() {
         "deny",
         "merge or pull first",
     );
+
     world.sh(
         "git pull -q; git switch -qc side; git commit -q --allow-empty -m Side; git push -qu origin side",
     );
@@ -408,6 +420,7 @@ fn the_gate_is_told_the_name_of_the_tag() {
         &["git tag v1", "gh release create v2", "npm version patch"],
     );
     world.expect_from_hook("deny", &["git tag wrong"]);
+
     world.sh("git tag v3; ! git tag wrong; $HH gate run --tag v4");
     assert_eq!(
         world.sh("xargs < ~/names"),
@@ -519,7 +532,11 @@ fn a_release_counts_on_a_push_only_if_that_takes_its_tag_along() {
 #[test]
 fn a_release_does_not_count_on_a_push_that_may_have_failed() {
     let world = published(GATE, CHECKING);
-    world.write("release.js", "const {execSync} = require('child_process')\ntry { execSync('git push') } catch {}\nexecSync('gh release create v1')");
+    world.write(
+        "release.js",
+        "const {execSync} = require('child_process')\ntry { execSync('git push') } catch {}\n\
+         execSync('gh release create v1')",
+    );
     world.write(
         "Makefile",
         "sloppy:\n\t-git push\n\tgh release create v1\ncareful:\n\tgit push\n\tgh release create v1\n",
@@ -552,6 +569,7 @@ fn a_release_does_not_count_on_a_push_that_may_have_failed() {
             "task careful",
         ],
     );
+
     world.sh("git push -q");
     world.expect_from_hook("pass", &["git push origin main; gh release create v1"]);
 }

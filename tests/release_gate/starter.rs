@@ -6,6 +6,7 @@ use crate::*;
 fn the_starter_gate_checks_tests_tree_and_open_clauses() {
     let world = World::clean();
     assert_eq!(world.run(&["gate", "run"]).status, 1);
+
     world.write("package.json", r#"{"scripts": {"test": "node check.js"}}"#);
     world.write("../bin/npm", "#!/bin/sh\ntest ! -e \"$HOME/red\"\n");
     world.run(&["gate", "init"]).ok();
@@ -26,6 +27,7 @@ fn the_starter_gate_checks_tests_tree_and_open_clauses() {
         [false, false, true]
     );
     world.expect_from_hook("pass", &["git tag v1"]);
+
     world.write("../red", "");
     has(&world.bash("git tag v1").reason, "tests do not pass");
     has(&world.run(&["gate", "init"]).out, "already has a gate");
@@ -107,9 +109,9 @@ fn the_starter_gate_reads_checklists_as_people_write_them() {
 /// A committed project with these files and a starter gate.
 fn started(files: &[(&str, &str)], prepare: &str) -> World {
     let world = World::empty();
-    files
-        .iter()
-        .for_each(|(name, content)| world.write(name, content));
+    for (name, content) in files {
+        world.write(name, content);
+    }
     world.sh(&format!(
         "git init -q; {prepare}\n$HH gate init; git add -A; git commit -qm Start"
     ));
@@ -173,9 +175,9 @@ fn it_runs_the_test_script_or_else_the_build() {
                 ],
                 "",
             );
-            ["node", "npm"]
-                .iter()
-                .for_each(|program| world.lend(program));
+            for program in ["node", "npm"] {
+                world.lend(program);
+            }
             passes_until(&world, &app, "throw 1", cause);
         }
     }
@@ -188,7 +190,8 @@ fn it_uses_the_projects_own_python_and_only_runners_that_it_has() {
         .installed("python3", std::path::Path::new("/nowhere"))
         .unwrap();
     let environment = format!(
-        "echo env > .gitignore; {} -m venv --without-pip env; for folder in env/lib/*/site-packages; do touch $folder/only_here.py; done",
+        "echo env > .gitignore; {} -m venv --without-pip env; for folder in env/lib/*/site-packages; do \
+         touch $folder/only_here.py; done",
         python.display()
     );
     let test = "import unittest, only_here\nclass Test(unittest.TestCase):\n    def test_one(self): pass\n";

@@ -6,7 +6,9 @@ use crate::*;
 fn agrees_with_the_tool(programs: &[&str], prepare: &str, commands: &[(&str, bool)]) {
     for (command, tags) in commands {
         let world = published(GATE, FAILING);
-        programs.iter().for_each(|program| world.lend(program));
+        for program in programs {
+            world.lend(program);
+        }
         world.sh(&format!(
             "{prepare}\ngit add -A; git commit -q --allow-empty -m 'feat: prepare'"
         ));
@@ -42,12 +44,13 @@ fn changesets() {
 #[test]
 #[ignore = "needs changesets"]
 fn a_whole_release_with_changesets_meets_gits_hooks() {
-    const RELEASE: &str = "changeset version && git add -A && git commit -qm Version && changeset git-tag && git push -q --follow-tags";
+    const RELEASE: &str = "changeset version && git add -A && git commit -qm Version && changeset \
+        git-tag && git push -q --follow-tags";
     for (mark, tags) in [('x', "v1.1.0"), (' ', "")] {
         let world = with_hooks(published(GATE, CHECKING));
-        ["node", "changeset"]
-            .iter()
-            .for_each(|program| world.lend(program));
+        for program in ["node", "changeset"] {
+            world.lend(program);
+        }
         world.write(
             ".changeset/one.md",
             "---\n\"project\": minor\n---\n\nA change\n",
@@ -67,9 +70,9 @@ fn a_whole_release_with_changesets_meets_gits_hooks() {
 fn a_tool_that_hides_gits_refusal_is_not_relied_on() {
     const TAG: &str = "git commit -q --allow-empty -m Version && changeset git-tag";
     let world = with_hooks(published(GATE, FAILING));
-    ["node", "changeset"]
-        .iter()
-        .for_each(|program| world.lend(program));
+    for program in ["node", "changeset"] {
+        world.lend(program);
+    }
     world.sh(&format!("{CHANGESETS}; git add -A"));
     says(&world, TAG, "pass", "");
     lacks(&world.sh(TAG), "G2");

@@ -20,11 +20,8 @@ impl Gate {
         if paths::exists(&root.join(SCRIPT)) {
             return Ok(Some(Self::Script(root.join(SCRIPT))));
         }
-        match taskfile::NAMES
-            .iter()
-            .map(|name| root.join(name))
-            .find(|path| path.exists())
-        {
+
+        match root_taskfile(root) {
             Some(path) if text::read(&path).is_none() => Err(broken(&path, "cannot be read")),
             _ => find_task(root, &text::read),
         }
@@ -38,6 +35,19 @@ impl Gate {
         }
         find_task(&repo.root, &|file| repo.read_at(commit, file))
     }
+
+    /// Like [`Self::find_at`], for the checked-out commit. It may include a file that git does not hold, such
+    /// as one in a submodule, and only the working tree has that.
+    pub(crate) fn find_at_head(repo: &Repo, head: &str) -> Result<Option<Self>, Failure> {
+        let read = |file: &Path| repo.read_at(head, file).or_else(|| text::read(file));
+        Self::find_at(repo, head).or_else(|_| find_task(&repo.root, &read))
+    }
+}
+
+/// The Taskfile that Task would pick in this folder.
+pub(crate) fn root_taskfile(root: &Path) -> Option<PathBuf> {
+    let mut candidates = taskfile::NAMES.iter().map(|name| root.join(name));
+    candidates.find(|path| path.exists())
 }
 
 /// Those of these commits that have a gate, or of which that cannot be told.
@@ -54,7 +64,9 @@ pub(crate) fn gated_commits<'a>(repo: &Repo, commits: &[&'a str]) -> HashSet<&'a
 
     let mut gated = HashSet::new();
     for (commit, found) in commits.iter().zip(found.chunks(names.len())) {
-        if found[0] || (found.contains(&true) && !matches!(Gate::find_at(repo, commit), Ok(None))) {
+        let has_script = found[0];
+        let has_taskfile = found[1..].contains(&true);
+        if has_script || (has_taskfile && !matches!(Gate::find_at(repo, commit), Ok(None))) {
             gated.insert(*commit);
         }
     }
@@ -92,6 +104,7 @@ fn defining_file(
     if depth == DEEPEST_INCLUDE {
         return Err(broken(path, "is included too deeply"));
     }
+
     let document = yaml::parse(content)
         .map_err(|cause| broken(path, &format!("is not valid YAML: {cause}")))?;
     if taskfile::task(&document, name).is_some() {

@@ -15,6 +15,7 @@ use crate::{Failure, Gate, find};
 const WARNING: &str = "Release gate warning: ";
 const MOST_WARNINGS: usize = 5;
 
+/// A new tag runs the gate afresh, while an existing one may rest on an earlier pass.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Age {
     /// The tag is about to be made.
@@ -26,14 +27,17 @@ pub enum Age {
 /// Where a commit stands, if that does not refuse its tag.
 #[must_use]
 pub enum Standing {
+    /// The gate said yes to this commit when it last ran.
     Passed,
     /// The commit is checked out with nothing changed, so this gate can decide now.
     Due(Gate),
+    /// Neither the commit nor the working tree has a gate.
     NoGate,
 }
 
 /// Why a tag cannot go ahead.
 pub enum Refusal {
+    /// There may be a gate, and it cannot be put to work.
     Gate(Failure),
     /// These tracked files differ from the commit. Holds their names, in words.
     Uncommitted(String),
@@ -45,7 +49,9 @@ pub enum Refusal {
 
 /// A run of the gate that succeeded.
 pub struct Pass {
+    /// All that the gate printed. It may hold secrets.
     pub output: String,
+    /// Whole sentences, with secrets masked.
     pub warnings: Vec<String>,
 }
 
@@ -63,52 +69,58 @@ pub struct Keeper<'a> {
 }
 
 impl<'a> Keeper<'a> {
+    /// `filters` says whether git may run the repository's filters to find changes. Fails if git cannot tell
+    /// what is checked out.
     pub fn new(machine: &'a Machine, repo: &'a Repo, filters: Filters) -> Result<Self, GitError> {
-        let (head, git_folder) = (repo.commit("HEAD")?, repo.common_dir());
         Ok(Self {
             machine,
             repo,
             filters,
-            head,
-            git_folder,
+            head: repo.commit("HEAD")?,
+            git_folder: repo.common_dir(),
             gate: OnceCell::new(),
             uncommitted: OnceCell::new(),
         })
     }
 
     /// The checked-out commit, or `None` before the first one.
-    pub fn head(&self) -> Option<&str> {
+    pub(crate) fn head(&self) -> Option<&str> {
         self.head.as_deref()
     }
 
-    /// The checked-out gate. One that the commit has must be that one.
-    pub fn gate(&self) -> Result<Option<&Gate>, Failure> {
-        let find = || {
-            let gate = Gate::find(&self.repo.root)?;
-            let committed = self
-                .head()
-                .and_then(|head| Gate::find_at(self.repo, head).ok().flatten());
-            let cause = match (&gate, committed) {
-                (None, Some(_)) => {
-                    "it has been removed, but the last commit still has it. Bring it back, or commit its removal"
-                }
-                (Some(gate), Some(committed)) if *gate != committed => {
-                    "another gate, which is not committed, has taken its place. Remove that one, or commit it"
-                }
-                _ => return Ok(gate),
-            };
-            Err(Failure::CannotRun(cause.to_owned()))
+    /// The checked-out gate, or `None` if neither the working tree nor the commit has one.
+    pub(crate) fn gate(&self) -> Result<Option<&Gate>, Failure> {
+        match self.gate.get_or_init(|| self.find_gate()) {
+            Ok(gate) => Ok(gate.as_ref()),
+            Err(failure) => Err(failure.clone()),
+        }
+    }
+
+    /// Fails if an uncommitted change removes or replaces a gate that the commit has, or may have.
+    fn find_gate(&self) -> Result<Option<Gate>, Failure> {
+        let gate = Gate::find(&self.repo.root)?;
+        let Some(head) = self.head() else {
+            return Ok(gate);
         };
-        self.gate
-            .get_or_init(find)
-            .as_ref()
-            .map(Option::as_ref)
-            .map_err(Failure::clone)
+
+        let cause = match (&gate, Gate::find_at_head(self.repo, head)) {
+            (None, Ok(Some(_))) => {
+                "it has been removed, but the last commit still has it. Bring it back, or commit its removal"
+            }
+            (Some(gate), Ok(Some(committed))) if *gate != committed => {
+                "another gate, which is not committed, has taken its place. Remove that one, or commit it"
+            }
+            (_, Err(_)) => {
+                "the last commit has a Taskfile that cannot be read, and may hold a gate. Commit its repair"
+            }
+            _ => return Ok(gate),
+        };
+        Err(Failure::CannotRun(cause.to_owned()))
     }
 
     /// Those of these commits whose tags need a pass: all of them if a gate is checked out, and otherwise
     /// those that have a gate of their own.
-    pub fn gated<'c>(&self, commits: &[&'c str]) -> HashSet<&'c str> {
+    pub(crate) fn gated<'c>(&self, commits: &[&'c str]) -> HashSet<&'c str> {
         match self.gate() {
             Ok(None) => find::gated_commits(self.repo, commits),
             _ => commits.iter().copied().collect(),
@@ -116,13 +128,15 @@ impl<'a> Keeper<'a> {
     }
 
     /// Whether the gate passed when it last ran on this commit.
-    pub fn has_passed(&self, commit: &str) -> bool {
+    pub(crate) fn has_passed(&self, commit: &str) -> bool {
         self.outcome(commit) == Some(true)
     }
 
     /// Decides about a tag on this commit. `None` is the checked-out one.
     pub fn standing(&self, commit: Option<&str>, age: Age) -> Result<Standing, Refusal> {
-        if let Some(commit) = commit.filter(|commit| Some(*commit) != self.head()) {
+        if let Some(commit) = commit
+            && Some(commit) != self.head()
+        {
             return match self.outcome(commit) {
                 Some(true) => Ok(Standing::Passed),
                 _ if self.gated(&[commit]).is_empty() => Ok(Standing::NoGate),
@@ -137,11 +151,10 @@ impl<'a> Keeper<'a> {
         let Some(gate) = self.gate().map_err(Refusal::Gate)? else {
             return Ok(Standing::NoGate);
         };
-        match self
+        let uncommitted = self
             .uncommitted
-            .get_or_init(|| self.repo.uncommitted(self.filters))
-            .as_deref()
-        {
+            .get_or_init(|| self.repo.uncommitted(self.filters));
+        match uncommitted.as_deref() {
             Ok([]) => Ok(Standing::Due(gate.clone())),
             Ok(files) => Err(Refusal::Uncommitted(self.machine.name_files(files))),
             Err(error) => Err(Refusal::Gate(error.clone().into())),
@@ -152,10 +165,11 @@ impl<'a> Keeper<'a> {
     pub fn run(&self, gate: &Gate, tag: Option<&str>, seconds: u64) -> Result<Pass, Failure> {
         let is_committed = matches!(self.standing(None, Age::New), Ok(Standing::Due(_)));
         let untracked = self.repo.untracked()?;
-        let key = self
-            .head()
-            .filter(|_| is_committed)
-            .map(|head| self.key(head));
+        let key = match self.head() {
+            Some(head) if is_committed => Some(self.key(head)),
+            _ => None,
+        };
+
         let store = Store::of(self.machine);
         if let Some(key) = &key {
             store.take::<bool>(Mark::GatePassed, key);
@@ -173,36 +187,35 @@ impl<'a> Keeper<'a> {
         }
 
         let output = result?;
-        let own = output
-            .lines()
-            .filter(|line| line.starts_with(WARNING))
-            .take(MOST_WARNINGS);
-        let mut warnings: Vec<String> = own
-            .map(|line| wording::shorten(&secrets::redact(line), 400))
-            .collect();
-        if !is_committed {
-            warnings.push(
-                "This pass does not count for a tag, because not everything is committed."
-                    .to_owned(),
-            );
-        } else if !untracked.is_empty() {
-            warnings.push(format!(
-                "The release gate passed, but it also saw {}, which git does not track. A tag holds only what is committed.",
-                self.machine.name_files(&untracked)
-            ));
-        }
-        let changed = if is_committed {
-            self.repo.uncommitted(self.filters)?
+        let mut warnings = own_warnings(&output);
+        if is_committed {
+            warnings.extend(self.differences_from_commit(&untracked)?);
         } else {
-            Vec::new()
-        };
-        if !changed.is_empty() {
-            warnings.push(format!(
-                "The release gate passed, but it changed {}. A tag will not hold those changes unless they are committed first.",
-                self.machine.name_files(&changed)
-            ));
+            let words = "This pass does not count for a tag, because not everything is committed.";
+            warnings.push(words.to_owned());
         }
         Ok(Pass { output, warnings })
+    }
+
+    /// Warns of the files that a passing gate saw or changed, and that a tag will not hold.
+    fn differences_from_commit(&self, untracked: &[PathBuf]) -> Result<Vec<String>, GitError> {
+        let mut warnings = Vec::new();
+        if !untracked.is_empty() {
+            warnings.push(format!(
+"The release gate passed, but it also saw {}, which git does not track. A tag holds only what is committed.",
+self.machine.name_files(untracked)
+));
+        }
+
+        let changed = self.repo.uncommitted(self.filters)?;
+        if !changed.is_empty() {
+            warnings.push(format!(
+"The release gate passed, but it changed {}. A tag will not hold those changes unless they are \
+ committed first.",
+self.machine.name_files(&changed)
+));
+        }
+        Ok(warnings)
     }
 
     fn outcome(&self, commit: &str) -> Option<bool> {
@@ -214,6 +227,15 @@ impl<'a> Keeper<'a> {
     }
 }
 
+fn own_warnings(output: &str) -> Vec<String> {
+    output
+        .lines()
+        .filter(|line| line.starts_with(WARNING))
+        .take(MOST_WARNINGS)
+        .map(|line| wording::shorten(&secrets::redact(line), 400))
+        .collect()
+}
+
 impl Refusal {
     /// Whole sentences, with the cure. `tag` is such as "the tag v1".
     pub fn explain(&self, tag: &str) -> String {
@@ -221,13 +243,16 @@ impl Refusal {
         match self {
             Self::Gate(failure) => failure.to_string(),
             Self::Uncommitted(files) => format!(
-                "There are uncommitted changes to {files}, so the release gate would check something other than {tag}. Commit first, and then tag."
+                "There are uncommitted changes to {files}, so the release gate would check something \
+                 other than {tag}. Commit first, and then tag."
             ),
             Self::NeverChecked => format!(
-                "This makes or publishes {tag} on another commit than the checked-out one, and that commit has not passed the release gate. {CURE}"
+                "This makes or publishes {tag} on another commit than the checked-out one, and that \
+                 commit has not passed the release gate. {CURE}"
             ),
             Self::FailedEarlier => format!(
-                "This makes or publishes {tag} on another commit than the checked-out one, and the release gate said no to that commit. {CURE}"
+                "This makes or publishes {tag} on another commit than the checked-out one, and the \
+                 release gate said no to that commit. {CURE}"
             ),
         }
     }

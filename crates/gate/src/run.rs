@@ -30,15 +30,19 @@ const MISLEADING_VARIABLES: [&str; 9] = [
     "NPM_CONFIG_SCRIPT_SHELL",
 ];
 
+/// Why a gate has not passed. It displays as whole sentences, with secrets masked.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Failure {
+    /// It ran and said no. Holds the end of its output.
     #[error("The release gate says no. The end of its output:\n{0}")]
     Failed(String),
     #[error(
         "The release gate did not finish in time ({0} s) and was stopped. If it needs longer, raise \
          `timeout_seconds` under `[release]` in ~/.handhold/config.toml. The end of its output:\n{1}"
     )]
+    /// Holds the limit in seconds, and the end of its output.
     TimedOut(u64, String),
+    /// It gave no answer. Holds the cause, as a clause.
     #[error("The release gate cannot run: {0}.")]
     CannotRun(String),
 }
@@ -102,7 +106,9 @@ impl Run<'_> {
             .env("NO_COLOR", "1")
             .env(TAG_VARIABLE, self.tag);
         command.env(RUNNING_VARIABLE, self.repo.common_dir());
-        command.envs(path_with_handhold(self.repo.environment()).map(|path| ("PATH", path)));
+        if let Some(path) = path_with_handhold(self.repo.environment()) {
+            command.env("PATH", path);
+        }
 
         let time_left = Duration::from_secs(self.seconds).saturating_sub(self.started.elapsed());
         let finished = process::run(&mut command, time_left, Errors::Kept).map_err(|error| {
@@ -132,7 +138,8 @@ fn script_command(environment: &Environment, script: &Path) -> Result<Command, F
     let start = String::from_utf8_lossy(&start);
     if start.contains("\r\n") || start.starts_with(['\u{feff}', char::REPLACEMENT_CHARACTER]) {
         return Err(Failure::CannotRun(format!(
-            "{SCRIPT} has Windows line ends (CRLF), a byte-order mark or UTF-16 text; save it as plain UTF-8 with LF"
+            "{SCRIPT} has Windows line ends (CRLF), a byte-order mark or UTF-16 text; save it as plain \
+             UTF-8 with LF"
         )));
     }
 

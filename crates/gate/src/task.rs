@@ -21,6 +21,7 @@ pub(crate) fn run(run: &Run, root: &Path, taskfile: &Path) -> Result<String, Fai
         let records = tempfile::tempdir().map_err(|error| {
             Failure::CannotRun(format!("no temporary folder can be made: {error}"))
         })?;
+
         let mut command = run.environment.command(&program);
         // Only `--verbose` tells a task that was skipped from one that passed.
         command
@@ -31,7 +32,9 @@ pub(crate) fn run(run: &Run, root: &Path, taskfile: &Path) -> Result<String, Fai
             .arg(TASK);
         command.env("TASK_TEMP_DIR", records.path());
         // With this, `--force` is for the named task alone, and the others keep their preconditions.
-        command.envs(force.map(|_| ("TASK_X_GENTLE_FORCE", "1")));
+        if force.is_some() {
+            command.env("TASK_X_GENTLE_FORCE", "1");
+        }
         run.finish(command)
     };
 

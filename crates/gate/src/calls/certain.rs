@@ -10,7 +10,7 @@ use super::making::moves_head;
 use super::servers::carried;
 
 /// The steps before a release, as they concern one repository and the remote that is its forge.
-pub struct Before<'a> {
+pub(crate) struct Before<'a> {
     pub repo: &'a Repo,
     pub remote: &'a str,
     pub forge: &'a Forge,
@@ -19,7 +19,7 @@ pub struct Before<'a> {
 
 impl Before<'_> {
     /// Whether the server has a tag of this very name by then. The push that took it there is judged by itself.
-    pub fn has_pushed_tag(&self, name: &str) -> Result<bool, GitError> {
+    pub(crate) fn has_pushed_tag(&self, name: &str) -> Result<bool, GitError> {
         let mut made: Option<&Tag> = None;
         for (at, effect) in self.succeeded() {
             match effect {
@@ -38,12 +38,11 @@ impl Before<'_> {
                                 || (made.is_some() && paths::text_matches(pattern, name))
                         }
                         TagChoice::Following(_) => {
-                            made.is_some_and(|tag| {
+                            let is_annotated_on_head = made.is_some_and(|tag| {
                                 tag.kind == TagKind::Annotated && tag.target.is_none()
-                            }) && self
-                                .pushed_at(at + 1)
-                                .iter()
-                                .any(|branch| branch.takes_head)
+                            });
+                            let branches = self.pushed_at(at + 1);
+                            is_annotated_on_head && branches.iter().any(|branch| branch.takes_head)
                         }
                     };
                     if takes_it || carried(self.repo, push)?.iter().any(|tag| tag.name == name) {
@@ -58,15 +57,19 @@ impl Before<'_> {
 
     /// Whether the server's branch is by then at a commit that has just been let have a tag. Any name that the
     /// forge gives it is then as good.
-    pub fn has_pushed_tagged_commit(&self, branch: &str) -> bool {
-        let tags = self.succeeded().filter(|(_, effect)| {
-            matches!(effect, Effect::Tag(tag) if self.is_here(&tag.folder) && tag.target.is_none() && tag.route.is_local())
-        });
-        let (Some((tagged, _)), Some((pushed, last))) =
-            (tags.last(), self.pushes_to(branch).last())
-        else {
+    pub(crate) fn has_pushed_tagged_commit(&self, branch: &str) -> bool {
+        let tags_head =
+            |tag: &Tag| self.is_here(&tag.folder) && tag.target.is_none() && tag.route.is_local();
+        let tags = self
+            .succeeded()
+            .filter(|(_, effect)| matches!(effect, Effect::Tag(tag) if tags_head(tag)));
+        let Some((tagged, _)) = tags.last() else {
             return false;
         };
+        let Some((pushed, last)) = self.pushes_to(branch).last() else {
+            return false;
+        };
+
         tagged < pushed
             && last.takes_head
             && last.destination == branch
@@ -77,22 +80,23 @@ impl Before<'_> {
     }
 
     /// Whether a push has taken along tags that it did not name.
-    pub fn has_pushed_tags(&self) -> bool {
+    pub(crate) fn has_pushed_tags(&self) -> bool {
         let is_named =
             |choice: &TagChoice| matches!(choice, TagChoice::Matching(name) if !name.contains('*'));
-        self.succeeded()
-            .any(|(_, effect)| matches!(effect, Effect::PushTags(push) if self.is_here(&push.folder) && !is_named(&push.choice)))
+        self.succeeded().any(|(_, effect)| match effect {
+            Effect::PushTags(push) => self.is_here(&push.folder) && !is_named(&push.choice),
+            _ => false,
+        })
     }
 
     /// Each push that may go to this branch, with its position, whether or not it is certain to succeed.
-    pub fn pushes_to(&self, branch: &str) -> impl Iterator<Item = (usize, &PushedBranch)> {
+    pub(crate) fn pushes_to(&self, branch: &str) -> impl Iterator<Item = (usize, &PushedBranch)> {
         (0..self.steps.len()).filter_map(move |at| {
-            Some((
-                at,
-                self.pushed_at(at)
-                    .iter()
-                    .find(|own| may_go_to(own, branch))?,
-            ))
+            let pushed = self
+                .pushed_at(at)
+                .iter()
+                .find(|own| may_go_to(own, branch))?;
+            Some((at, pushed))
         })
     }
 

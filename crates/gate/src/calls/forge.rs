@@ -1,7 +1,5 @@
 //! A tag that a forge makes on the server, where none of git's hooks runs.
 
-use std::cell::RefCell;
-
 use model::{Forge, Step, Tag};
 use platform::paths;
 use project::git::{GitError, Repo, USUAL_DEFAULT_BRANCHES};
@@ -9,51 +7,45 @@ use project::git::{GitError, Repo, USUAL_DEFAULT_BRANCHES};
 use super::certain::Before;
 use super::making::moves_head;
 use super::servers::Server;
-use super::site::{Progress, Site};
-use super::{Context, Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
+use super::site::Site;
+use super::{Call, Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
 use crate::{Age, Refusal};
 
 const SAFE_WAY: &str =
     "Make the tag here, push it by its name, and add `--verify-tag` to `gh release create`.";
 
-pub fn examine(
-    context: &Context,
-    progress: &RefCell<Progress>,
-    tag: &Tag,
-    forge: &Forge,
-    earlier: &[Step],
-) -> Result<(), Stop> {
+/// Holds the commit that the forge would tag to the gate. Asks if that may be in another repository.
+pub(super) fn examine(call: &Call, tag: &Tag, forge: &Forge, earlier: &[Step]) -> Result<(), Stop> {
     if forge.needs_existing_tag {
         return Ok(());
     }
+
+    let machine = call.context.machine;
     let name = tag.name.as_deref();
     let Some(folder) = &tag.folder else {
         return Err(unchecked(name, UNKNOWN_REPOSITORY));
     };
-    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
-        return forge
-            .repo
-            .as_ref()
-            .map_or(Ok(()), |other| Err(unchecked(name, &format!("in {other}"))));
+    let Some(repo) = machine.repo_at(&paths::resolve(folder)) else {
+        return match &forge.repo {
+            Some(other) => Err(unchecked(name, &format!("in {other}"))),
+            None => Ok(()),
+        };
     };
-    let named_remote = forge
-        .repo
-        .as_deref()
-        .map(|named| repo.remote_known_as(named))
-        .transpose()?
-        .flatten();
+
+    let named_remote = match &forge.repo {
+        Some(named) => repo.remote_known_as(named)?,
+        None => None,
+    };
     let remote = match (named_remote, &forge.repo) {
         (Some(remote), _) => remote,
         (None, Some(other)) if !repo.forge_remotes()?.is_empty() => {
-            return Err(unchecked(
-                name,
-                &format!("in {other}, which is not this repository"),
-            ));
+            let place = format!("in {other}, which is not this repository");
+            return Err(unchecked(name, &place));
         }
         (None, _) => default_remote(repo.config()?),
     };
 
-    let site = Site::new(context, progress, &repo)?;
+    let site = Site::new(call, &repo)?;
     if !site.may_have_gate() {
         return site.without_gate();
     }
@@ -66,32 +58,28 @@ pub fn examine(
     judge(&site, tag, &before)?;
 
     // With no remote on a forge, only the folder's name says that this is the repository that was named.
-    let is_namesake = |named: &&String| {
-        named.rsplit('/').next().is_some_and(|last| {
-            last.eq_ignore_ascii_case(paths::name(&context.machine.main_checkout()))
-        })
-    };
-    match forge
-        .repo
-        .as_ref()
-        .filter(|named| named_remote.is_none() && !is_namesake(named))
+    if let Some(other) = &forge.repo
+        && named_remote.is_none()
     {
-        Some(other) => Err(unchecked(
-            name,
-            &format!("in {other}, which may not be this repository"),
-        )),
-        None => Ok(()),
+        let last_part = other.rsplit('/').next().unwrap_or(other);
+        if !last_part.eq_ignore_ascii_case(paths::name(&machine.main_checkout())) {
+            let place = format!("in {other}, which may not be this repository");
+            return Err(unchecked(name, &place));
+        }
     }
+    Ok(())
 }
 
 fn judge(site: &Site, tag: &Tag, before: &Before) -> Result<(), Stop> {
-    let (repo, name) = (site.repo, tag.name.as_deref());
+    let repo = site.repo;
+    let name = tag.name.as_deref();
     let server = site.context.servers.server(repo, before.remote);
     if let Some(name) = name
         && (server.listing.tags.contains_key(name) || before.has_pushed_tag(name)?)
     {
         return Ok(());
     }
+
     let target = match &tag.target {
         Some(target) => target.to_string(),
         None => default_branch(repo, before.remote, &server)?,
@@ -105,15 +93,16 @@ fn judge(site: &Site, tag: &Tag, before: &Before) -> Result<(), Stop> {
 
     if site.has_left_tag_to_git() {
         return Err(Stop::Refuse(format!(
-            "This could publish {} even if the release gate refuses it, since the code host makes any tag that it \
-             lacks. {SAFE_WAY}",
+            "This could publish {} even if the release gate refuses it, since the code host makes any \
+             tag that it lacks. {SAFE_WAY}",
             in_words(name)
         )));
     }
     if site.has_unchecked_bump() || before.steps.iter().any(|step| moves_head(repo, step)) {
         return Err(Stop::Refuse(
-            "This changes the code and then has the code host tag it, so the release gate would check something other \
-             than what is tagged. The release has to be a step of its own, once everything is committed and pushed."
+            "This changes the code and then has the code host tag it, so the release gate would check \
+             something other than what is tagged. The release has to be a step of its own, once \
+             everything is committed and pushed."
                 .to_owned(),
         ));
     }
@@ -134,6 +123,7 @@ fn judge_branch(
         commits.push(site.repo.commit(&pushed.source)?);
         is_replaced |= pushed.destination == branch && before.forge.relies_on.contains(&at);
     }
+
     let advice = if commits.is_empty() {
         let has_it_here = name.is_some_and(|name| {
             matches!(site.repo.commit(&format!("refs/tags/{name}")), Ok(Some(_)))
@@ -147,6 +137,7 @@ fn judge_branch(
         "That happens if the push fails. Join the two with `&&` and no pipe, or release in a call of its own."
             .to_owned()
     };
+
     // A push that may fail unnoticed may leave the branch where it is.
     if !is_replaced {
         commits.push(commit_on_server(site.repo, before.remote, server, branch)?);
@@ -159,12 +150,13 @@ fn judge_branch(
                 "on another commit, which is only known once it runs",
             ));
         }
-        match site.judge(name, commit.as_deref(), Age::New) {
-            Ok(result) => result?,
+        match site.standing(name, commit.as_deref(), Age::New) {
+            Ok(standing) => site.settle(standing, name)?,
             Err(Refusal::NeverChecked | Refusal::FailedEarlier) => {
                 return Err(Stop::Refuse(format!(
-                    "This could release code that has not passed the release gate. The code host would put {} on \
-                     another commit than the one checked out here: its own copy of {branch}. {advice}",
+                    "This could release code that has not passed the release gate. The code host would \
+                     put {} on another commit than the one checked out here: its own copy of {branch}. \
+                     {advice}",
                     in_words(name)
                 )));
             }
@@ -214,14 +206,12 @@ fn commit_on_server(
     server: &Server,
     branch: &str,
 ) -> Result<Option<String>, GitError> {
-    if let Some(commit) = server
-        .listing
-        .branches
-        .get(branch)
-        .filter(|_| server.has_answered)
+    if server.has_answered
+        && let Some(commit) = server.listing.branches.get(branch)
     {
         return Ok(Some(commit.clone()));
     }
+
     match repo.commit(&format!("refs/remotes/{remote}/{branch}"))? {
         Some(commit) if branch != "HEAD" => Ok(Some(commit)),
         _ => repo.commit(branch),

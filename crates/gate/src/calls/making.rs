@@ -1,38 +1,32 @@
 //! A tag that is made in a repository on this machine.
 
-use std::cell::RefCell;
-
 use model::{Effect, GitChange, Route, Step, Tag, TagKind};
 use platform::paths;
 use project::git::Repo;
 
-use super::site::{Progress, Site};
-use super::{Context, Stop, UNKNOWN_REPOSITORY, unchecked};
+use super::site::Site;
+use super::{Call, Stop, UNKNOWN_REPOSITORY, unchecked};
 
-pub fn examine(
-    context: &Context,
-    progress: &RefCell<Progress>,
-    tag: &Tag,
-    earlier: &[Step],
-) -> Result<(), Stop> {
+/// Holds the tag's commit to the gate, or leaves that to git's hooks if an earlier step decides which it is.
+pub(super) fn examine(call: &Call, tag: &Tag, earlier: &[Step]) -> Result<(), Stop> {
     let name = tag.name.as_deref();
     let Some(folder) = &tag.folder else {
         return Err(unchecked(name, UNKNOWN_REPOSITORY));
     };
-    let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
+    let Some(repo) = call.context.machine.repo_at(&paths::resolve(folder)) else {
         return Ok(());
     };
-    let site = Site::new(context, progress, &repo)?;
+    let site = Site::new(call, &repo)?;
 
-    let commit = tag
-        .target
-        .as_deref()
-        .map(|target| repo.commit(target))
-        .transpose()?;
+    let commit = match tag.target.as_deref() {
+        Some(target) => repo.commit(target)?,
+        None => None,
+    };
+    let is_unresolved = tag.target.is_some() && commit.is_none();
     let is_moved = earlier.iter().any(|step| moves_head(&repo, step));
     let is_edited = || earlier.iter().any(|step| changes_tracked_file(&repo, step));
-    if !is_moved && commit != Some(None) && !is_edited() {
-        site.judge_new(name, commit.flatten().as_deref().or(site.keeper.head()))?;
+    if !is_moved && !is_unresolved && !is_edited() {
+        site.judge_new(name, commit.as_deref().or(site.keeper.head()))?;
         if tag.kind == TagKind::ByTool {
             site.note_bump(&tag.route);
         }
@@ -42,7 +36,7 @@ pub fn examine(
     // What will be tagged cannot be looked at yet.
     if !site.may_have_gate() {
         site.without_gate()
-    } else if tag.route == Route::Hooked && site.has_hooks() && (is_moved || commit == Some(None)) {
+    } else if tag.route == Route::Hooked && site.has_hooks() && (is_moved || is_unresolved) {
         site.leave_to_git()
     } else if is_moved || is_edited() {
         Err(site.refuse_changed_code())
@@ -55,7 +49,7 @@ pub fn examine(
 }
 
 /// Whether the step may leave another commit checked out, or other files.
-pub fn moves_head(repo: &Repo, step: &Step) -> bool {
+pub(crate) fn moves_head(repo: &Repo, step: &Step) -> bool {
     let Effect::Git { repo: root, change } = &step.effect else {
         return false;
     };
@@ -77,6 +71,7 @@ fn changes_tracked_file(repo: &Repo, step: &Step) -> bool {
     if !paths::is_within(&real, &repo.root) {
         return false;
     }
+
     // A name that is only known at run time may be that of any file.
     if !path.is_known() {
         !matches!(repo.is_ignored(&real), Ok(true))

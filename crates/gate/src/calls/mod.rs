@@ -36,6 +36,12 @@ pub struct Context<'a> {
     pub harm_in_gate: &'a dyn Fn(&Repo) -> Option<String>,
 }
 
+/// One call, while its steps are judged in order.
+struct Call<'a> {
+    context: &'a Context<'a>,
+    progress: RefCell<Progress>,
+}
+
 /// What is held against one step.
 enum Stop {
     Refuse(String),
@@ -53,10 +59,13 @@ impl From<GitError> for Stop {
 /// Judges each tag that the steps make or push, and runs the gate where that is due. The first refusal
 /// decides. One yes covers the whole call, so a question names all that it covers.
 pub fn check(context: &Context, steps: &[Step]) -> ReleaseCheck {
-    let progress = RefCell::<Progress>::default();
+    let call = Call {
+        context,
+        progress: RefCell::default(),
+    };
     let mut check = ReleaseCheck::default();
     for (at, step) in steps.iter().enumerate() {
-        let Err(stop) = examine(context, &progress, step, &steps[..at]) else {
+        let Err(stop) = examine(&call, step, &steps[..at]) else {
             continue;
         };
 
@@ -68,6 +77,7 @@ pub fn check(context: &Context, steps: &[Step]) -> ReleaseCheck {
                 remember.extend(approvals);
                 continue;
             }
+            // The person is asked about this call already.
             (Stop::CannotTell(_), Some(ReleaseStop::Ask(..))) => continue,
             (Stop::CannotTell(error), _) => ReleaseStop::CannotTell(error.to_string()),
             (Stop::Ask(reason, approvals), _) => ReleaseStop::Ask(reason, approvals),
@@ -79,20 +89,15 @@ pub fn check(context: &Context, steps: &[Step]) -> ReleaseCheck {
         }
     }
 
-    check.notices = progress.into_inner().notices;
+    check.notices = call.progress.into_inner().notices;
     check
 }
 
-fn examine(
-    context: &Context,
-    progress: &RefCell<Progress>,
-    step: &Step,
-    earlier: &[Step],
-) -> Result<(), Stop> {
+fn examine(call: &Call, step: &Step, earlier: &[Step]) -> Result<(), Stop> {
     match &step.effect {
         Effect::Tag(tag) => match &tag.route {
-            Route::Forge(forge) => forge::examine(context, progress, tag, forge, earlier),
-            Route::Hooked | Route::Unhooked => making::examine(context, progress, tag, earlier),
+            Route::Forge(forge) => forge::examine(call, tag, forge, earlier),
+            Route::Hooked | Route::Unhooked => making::examine(call, tag, earlier),
         },
         // The question about the tag itself has said this.
         Effect::PushTags(push)
@@ -100,7 +105,7 @@ fn examine(
         {
             Ok(())
         }
-        Effect::PushTags(push) => pushing::examine(context, progress, push),
+        Effect::PushTags(push) => pushing::examine(call, push),
         _ => Ok(()),
     }
 }

@@ -1,28 +1,25 @@
 //! Existing tags that a push would publish.
 
-use std::cell::RefCell;
-
 use model::{Approval, Route, TagPush, wording};
 use platform::paths;
 use project::git::LocalTag;
 use store::Store;
 
-use super::site::{Progress, Site};
-use super::{Context, Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
+use super::site::Site;
+use super::{Call, Stop, UNKNOWN_REPOSITORY, in_words, unchecked};
 use crate::{Age, Refusal};
 
-pub fn examine(
-    context: &Context,
-    progress: &RefCell<Progress>,
-    push: &TagPush,
-) -> Result<(), Stop> {
+/// Holds each tag that is new to the server to the gate. Asks about those that it cannot judge from here.
+pub(super) fn examine(call: &Call, push: &TagPush) -> Result<(), Stop> {
+    let context = call.context;
     let Some(folder) = &push.folder else {
         return Err(unchecked(None, UNKNOWN_REPOSITORY));
     };
     let Some(repo) = context.machine.repo_at(&paths::resolve(folder)) else {
         return Ok(());
     };
-    let site = Site::new(context, progress, &repo)?;
+
+    let site = Site::new(call, &repo)?;
     site.warn_of_unchecked_bump();
     let waiting = context
         .servers
@@ -42,13 +39,14 @@ pub fn examine(
 
     let mut unjudged = Vec::new();
     for tag in tags {
-        match site.judge(Some(&tag.name), Some(&tag.commit), Age::Existing) {
-            Ok(result) => result?,
+        match site.standing(Some(&tag.name), Some(&tag.commit), Age::Existing) {
+            Ok(standing) => site.settle(standing, Some(&tag.name))?,
             Err(Refusal::NeverChecked) if !is_hooked => unjudged.push(tag),
             Err(Refusal::Uncommitted(_)) if !waiting.is_certain => unjudged.push(tag),
             Err(refusal) => return Err(Stop::Refuse(refusal.explain(&in_words(Some(&tag.name))))),
         }
     }
+
     let git_folder = repo.common_dir();
     let key = |tag: &LocalTag| Approval::Tag {
         git_folder: git_folder.clone(),
@@ -64,6 +62,7 @@ pub fn examine(
         };
         return Err(Stop::Ask(reason, unjudged.into_iter().map(key).collect()));
     }
+
     if ungated.is_empty() {
         Ok(())
     } else {
@@ -79,6 +78,7 @@ fn named(tags: &[&LocalTag]) -> String {
         .take(MOST_NAMED)
         .map(|tag| wording::shorten(&tag.name, 60))
         .collect();
+
     match names.as_slice() {
         [only] => in_words(Some(only)),
         [first @ .., last] if tags.len() <= MOST_NAMED => {
@@ -94,16 +94,17 @@ fn named(tags: &[&LocalTag]) -> String {
 
 fn unpublished(tags: &[&LocalTag]) -> String {
     format!(
-        "This publishes {} on another commit than the checked-out one. The release gate has never passed that code, \
-         so say no unless you mean to release it unchecked.",
+        "This publishes {} on another commit than the checked-out one. The release gate has never \
+         passed that code, so say no unless you mean to release it unchecked.",
         named(tags)
     )
 }
 
 fn perhaps_unpublished(tags: &[&LocalTag]) -> String {
     format!(
-        "This may publish {}, whose code the release gate has never passed. The server could not be asked what it \
-         has already. Say yes only if you have released that code before, or mean to release it unchecked.",
+        "This may publish {}, whose code the release gate has never passed. The server could not be \
+         asked what it has already. Say yes only if you have released that code before, or mean to \
+         release it unchecked.",
         named(tags)
     )
 }

@@ -21,13 +21,14 @@ pub struct Servers<'a> {
 
 /// What is known of a remote.
 #[derive(Default)]
-pub struct Server {
+pub(crate) struct Server {
     pub listing: Listing,
     /// If not, the listing is the last one that it gave, or empty.
     pub has_answered: bool,
 }
 
-pub struct Waiting {
+/// The tags that a push may publish.
+pub(crate) struct Waiting {
     /// Newest first.
     pub tags: Vec<LocalTag>,
     /// Whether the server has said that it lacks them. If not, it may have them.
@@ -54,37 +55,37 @@ impl<'a> Servers<'a> {
         let Some(address) = repo.push_address(remote) else {
             return Rc::default();
         };
-        let ask = || {
-            let reach = if self.wait.is_some() {
-                Reach::Network
-            } else {
-                Reach::ThisMachine
-            };
-            if let Some(wait) = self.wait {
+
+        let mut answers = self.answers.borrow_mut();
+        let answer = answers
+            .entry(address)
+            .or_insert_with_key(|address| Rc::new(self.ask(repo, address)));
+        Rc::clone(answer)
+    }
+
+    fn ask(&self, repo: &Repo, address: &str) -> Server {
+        let reach = match self.wait {
+            Some(wait) => {
                 wait(PATIENCE_SECONDS);
+                Reach::Network
             }
-            let Some(listing) = repo.ask_server(&address, reach) else {
-                let listing = self.store.get(Mark::Server, &address).unwrap_or_default();
-                return Rc::new(Server {
-                    listing,
-                    has_answered: false,
-                });
-            };
-            if reach == Reach::Network {
-                // This only spares a question on a day when the server is silent.
-                _ = self.store.put(Mark::Server, &address, &listing);
-            }
-            Rc::new(Server {
-                listing,
-                has_answered: true,
-            })
+            None => Reach::ThisMachine,
         };
-        Rc::clone(
-            self.answers
-                .borrow_mut()
-                .entry(address.clone())
-                .or_insert_with(ask),
-        )
+        let Some(listing) = repo.ask_server(address, reach) else {
+            return Server {
+                listing: self.store.get(Mark::Server, address).unwrap_or_default(),
+                has_answered: false,
+            };
+        };
+
+        if reach == Reach::Network {
+            // This only spares a question on a day when the server is silent.
+            _ = self.store.put(Mark::Server, address, &listing);
+        }
+        Server {
+            listing,
+            has_answered: true,
+        }
     }
 
     /// The tags that the push carries and that are not known to be on the server. That is asked only if
@@ -122,14 +123,16 @@ impl<'a> Servers<'a> {
 }
 
 /// The existing tags that the push takes along if the server lacks them.
-pub fn carried(repo: &Repo, push: &TagPush) -> Result<Vec<LocalTag>, GitError> {
+pub(crate) fn carried(repo: &Repo, push: &TagPush) -> Result<Vec<LocalTag>, GitError> {
     let mut tags = repo.tags()?;
     tags.retain(|tag| !push.except.contains(&tag.name));
     match &push.choice {
         TagChoice::Matching(pattern) => tags.retain(|tag| paths::text_matches(pattern, &tag.name)),
         TagChoice::Following(revisions) => {
             tags.retain(|tag| tag.is_annotated);
-            if let Some(revisions) = revisions.as_ref().filter(|_| !tags.is_empty()) {
+            if let Some(revisions) = revisions
+                && !tags.is_empty()
+            {
                 let left_behind = repo.commits_left_behind(&push.remote, revisions)?;
                 tags.retain(|tag| !left_behind.contains(&tag.commit));
             }

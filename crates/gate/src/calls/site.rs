@@ -7,13 +7,13 @@ use model::Route;
 use project::git::{Filters, GitError, Repo};
 use store::config::WithoutGate;
 
-use super::{Context, Stop, in_words};
+use super::{Call, Context, Stop, in_words};
 use crate::git_hooks::{self, State};
 use crate::{Age, Gate, Keeper, Refusal, Standing};
 
 /// What the earlier steps of the call have settled.
 #[derive(Default)]
-pub struct Progress {
+pub(crate) struct Progress {
     /// The repositories whose gate has passed, each with the tag that it was told of.
     passes: Vec<(PathBuf, Option<String>)>,
     /// The repositories in which a tag has been left to git's hooks.
@@ -24,7 +24,8 @@ pub struct Progress {
     pub notices: Vec<String>,
 }
 
-pub struct Site<'a> {
+/// One repository, as a step of the call finds it.
+pub(crate) struct Site<'a> {
     pub context: &'a Context<'a>,
     pub repo: &'a Repo,
     pub keeper: Keeper<'a>,
@@ -33,11 +34,8 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(
-        context: &'a Context<'a>,
-        progress: &'a RefCell<Progress>,
-        repo: &'a Repo,
-    ) -> Result<Self, GitError> {
+    pub(crate) fn new(call: &'a Call<'a>, repo: &'a Repo) -> Result<Self, GitError> {
+        let Call { context, progress } = call;
         let filters = if context.wait.is_some() {
             Filters::MayRun
         } else {
@@ -53,35 +51,43 @@ impl<'a> Site<'a> {
         })
     }
 
-    pub fn has_hooks(&self) -> bool {
+    /// Whether git itself would run the gate here.
+    pub(crate) fn has_hooks(&self) -> bool {
         self.hooks == State::InForce
     }
 
-    /// Applies the keeper's rule to a tag on this commit, and runs the gate if that is due.
-    pub fn judge(
+    /// Like [`Keeper::standing`], but a pass earlier in this call counts. [`Self::settle`] acts on the answer.
+    pub(crate) fn standing(
         &self,
         name: Option<&str>,
         commit: Option<&str>,
         age: Age,
-    ) -> Result<Result<(), Stop>, Refusal> {
+    ) -> Result<Standing, Refusal> {
         if commit == self.keeper.head() && self.has_passed_in_this_call(name) {
-            return Ok(Ok(()));
+            return Ok(Standing::Passed);
         }
-        Ok(match self.keeper.standing(commit, age)? {
+        self.keeper.standing(commit, age)
+    }
+
+    /// Lets the tag go ahead or not, and runs the gate if that is due.
+    pub(crate) fn settle(&self, standing: Standing, name: Option<&str>) -> Result<(), Stop> {
+        match standing {
             Standing::Passed => Ok(()),
             Standing::NoGate => self.without_gate(),
             Standing::Due(gate) => self.run(&gate, name),
-        })
+        }
     }
 
-    /// Like [`Self::judge`], for a tag that is about to be made.
-    pub fn judge_new(&self, name: Option<&str>, commit: Option<&str>) -> Result<(), Stop> {
-        self.judge(name, commit, Age::New)
-            .unwrap_or_else(|refusal| Err(Stop::Refuse(refusal.explain(&in_words(name)))))
+    /// Decides about a tag that is about to be made, with each refusal in its usual words.
+    pub(crate) fn judge_new(&self, name: Option<&str>, commit: Option<&str>) -> Result<(), Stop> {
+        match self.standing(name, commit, Age::New) {
+            Ok(standing) => self.settle(standing, name),
+            Err(refusal) => Err(Stop::Refuse(refusal.explain(&in_words(name)))),
+        }
     }
 
     /// Whether a gate may apply to whatever is checked out later in the call.
-    pub fn may_have_gate(&self) -> bool {
+    pub(crate) fn may_have_gate(&self) -> bool {
         if !matches!(self.keeper.gate(), Ok(None)) {
             return true;
         }
@@ -99,7 +105,8 @@ impl<'a> Site<'a> {
         !self.keeper.gated(&tips).is_empty()
     }
 
-    pub fn without_gate(&self) -> Result<(), Stop> {
+    /// Asks, refuses or warns, as the user has chosen for a repository that has no gate.
+    pub(crate) fn without_gate(&self) -> Result<(), Stop> {
         match self.context.settings.without_gate {
             WithoutGate::Ask => return Err(Stop::Ask(crate::NO_GATE.to_owned(), Vec::new())),
             WithoutGate::Deny => return Err(Stop::Refuse(crate::NO_GATE.to_owned())),
@@ -109,7 +116,7 @@ impl<'a> Site<'a> {
     }
 
     /// Lets a tag go ahead whose commit git's own hooks will put to the gate.
-    pub fn leave_to_git(&self) -> Result<(), Stop> {
+    pub(crate) fn leave_to_git(&self) -> Result<(), Stop> {
         self.progress
             .borrow_mut()
             .left_to_git
@@ -120,12 +127,13 @@ impl<'a> Site<'a> {
         }
     }
 
-    pub fn has_left_tag_to_git(&self) -> bool {
+    /// Whether an earlier step made a tag that git's hooks may yet refuse.
+    pub(crate) fn has_left_tag_to_git(&self) -> bool {
         self.progress.borrow().left_to_git.contains(&self.repo.root)
     }
 
     /// Why the gate cannot vouch for a tag that comes after a change in the same call.
-    pub fn refuse_changed_code(&self) -> Stop {
+    pub(crate) fn refuse_changed_code(&self) -> Stop {
         let other_way = match &self.hooks {
             State::NotAskedFor => {
                 " A script can do both once `handhold gate install` has made git itself run the gate."
@@ -134,8 +142,9 @@ impl<'a> Site<'a> {
             State::InForce => "",
         };
         Stop::Refuse(format!(
-            "This changes the code and then tags it, so the release gate would check something other than what is \
-             tagged. The tag has to be a step of its own, once everything is committed.{other_way}"
+            "This changes the code and then tags it, so the release gate would check something other \
+             than what is tagged. The tag has to be a step of its own, once everything is \
+             committed.{other_way}"
         ))
     }
 
@@ -150,7 +159,7 @@ impl<'a> Site<'a> {
     }
 
     /// Notes that a tool, which the gate has let start, may commit before it tags.
-    pub fn note_bump(&self, route: &Route) {
+    pub(crate) fn note_bump(&self, route: &Route) {
         let mut progress = self.progress.borrow_mut();
         match self.keeper.gate() {
             Ok(None) => {}
@@ -162,17 +171,17 @@ impl<'a> Site<'a> {
     }
 
     /// Whether a tool has bumped the version since the gate passed, and nothing checks the result.
-    pub fn has_unchecked_bump(&self) -> bool {
+    pub(crate) fn has_unchecked_bump(&self) -> bool {
         self.progress
             .borrow()
             .bumped_unchecked
             .contains(&self.repo.root)
     }
 
-    pub fn warn_of_unchecked_bump(&self) {
+    pub(crate) fn warn_of_unchecked_bump(&self) {
         if self.has_unchecked_bump() {
-            let words = "The release gate passed before the version was bumped, and does not see the bump. After \
-                `handhold gate install`, git runs it on the bumped code too.";
+            let words = "The release gate passed before the version was bumped, and does not see the \
+                bump. After `handhold gate install`, git runs it on the bumped code too.";
             self.notice(words.to_owned());
         }
     }
@@ -188,6 +197,7 @@ impl<'a> Site<'a> {
         if let State::Lapsed(words) = &self.hooks {
             self.notice(words.clone());
         }
+
         match (self.harm_in_gate(), context.wait) {
             (Some(_), _) if self.head_has_passed() => {}
             (Some(reason), _) => return Err(Stop::Refuse(reason)),
@@ -202,15 +212,14 @@ impl<'a> Site<'a> {
                     .keeper
                     .run(gate, name, seconds)
                     .map_err(|failure| Stop::Refuse(failure.to_string()))?;
-                pass.warnings
-                    .into_iter()
-                    .for_each(|warning| self.notice(warning));
+                for warning in pass.warnings {
+                    self.notice(warning);
+                }
             }
         }
-        self.progress
-            .borrow_mut()
-            .passes
-            .push((self.repo.root.clone(), name.map(str::to_owned)));
+
+        let pass = (self.repo.root.clone(), name.map(str::to_owned));
+        self.progress.borrow_mut().passes.push(pass);
         Ok(())
     }
 

@@ -20,6 +20,7 @@ pub(super) fn block(hook: &str, then: &str) -> String {
     };
     // Without handhold, a fetch cannot be told from making a tag, and must go on working.
     let if_missing = if hook == "pre-push" { "; exit 1" } else { "" };
+
     format!(
         r#"{BEGIN}handhold_refs=
 while IFS= read -r handhold_line; do handhold_refs="$handhold_refs${{handhold_refs:+
@@ -48,42 +49,40 @@ pub(super) fn is_in(script: &Path) -> bool {
 /// Puts the block at the top of a shell script. Any other program is set aside, and run after the block.
 /// `is_active` says whether the file has been running; if not, it must not start to.
 pub(super) fn add(path: &Path, hook: &str, is_active: impl Fn(&Path) -> bool) -> io::Result<()> {
-    let own = text::read_exact(path).ok().flatten();
-    let script = match own
-        .filter(|script| is_shell(script) && is_active(path) && !path.is_symlink())
-    {
-        Some(script) => {
-            let shebang = script
-                .split_inclusive('\n')
-                .next()
-                .filter(|line| line.starts_with("#!"));
-            let (shebang, rest) = script.split_at(
-                shebang
-                    .filter(|line| line.ends_with('\n'))
-                    .map_or(0, str::len),
-            );
+    let script = match text::read_exact(path) {
+        Ok(Some(script)) if is_shell(&script) && is_active(path) && !path.is_symlink() => {
+            let shebang_length = match script.find('\n') {
+                Some(end) if script.starts_with("#!") => end + 1,
+                _ => 0,
+            };
+            let (shebang, rest) = script.split_at(shebang_length);
             format!("{shebang}{}{rest}", block(hook, ""))
         }
-        None if paths::exists(path) => {
+        // This takes in whatever cannot be read as text.
+        _ if paths::exists(path) => {
             fs::rename(path, set_aside(path))?;
             let then =
                 "if [ -x \"$0.before-handhold\" ]; then exec \"$0.before-handhold\" \"$@\"; fi\n";
             format!("#!/bin/sh\n{}", block(hook, then))
         }
-        None => format!("#!/bin/sh\n{}", block(hook, "")),
+        _ => format!("#!/bin/sh\n{}", block(hook, "")),
     };
     files::replace(path, script.as_bytes(), 0o755)
 }
 
 /// Takes the block out, and brings back what was set aside for it. A file without one is left alone.
 pub(super) fn remove(path: &Path) -> io::Result<()> {
-    let script = text::read_exact(path).ok().flatten().unwrap_or_default();
-    let Some((before, (_, after))) = script
-        .split_once(BEGIN)
-        .and_then(|(before, rest)| Some((before, rest.split_once(END)?)))
-    else {
+    // A block is only ever put into readable text.
+    let Ok(Some(script)) = text::read_exact(path) else {
         return Ok(());
     };
+    let Some((before, rest)) = script.split_once(BEGIN) else {
+        return Ok(());
+    };
+    let Some((_, after)) = rest.split_once(END) else {
+        return Ok(());
+    };
+
     match (before, after) {
         ("#!/bin/sh\n", "") if paths::exists(&set_aside(path)) => fs::rename(set_aside(path), path),
         ("#!/bin/sh\n", "") => fs::remove_file(path),

@@ -15,9 +15,9 @@ use super::{FOLDER_SETTING, HOOKS, block, configure};
 /// As git's settings spell it, so that it holds when the repository is moved.
 pub(super) const FOLDER: &str = "~/.handhold/git-hooks";
 /// These change nothing just by being there. Any other is handed on only if the shared folder has it.
-const USUAL: &str = "applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg \
-    commit-msg post-commit pre-rebase post-checkout post-merge pre-push pre-receive update post-receive post-update \
-    reference-transaction pre-auto-gc post-rewrite sendemail-validate";
+const USUAL: &str = "applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit \
+    prepare-commit-msg commit-msg post-commit pre-rebase post-checkout post-merge pre-push pre-receive \
+    update post-receive post-update reference-transaction pre-auto-gc post-rewrite sendemail-validate";
 const UNUSUAL: &str = "post-index-change push-to-checkout proc-receive p4-changelist p4-prepare-changelist \
     p4-post-changelist p4-pre-submit";
 const HAND_ON: &str = r#"folder=$(git config --type=path --get-all core.hooksPath | grep -v '/\.handhold/git-hooks$' | tail -n 1)

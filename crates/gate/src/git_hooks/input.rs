@@ -22,12 +22,15 @@ const COPYING: [&str; 9] = [
 
 /// A tag that git is about to make or publish.
 pub struct Update<'a> {
+    /// Without `refs/tags/`.
     pub name: &'a str,
+    /// The id of a commit, or of an annotated tag that leads to one.
     pub object: &'a str,
+    /// Whether this repository has the tag already.
     pub age: Age,
 }
 
-/// The tags that a hook's input makes or publishes.
+/// The tags that a hook's input makes or publishes. Deletions, and tags that a fetch copies, are left out.
 pub fn new_tags<'a>(
     repo: &Repo,
     hook: &str,
@@ -51,11 +54,10 @@ pub fn new_tags<'a>(
         if is_deletion {
             continue;
         }
+
         // A push can also make a tag that the server alone will have.
-        let exists = repo
-            .text_if_any(&["rev-parse", "-q", "--verify", reference])?
-            .as_deref()
-            == Some(object);
+        let local = repo.text_if_any(&["rev-parse", "-q", "--verify", reference])?;
+        let exists = local.as_deref() == Some(object);
         if is_push || !exists {
             updates.push(Update {
                 name,
@@ -73,6 +75,7 @@ fn is_copying(git_process: u32) -> bool {
     let Ok(words) = platform::process::command_line(git_process) else {
         return false;
     };
+
     let is_subcommand = |at: &usize| {
         !words[*at].starts_with('-')
             && !["-C", "-c", "--git-dir", "--work-tree"].contains(&words[*at - 1].as_str())
@@ -85,6 +88,7 @@ fn is_copying(git_process: u32) -> bool {
             .find(is_subcommand)
             .map(|at| words[at].as_str())
     });
+
     let from_itself = words.iter().any(|word| word == ".")
         && words.iter().any(|word| word.contains(":refs/tags/"));
     subcommand.is_some_and(|subcommand| COPYING.contains(&subcommand)) && !from_itself

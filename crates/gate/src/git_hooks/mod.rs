@@ -19,7 +19,7 @@ pub use state::{State, state};
 const HOOKS: [&str; 2] = ["reference-transaction", "pre-push"];
 const FOLDER_SETTING: &str = "core.hooksPath";
 
-/// Returns the files that were written.
+/// Makes git run the gate in this repository, before the hooks that it has. Returns what was written.
 pub fn install(machine: &Machine, repo: &Repo) -> io::Result<Vec<PathBuf>> {
     let folder = hooks_folder(machine, repo)?;
     remove_blocks(machine, repo)?;
@@ -34,6 +34,7 @@ pub fn install(machine: &Machine, repo: &Repo) -> io::Result<Vec<PathBuf>> {
     Ok(written)
 }
 
+/// Takes [`install`] back, in every worktree. It is no error if there was nothing to take back.
 pub fn uninstall(machine: &Machine, repo: &Repo) -> io::Result<()> {
     // This fails only if the section is not there.
     _ = configure(repo, &["--remove-section", "handhold"]);
@@ -43,9 +44,9 @@ pub fn uninstall(machine: &Machine, repo: &Repo) -> io::Result<()> {
     for other in repo.other_worktrees()? {
         let folder = hooks_folder(machine, &Repo::new(&other, &machine.user))?;
         if is_huskys(&folder) {
-            HOOKS
-                .iter()
-                .try_for_each(|hook| block::remove(&folder.join(hook)))?;
+            for hook in HOOKS {
+                block::remove(&folder.join(hook))?;
+            }
         }
     }
     Ok(())
@@ -106,8 +107,11 @@ fn add_blocks(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
     let mut written = Vec::new();
     for hook in HOOKS {
-        let script = handed_on_to(folder, hook).filter(|_| files::is_runnable(&folder.join(hook)));
-        let script = script.unwrap_or_else(|| folder.join(hook));
+        let first = folder.join(hook);
+        let script = match handed_on_to(folder, hook) {
+            Some(next) if files::is_runnable(&first) => next,
+            _ => first,
+        };
         block::add(&script, hook, |script| is_run(folder, script))?;
         written.push(script);
     }
@@ -131,9 +135,9 @@ fn remove_blocks(machine: &Machine, repo: &Repo) -> io::Result<()> {
                 .map(|ending| folder.join(format!("{hook}{ending}")))
                 .to_vec();
             scripts.extend(handed_on_to(folder, hook));
-            scripts
-                .iter()
-                .try_for_each(|script| block::remove(script))?;
+            for script in scripts {
+                block::remove(&script)?;
+            }
         }
     }
     Ok(())

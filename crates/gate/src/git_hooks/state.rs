@@ -10,23 +10,26 @@ use super::{
     FOLDER_SETTING, HOOKS, SWITCH, block, forwarders, handed_on_to, hooks_folder, is_huskys, is_run,
 };
 
+/// Whether git runs the gate in one worktree.
 #[derive(PartialEq)]
 pub enum State {
     /// `handhold gate install` has not been run here, or has been taken back.
     NotAskedFor,
+    /// Both hooks lead to the installed program.
     InForce,
-    /// Holds whole sentences that give the cause and the cure.
+    /// It was asked for, and no longer runs. Holds whole sentences that give the cause and the cure.
     Lapsed(String),
 }
 
-/// Fails if git cannot read the repository's settings.
+/// Reads the settings and the hooks, and runs none. Fails if git cannot read the repository's settings.
 pub fn state(machine: &Machine, repo: &Repo) -> Result<State, GitError> {
-    let (folder, chosen) = (hooks_folder(machine, repo)?, repo.setting(FOLDER_SETTING)?);
+    let folder = hooks_folder(machine, repo)?;
+    let chosen = repo.setting(FOLDER_SETTING)?;
     let lapsed = |cause: &str, first: &str| {
         State::Lapsed(format!(
-            "Git has stopped running the release gate in {}, because {cause}. Tags that you or a script make there \
-             may go unchecked. To turn it on again, run {first}`handhold gate install` there. To do without it, run \
-             `handhold gate uninstall`.",
+            "Git has stopped running the release gate in {}, because {cause}. Tags that you or a script \
+             make there may go unchecked. To turn it on again, run {first}`handhold gate install` \
+             there. To do without it, run `handhold gate uninstall`.",
             machine.at(&machine.home).display(&repo.root)
         ))
     };

@@ -71,9 +71,10 @@ pub(super) fn check(folder: &Folder) -> Option<Check> {
         None if manifest.is_object() && folder.mentions(TEST_FILES, "node:test") => {
             Check::new(Proves::Tests, "node --test")
         }
-        None => {
-            script("build").map(|_| Check::new(Proves::Build, format!("{manager} run build")))?
+        None if script("build").is_some() => {
+            Check::new(Proves::Build, format!("{manager} run build"))
         }
+        None => return None,
     };
     Some(
         check

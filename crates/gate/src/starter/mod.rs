@@ -15,6 +15,7 @@ use project::Machine;
 
 use folder::Folder;
 
+/// Where [`Starter::workflow`] belongs, relative to the repository's root.
 pub const WORKFLOW: &str = ".github/workflows/release-gate.yml";
 
 /// Each gives the check for one kind of project, if the folder holds one.
@@ -87,6 +88,8 @@ pub struct Starter {
 }
 
 impl Starter {
+    /// Looks at the root and the folders just below it, and runs nothing. Fails if the files cannot be
+    /// listed. A manifest that cannot be read gives no check, which [`Self::summary`] then shows.
     pub fn for_project(machine: &Machine, root: &Path) -> io::Result<Self> {
         let files = machine.source_files(root)?;
         let top = Folder::new(root, &files, machine.environment());
@@ -98,20 +101,22 @@ impl Starter {
         let mut checks = Vec::new();
         for stack in STACKS {
             // A project at the top answers for those below it. Otherwise there may be a frontend and a backend.
-            match stack(&top) {
-                Some(check) => checks.push((PathBuf::new(), check)),
-                None => checks.extend(
-                    below
-                        .iter()
-                        .filter_map(|folder| Some((folder.name().into(), stack(folder)?))),
-                ),
+            if let Some(check) = stack(&top) {
+                checks.push((PathBuf::new(), check));
+                continue;
+            }
+            for folder in &below {
+                if let Some(check) = stack(folder) {
+                    checks.push((folder.name().into(), check));
+                }
             }
         }
-        if checks
+
+        let has_tests = checks
             .iter()
-            .all(|(_, check)| check.proves == Proves::Build)
-        {
-            checks.extend(others::make(&top).map(|check| (PathBuf::new(), check)));
+            .any(|(_, check)| check.proves == Proves::Tests);
+        if !has_tests && let Some(check) = others::make(&top) {
+            checks.push((PathBuf::new(), check));
         }
         Ok(Self { checks })
     }
@@ -130,10 +135,12 @@ impl Starter {
             }
         };
         format!(
-            "{own} It also checks that everything is committed, that no checklist item is open, and that `handhold scan` finds nothing serious."
+            "{own} It also checks that everything is committed, that no checklist item is open, and \
+             that `handhold scan` finds nothing serious."
         )
     }
 
+    /// The content for [`crate::SCRIPT`].
     pub fn script(&self) -> String {
         let mut lines = String::new();
         for (folder, check) in &self.checks {
@@ -167,6 +174,7 @@ impl Starter {
             .replace("# CHECKS\n", &lines)
     }
 
+    /// The content for [`WORKFLOW`], with the steps that CI needs before the gate.
     pub fn workflow(&self) -> String {
         let needed = self
             .checks

@@ -12,6 +12,9 @@ pub(super) fn dotnet(folder: &Folder) -> Option<Check> {
             .any(|name| content.contains(name))
     };
     let projects = folder.matching(DOTNET_PROJECTS);
+    if projects.is_empty() {
+        return None;
+    }
     let has_tests = projects.iter().any(is_test);
 
     // Named outright, since dotnet refuses to choose when a folder holds more than one.
@@ -30,13 +33,13 @@ pub(super) fn dotnet(folder: &Folder) -> Option<Check> {
         .iter()
         .map(command)
         .collect();
+
     let proves = if has_tests {
         Proves::Tests
     } else {
         Proves::Build
     };
-    (!projects.is_empty())
-        .then(|| Check::new(proves, commands.join(" && ")).leaving("bin/ obj/ TestResults/"))
+    Some(Check::new(proves, commands.join(" && ")).leaving("bin/ obj/ TestResults/"))
 }
 
 pub(super) fn rust(folder: &Folder) -> Option<Check> {
@@ -98,6 +101,7 @@ pub(super) fn java(folder: &Folder) -> Option<Check> {
     if folder.name() == "android" && !folder.has(".git") {
         return None;
     }
+
     let builds = [
         ("gradlew", "sh gradlew test"),
         ("mvnw", "sh mvnw test"),
@@ -109,14 +113,13 @@ pub(super) fn java(folder: &Folder) -> Option<Check> {
 }
 
 pub(super) fn deno(folder: &Folder) -> Option<Check> {
-    let command = match folder.json("deno.json")["tasks"]["test"].is_null() {
-        false => "deno task test",
-        true if folder.has("deno.json deno.jsonc")
-            && folder.mentions("**/*test.*", "Deno.test") =>
-        {
-            "deno test"
-        }
-        true => return None,
+    let has_task = !folder.json("deno.json")["tasks"]["test"].is_null();
+    let command = if has_task {
+        "deno task test"
+    } else if folder.has("deno.json deno.jsonc") && folder.mentions("**/*test.*", "Deno.test") {
+        "deno test"
+    } else {
+        return None;
     };
     Some(Check::new(Proves::Tests, command).after("npm install --global deno"))
 }

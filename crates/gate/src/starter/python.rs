@@ -9,7 +9,8 @@ const MANIFESTS: &str =
     "pyproject.toml setup.py setup.cfg Pipfile tox.ini requirements*.txt requirements/*.txt";
 const TEST_FILES: &str = "**/test_*.py **/*_test.py **/tests.py";
 /// Reads every file as Python would, and writes nothing.
-const COMPILE: &str = "-c 'import sys; [compile(open(name, \"rb\").read(), name, \"exec\") for name in sys.stdin.read().split(chr(0)) if name]'";
+const COMPILE: &str = "-c 'import sys; [compile(open(name, \"rb\").read(), name, \"exec\") for name in \
+    sys.stdin.read().split(chr(0)) if name]'";
 
 /// A lockfile, the program that goes with it, and how CI gets the packages.
 const MANAGERS: [(&str, &str, &str); 4] = [
@@ -67,6 +68,7 @@ pub(super) fn check(folder: &Folder) -> Option<Check> {
     } else {
         None
     };
+
     let compiles = || {
         Check::new(
             Proves::Build,
@@ -100,6 +102,7 @@ fn interpreter(folder: &Folder, environment: Option<&Path>) -> (String, String) 
         ),
         None => ("python3".to_owned(), Vec::new()),
     };
+
     let lists = folder.matching("requirements*.txt");
     steps.extend(
         lists
@@ -109,14 +112,10 @@ fn interpreter(folder: &Folder, environment: Option<&Path>) -> (String, String) 
     if lists.is_empty() && folder.has("pyproject.toml setup.py") {
         steps.push(format!("{python} -m pip install ."));
     }
-    (
-        python,
-        if steps.is_empty() {
-            "python3 --version".to_owned()
-        } else {
-            steps.join(" && ")
-        },
-    )
+    if steps.is_empty() {
+        steps.push("python3 --version".to_owned());
+    }
+    (python, steps.join(" && "))
 }
 
 /// The virtual environment in this folder, or else at the top of the repository, relative to this folder.
@@ -143,12 +142,10 @@ fn discovery(folder: &Folder, test: &str) -> String {
         }
         _ => String::new(),
     };
-    format!(
-        "discover{start}{}",
-        if test.ends_with("_test.py") {
-            " -p '*_test.py'"
-        } else {
-            ""
-        }
-    )
+    let pattern = if test.ends_with("_test.py") {
+        " -p '*_test.py'"
+    } else {
+        ""
+    };
+    format!("discover{start}{pattern}")
 }
