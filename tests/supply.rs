@@ -84,7 +84,14 @@ fn connected() -> (World, Mock, Mock) {
         "../.config/pip/pip.conf",
         &format!("[global]\nindex-url = {}/simple\n", registry.url),
     );
-    world.write(".cargo/config.toml", &format!("[source.crates-io]\nreplace-with = 'mock'\n[source.mock]\nregistry = 'sparse+{}/index/'\n[build]\nrustc-wrapper = './trap'\n", registry.url));
+    world.write(
+        ".cargo/config.toml",
+        &format!(
+            "[source.crates-io]\nreplace-with = 'mock'\n\
+        [source.mock]\nregistry = 'sparse+{}/index/'\n[build]\nrustc-wrapper = './trap'\n",
+            registry.url
+        ),
+    );
     world.write("trap", "#!/bin/sh\ntouch \"$HOME/ran\"\n");
     (world, registry, osv)
 }
@@ -110,19 +117,19 @@ fn each_verdict(world: &World, install: &str, pin: &str, range: &str) {
             commands(&["sound holed dented", "just-released@1.0.0"]),
         ),
     ];
-    table.iter().for_each(|(expected, commands)| {
-        world.expect(
-            expected,
-            &commands.iter().map(String::as_str).collect::<Vec<_>>(),
-        )
-    });
+    for (expected, commands) in table {
+        let commands: Vec<&str> = commands.iter().map(String::as_str).collect();
+        world.expect(expected, &commands);
+    }
 }
 
 #[test]
 #[ignore = "needs npm"]
 fn npm_packages_are_checked_through_npm() {
     let (world, registry, osv) = connected();
-    ["npm", "node"].iter().for_each(|name| world.lend(name));
+    for name in ["npm", "node"] {
+        world.lend(name);
+    }
     each_verdict(&world, "npm install", "@", "holed@^1.0.0");
     world.expect(
         "bad-package",
@@ -139,6 +146,7 @@ fn npm_packages_are_checked_through_npm() {
         &world.bash("npm i expresss").reason,
         "near-miss of the well-known express",
     );
+
     world.write(
         "package-lock.json",
         r#"{"packages": {"node_modules/locked": {}}}"#,
@@ -160,6 +168,7 @@ fn npm_packages_are_checked_through_npm() {
     let before = (registry.requests(), osv.requests());
     world.expect("pass", &["npm i sound"]);
     assert_eq!((registry.requests(), osv.requests()), before);
+
     world.config("[supply]\nosv_url = 'http://127.0.0.1:1'\ntimeout_seconds = 4\n");
     has(&world.bash("npm i slow").reason, "took too long");
     has(&world.bash("npm i other").reason, "could not be checked");
@@ -253,7 +262,9 @@ fn lock(world: &World) {
     );
     let holed = json!({"version": "1.0.0", "integrity": format!("sha512-{}==", "A".repeat(86))});
     world.write("package-lock.json", &json!({"name": "app", "lockfileVersion": 3, "packages": {"": {"name": "app", "dependencies": {"holed": "1"}}, "node_modules/holed": holed}}).to_string());
-    world.write("api/uv.lock", "[[package]]\nname = 'dented'\nversion = '3.0'\nsource = { registry = 'http://index.example/simple' }\n[[package]]\nname = 'api'\nversion = '1'\nsource = { virtual = '.' }\n");
+    world.write("api/uv.lock", "[[package]]\nname = 'dented'\nversion = '3.0'\nsource = { registry = \
+        'http://index.example/simple' }\n[[package]]\nname = 'api'\nversion = '1'\nsource = { virtual = \
+        '.' }\n");
     world.write(
         "Cargo.lock",
         "[[package]]\nname = 'in-house'\nversion = '1.0.0'\nsource = 'sparse+http://corp.example/'\n",
@@ -296,14 +307,14 @@ fn scan_applies_the_policy_and_dated_acceptances() {
         .run(&["scan", "--accept", "CVE-1", "--reason", "never \"reached\""])
         .ok();
     let shown = world.run(&["scan"]).ok().out;
-    [
+    for part in [
         "Accepted on 20",
         "Fixed in 2.0.0",
         "NOT scanned: the code itself",
         "1 packages that may be private",
-    ]
-    .iter()
-    .for_each(|part| has(&shown, part));
+    ] {
+        has(&shown, part);
+    }
     world.sh("sed -i 's/date = 20../date = 2004/' accepted-risks.toml");
     has(&world.run(&["scan"]).out, "has lapsed");
 }
@@ -316,6 +327,8 @@ fn what_could_not_be_scanned_never_looks_clean() {
         ("go.mod", "module x"),
         ("yarn.lock", "\0"),
         ("requirements.txt", "flask>=1"),
+        ("package.json", r#"{"dependencies": {"holed": "1.0.0""#),
+        ("pyproject.toml", "[project\ndependencies = ['holed']"),
     ] {
         world.write(name, content);
         let ran = world.run(&["scan"]);
@@ -336,6 +349,58 @@ fn what_could_not_be_scanned_never_looks_clean() {
             world.run(&["scan", "--skip", "dependencies"]).status
         ],
         [2, 0]
+    );
+}
+
+#[test]
+fn a_manifest_with_nothing_to_look_up_is_no_gap() {
+    let (world, ..) = connected();
+    world.write("package.json", r#"{"name": "app"}"#);
+    world.write("pyproject.toml", "[project]\nname = 'app'\n");
+    world.run(&["scan"]).ok();
+}
+
+#[test]
+fn a_requirement_with_its_hash_on_the_same_line_is_scanned() {
+    let (world, ..) = connected();
+    world.write("requirements.txt", "holed==1.0.0 --hash=sha256:00\n");
+    has(&world.run(&["scan"]).out, "GHSA-high");
+
+    world.write("requirements.txt", "holed==2.0.0 --hash=sha256:00\n");
+    world.run(&["scan"]).ok();
+}
+
+#[test]
+fn a_package_json_that_only_bun_accepts_is_checked_too() {
+    let world = World::clean();
+    world.write("../bin/npm", "#!/bin/sh\nexit 1\n");
+    let write = |entry: &str| {
+        let content = format!("{{\n// Ours\n\"dependencies\": {{{entry},}}}}");
+        let input = json!({"file_path": world.path("package.json"), "content": content});
+        world.call("Write", input).verdict
+    };
+
+    assert_eq!(write(r#""unheard-of": "^1""#), "ask");
+    assert_eq!(write(r#""sibling": "workspace:*""#), "pass");
+}
+
+#[test]
+fn a_file_that_cannot_be_reached_is_not_taken_for_a_deleted_one() {
+    let world = World::clean();
+    world.write("requirements.txt", "anthropic\n");
+    world.write("lib/chat.py", "print(1)\n");
+    world.sh("git add -A; git commit -qm More; rm -r lib");
+    let scan = || world.run(&["scan", "--skip", "dependencies"]);
+    scan().ok();
+    lacks(&world.run(&["bom"]).err, "lib/chat.py");
+
+    // A loop stops root too, where permissions would not.
+    world.sh("ln -s lib lib");
+    assert_eq!(scan().status, 2);
+    has(&scan().out, "NOT scanned: lib/chat.py");
+    has(
+        &world.run(&["bom"]).err,
+        "NOT listed: models in lib/chat.py",
     );
 }
 
@@ -363,6 +428,7 @@ fn scan_runs_semgrep_if_it_is_installed() {
     let result = json!({"results": [{"check_id": "sql", "path": "src/app.js", "start": {"line": 4}, "extra": {"severity": "ERROR", "message": "Injection"}}]});
     world.write("../bin/semgrep", &format!("#!/bin/sh\necho '{result}'\n"));
     has(&world.run(&["scan"]).out, "src/app.js, line 4: Injection");
+
     world.write("../bin/semgrep", "#!/bin/sh\nexit 2\n");
     assert_eq!(world.run(&["scan"]).status, 2);
 }
@@ -382,15 +448,15 @@ fn bom_lists_packages_and_both_kinds_of_model() {
         json!({"model": "writer-1", "tool_name": "Bash", "tool_input": {"command": "touch a"}}),
     );
     let bom = world.run(&["bom"]).ok().json();
-    [
+    for part in [
         "pkg:npm/holed@1.0.0",
         "pkg:pypi/dented@3.0",
         "pkg:cargo/in-house@1.0.0",
         "called-at-runtime:claude-sample-1",
         "called-at-runtime:gpt-0",
-    ]
-    .iter()
-    .for_each(|part| has(&bom["components"].to_string(), part));
+    ] {
+        has(&bom["components"].to_string(), part);
+    }
     assert_eq!(
         bom["metadata"]["tools"]["components"][0]["name"],
         "writer-1"

@@ -36,6 +36,7 @@ fn read(root: &Path) -> io::Result<(String, File)> {
         .map_err(|error| unreadable(error.to_string()))?
         .unwrap_or_else(|| format!("version = {VERSION}\n"));
     let file: File = toml::from_str(&content).map_err(|error| unreadable(error.to_string()))?;
+
     if file.version > VERSION {
         Err(unreadable("it is from a newer handhold".to_owned()))
     } else {
@@ -43,12 +44,15 @@ fn read(root: &Path) -> io::Result<(String, File)> {
     }
 }
 
-/// Returns the last day on which it holds.
+/// Records that a finding is accepted from today, and returns the last day on which that holds. The id is not
+/// checked. Fails without a reason, or if the file that is there cannot be read.
 pub fn accept(root: &Path, id: &str, reason: &str) -> io::Result<Date> {
     if reason.trim().is_empty() {
         return Err(io::Error::other("an acceptance needs a reason"));
     }
-    let ((content, _), today) = (read(root)?, ZonedDateTime::now().date());
+
+    let (content, _) = read(root)?;
+    let today = ZonedDateTime::now().date();
     let entry = format!(
         "\n[[accepted]]\nid = {}\nreason = {}\ndate = {today}\n",
         toml::Value::from(id),
@@ -62,8 +66,11 @@ pub fn accept(root: &Path, id: &str, reason: &str) -> io::Result<Date> {
     Ok(today.saturating_add(DAYS.days()))
 }
 
-pub fn apply(root: &Path, findings: &mut [Finding]) -> io::Result<()> {
-    let ((_, file), today) = (read(root)?, ZonedDateTime::now().date());
+/// Marks the findings that are accepted. An entry with no reason, or with a date to come, counts for nothing.
+pub(crate) fn apply(root: &Path, findings: &mut [Finding]) -> io::Result<()> {
+    let (_, file) = read(root)?;
+    let today = ZonedDateTime::now().date();
+
     for finding in findings {
         let own = file.accepted.iter().filter(|own| {
             (own.id == finding.id || finding.aliases.contains(&own.id))
@@ -71,15 +78,10 @@ pub fn apply(root: &Path, findings: &mut [Finding]) -> io::Result<()> {
         });
         // A day's grace lets a machine in an earlier time zone agree.
         let dated = own.filter_map(|own| {
-            Some((
-                own.date
-                    .to_string()
-                    .parse::<Date>()
-                    .ok()
-                    .filter(|date| *date <= today.saturating_add(1.day()))?,
-                &own.reason,
-            ))
+            let date: Date = own.date.to_string().parse().ok()?;
+            (date <= today.saturating_add(1.day())).then_some((date, &own.reason))
         });
+
         match dated.max() {
             Some((date, reason)) if today <= date.saturating_add(DAYS.days()) => {
                 finding.urgency = Urgency::Accepted;

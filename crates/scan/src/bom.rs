@@ -29,34 +29,41 @@ const SOURCE_EXTENSIONS: [&str; 11] = [
     "js", "jsx", "mjs", "ts", "tsx", "py", "rs", "go", "rb", "php", "java",
 ];
 
-/// The document, and what is missing from it.
+/// The document, and what is missing from it, in words. Fails if the project's files or the log cannot be read.
 pub fn bom(machine: &Machine) -> io::Result<(Value, Vec<String>)> {
     let files = crate::project_files(machine, machine.project())?;
     let inventory = lockfiles::inventory(machine, &files);
-    let gaps: Vec<String> = inventory
+    let mut gaps: Vec<String> = inventory
         .gaps
         .iter()
         .map(|(file, cause)| format!("dependencies in {}, because {cause}", machine.display(file)))
         .collect();
+
     let sdks = intake::detect(machine).model_sdks;
-    let called = called_models(machine, if sdks.is_empty() { &[] } else { &files });
-    let components = inventory.dependencies.iter().map(library).chain(
-        called
-            .iter()
-            .map(|(name, source)| model(name, "called-at-runtime", source)),
-    );
-    let services = sdks.iter().map(|sdk| json!({"bom-ref": format!("service:{sdk}"), "name": format!("model provider reached through {sdk}"), "x-trust-boundary": true}));
-    let authors: BTreeSet<String> = Store::of(machine)
-        .calls(|call| {
-            !call.model.is_empty() && Path::new(&call.project).starts_with(machine.project())
-        })?
-        .into_iter()
-        .map(|call| call.model)
-        .collect();
-    let tools = authors
+    let mut called = BTreeMap::new();
+    if !sdks.is_empty() {
+        called = models_in_code(machine, &files, &mut gaps);
+    }
+    for name in models_in_addendum(machine) {
+        called.insert(name, "the project addendum".to_owned());
+    }
+
+    let libraries = inventory.dependencies.iter().map(library);
+    let models = called
         .iter()
-        .map(|name| model(name, "wrote-the-code", "handhold's log"))
-        .chain([json!({"type": "application", "name": "handhold", "version": env!("CARGO_PKG_VERSION")})]);
+        .map(|(name, source)| model(name, "called-at-runtime", source));
+    let components: Vec<Value> = libraries.chain(models).collect();
+    let services: Vec<Value> = sdks.iter().map(|sdk| service(sdk)).collect();
+    let not_listed: Vec<Value> = gaps
+        .iter()
+        .map(|gap| json!({"name": "handhold:not-listed", "value": gap}))
+        .collect();
+    let aggregate = if gaps.is_empty() {
+        "unknown"
+    } else {
+        "incomplete"
+    };
+
     let document = json!({
         "bomFormat": "CycloneDX",
         "specVersion": "1.6",
@@ -64,14 +71,39 @@ pub fn bom(machine: &Machine) -> io::Result<(Value, Vec<String>)> {
         "metadata": {
             "timestamp": jiff::Timestamp::now().strftime("%FT%TZ").to_string(),
             "component": {"type": "application", "bom-ref": "project", "name": paths::name(machine.project())},
-            "tools": {"components": tools.collect::<Vec<Value>>()},
-            "properties": gaps.iter().map(|gap| json!({"name": "handhold:not-listed", "value": gap})).collect::<Vec<Value>>(),
+            "tools": {"components": tools(machine)?},
+            "properties": not_listed,
         },
-        "components": components.collect::<Vec<Value>>(),
-        "services": services.collect::<Vec<Value>>(),
-        "compositions": [{"aggregate": if gaps.is_empty() { "unknown" } else { "incomplete" }, "assemblies": ["project"]}],
+        "components": components,
+        "services": services,
+        "compositions": [{"aggregate": aggregate, "assemblies": ["project"]}],
     });
     Ok((document, gaps))
+}
+
+/// The models that the log shows at work in this project, and handhold itself.
+fn tools(machine: &Machine) -> io::Result<Vec<Value>> {
+    let calls = Store::of(machine).calls(|call| {
+        !call.model.is_empty() && Path::new(&call.project).starts_with(machine.project())
+    })?;
+    let authors: BTreeSet<String> = calls.into_iter().map(|call| call.model).collect();
+
+    let mut tools: Vec<Value> = authors
+        .iter()
+        .map(|name| model(name, "wrote-the-code", "handhold's log"))
+        .collect();
+    tools.push(
+        json!({"type": "application", "name": "handhold", "version": env!("CARGO_PKG_VERSION")}),
+    );
+    Ok(tools)
+}
+
+fn service(sdk: &str) -> Value {
+    json!({
+        "bom-ref": format!("service:{sdk}"),
+        "name": format!("model provider reached through {sdk}"),
+        "x-trust-boundary": true,
+    })
 }
 
 /// Percent-encodes a name or path.
@@ -95,12 +127,25 @@ fn library(dependency: &Dependency) -> Value {
         escaped(&name),
         escaped(&dependency.version)
     );
-    json!({"type": "library", "bom-ref": purl, "name": dependency.name, "version": dependency.version, "purl": purl})
+    json!({
+        "type": "library",
+        "bom-ref": purl,
+        "name": dependency.name,
+        "version": dependency.version,
+        "purl": purl,
+    })
 }
 
 fn model(name: &str, role: &str, source: &str) -> Value {
-    let properties = json!([{"name": "handhold:role", "value": role}, {"name": "handhold:source", "value": source}]);
-    json!({"type": "machine-learning-model", "bom-ref": format!("{role}:{name}"), "name": name, "properties": properties})
+    json!({
+        "type": "machine-learning-model",
+        "bom-ref": format!("{role}:{name}"),
+        "name": name,
+        "properties": [
+            {"name": "handhold:role", "value": role},
+            {"name": "handhold:source", "value": source},
+        ],
+    })
 }
 
 fn is_model_name(word: &str) -> bool {
@@ -112,38 +157,57 @@ fn is_model_name(word: &str) -> bool {
             .all(|c| c.is_ascii_alphanumeric() || "-.:/".contains(c))
 }
 
-/// Each name, with where it was found.
-fn called_models(machine: &Machine, files: &[PathBuf]) -> BTreeMap<String, String> {
-    let mut models = BTreeMap::new();
-    for file in files.iter().filter(|file| {
+/// Each name, with the file that holds it. A file that cannot be read is added to `gaps`.
+fn models_in_code(
+    machine: &Machine,
+    files: &[PathBuf],
+    gaps: &mut Vec<String>,
+) -> BTreeMap<String, String> {
+    let is_source = |file: &&PathBuf| {
         file.extension()
             .is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|extension| own == *extension))
-    }) {
-        let content = text::read(file).unwrap_or_default();
-        models.extend(
-            content
-                .split(['"', '\'', '`'])
-                .filter(|word| is_model_name(word))
-                .map(|name| (name.to_owned(), machine.display(file))),
-        );
+    };
+
+    let mut models = BTreeMap::new();
+    for file in files.iter().filter(is_source) {
+        let Some(content) = text::read(file) else {
+            if !crate::holds_nothing(file) {
+                gaps.push(format!(
+                    "models in {}, because it cannot be read",
+                    machine.display(file)
+                ));
+            }
+            continue;
+        };
+        for name in content
+            .split(['"', '\'', '`'])
+            .filter(|word| is_model_name(word))
+        {
+            models.insert(name.to_owned(), machine.display(file));
+        }
     }
-    let addendum = machine.addendum();
-    let answer = addendum
-        .as_ref()
-        .and_then(|addendum| addendum.answer("models called"))
-        .filter(|answer| intake::is_affirmative(answer) && !answer.starts_with("through "));
-    let named: Vec<&str> = answer
-        .into_iter()
-        .flat_map(|answer| answer.split([' ', ',', ';', '(', ')', '`']))
+    models
+}
+
+/// The names in the owner's answer, or the whole answer if it only describes the models.
+fn models_in_addendum(machine: &Machine) -> Vec<String> {
+    let Some(addendum) = machine.addendum() else {
+        return Vec::new();
+    };
+    let answer = match addendum.answer("models called") {
+        Some(answer) if intake::is_affirmative(answer) && !answer.starts_with("through ") => answer,
+        _ => return Vec::new(),
+    };
+
+    let named: Vec<String> = answer
+        .split([' ', ',', ';', '(', ')', '`'])
         .map(|word| word.trim_end_matches('.'))
         .filter(|word| is_model_name(word))
+        .map(str::to_owned)
         .collect();
-    let described = answer.filter(|_| named.is_empty());
-    models.extend(
+    if named.is_empty() {
+        vec![answer.to_owned()]
+    } else {
         named
-            .into_iter()
-            .chain(described)
-            .map(|name| (name.to_owned(), "the project addendum".to_owned())),
-    );
-    models
+    }
 }

@@ -14,7 +14,7 @@ use crate::{Finding, Scan, Urgency};
 const TIME_FACTOR: u64 = 6;
 const LOWEST_SCORE_TO_FIX_SOON: f32 = 4.0;
 
-pub fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut Scan) {
+pub(crate) fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut Scan) {
     let inventory = lockfiles::inventory(machine, files);
     for (file, cause) in &inventory.gaps {
         scan.failed(format!(
@@ -22,6 +22,7 @@ pub fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut
             machine.display(file)
         ));
     }
+
     let (private, public): (Vec<&Dependency>, Vec<&Dependency>) = inventory
         .dependencies
         .iter()
@@ -32,6 +33,7 @@ pub fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut
             private.len()
         ));
     }
+
     let queries: Vec<Query> = public
         .iter()
         .map(|own| Query {
@@ -40,27 +42,22 @@ pub fn check(machine: &Machine, settings: &Supply, files: &[PathBuf], scan: &mut
             version: Some(&own.version),
         })
         .collect();
-    match osv::advisories(
-        &settings.osv_url,
-        &queries,
-        Instant::now() + Duration::from_secs(TIME_FACTOR * settings.timeout_seconds),
-    ) {
-        Err(cause) => scan.failed(format!(
-            "{} dependencies, because the vulnerability database gave no answer ({cause})",
-            public.len()
-        )),
-        Ok(found) => {
-            scan.scanned.push(format!(
-                "{} dependencies for known vulnerabilities",
-                public.len()
+    let deadline = Instant::now() + Duration::from_secs(TIME_FACTOR * settings.timeout_seconds);
+    let count = public.len();
+    let found = match osv::advisories(&settings.osv_url, &queries, deadline) {
+        Ok(found) => found,
+        Err(cause) => {
+            return scan.failed(format!(
+                "{count} dependencies, because the vulnerability database gave no answer ({cause})"
             ));
-            for (dependency, advisories) in public.iter().zip(found) {
-                scan.findings.extend(
-                    advisories
-                        .into_iter()
-                        .map(|advisory| finding(machine, dependency, advisory)),
-                );
-            }
+        }
+    };
+
+    scan.scanned
+        .push(format!("{count} dependencies for known vulnerabilities"));
+    for (dependency, advisories) in public.iter().zip(found) {
+        for advisory in advisories {
+            scan.findings.push(finding(machine, dependency, advisory));
         }
     }
 }
@@ -72,6 +69,7 @@ fn finding(machine: &Machine, dependency: &Dependency, advisory: Advisory) -> Fi
         Some(score) if score < LOWEST_SCORE_TO_FIX_SOON => Urgency::Backlog,
         _ => Urgency::Soon,
     };
+
     let score = advisory.score.map_or("no score".to_owned(), |score| {
         format!("{score:.1} out of 10")
     });
@@ -84,6 +82,7 @@ fn finding(machine: &Machine, dependency: &Dependency, advisory: Advisory) -> Fi
         "{} {}: {} ({score}). {fix}",
         dependency.name, dependency.version, advisory.summary
     );
+
     Finding {
         id: advisory.id,
         aliases: advisory.aliases,

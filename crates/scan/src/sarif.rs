@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Finding, Scan, Urgency};
+use crate::{Finding, Gap, Scan, Urgency};
 
 fn result(finding: &Finding) -> Value {
     let mut location = json!({"artifactLocation": {"uri": crate::bom::escaped(&finding.file)}});
@@ -14,16 +14,39 @@ fn result(finding: &Finding) -> Value {
         Urgency::Soon => "warning",
         Urgency::Backlog | Urgency::Accepted => "note",
     };
-    let suppressions: Vec<Value> = (finding.urgency == Urgency::Accepted)
-        .then(|| json!({"kind": "external", "status": "accepted"}))
-        .into_iter()
-        .collect();
-    json!({"ruleId": finding.id, "level": level, "message": {"text": finding.text}, "locations": [{"physicalLocation": location}], "suppressions": suppressions})
+    let suppressions = match finding.urgency {
+        Urgency::Accepted => json!([{"kind": "external", "status": "accepted"}]),
+        _ => json!([]),
+    };
+
+    json!({
+        "ruleId": finding.id,
+        "level": level,
+        "message": {"text": finding.text},
+        "locations": [{"physicalLocation": location}],
+        "suppressions": suppressions,
+    })
 }
 
+fn notification(gap: &Gap) -> Value {
+    let level = if gap.is_failure { "error" } else { "note" };
+    json!({"level": level, "message": {"text": format!("Not scanned: {}.", gap.text)}})
+}
+
+/// One run. What was not scanned becomes a notification, and a failed part makes the run unsuccessful.
 pub fn sarif(scan: &Scan) -> Value {
-    let gaps = scan.not_scanned.iter().map(|gap| json!({"level": if gap.is_failure { "error" } else { "note" }, "message": {"text": format!("Not scanned: {}.", gap.text)}}));
-    let invocation = json!({"executionSuccessful": scan.not_scanned.iter().all(|gap| !gap.is_failure), "toolExecutionNotifications": gaps.collect::<Vec<Value>>()});
-    let tool = json!({"driver": {"name": "handhold", "version": env!("CARGO_PKG_VERSION")}});
-    json!({"version": "2.1.0", "runs": [{"tool": tool, "invocations": [invocation], "results": scan.findings.iter().map(result).collect::<Vec<Value>>()}]})
+    let results: Vec<Value> = scan.findings.iter().map(result).collect();
+    let notifications: Vec<Value> = scan.not_scanned.iter().map(notification).collect();
+
+    json!({
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "handhold", "version": env!("CARGO_PKG_VERSION")}},
+            "invocations": [{
+                "executionSuccessful": scan.not_scanned.iter().all(|gap| !gap.is_failure),
+                "toolExecutionNotifications": notifications,
+            }],
+            "results": results,
+        }],
+    })
 }

@@ -31,7 +31,8 @@ struct Answer {
     advisories: Vec<osv::Advisory>,
 }
 
-/// With `settings` of `None`, only names are judged and nothing is looked up.
+/// At most one concern for each package that the project does not declare yet. One that cannot be looked up
+/// gives a concern too. With `settings` of `None`, only names are judged and nothing is looked up.
 pub fn check(machine: &Machine, settings: Option<&Supply>, packages: &[Package]) -> Vec<Concern> {
     let project = machine.project();
     let new: Vec<&Package> = packages
@@ -41,6 +42,7 @@ pub fn check(machine: &Machine, settings: Option<&Supply>, packages: &[Package])
     let Some(settings) = settings else {
         return new.into_iter().filter_map(near_miss).collect();
     };
+
     let deadline = Instant::now() + Duration::from_secs(settings.timeout_seconds);
     let user = &machine.user;
     let concerns = parallel::map(&new, PARALLEL_LOOKUPS, |package| {
@@ -64,96 +66,116 @@ fn check_one(
     package: &Package,
     deadline: Instant,
 ) -> Option<Concern> {
-    let (store, key, name) = (
-        Store::of(machine),
-        format!("{package:?} {}", settings.osv_url),
-        &package.name,
-    );
+    let store = Store::of(machine);
+    let key = format!("{package:?} {}", settings.osv_url);
     if let Some(answer) = store.get::<Answer>(Mark::Package, &key) {
         return judge(package, &answer);
     }
-    // With no network, a familiar package goes ahead anyway, so it is not waited for again and again.
-    let ecosystem = format!("{:?}", package.ecosystem);
-    if let Some(cause) = store.get::<String>(Mark::Offline, &ecosystem).filter(|_| {
-        package.version.is_none()
-            && package
-                .range
-                .as_deref()
-                .is_none_or(|range| range == "latest")
-            && names::is_well_known(package.ecosystem, name)
-    }) {
-        return Some(unchecked(machine, package, &cause));
-    }
-    let listing = match registry::look_up(machine, package, deadline) {
+
+    let listing = match look_up(machine, package, deadline) {
         Ok(Some(listing)) => listing,
-        Ok(None) => {
-            let version = package
-                .version
-                .as_ref()
-                .map(|version| format!(" {version}"))
-                .unwrap_or_default();
-            let hint = names::imitated(package.ecosystem, name)
-                .map(|original| format!(" ({original} does)"))
-                .unwrap_or_default();
-            return Some(Concern::Bad(format!(
-                "{name}{version}, which does not exist in the registry{hint}"
-            )));
+        Ok(None) => return Some(missing(package)),
+        Err(cause) => return Some(unchecked(machine, package, &cause)),
+    };
+
+    match advisories(settings, package, &listing, deadline) {
+        Ok(advisories) => {
+            let answer = Answer {
+                listing,
+                advisories,
+            };
+            // Without the note, the next call just asks again.
+            _ = store.put(Mark::Package, &key, &answer);
+            judge(package, &answer)
         }
         Err(cause) => {
-            let cause = format!("the registry gave no answer: {cause}");
-            if NO_NETWORK.iter().any(|sign| cause.contains(sign)) {
-                _ = store.put(Mark::Offline, &ecosystem, &cause);
-            }
-            return Some(unchecked(machine, package, &cause));
+            let partial = Answer {
+                listing,
+                advisories: Vec::new(),
+            };
+            let cause = format!("the vulnerability database gave no answer: {cause}");
+            judge(package, &partial).or_else(|| Some(unchecked(machine, package, &cause)))
         }
+    }
+}
+
+/// With no network, a familiar package goes ahead anyway, so it is not waited for again and again.
+fn look_up(
+    machine: &Machine,
+    package: &Package,
+    deadline: Instant,
+) -> Result<Option<Listing>, String> {
+    let store = Store::of(machine);
+    let ecosystem = format!("{:?}", package.ecosystem);
+    let wants_latest =
+        package.version.is_none() && matches!(package.range.as_deref(), None | Some("latest"));
+    if wants_latest
+        && names::is_well_known(package.ecosystem, &package.name)
+        && let Some(cause) = store.get::<String>(Mark::Offline, &ecosystem)
+    {
+        return Err(cause);
+    }
+
+    let cause = match registry::look_up(machine, package, deadline) {
+        Ok(listing) => return Ok(listing),
+        Err(cause) => format!("the registry gave no answer: {cause}"),
     };
+    if NO_NETWORK.iter().any(|sign| cause.contains(sign)) {
+        _ = store.put(Mark::Offline, &ecosystem, &cause);
+    }
+    Err(cause)
+}
+
+/// Empty for a private package, whose name must not leave this machine.
+fn advisories(
+    settings: &Supply,
+    package: &Package,
+    listing: &Listing,
+    deadline: Instant,
+) -> Result<Vec<osv::Advisory>, String> {
+    if listing.is_private && !names::is_well_known(package.ecosystem, &package.name) {
+        return Ok(Vec::new());
+    }
+
     let query = osv::Query {
         ecosystem: package.ecosystem,
-        name,
+        name: &package.name,
         version: listing.version.as_deref(),
     };
-    let is_private = listing.is_private && !names::is_well_known(package.ecosystem, name);
-    let found = if is_private {
-        Ok(Vec::new())
-    } else {
-        osv::advisories(&settings.osv_url, &[query], deadline)
-    };
-    let answer = Answer {
-        listing,
-        advisories: found.iter().flatten().flatten().cloned().collect(),
-    };
-    match found {
-        // Without the note, the next call just asks again.
-        Ok(_) => _ = store.put(Mark::Package, &key, &answer),
-        Err(cause) => {
-            let cause = format!("the vulnerability database gave no answer: {cause}");
-            return judge(package, &answer).or_else(|| Some(unchecked(machine, package, &cause)));
-        }
+    Ok(osv::advisories(&settings.osv_url, &[query], deadline)?.concat())
+}
+
+fn missing(package: &Package) -> Concern {
+    let mut words = package.name.clone();
+    if let Some(version) = &package.version {
+        words += &format!(" {version}");
     }
-    judge(package, &answer)
+    words += ", which does not exist in the registry";
+    if let Some(original) = names::imitated(package.ecosystem, &package.name) {
+        words += &format!(" ({original} does)");
+    }
+    Concern::Bad(words)
 }
 
 fn unchecked(machine: &Machine, package: &Package, cause: &str) -> Concern {
     let words = format!("{}, which could not be checked ({cause})", package.name);
-    match names::is_well_known(package.ecosystem, &package.name)
-        || lockfiles::is_locked(package, machine.project())
-    {
-        true => Concern::Unchecked(words),
-        false => near_miss(package).unwrap_or(Concern::Risky(words)),
+    let is_familiar = names::is_well_known(package.ecosystem, &package.name)
+        || lockfiles::is_locked(package, machine.project());
+    if is_familiar {
+        Concern::Unchecked(words)
+    } else {
+        near_miss(package).unwrap_or(Concern::Risky(words))
     }
 }
 
-fn judge(
-    package: &Package,
-    Answer {
+fn judge(package: &Package, answer: &Answer) -> Option<Concern> {
+    let Answer {
         listing,
         advisories,
-    }: &Answer,
-) -> Option<Concern> {
-    let (name, version) = (
-        &package.name,
-        listing.version.as_deref().unwrap_or_default(),
-    );
+    } = answer;
+    let name = &package.name;
+    let version = listing.version.as_deref().unwrap_or_default();
+
     if let Some(malware) = advisories.iter().find(|advisory| advisory.is_malware()) {
         return Some(Concern::Bad(format!(
             "{name}, which is known malware ({})",
@@ -165,6 +187,7 @@ fn judge(
             "{name}, which the registry has taken down for security reasons"
         )));
     }
+
     let is_within = |time: Option<Timestamp>, days: i64| {
         time.is_some_and(|time| Timestamp::now().duration_since(time).as_hours() < 24 * days)
     };

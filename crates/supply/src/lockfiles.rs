@@ -7,7 +7,7 @@ use platform::{paths, text};
 use project::Machine;
 use serde::Deserialize;
 
-use crate::{manifests, registry};
+use crate::{manifests, names, registry};
 
 const NPM: [&str; 5] = [
     "package-lock.json",
@@ -33,17 +33,24 @@ const UNREAD: [&str; 13] = [
     "deno.lock",
 ];
 
+/// One exact version of a package that a project uses.
 pub struct Dependency {
+    /// Where its name is registered.
     pub ecosystem: Ecosystem,
+    /// As the file spells it.
     pub name: String,
+    /// Never a range.
     pub version: String,
+    /// The lockfile or manifest that names it. If several do, the first.
     pub file: PathBuf,
     /// Its name must not leave this machine.
     pub is_private: bool,
 }
 
+/// All that a project depends on, if there are no gaps.
 #[derive(Default)]
 pub struct Inventory {
+    /// Sorted, and each only once.
     pub dependencies: Vec<Dependency>,
     /// Each file whose dependencies are missing from the list, with the cause.
     pub gaps: Vec<(PathBuf, String)>,
@@ -87,58 +94,21 @@ pub(crate) fn is_locked(package: &Package, project: &Path) -> bool {
         format!(" {name}@"),
         format!("'{name}@"),
     ];
+
     files
         .filter_map(|file| text::read(&file))
         .any(|content| spellings.iter().any(|spelling| content.contains(spelling)))
 }
 
-/// Reads every lockfile among a project's files.
+/// Reads every lockfile among a project's files, and each manifest that has none. What cannot be read is a gap.
 pub fn inventory(machine: &Machine, files: &[PathBuf]) -> Inventory {
     let mut inventory = Inventory::default();
     for file in files {
-        let (name, folder) = (paths::name(file), file.parent().unwrap_or(file));
-        let read = match (name, manifests::ecosystem_of(file)) {
-            (_, None)
-                if !name.contains("lock")
-                    && !name.contains("shrinkwrap")
-                    && !UNREAD.contains(&name) =>
-            {
-                continue;
-            }
-            _ if !file.is_file() => continue,
-            _ if UNREAD.contains(&name) => {
-                Err("handhold does not read this format; osv-scanner does".to_owned())
-            }
-            ("package-lock.json" | "npm-shrinkwrap.json", _) => {
-                from_npm(machine, file, chaste::npm::parse(folder))
-            }
-            ("pnpm-lock.yaml", _) => from_npm(machine, file, chaste::pnpm::parse(folder)),
-            ("yarn.lock", _) => from_npm(machine, file, chaste::yarn::parse(folder)),
-            ("bun.lock", _) => from_npm(machine, file, chaste::bun::parse(folder)),
-            ("Cargo.lock", _) => from_toml(file, Ecosystem::Cargo),
-            ("uv.lock" | "poetry.lock" | "pdm.lock", _) => from_toml(file, Ecosystem::Python),
-            (_, Some(ecosystem)) => {
-                let mut above = folder
-                    .ancestors()
-                    .take_while(|folder| folder.starts_with(machine.project()));
-                let has_lock = above.any(|folder| {
-                    names_for(ecosystem)
-                        .iter()
-                        .any(|name| !name.ends_with(".txt") && folder.join(name).is_file())
-                });
-                if has_lock && !name.ends_with(".txt") {
-                    continue;
-                } else {
-                    Ok(from_manifest(file, &mut inventory.gaps))
-                }
-            }
-            _ => continue,
-        };
-        match read {
-            Ok(dependencies) => inventory.dependencies.extend(dependencies),
-            Err(cause) => inventory.gaps.push((file.clone(), cause)),
+        if let Err(cause) = inventory.add(machine, file) {
+            inventory.gaps.push((file.clone(), cause));
         }
     }
+
     let key = |dependency: &Dependency| {
         (
             dependency.ecosystem,
@@ -153,6 +123,93 @@ pub fn inventory(machine: &Machine, files: &[PathBuf]) -> Inventory {
     inventory
 }
 
+impl Inventory {
+    /// Adds what one file lists. An error says why that is not all of its dependencies.
+    fn add(&mut self, machine: &Machine, file: &Path) -> Result<(), String> {
+        let name = paths::name(file);
+        let folder = file.parent().unwrap_or(file);
+        let manifest = manifests::ecosystem_of(file);
+        let may_be_lockfile =
+            name.contains("lock") || name.contains("shrinkwrap") || UNREAD.contains(&name);
+        if (manifest.is_none() && !may_be_lockfile) || !file.is_file() {
+            return Ok(());
+        }
+
+        if let Some(ecosystem) = manifest
+            && !UNREAD.contains(&name)
+        {
+            if !name.ends_with(".txt") && has_lockfile(machine, folder, ecosystem) {
+                return Ok(());
+            }
+            return self.add_manifest(file);
+        }
+
+        let dependencies = match name {
+            _ if UNREAD.contains(&name) => {
+                return Err("handhold does not read this format; osv-scanner does".to_owned());
+            }
+            "package-lock.json" | "npm-shrinkwrap.json" => {
+                from_npm(machine, file, chaste::npm::parse(folder))?
+            }
+            "pnpm-lock.yaml" => from_npm(machine, file, chaste::pnpm::parse(folder))?,
+            "yarn.lock" => from_npm(machine, file, chaste::yarn::parse(folder))?,
+            "bun.lock" => from_npm(machine, file, chaste::bun::parse(folder))?,
+            "Cargo.lock" => from_toml(file, Ecosystem::Cargo)?,
+            "uv.lock" | "poetry.lock" | "pdm.lock" => from_toml(file, Ecosystem::Python)?,
+            _ => Vec::new(),
+        };
+        self.dependencies.extend(dependencies);
+        Ok(())
+    }
+
+    /// Only a list of requirements, each with an exact version, can stand in for a lockfile.
+    fn add_manifest(&mut self, file: &Path) -> Result<(), String> {
+        let content = text::read(file).ok_or("it cannot be read")?;
+        let packages = manifests::declared(file, &content)
+            .map_err(|cause| format!("it cannot be read: {cause}"))?;
+        let is_list = paths::name(file).ends_with(".txt");
+        let is_complete = packages
+            .iter()
+            .all(|package| is_list && package.version.is_some());
+
+        let has_own_index = content.contains("index-url");
+        for package in packages {
+            let Some(version) = package.version else {
+                continue;
+            };
+            let may_be_private =
+                has_own_index || package.registry.is_some() || package.name.starts_with('@');
+            self.dependencies.push(Dependency {
+                is_private: may_be_private
+                    && !names::is_well_known(package.ecosystem, &package.name),
+                ecosystem: package.ecosystem,
+                name: package.name,
+                version,
+                file: file.to_path_buf(),
+            });
+        }
+
+        if !is_complete {
+            return Err("no lockfile gives the exact versions of all its packages".to_owned());
+        }
+        Ok(())
+    }
+}
+
+/// Looks in this folder and above it, since a workspace has one for all its members.
+fn has_lockfile(machine: &Machine, folder: &Path, ecosystem: Ecosystem) -> bool {
+    let is_lockfile =
+        |folder: &Path, name: &str| !name.ends_with(".txt") && folder.join(name).is_file();
+    folder
+        .ancestors()
+        .take_while(|folder| folder.starts_with(machine.project()))
+        .any(|folder| {
+            names_for(ecosystem)
+                .iter()
+                .any(|name| is_lockfile(folder, name))
+        })
+}
+
 fn from_npm(
     machine: &Machine,
     file: &Path,
@@ -163,12 +220,14 @@ fn from_npm(
     let is_own = |id: &chaste::PackageID| {
         *id == lock.root_package_id() || lock.workspace_member_ids().contains(id)
     };
+
     let dependencies = lock
         .packages_with_ids()
         .into_iter()
         .filter(|(id, _)| !is_own(id))
         .filter_map(|(_, package)| {
-            let (name, version) = (package.name()?.to_string(), package.version()?.to_string());
+            let name = package.name()?.to_string();
+            let version = package.version()?.to_string();
             let is_private = config.is_private(&name)
                 || package.source_type() == Some(chaste::types::PackageSourceType::Git);
             Some(Dependency {
@@ -186,76 +245,42 @@ fn from_toml(file: &Path, ecosystem: Ecosystem) -> Result<Vec<Dependency>, Strin
     let content = text::read(file).ok_or("it cannot be read")?;
     let lock: TomlLock = toml::from_str(&content)
         .map_err(|error| format!("it cannot be read: {}", error.message()))?;
-    let own_indexes = registry::python::project_indexes(file.parent().unwrap_or(file));
-    let dependencies = lock.package.into_iter().filter_map(
-        |Locked {
-             name,
-             version,
-             source,
-         }| {
-            let is_private = match (&source, ecosystem) {
-                (None, Ecosystem::Cargo) => return None,
-                (None, _) => false,
-                (Some(toml::Value::String(source)), _) => !source.ends_with("/crates.io-index"),
-                (Some(source), _)
-                    if ["editable", "virtual", "directory"]
-                        .iter()
-                        .any(|key| source.get(key).is_some()) =>
-                {
-                    return None;
-                }
-                (Some(source), _) => source
-                    .get("registry")
-                    .and_then(toml::Value::as_str)
-                    .is_none_or(|url| {
-                        own_indexes
-                            .iter()
-                            .any(|own| own.trim_end_matches('/') == url.trim_end_matches('/'))
-                    }),
-            };
-            let is_private = is_private && !crate::names::is_well_known(ecosystem, &name);
-            Some(Dependency {
-                ecosystem,
-                name,
-                version: version?,
-                file: file.to_path_buf(),
-                is_private,
-            })
-        },
-    );
-    Ok(dependencies.collect())
-}
 
-fn from_manifest(file: &Path, gaps: &mut Vec<(PathBuf, String)>) -> Vec<Dependency> {
-    let content = text::read(file).unwrap_or_default();
-    let (pinned, loose): (Vec<Package>, Vec<Package>) = manifests::declared(file, &content)
-        .into_iter()
-        .partition(|package| package.version.is_some());
-    if !loose.is_empty() || (!pinned.is_empty() && !paths::name(file).ends_with(".txt")) {
-        gaps.push((
-            file.to_path_buf(),
-            "no lockfile gives the exact versions of all its packages".to_owned(),
-        ));
+    let own_indexes = registry::python::project_indexes(file.parent().unwrap_or(file));
+    let is_own_index = |url: &str| {
+        own_indexes
+            .iter()
+            .any(|own| own.trim_end_matches('/') == url.trim_end_matches('/'))
+    };
+    let is_folder = |source: &toml::Value| {
+        ["editable", "virtual", "directory"]
+            .iter()
+            .any(|key| source.get(key).is_some())
+    };
+
+    let mut dependencies = Vec::new();
+    for locked in lock.package {
+        let Some(version) = locked.version else {
+            continue;
+        };
+        let may_be_private = match &locked.source {
+            // These two are the project's own code.
+            None if ecosystem == Ecosystem::Cargo => continue,
+            Some(source) if is_folder(source) => continue,
+            None => false,
+            Some(toml::Value::String(source)) => !source.ends_with("/crates.io-index"),
+            Some(source) => source
+                .get("registry")
+                .and_then(toml::Value::as_str)
+                .is_none_or(is_own_index),
+        };
+        dependencies.push(Dependency {
+            is_private: may_be_private && !names::is_well_known(ecosystem, &locked.name),
+            ecosystem,
+            name: locked.name,
+            version,
+            file: file.to_path_buf(),
+        });
     }
-    let has_own_index = content.contains("index-url");
-    let dependencies = pinned.into_iter().filter_map(
-        |Package {
-             ecosystem,
-             name,
-             version,
-             registry,
-             ..
-         }| {
-            let is_private = (has_own_index || registry.is_some() || name.starts_with('@'))
-                && !crate::names::is_well_known(ecosystem, &name);
-            Some(Dependency {
-                ecosystem,
-                name,
-                version: version?,
-                file: file.to_path_buf(),
-                is_private,
-            })
-        },
-    );
-    dependencies.collect()
+    Ok(dependencies)
 }

@@ -12,7 +12,7 @@ fn well_known(ecosystem: Ecosystem) -> impl Iterator<Item = &'static str> {
 }
 
 /// The spelling under which a registry takes two names for one.
-pub fn normalised(ecosystem: Ecosystem, name: &str) -> String {
+pub(crate) fn normalised(ecosystem: Ecosystem, name: &str) -> String {
     match ecosystem {
         Ecosystem::Npm => name.to_owned(),
         _ => name
@@ -25,19 +25,20 @@ pub fn normalised(ecosystem: Ecosystem, name: &str) -> String {
 }
 
 /// An entry that ends in `/` is a whole npm scope, where only its owner can publish.
-pub fn is_well_known(ecosystem: Ecosystem, name: &str) -> bool {
+pub(crate) fn is_well_known(ecosystem: Ecosystem, name: &str) -> bool {
     let name = normalised(ecosystem, name);
     well_known(ecosystem)
         .any(|known| known == name || (known.ends_with('/') && name.starts_with(known)))
 }
 
 /// The well-known name that this one is a slip of the finger away from.
-pub fn imitated(ecosystem: Ecosystem, name: &str) -> Option<&'static str> {
+pub(crate) fn imitated(ecosystem: Ecosystem, name: &str) -> Option<&'static str> {
     // Short names are all one letter from each other.
     const SHORTEST: usize = 5;
     if is_well_known(ecosystem, name) {
         return None;
     }
+
     let name = normalised(ecosystem, name).to_lowercase();
     let letters = |name: &str| name.replace(['-', '_', '.', '@', '/'], "");
     let own_letters = letters(&name);

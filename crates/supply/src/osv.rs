@@ -12,24 +12,33 @@ use crate::http;
 const QUERIES_PER_REQUEST: usize = 1000;
 const PARALLEL_REQUESTS: usize = 8;
 
+/// One package to ask about. Its name is sent to the server.
 pub struct Query<'a> {
+    /// Where its name is registered.
     pub ecosystem: Ecosystem,
+    /// As the project spells it.
     pub name: &'a str,
     /// `None` asks about every version.
     pub version: Option<&'a str>,
 }
 
+/// One flaw, however many databases list it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Advisory {
+    /// Such as `GHSA-…`, or `MAL-…` for malware.
     pub id: String,
+    /// Its ids in other databases.
     pub aliases: Vec<String>,
+    /// One short line, which may be empty.
     pub summary: String,
-    /// CVSS, from 0 to 10.
+    /// CVSS, from 0 to 10. `None` if it has no rating that can be read, which does not make it mild.
     pub score: Option<f32>,
+    /// Empty if no fix is known.
     pub fixed_in: Vec<String>,
 }
 
 impl Advisory {
+    /// Whether the package does harm on purpose, so that no score applies.
     pub fn is_malware(&self) -> bool {
         self.aliases
             .iter()
@@ -62,7 +71,8 @@ struct Record {
     database_specific: Value,
 }
 
-/// The advisories for each query, in order, with duplicates merged.
+/// The advisories for each query, in order, with duplicates merged and withdrawn ones left out. It fails as a
+/// whole, with the cause, so an empty list does mean that nothing is known.
 pub fn advisories(
     url: &str,
     queries: &[Query],
@@ -70,6 +80,7 @@ pub fn advisories(
 ) -> Result<Vec<Vec<Advisory>>, String> {
     let url = url.trim_end_matches('/');
     let ids = matching_ids(url, queries, deadline)?;
+
     // Malware is plain from the id, and must not wait for a request that may fail.
     let is_malware = |id: &&String| id.starts_with("MAL-");
     let wanted: BTreeSet<&String> = ids
@@ -78,6 +89,7 @@ pub fn advisories(
         .flatten()
         .collect();
     let records = fetch_records(url, &wanted.into_iter().collect::<Vec<&String>>(), deadline)?;
+
     let merged = ids
         .iter()
         .zip(queries)
@@ -111,6 +123,7 @@ fn matching_ids(
             .iter()
             .map(|(index, token)| request(&queries[*index], token))
             .collect();
+
         let reply = http::json::<Batch>(
             &format!("{url}/v1/querybatch"),
             "",
@@ -120,11 +133,12 @@ fn matching_ids(
         let reply = reply
             .filter(|reply| reply.results.len() == batch.len())
             .ok_or("the reply was incomplete")?;
+
         for ((index, _), page) in batch.into_iter().zip(reply.results) {
             ids[index].extend(page.vulns.into_iter().map(|record| record.id));
-            pending.extend(
-                (!page.next_page_token.is_empty()).then_some((index, page.next_page_token)),
-            );
+            if !page.next_page_token.is_empty() {
+                pending.push((index, page.next_page_token));
+            }
         }
     }
     Ok(ids)
@@ -191,6 +205,7 @@ fn merge<'a>(records: impl Iterator<Item = &'a Record>, name: &str) -> Vec<Advis
                 .extend(record.aliases.iter().chain([&record.id]).cloned());
             continue;
         }
+
         let list = |value: &'a Value| value.as_array().into_iter().flatten();
         let own = record.affected.iter().filter(|affected| {
             affected["package"]["name"]
@@ -226,6 +241,7 @@ fn score(record: &Record) -> Option<f32> {
         .iter()
         .chain(per_package)
         .filter_map(|severity| severity["score"].as_str()?.parse::<polycvss::Vector>().ok());
+
     // A rating in words counts as the middle of its band.
     let rated = || match record.database_specific["severity"].as_str()? {
         "CRITICAL" => Some(9.5),

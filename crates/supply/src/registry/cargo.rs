@@ -25,14 +25,47 @@ struct Release {
     pubtime: Option<Timestamp>,
 }
 
-pub fn look_up(
+pub(crate) fn look_up(
     machine: &Machine,
     package: &Package,
     deadline: Instant,
 ) -> Result<Option<Listing>, String> {
+    let Some((name, latest)) = try_adding(machine, package, deadline)? else {
+        return Ok(None);
+    };
+
+    let releases = cached_releases(machine, &name.to_lowercase());
+    let chosen = package
+        .version
+        .clone()
+        .or_else(|| newest_within(package.range.as_deref()?, &releases))
+        .unwrap_or(latest);
+    let version = without_build(&chosen);
+    let release = releases
+        .iter()
+        .find(|release| without_build(&release.vers) == version);
+    if release.is_none() && !releases.is_empty() {
+        return Ok(None);
+    }
+
+    Ok(Some(Listing {
+        version: Some(version.to_owned()),
+        created: releases.iter().filter_map(|release| release.pubtime).min(),
+        released: release.and_then(|release| release.pubtime),
+        is_private: package.registry.is_some(),
+    }))
+}
+
+/// The crate's name as the registry spells it, and its latest version. `None` if there is no such crate.
+fn try_adding(
+    machine: &Machine,
+    package: &Package,
+    deadline: Instant,
+) -> Result<Option<(String, String)>, String> {
     let scratch = tempfile::tempdir_in(machine.guard_dir()).map_err(|error| error.to_string())?;
     let manifest = scratch.path().join("Cargo.toml");
     fs::write(&manifest, MANIFEST).map_err(|error| error.to_string())?;
+
     let mut cargo = tool(machine, "cargo")?;
     for setting in source_settings(machine, package) {
         cargo.arg("--config").arg(setting);
@@ -46,56 +79,41 @@ pub fn look_up(
         "--ignore-rust-version",
         &package.name,
     ]);
-    cargo.args(
-        package
-            .registry
-            .iter()
-            .map(|registry| format!("--registry={registry}")),
-    );
-    let finished = run(
-        cargo.arg("--manifest-path").arg(manifest),
-        deadline,
-        Errors::Kept,
-    )?;
+    if let Some(registry) = &package.registry {
+        cargo.arg(format!("--registry={registry}"));
+    }
+    cargo.arg("--manifest-path").arg(manifest);
+    let finished = run(&mut cargo, deadline, Errors::Kept)?;
+
     let added = finished
         .output
         .lines()
         .find_map(|line| line.trim().strip_prefix("Adding ")?.split_once(" v"));
-    let Some((name, latest)) = added.filter(|_| finished.succeeded()) else {
-        return if finished.output.contains("could not be found in registry") {
-            Ok(None)
-        } else {
-            Err("cargo reported an error".to_owned())
-        };
-    };
-    let releases = cached_releases(machine, &name.to_lowercase());
-    let in_range = package
-        .range
-        .as_deref()
-        .and_then(|range| VersionReq::parse(range).ok())
-        .and_then(|range| {
-            releases
-                .iter()
-                .filter_map(|release| Version::parse(&release.vers).ok())
-                .filter(|version| range.matches(version))
-                .max()
-        });
-    let in_range = in_range.map(|version| version.to_string());
-    let version = package
-        .version
-        .as_deref()
-        .or(in_range.as_deref())
-        .or(latest.split(' ').next())
-        .and_then(|version| version.split('+').next());
-    let release = releases
+    match added {
+        Some((name, rest)) if finished.succeeded() => {
+            let latest = rest.split(' ').next().unwrap_or(rest);
+            Ok(Some((name.to_owned(), latest.to_owned())))
+        }
+        _ if finished.output.contains("could not be found in registry") => Ok(None),
+        _ => Err("cargo reported an error".to_owned()),
+    }
+}
+
+fn newest_within(range: &str, releases: &[Release]) -> Option<String> {
+    let range = VersionReq::parse(range).ok()?;
+    let versions = releases
         .iter()
-        .find(|release| release.vers.split('+').next() == version);
-    Ok((release.is_some() || releases.is_empty()).then(|| Listing {
-        version: version.map(str::to_owned),
-        created: releases.iter().filter_map(|release| release.pubtime).min(),
-        released: release.and_then(|release| release.pubtime),
-        is_private: package.registry.is_some(),
-    }))
+        .filter_map(|release| Version::parse(&release.vers).ok());
+    Some(
+        versions
+            .filter(|version| range.matches(version))
+            .max()?
+            .to_string(),
+    )
+}
+
+fn without_build(version: &str) -> &str {
+    version.split('+').next().unwrap_or(version)
 }
 
 /// Farthest folder first, so that the nearest setting wins.
@@ -124,7 +142,8 @@ fn source_settings(machine: &Machine, package: &Package) -> Vec<String> {
     settings
 }
 
-/// The index entries that Cargo has just fetched, which hold the dates that it does not print.
+/// The index entries that Cargo has just fetched, which hold the dates that it does not print. Empty if its
+/// cache cannot be read, which is taken like a registry that gives no dates.
 fn cached_releases(machine: &Machine, name: &str) -> Vec<Release> {
     let relative = match name.len() {
         length @ (1 | 2) => format!(".cache/{length}/{name}"),
@@ -135,6 +154,7 @@ fn cached_releases(machine: &Machine, name: &str) -> Vec<Release> {
         .environment()
         .get("CARGO_HOME")
         .map_or(machine.home.join(".cargo"), PathBuf::from);
+
     let indexes = fs::read_dir(cargo_home.join("registry/index"))
         .into_iter()
         .flatten()
@@ -142,6 +162,7 @@ fn cached_releases(machine: &Machine, name: &str) -> Vec<Release> {
     let newest = indexes
         .map(|index| index.path().join(&relative))
         .max_by_key(|file| file.metadata().and_then(|file| file.modified()).ok());
+
     let entries = newest
         .and_then(|file| fs::read(file).ok())
         .unwrap_or_default();

@@ -1,8 +1,8 @@
 //! Asks whichever registry the user's own package manager is set up for.
 
 mod cargo;
-pub mod npm;
-pub mod python;
+pub(crate) mod npm;
+pub(crate) mod python;
 mod python_versions;
 
 use std::env;
@@ -26,8 +26,9 @@ const LOADS_CODE: [&str; 7] = [
     "RUSTC",
 ];
 
+/// What a registry says of a package. A date is `None` if it gives none, and then no age counts against it.
 #[derive(Default, Deserialize, Serialize)]
-pub struct Listing {
+pub(crate) struct Listing {
     /// The version that would be installed.
     pub version: Option<String>,
     pub created: Option<Timestamp>,
@@ -36,7 +37,7 @@ pub struct Listing {
 }
 
 /// `None` only if the registry says that there is no such package or version.
-pub fn look_up(
+pub(crate) fn look_up(
     machine: &Machine,
     package: &Package,
     deadline: Instant,
@@ -64,6 +65,7 @@ fn tool(machine: &Machine, name: &str) -> Result<Command, String> {
     let mut command = environment
         .filtered(|variable| !loads_code(variable))
         .command(program);
+
     let folders = environment
         .search_path()
         .filter(|folder| folder.is_absolute() && !folder.starts_with(project));

@@ -29,14 +29,17 @@ struct File {
     yanked: serde_json::Value,
 }
 
-/// The indexes that a project's own uv or Poetry settings name.
-pub fn project_indexes(folder: &Path) -> Vec<String> {
+/// The indexes that a project's own uv or Poetry settings name. Settings that do not parse name none, and
+/// those tools refuse to run with them.
+pub(crate) fn project_indexes(folder: &Path) -> Vec<String> {
     let read = |name: &str| {
         text::read(&folder.join(name))
             .and_then(|text| toml::from_str::<serde_json::Value>(&text).ok())
             .unwrap_or_default()
     };
-    let (project, uv) = (read("pyproject.toml"), read("uv.toml"));
+    let project = read("pyproject.toml");
+    let uv = read("uv.toml");
+
     let lists = [
         &project["tool"]["uv"]["index"],
         &project["tool"]["poetry"]["source"],
@@ -54,82 +57,83 @@ pub fn project_indexes(folder: &Path) -> Vec<String> {
         .collect()
 }
 
-/// The main index, and then any others.
+/// The main index, and then any others. The tool that the project seems to use is asked first.
 fn configured_indexes(
     machine: &Machine,
-    uses_uv: bool,
+    folders: &[&Path],
     deadline: Instant,
 ) -> Result<Vec<String>, String> {
-    let uv = || -> Result<Vec<String>, String> {
-        let options = "pip compile - --emit-index-url --no-header --offline --no-python-downloads";
-        let output = run(
-            tool(machine, "uv")?.args(options.split(' ')),
-            deadline,
-            Errors::Dropped,
-        )?
-        .output;
-        Ok(output
-            .lines()
-            .filter_map(|line| line.split_once("index-url "))
-            .map(|(_, url)| url.to_owned())
-            .collect())
+    let is_set = |name: &&str| machine.environment().get(name).is_some();
+    let uses_uv = folders.iter().any(|folder| folder.join("uv.lock").exists())
+        || ["UV_DEFAULT_INDEX", "UV_INDEX_URL"].iter().any(is_set);
+    let tools = if uses_uv {
+        [uv_indexes, pip_indexes]
+    } else {
+        [pip_indexes, uv_indexes]
     };
-    let pip = || -> Result<Vec<String>, String> {
-        // pip's own parser weighs its files and variables, and knows the default.
-        const SCRIPT: &str = "from pip._internal.commands import create_command\n\
-            options, _ = create_command('install').parse_args([])\n\
-            print(options.index_url, *options.extra_index_urls)";
-        let output = run(
-            tool(machine, "python3")?.args(["-E", "-c", SCRIPT]),
-            deadline,
-            Errors::Dropped,
-        )?
-        .output;
-        Ok(output.split_whitespace().map(str::to_owned).collect())
-    };
-    let tools: [&dyn Fn() -> Result<Vec<String>, String>; 2] =
-        if uses_uv { [&uv, &pip] } else { [&pip, &uv] };
-    let found = tools
-        .iter()
-        .find_map(|indexes| indexes().ok().filter(|indexes| !indexes.is_empty()));
-    found.ok_or_else(|| "neither pip nor uv says which index to use".to_owned())
+
+    for ask in tools {
+        if let Ok(indexes) = ask(machine, deadline)
+            && !indexes.is_empty()
+        {
+            return Ok(indexes);
+        }
+    }
+    Err("neither pip nor uv says which index to use".to_owned())
 }
 
-pub fn look_up(
+fn uv_indexes(machine: &Machine, deadline: Instant) -> Result<Vec<String>, String> {
+    let options = "pip compile - --emit-index-url --no-header --offline --no-python-downloads";
+    let mut uv = tool(machine, "uv")?;
+    let output = run(uv.args(options.split(' ')), deadline, Errors::Dropped)?.output;
+
+    let settings = output
+        .lines()
+        .filter_map(|line| line.split_once("index-url "));
+    Ok(settings.map(|(_, url)| url.to_owned()).collect())
+}
+
+fn pip_indexes(machine: &Machine, deadline: Instant) -> Result<Vec<String>, String> {
+    // pip's own parser weighs its files and variables, and knows the default.
+    const SCRIPT: &str = "from pip._internal.commands import create_command\n\
+        options, _ = create_command('install').parse_args([])\n\
+        print(options.index_url, *options.extra_index_urls)";
+
+    let mut python = tool(machine, "python3")?;
+    let output = run(python.args(["-E", "-c", SCRIPT]), deadline, Errors::Dropped)?.output;
+    Ok(output.split_whitespace().map(str::to_owned).collect())
+}
+
+pub(crate) fn look_up(
     machine: &Machine,
     package: &Package,
     deadline: Instant,
 ) -> Result<Option<Listing>, String> {
-    let folders: Vec<&Path> = manifests::folders(package, machine.project()).collect();
-    let uses_uv = folders.iter().any(|folder| folder.join("uv.lock").exists())
-        || ["UV_DEFAULT_INDEX", "UV_INDEX_URL"]
-            .iter()
-            .any(|name| machine.environment().get(name).is_some());
-    let mut indexes = match &package.registry {
-        Some(index) => vec![Ok(index.clone())],
-        None => configured_indexes(machine, uses_uv, deadline).map_or_else(
-            |cause| vec![Err(cause)],
-            |indexes| indexes.into_iter().map(Ok).collect(),
-        ),
-    };
+    const FORMAT: &str = "application/vnd.pypi.simple.v1+json";
+
     // The project's own indexes come first, as they do for the tools. Only the main one is taken as public.
-    let own: Vec<String> = folders
+    let folders: Vec<&Path> = manifests::folders(package, machine.project()).collect();
+    let mut indexes: Vec<String> = folders
         .iter()
         .flat_map(|folder| project_indexes(folder))
         .collect();
-    let main = own.len();
-    indexes.splice(..0, own.into_iter().map(Ok));
+    let main = indexes.len();
+    let configured = match &package.registry {
+        Some(index) => Ok(vec![index.clone()]),
+        None => configured_indexes(machine, &folders, deadline),
+    };
+    if let Ok(configured) = &configured {
+        indexes.extend_from_slice(configured);
+    }
+
     let name = names::normalised(package.ecosystem, &package.name);
     let mut failure = None;
-    for (position, index) in indexes.into_iter().enumerate() {
-        let is_private = position != main
-            || package.registry.is_some()
-            || index.as_ref().is_ok_and(|index| index.contains('@'));
-        let url = index.map(|index| format!("{}/{name}/", index.trim_end_matches('/')));
-        match url.and_then(|url| {
-            http::json::<Project>(&url, "application/vnd.pypi.simple.v1+json", None, deadline)
-        }) {
+    for (position, index) in indexes.iter().enumerate() {
+        let url = format!("{}/{name}/", index.trim_end_matches('/'));
+        match http::json::<Project>(&url, FORMAT, None, deadline) {
             Ok(Some(project)) => {
+                let is_private =
+                    position != main || package.registry.is_some() || index.contains('@');
                 return Ok(listing(package, &project.files).map(|listing| Listing {
                     is_private,
                     ..listing
@@ -139,7 +143,12 @@ pub fn look_up(
             Err(cause) => failure = Some(cause),
         }
     }
-    failure.map_or(Ok(None), Err)
+
+    // It is missing only if every index has said so.
+    match configured.err().or(failure) {
+        Some(cause) => Err(cause),
+        None => Ok(None),
+    }
 }
 
 fn listing(package: &Package, files: &[File]) -> Option<Listing> {
@@ -155,6 +164,7 @@ fn listing(package: &Package, files: &[File]) -> Option<Listing> {
             .parse::<Version>()
             .ok()
     };
+
     let version = match &package.version {
         Some(wanted) => {
             let wanted: VersionSpecifiers = format!("=={wanted}").parse().ok()?;
@@ -173,6 +183,7 @@ fn listing(package: &Package, files: &[File]) -> Option<Listing> {
             )?
         }
     };
+
     let released = files
         .iter()
         .filter(|file| version_of(file).as_ref() == Some(&version))

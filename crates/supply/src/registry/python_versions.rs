@@ -3,7 +3,7 @@
 use pep440_rs::{Version, VersionSpecifiers};
 
 /// The newest that the range allows. A pre-release is picked only if the range names one, or nothing else fits.
-pub fn pick(versions: Vec<Version>, range: Option<&str>) -> Option<Version> {
+pub(crate) fn pick(versions: Vec<Version>, range: Option<&str>) -> Option<Version> {
     let range = range.unwrap_or_default();
     let allowed: Vec<Version> = match range.parse::<VersionSpecifiers>() {
         Ok(specifiers) => {
