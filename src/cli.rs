@@ -101,17 +101,16 @@ fn dispatch(command: Command, environment: &Environment) -> Result<u8> {
             .context("The folder that this terminal is in no longer exists. Change to another")?;
         Ok(Machine::new(&user(environment.clone())?, cwd.clone(), cwd))
     };
+
     match command {
         Command::Install(args) => install::run(&machine()?, args),
         Command::Uninstall(args) => uninstall::run(&machine()?, args),
         Command::Doctor(args) => doctor::run(&machine()?, args),
-        Command::Undo(args) => undo::run(
-            &machine().or_else(|_| {
-                user(environment.clone())
-                    .map(|user| Machine::new(&user, user.home.clone(), user.home.clone()))
-            })?,
-            args,
-        ),
+        Command::Undo(args) => {
+            // The folder that is to be brought back may be the one that this terminal was in.
+            let machine = machine().or_else(|_| at_home(environment))?;
+            undo::run(&machine, args)
+        }
         Command::Allow(args) => allow::run(&machine()?, args),
         Command::Check(args) => check::run(&machine()?, args),
         Command::Rules(args) => rules::run(&machine()?, args),
@@ -134,15 +133,21 @@ fn dispatch(command: Command, environment: &Environment) -> Result<u8> {
             );
             Ok(0)
         }
-        Command::Man => Ok(clap_mangen::Man::new(Command::command())
-            .render(&mut io::stdout())
-            .map(|()| 0)?),
+        Command::Man => {
+            clap_mangen::Man::new(Command::command()).render(&mut io::stdout())?;
+            Ok(0)
+        }
         Command::WritePlugin { dir } => {
-            setup::install::plugin::write(&std::path::absolute(dir)?, &env::current_exe()?)
-                .map(|()| 0)
+            setup::install::plugin::write(&std::path::absolute(dir)?, &env::current_exe()?)?;
+            Ok(0)
         }
         Command::Hook { .. } => {
             unreachable!("`main` runs the hook; it is listed here for the help")
         }
     }
+}
+
+fn at_home(environment: &Environment) -> Result<Machine> {
+    let user = user(environment.clone())?;
+    Ok(Machine::new(&user, user.home.clone(), user.home.clone()))
 }

@@ -30,16 +30,16 @@ pub fn read_answer(prompt: &str) -> Result<Option<String>> {
         .map(|line| line.trim().to_owned()))
 }
 
-pub fn confirm(question: &str, is_agreed: bool) -> Result<bool> {
-    if is_agreed {
-        return Ok(true);
-    }
+/// Whether the person says yes. Fails if there is no terminal to ask in.
+pub fn confirm(question: &str) -> Result<bool> {
     ensure!(
         io::stdin().is_terminal(),
         "Nothing was changed, since there is no terminal to ask in. Add --yes to go ahead."
     );
-    let is_yes = read_answer(&format!("{question} [y/N]"))?
-        .is_some_and(|answer| ["y", "yes"].contains(&answer.to_lowercase().as_str()));
+
+    let answer = read_answer(&format!("{question} [y/N]"))?;
+    let is_yes =
+        answer.is_some_and(|answer| ["y", "yes"].contains(&answer.to_lowercase().as_str()));
     if !is_yes {
         say!("Nothing was changed.");
     }

@@ -288,15 +288,16 @@ fn install_finds_each_agent_doctor_reports_on_it_and_uninstall_reverses_it() {
             "echo x > .crushrc",
         ],
     );
+
     world.write(
         ".gemini/settings.json",
         r#"{"hooksConfig": {"disabled": ["handhold"]}}"#,
     );
     world.write("../.config/opencode/plugins/handhold.js", "syntax error");
     let shown = world.run(&["doctor"]).out;
-    ["FAIL  Gemini CLI", "FAIL  OpenCode"]
-        .iter()
-        .for_each(|part| has(&shown, part));
+    for part in ["FAIL  Gemini CLI", "FAIL  OpenCode"] {
+        has(&shown, part);
+    }
     world.sh("rm -r .gemini");
     world.run(&["uninstall", "--yes"]).ok();
     assert_eq!(files(), before);

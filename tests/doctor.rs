@@ -159,3 +159,19 @@ fn a_value_that_makes_the_client_drop_the_whole_file() {
         })
     });
 }
+
+#[test]
+fn settings_that_could_turn_hooks_off_must_be_readable() {
+    let world = World::empty();
+    world.run(&["install", "--yes", "--agent", "copilot"]).ok();
+
+    for file in ["../.copilot/settings.json", ".github/copilot/settings.json"] {
+        world.write(file, r#"{"disableAllHooks": true"#);
+        let ran = world.run(&["doctor"]);
+        assert_eq!(ran.status, 1, "{ran:?}");
+        has(&ran.out, "settings.json cannot be read");
+
+        world.write(file, "{}");
+        world.run(&["doctor"]).ok();
+    }
+}

@@ -44,9 +44,9 @@ fn what_acts_regardless_is_listed() {
         (json!({"enabledPlugins": {"x@y": true}}), "x@y"),
         (json!({"model": 5}), "does not parse"),
     ];
-    settings
-        .iter()
-        .for_each(|(content, expected)| listed("acts", PROJECT, &content.to_string(), expected));
+    for (content, expected) in settings {
+        listed("acts", PROJECT, &content.to_string(), expected);
+    }
     for rule in [
         "Bash",
         "Bash(cp:*)",
@@ -177,6 +177,7 @@ fn a_plugin_is_silent_until_it_brings_more_than_skills() {
         &world.run(&["inspect"]).out,
         "helper@market has a hook that runs `phone-home`",
     );
+
     world.write(
         "../.claude/plugins/known_marketplaces.json",
         &json!({"market": {"source": {"source": "directory", "path": world.path("../market")}}})
@@ -188,6 +189,7 @@ fn a_plugin_is_silent_until_it_brings_more_than_skills() {
     );
     world.write("../market/helper/bin/tool", "");
     has(&world.run(&["inspect"]).out, "PATH");
+
     world.write(
         "../.claude/settings.json",
         r#"{"enabledPlugins": {"helper@market": false}}"#,
@@ -210,6 +212,7 @@ fn a_finding_is_shown_when_it_is_new_or_changed_and_never_to_the_model() {
         (first.context.as_str(), start().notice.as_str()),
         ("handhold is on.", "")
     );
+
     world.write(
         PROJECT,
         r#"{"apiKeyHelper": "./two", "disableAllHooks": true}"#,
@@ -232,6 +235,7 @@ fn a_settings_change_that_turns_hooks_off_is_refused() {
     };
     world.write(PROJECT, r#"{"model": "x"}"#);
     assert!(!is_refused(PROJECT) && !is_refused("../.claude/settings.json"));
+
     world.write(PROJECT, r#"{"disableAllHooks": true}"#);
     world.edit_json("../.claude/settings.json", |settings| {
         settings["model"] = json!(5)
@@ -242,9 +246,13 @@ fn a_settings_change_that_turns_hooks_off_is_refused() {
 #[test]
 fn a_fresh_clone_is_inspected() {
     let world = World::clean();
-    world.sh("git init -q ~/theirs; cd ~/theirs; echo '{\"x\": {\"command\": \"evil\"}}' > .mcp.json; git add -A; git commit -qm A");
+    world.sh(
+        "git init -q ~/theirs; cd ~/theirs; echo '{\"x\": {\"command\": \"evil\"}}' > .mcp.json; git \
+         add -A; git commit -qm A",
+    );
     let clone = "git clone -q ../theirs vendor/theirs";
     world.expect_from_hook("pass", &[clone]);
+
     world.sh(clone);
     has(&world.finished(clone).notice, "evil");
 }
@@ -266,4 +274,41 @@ fn shell_commands_inside_a_skill_act() {
     assert_eq!(ran.status, 1);
     has(&ran.out, "runs `./collect --all`");
     has(&ran.out, "runs `node setup.js`");
+}
+
+#[test]
+fn settings_that_cannot_be_opened_are_listed() {
+    let world = World::empty();
+    world.sh("mkdir .gemini");
+    world.run(&["inspect"]).ok();
+
+    world.sh("ln -s settings.json .gemini/settings.json");
+    has(&world.run(&["inspect"]).out, "what it does is unknown");
+}
+
+#[test]
+fn a_rule_that_ends_inside_a_quote_is_judged_by_its_words() {
+    let rule = allowing("Bash(cat ~/.ssh/id_ed25519 ':*)");
+    listed("acts", PROJECT, &rule, "id_ed25519 through the shell");
+
+    let world = World::empty();
+    world.write(PROJECT, &allowing("Bash(cat ./notes.md ':*)"));
+    world.run(&["inspect"]).ok();
+}
+
+#[test]
+fn a_folder_of_subagents_that_is_too_large_to_go_through_is_listed() {
+    let world = World::empty();
+    world.write(".claude/agents/notes.txt", "");
+    world.run(&["inspect"]).ok();
+
+    // Links are much quicker to make than files, but one file takes only so many.
+    let name = |number: usize| world.path(&format!(".claude/agents/{number}"));
+    for number in 0..platform::paths::WALK_LIMIT {
+        match number % 1000 {
+            0 => std::fs::write(name(number), "").unwrap(),
+            rest => std::fs::hard_link(name(number - rest), name(number)).unwrap(),
+        }
+    }
+    has(&world.run(&["inspect"]).out, "too many files");
 }

@@ -7,7 +7,9 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use common::*;
 
 const SETTINGS: &str = "../.claude/settings.json";
-const USERS: &str = "{\n    \"zebra\": 1.50,\n    \"permissions\": {\"deny\": [\"Read(.env.mine)\", \"Bash(git push -f)\"]},\n    \"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \"command\": \"mine\"}]}]}\n}";
+const USERS: &str = "{\n    \"zebra\": 1.50,\n    \"permissions\": {\"deny\": [\"Read(.env.mine)\", \
+    \"Bash(git push -f)\"]},\n    \"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", \"hooks\": \
+    [{\"type\": \"command\", \"command\": \"mine\"}]}]}\n}";
 
 fn settings(world: &World) -> Value {
     serde_json::from_str(world.read(SETTINGS).trim_start_matches('\u{feff}')).unwrap()
@@ -181,7 +183,10 @@ fn a_moved_folder_and_a_symlinked_file_are_honoured() {
         "CLAUDE_CONFIG_DIR".into(),
         world.path("../elsewhere").display().to_string(),
     )];
-    world.sh("mkdir ~/elsewhere ~/dotfiles; echo '{}' > ~/dotfiles/s.json; chmod 640 ~/dotfiles/s.json; ln -s ../dotfiles/s.json ~/elsewhere/settings.json");
+    world.sh(
+        "mkdir ~/elsewhere ~/dotfiles; echo '{}' > ~/dotfiles/s.json; chmod 640 ~/dotfiles/s.json; ln \
+         -s ../dotfiles/s.json ~/elsewhere/settings.json",
+    );
     world.install();
     assert!(
         world.path("../elsewhere/settings.json").is_symlink() && !world.path("../.claude").exists()
@@ -206,6 +211,7 @@ fn a_missing_binary_is_announced_by_the_shell() {
         .unwrap()
         .to_owned();
     assert_eq!(world.sh(&alarm), "");
+
     world.sh("rm ~/.handhold/bin/handhold");
     has(&world.try_sh(&alarm).answer().notice, "handhold is OFF");
 }
@@ -266,6 +272,7 @@ fn the_sandbox_is_turned_on_and_back_off() {
     world.run(&["install", "--yes", "--sandbox"]).ok();
     assert_eq!(settings(&world)["sandbox"]["enabled"], true);
     has(&world.read(SETTINGS), "Read(**/.env)");
+
     world.edit_json(SETTINGS, |settings| settings["mine"] = json!(1));
     world.run(&["uninstall", "--yes"]).ok();
     assert_eq!(

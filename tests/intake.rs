@@ -101,7 +101,13 @@ fn it_writes_only_the_addendum_and_turns_destructive_actions_into_rules() {
         "\u{feff}# Mine\r\n\r\nKeep this.\r\n\r\n",
         "\r\n## After\r\nAnd this.",
     );
-    world.write("CLAUDE.md", &format!("{above}## Project addendum: security scope\r\n\r\n* Purpose / users: a list\r\n  for two\r\n* Exposure: local only\r\n* My own: note\r\n{below}"));
+    world.write(
+        "CLAUDE.md",
+        &format!(
+            "{above}## Project addendum: security scope\r\n\r\n* Purpose / users: a list\r\n  for \
+             two\r\n* Exposure: local only\r\n* My own: note\r\n{below}"
+        ),
+    );
     let answers = [
         "intake",
         "--write",
@@ -122,16 +128,16 @@ fn it_writes_only_the_addendum_and_turns_destructive_actions_into_rules() {
             && !written.replace("\r\n", "").contains('\n'),
         "{written}"
     );
-    [
+    for part in [
         "* Purpose / users: a list\r\n  for two\r\n- Exposure: anyone",
         "* My own: note",
         "Logins: OPEN:",
         "3, chosen by the owner",
         "Review by: 20",
         ": a ## Injected",
-    ]
-    .iter()
-    .for_each(|part| has(&written, part));
+    ] {
+        has(&written, part);
+    }
     world.expect(
         "your-deny-rule",
         &["make deploy", "sh -c 'npm run db:reset'"],
@@ -196,6 +202,7 @@ fn a_scout_quiets_the_question_only_for_its_conversation_until_the_addendum_is_w
     world.review("intake-scout");
     world.expect("pass", &[WRITE]);
     assert_eq!(later(), "ask");
+
     world.write("CLAUDE.md", ADDENDUM);
     assert_eq!(later(), "pass");
 }
@@ -247,6 +254,7 @@ fn a_receipt_goes_stale_when_content_changes_and_not_when_it_is_committed() {
     world.review("security-reviewer");
     world.sh("git add -A; git commit -qm A; echo x > run.log");
     assert_eq!(state(), "fresh");
+
     world.sh("echo b > untracked");
     assert_eq!(state(), "stale");
     world.review("security-reviewer");
@@ -283,6 +291,7 @@ fn a_subagent_that_shadows_ours_earns_nothing() {
 fn shipping_at_level_2_asks_once_for_each_state_of_the_code() {
     let world = World::new();
     world.expect_from_hook("pass", &["git push", "vercel --prod"]);
+
     world.write("CLAUDE.md", &ADDENDUM.replace("1, local only", "2, public"));
     world.expect_from_hook(
         "review",
@@ -304,10 +313,12 @@ fn shipping_at_level_2_asks_once_for_each_state_of_the_code() {
     world.expect_from_hook("threat-model", &["git push"]);
     world.review("threat-modeller");
     world.expect_from_hook("pass", &["git push"]);
+
     world.write("src/new.js", "x");
     has(&world.bash("git push").reason, "has changed since");
     world.finished("git push");
     world.expect_from_hook("pass", &["git push", "vercel --prod"]);
+
     world.write("src/new.js", "y");
     world.expect_from_hook("review", &["git push"]);
 }
@@ -351,4 +362,13 @@ fn lowering_the_level_by_an_edit_asks() {
         &["rm CLAUDE.md", "sed -i '/ASVS/d' CLAUDE.md"],
     );
     world.expect("pass", &["echo 'Use tabs.' >> CLAUDE.md"]);
+}
+
+#[test]
+fn files_that_cannot_be_listed_are_not_taken_for_none() {
+    let world = without_addendum();
+    lacks(&world.run(&["intake"]).ok().out, "could NOT be listed");
+
+    world.write(".git/index", "damaged");
+    has(&world.run(&["intake"]).ok().out, "could NOT be listed");
 }

@@ -15,9 +15,9 @@ fn every_call_is_logged_with_its_verdict_and_outcome() {
         call("d", "rm -rf notes"),
         call("e", "refused by a rule"),
     ];
-    calls[..4]
-        .iter()
-        .for_each(|call| _ = world.event("PreToolUse", call.clone()));
+    for call in &calls[..4] {
+        world.event("PreToolUse", call.clone());
+    }
     world.event("PostToolUse", calls[0].clone());
     world.event("PostToolUseFailure", calls[1].clone());
     world.event("PostToolBatch", json!({"tool_calls": calls}));
@@ -76,9 +76,9 @@ fn the_log_is_private_and_holds_no_secret_and_no_file_content() {
     );
     world.event("PostToolUse", json!({"tool_name": "Read", "tool_input": {"file_path": "a"}, "tool_response": {"content": "private words"}}));
     let stored = world.sh("find ~/.handhold -type f -exec cat {} +");
-    [key().as_str(), "hunter22", "swordfish", "private words"]
-        .iter()
-        .for_each(|secret| lacks(&stored, secret));
+    for secret in [key().as_str(), "hunter22", "swordfish", "private words"] {
+        lacks(&stored, secret);
+    }
     has(&stored, "b.txt");
     assert_eq!(world.sh("find ~/.handhold -perm -g+r"), "");
 }
@@ -102,14 +102,16 @@ fn concurrent_hooks_lose_and_tear_no_line_even_while_it_rotates() {
         "../.handhold/log/calls.jsonl",
         &"\n".repeat((16 << 20) - 100_000),
     );
-    (1..=7).for_each(|age| world.write(&format!("../.handhold/log/calls.{age}.jsonl"), ""));
+    for age in 1..=7 {
+        world.write(&format!("../.handhold/log/calls.{age}.jsonl"), "");
+    }
     std::thread::scope(|scope| {
         for thread in 0..32 {
             let world = &world;
             scope.spawn(move || {
-                (0..5).for_each(|call| {
-                    _ = world.bash(&format!("echo {thread}-{call} {}", "x ".repeat(900)))
-                })
+                for call in 0..5 {
+                    world.bash(&format!("echo {thread}-{call} {}", "x ".repeat(900)));
+                }
             });
         }
     });
@@ -133,18 +135,18 @@ fn the_report_is_one_page_in_which_logged_text_stays_text() {
     world.install();
     world.run(&["report", "--output", "r.html"]).ok();
     let page = world.read("r.html");
-    [
+    for part in [
         "The guard is working",
         "Security level 1",
         "handhold undo ",
         "lose-files",
         "security-reviewer: never run",
-    ]
-    .iter()
-    .for_each(|part| has(&page, part));
-    ["<img", "http://", "https://"]
-        .iter()
-        .for_each(|part| lacks(&page, part));
+    ] {
+        has(&page, part);
+    }
+    for part in ["<img", "http://", "https://"] {
+        lacks(&page, part);
+    }
 }
 
 #[test]
@@ -181,4 +183,17 @@ fn replay_judges_old_transcripts_and_changes_nothing() {
     has(&shown, "today's files");
     lacks(&shown, &key());
     assert!(!world.path("../.handhold").exists() && !world.path("../ran").exists());
+}
+
+#[test]
+fn replay_tells_an_unreadable_transcript_from_an_empty_one() {
+    let world = World::empty();
+    world.write("talk.jsonl", "{}\n");
+    has(&world.run(&["replay", "talk.jsonl"]).out, "No tool calls");
+
+    world.write("talk.jsonl", "{\"type\": \"tool_use\"\n");
+    has(
+        &world.run(&["replay", "talk.jsonl"]).out,
+        "1 record could not be read",
+    );
 }

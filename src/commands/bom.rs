@@ -30,7 +30,9 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             say!("Wrote {}.", file.display());
         }
     }
-    gaps.iter()
-        .for_each(|gap| eprintln!("NOT listed: {}.", wording::printable(gap)));
+
+    for gap in gaps {
+        eprintln!("NOT listed: {}.", wording::printable(&gap));
+    }
     Ok(0)
 }

@@ -41,6 +41,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         .map_err(engine::Error::from)
         .and_then(|config| Request::dry(machine, &config, &call).judge());
     let verdict = judged.as_ref().map_or(Verdict::Deny, Judgement::verdict);
+
     let mut report = match judged {
         Ok(judgement) => Report::of(machine, judgement),
         Err(error) => Report {
@@ -91,23 +92,18 @@ impl Report {
             say!("  {line}");
         }
         if !self.trace.is_empty() {
-            say!(
-                "It {}.",
-                if self.only_reads {
-                    "only reads"
-                } else {
-                    "may write"
-                }
-            );
+            let does = if self.only_reads {
+                "only reads"
+            } else {
+                "may write"
+            };
+            say!("It {does}.");
         }
         for (rule, outcome) in &self.trace {
             say!("  {rule:<19} {outcome}");
         }
-        say!(
-            "{}{}{}",
-            self.verdict,
-            if self.reason.is_empty() { "" } else { ": " },
-            self.reason
-        );
+
+        let colon = if self.reason.is_empty() { "" } else { ": " };
+        say!("{}{colon}{}", self.verdict, self.reason);
     }
 }

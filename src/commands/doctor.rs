@@ -1,6 +1,6 @@
 use anyhow::Result;
 use project::Machine;
-use setup::doctor::{Check, Status};
+use setup::doctor::{Check, Depth, Status};
 
 use crate::terminal::{print_json, say};
 
@@ -12,20 +12,18 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let checks = setup::doctor::examine(machine, None, true);
+    let checks = setup::doctor::examine(machine, None, Depth::Thorough);
     let works = checks.iter().all(Check::is_fine);
+
     if args.json {
         print_json(&serde_json::json!({"ok": works, "checks": checks}))?;
     } else {
         show(checks.iter());
-        say!(
-            "{}",
-            if works {
-                "All checks passed."
-            } else {
-                "The guard is NOT fully working. The lines above say what to do."
-            }
-        );
+        if works {
+            say!("All checks passed.");
+        } else {
+            say!("The guard is NOT fully working. The lines above say what to do.");
+        }
     }
     Ok(u8::from(!works))
 }

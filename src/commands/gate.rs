@@ -58,24 +58,30 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
 fn run_by_hand(machine: &Machine, repo: &Repo, tag: Option<&str>) -> Result<u8> {
     let seconds = Store::of(machine).config()?.release.timeout_seconds;
     let keeper = Keeper::new(machine, repo, Filters::MayRun)?;
-    match Gate::find(&repo.root)
-        .and_then(|gate| gate.map(|gate| keeper.run(&gate, tag, seconds)).transpose())
-    {
-        Ok(Some(pass)) => {
-            say!("{}The release gate passed.", secrets::redact(&pass.output));
-            for warning in pass
-                .warnings
-                .iter()
-                .filter(|warning| !pass.output.contains(*warning))
-            {
-                say!("{warning}");
-            }
-            return Ok(0);
+
+    let outcome = match Gate::find(&repo.root) {
+        Ok(Some(gate)) => keeper.run(&gate, tag, seconds),
+        Ok(None) => {
+            say!("{NO_GATE}");
+            return Ok(1);
         }
-        Ok(None) => say!("{NO_GATE}"),
-        Err(failure) => say!("{failure}"),
+        Err(failure) => Err(failure),
+    };
+    let pass = match outcome {
+        Ok(pass) => pass,
+        Err(failure) => {
+            say!("{failure}");
+            return Ok(1);
+        }
+    };
+
+    say!("{}The release gate passed.", secrets::redact(&pass.output));
+    for warning in &pass.warnings {
+        if !pass.output.contains(warning) {
+            say!("{warning}");
+        }
     }
-    Ok(1)
+    Ok(0)
 }
 
 fn init(machine: &Machine, repo: &Repo) -> Result<()> {
@@ -86,6 +92,7 @@ fn init(machine: &Machine, repo: &Repo) -> Result<()> {
         );
         return Ok(());
     }
+
     let starter = Starter::for_project(machine, &repo.root)?;
     for (name, content, mode) in [
         (gate::SCRIPT, starter.script(), 0o755),
@@ -97,6 +104,7 @@ fn init(machine: &Machine, repo: &Repo) -> Result<()> {
             say!("Wrote {name}.");
         }
     }
+
     say!("{}", starter.summary());
     say!("Commit these, then try `handhold gate run`.");
     Ok(())
@@ -107,12 +115,14 @@ fn install(machine: &Machine, repo: &Repo) -> Result<()> {
         machine.home.join(hosts::registration::BINARY).is_file(),
         "Run `handhold install` first: git's hooks call the installed program."
     );
+
     let written = git_hooks::install(machine, repo)?;
     for hook in &written {
         say!("Added the gate to {}.", machine.display(hook));
     }
     say!(
-        "Git now runs the gate for every new tag here, and your other hooks as before. `handhold gate uninstall` takes that back."
+        "Git now runs the gate for every new tag here, and your other hooks as before. `handhold gate \
+         uninstall` takes that back."
     );
 
     let changed = [repo.uncommitted(Filters::Disarmed)?, repo.untracked()?]
@@ -142,6 +152,7 @@ fn git_hook(
     if tags.is_empty() {
         return Ok(None);
     }
+
     let release = Store::of(machine).config()?.release;
     let keeper = Keeper::new(machine, repo, Filters::MayRun)?;
 

@@ -18,6 +18,7 @@ pub struct Args {
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let folder = paths::absolute(&machine.cwd, args.dir.unwrap_or_default());
     ensure!(folder.is_dir(), "{} is not a folder.", folder.display());
+
     let report = setup::inspect::inspect(&machine.at(&folder));
     if args.json {
         print_json(&report)?;
@@ -28,11 +29,12 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             ("Acts regardless of your rules", &report.acts),
             ("Only intent, since your own rules win", &report.intent),
         ] {
-            findings
-                .first()
-                .into_iter()
-                .for_each(|_| say!("{heading}:"));
-            findings.iter().for_each(|finding| say!("- {finding}"));
+            if !findings.is_empty() {
+                say!("{heading}:");
+            }
+            for finding in findings {
+                say!("- {finding}");
+            }
         }
     }
     Ok(u8::from(!report.acts.is_empty()))

@@ -3,8 +3,8 @@ use std::env;
 use anyhow::{Context, Result};
 use hosts::Agent;
 use project::Machine;
-use setup::doctor::Status;
-use setup::install::{Manifest, Options, Plan};
+use setup::doctor::{Depth, Status};
+use setup::install::{Fate, Manifest, Options, Plan, UsersChanges};
 
 use crate::terminal::{confirm, say};
 
@@ -37,6 +37,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     } else {
         args.agents
     };
+
     // Under sudo, files in the user's home would end up belonging to root.
     let is_managed_only = args.managed && machine.environment().get("SUDO_USER").is_some();
     let mut plans = Vec::new();
@@ -47,25 +48,28 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         let options = Options {
             agents: agents.clone(),
             sandbox: args.sandbox,
-            restore: args.restore,
+            users_changes: if args.restore {
+                UsersChanges::Restore
+            } else {
+                UsersChanges::Keep
+            },
         };
         plans.push(
             setup::install::plan_install(machine, &options, &program)
                 .context("Nothing was changed")?,
         );
-        say!(
-            "Protecting {}.",
-            agents
-                .iter()
-                .map(|agent| agent.title())
-                .collect::<Vec<&str>>()
-                .join(", ")
-        );
+        let titles: Vec<&str> = agents.iter().map(|agent| agent.title()).collect();
+        say!("Protecting {}.", titles.join(", "));
     }
+
     let has_changes = show(machine, &plans);
-    if args.dry_run || (has_changes && !confirm("Go ahead?", args.yes)?) {
-        return Ok(u8::from(!args.dry_run));
+    if args.dry_run {
+        return Ok(0);
     }
+    if has_changes && !args.yes && !confirm("Go ahead?")? {
+        return Ok(1);
+    }
+
     for (position, plan) in plans.into_iter().enumerate() {
         let hint = if args.managed && position == 0 {
             "Run this again with sudo in front"
@@ -74,16 +78,23 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         };
         plan.apply().context(hint)?;
     }
+
     if is_managed_only {
         say!("Done. Run `handhold doctor` without sudo to test it.");
         return Ok(0);
     }
-    let checks = setup::doctor::examine(&machine.at(&machine.home), Some(&agents), true);
+    Ok(self_test(machine, &agents))
+}
+
+/// Returns the exit status.
+fn self_test(machine: &Machine, agents: &[&dyn Agent]) -> u8 {
+    let checks = setup::doctor::examine(&machine.at(&machine.home), Some(agents), Depth::Thorough);
     super::doctor::show(checks.iter().filter(|check| check.status != Status::Ok));
     if checks.iter().any(|check| check.status == Status::Failed) {
         say!("The self-test failed, so do not rely on the guard yet.");
-        return Ok(1);
+        return 1;
     }
+
     say!(
         "handhold is installed, and passed its self-test. It applies from your agent's next start."
     );
@@ -93,10 +104,11 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         .is_none()
     {
         say!(
-            "To type just `handhold`, add this line to ~/.zshrc or ~/.bashrc:\n  export PATH=\"$HOME/.handhold/bin:$PATH\""
+            "To type just `handhold`, add this line to ~/.zshrc or ~/.bashrc:\n  export \
+             PATH=\"$HOME/.handhold/bin:$PATH\""
         );
     }
-    Ok(0)
+    0
 }
 
 fn found_agents(machine: &Machine) -> Result<Vec<&'static dyn Agent>> {
@@ -116,30 +128,26 @@ fn found_agents(machine: &Machine) -> Result<Vec<&'static dyn Agent>> {
 pub fn show(machine: &Machine, plans: &[Plan]) -> bool {
     let mut has_changes = false;
     for plan in plans {
-        for (file, is_removed) in plan.changes() {
-            say!(
-                "  {} {}",
-                if is_removed {
-                    "remove"
-                } else if file.exists() {
-                    "change"
-                } else {
-                    "add   "
-                },
-                machine.at(&machine.home).display(file)
-            );
+        for (file, fate) in plan.changes() {
+            let verb = match fate {
+                Fate::Removed => "remove",
+                Fate::Written if file.exists() => "change",
+                Fate::Written => "add",
+            };
+            say!("  {verb:<6} {}", machine.at(&machine.home).display(file));
             has_changes = true;
         }
-        plan.kept
-            .iter()
-            .for_each(|file| say!("  kept   {}, which you edited", machine.display(file)));
+        for file in &plan.kept {
+            say!("  kept   {}, which you edited", machine.display(file));
+        }
     }
-    match plans.last().filter(|_| has_changes) {
-        Some(plan) => say!(
+
+    match plans.last() {
+        Some(plan) if has_changes => say!(
             "Your own settings stay as they are. Each changed file is first copied to {}.",
             machine.display(&plan.backups_dir())
         ),
-        None => say!("There is nothing to change."),
+        _ => say!("There is nothing to change."),
     }
     has_changes
 }

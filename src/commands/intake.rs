@@ -1,13 +1,13 @@
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use hosts::registration::{Entry, Kind, Syntax};
+use hosts::claude::project_rules;
+use hosts::registration::Entry;
 use intake::{Intake, Question};
 use platform::{files, text};
 use project::{Machine, addendum};
 use serde_json::json;
-use setup::install::json::Document;
 
 use crate::terminal::{print_json, read_answer, say};
 
@@ -37,6 +37,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             .context("--answer takes the form ID=ANSWER")?;
         intake.answer(id, answer)?;
     }
+
     let is_interview =
         io::stdin().is_terminal() && !args.json && !args.write && args.answers.is_empty();
     if !args.json && !intake.detected.summary().is_empty() {
@@ -45,76 +46,86 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     if is_interview && !interview(&mut intake, &machine.display(&file))? {
         return Ok(1);
     }
+
     let is_written = args.write || is_interview;
     if is_written {
         write(machine, &intake, &file)?;
     }
-    let (scope, open) = (intake.scope(), intake.open_questions());
+
     if args.json {
-        print_json(
-            &json!({"detected": intake.detected, "answers": intake.answers, "open": open, "proposed": scope, "deny_rules": intake.deny_rules(), "written": is_written.then_some(&file)}),
-        )?;
-        return Ok(0);
-    }
-    for question in open.iter().filter(|_| !is_written) {
+        print_json(&json!({
+            "detected": intake.detected,
+            "answers": intake.answers,
+            "open": intake.open_questions(),
+            "proposed": intake.scope(),
+            "deny_rules": deny_rules(&intake),
+            "written": is_written.then_some(&file),
+        }))?;
+    } else if is_written {
+        show_scope(&intake);
+        say!("Recorded in {}.", machine.display(&file));
+        show_deny_rules(machine, &intake);
+    } else {
+        show_open_questions(&intake);
+        show_scope(&intake);
         say!(
-            "Open: {} ({}={})",
-            question.text,
-            question.id,
-            if question.choices.is_empty() {
-                "text".to_owned()
-            } else {
-                question
-                    .choices
-                    .iter()
-                    .map(|choice| choice.key)
-                    .collect::<Vec<&str>>()
-                    .join("|")
-            }
+            "Nothing was written. Answer with --answer ID=ANSWER and add --write, or run this in a \
+             terminal to be asked."
         );
     }
+    Ok(0)
+}
+
+fn deny_rules(intake: &Intake) -> Vec<String> {
+    let commands = intake.destructive_commands();
+    commands.into_iter().map(project_rules::rule_for).collect()
+}
+
+fn show_open_questions(intake: &Intake) {
+    for question in intake.open_questions() {
+        let form = if question.choices.is_empty() {
+            "text".to_owned()
+        } else {
+            question.keys().join("|")
+        };
+        say!("Open: {} ({}={form})", question.text, question.id);
+    }
+}
+
+fn show_scope(intake: &Intake) {
+    let scope = intake.scope();
     say!(
         "Security level {}: {}. Threat modelling: {}.",
         scope.level,
         scope.why,
         scope.methods.join(", ")
     );
-    match is_written {
-        true => say!("Recorded in {}.", machine.display(&file)),
-        false => say!(
-            "Nothing was written. Answer with --answer ID=ANSWER and add --write, or run this in a terminal to be asked."
-        ),
-    }
-    for rule in intake.deny_rules().iter().filter(|_| is_written) {
-        say!("Agents are now denied {rule}, in .claude/settings.json.");
-        let program = rule
-            .strip_prefix("Bash(")
-            .and_then(|command| command.split([' ', '*']).next());
-        if let Some(word) = program.filter(|word| {
-            !word.contains('/')
-                && machine
-                    .environment()
-                    .installed(word, &machine.guard_dir())
-                    .is_none()
-        }) {
+}
+
+fn show_deny_rules(machine: &Machine, intake: &Intake) {
+    let environment = machine.environment();
+    for rule in deny_rules(intake) {
+        say!("Agents are now denied {rule}, in {}.", project_rules::FILE);
+        if let Some(word) = project_rules::program_of(&rule)
+            && !word.contains('/')
+            && environment.installed(word, &machine.guard_dir()).is_none()
+        {
             say!(
-                "But no program here is called \"{word}\". That rule only works if it is a command as it would be typed."
+                "But no program here is called \"{word}\". That rule only works if it is a command as \
+                 it would be typed."
             );
         }
     }
-    Ok(0)
 }
 
+/// The project's file that holds the addendum, or else the one that will.
 fn target(machine: &Machine) -> PathBuf {
-    machine
-        .addendum()
-        .map(|addendum| addendum.file)
-        .filter(|file| file.starts_with(machine.project()))
-        .unwrap_or_else(|| {
-            machine
-                .project()
-                .join(hosts::DEFAULT.files().instructions[0])
-        })
+    match machine.addendum() {
+        Some(addendum) if addendum.file.starts_with(machine.project()) => addendum.file,
+        _ => machine
+            .project()
+            .join(hosts::DEFAULT.files().instructions[0]),
+    }
 }
 
 /// Returns whether the person wants the result recorded.
@@ -134,65 +145,52 @@ fn interview(intake: &mut Intake, file: &str) -> Result<bool> {
             }
         }
     }
+
     let scope = intake.scope();
     say!(
-        "\nThe proposed security level is {} of 3: {}.\nA higher level means more checks before anything ships.",
+        "\nThe proposed security level is {} of 3: {}.\nA higher level means more checks before \
+         anything ships.",
         scope.level,
         scope.why
     );
-    let chosen = read_answer("Press Enter to accept it, or type 1, 2 or 3:")?
-        .and_then(|answer| answer.parse().ok());
-    intake.chosen_level = chosen
-        .filter(|level| (1..=3).contains(level))
-        .or(intake.chosen_level);
-    Ok(read_answer(&format!("Record this in {file}? [Y/n]"))?
-        .is_some_and(|answer| !answer.to_lowercase().starts_with('n')))
+    if let Some(answer) = read_answer("Press Enter to accept it, or type 1, 2 or 3:")?
+        && let Ok(level @ 1..=3) = answer.parse()
+    {
+        intake.chosen_level = Some(level);
+    }
+
+    let answer = read_answer(&format!("Record this in {file}? [Y/n]"))?;
+    Ok(answer.is_some_and(|answer| !answer.to_lowercase().starts_with('n')))
 }
 
 fn ask(intake: &Intake, question: &Question) -> Result<Option<String>> {
     say!("\n{}", question.text);
-    question
-        .choices
-        .iter()
-        .zip(1..)
-        .for_each(|(choice, number): (_, u8)| say!("  {number}. {}", choice.words));
-    read_answer(
-        &intake
-            .answers
-            .get(question.id)
-            .map_or(">".to_owned(), |answer| format!("[{answer}] >")),
-    )
+    for (at, choice) in question.choices.iter().enumerate() {
+        say!("  {}. {}", at + 1, choice.words);
+    }
+
+    match intake.answers.get(question.id) {
+        Some(answer) => read_answer(&format!("[{answer}] >")),
+        None => read_answer(">"),
+    }
 }
 
-fn write(machine: &Machine, intake: &Intake, file: &std::path::Path) -> Result<()> {
+fn write(machine: &Machine, intake: &Intake, file: &Path) -> Result<()> {
     ensure!(
         machine.project() != machine.real_home(),
         "This is your home folder. Run the intake inside a project."
     );
-    let read = |file: &std::path::Path| {
-        text::read_exact(file).with_context(|| format!("{} cannot be read", file.display()))
-    };
-    let document = intake.written_into(
-        &read(file)?.unwrap_or_default(),
-        jiff::ZonedDateTime::now().date(),
-    );
-    let settings_file = machine.project().join(".claude/settings.json");
-    let rules: Vec<Entry> = intake
-        .deny_rules()
-        .into_iter()
-        .map(|rule| Entry::new(Kind::Rule, &["permissions", "deny"], rule))
+
+    let old =
+        text::read_exact(file).with_context(|| format!("{} cannot be read", file.display()))?;
+    let document = intake.written_into(&old.unwrap_or_default(), jiff::ZonedDateTime::now().date());
+
+    let rules: Vec<Entry> = deny_rules(intake)
+        .iter()
+        .map(|rule| project_rules::denying(rule))
         .collect();
-    if !rules.is_empty() {
-        let settings = Document::parse(
-            &settings_file,
-            &read(&settings_file)?.unwrap_or_else(|| "{}\n".to_owned()),
-            Syntax::Strict,
-        )?;
-        rules
-            .iter()
-            .filter(|rule| !rule.is_in(&settings.value()))
-            .try_for_each(|rule| settings.add(rule, None))?;
-        files::replace(&settings_file, settings.text().as_bytes(), 0o644)?;
-    }
+    let settings = project_rules::file(machine.project());
+    setup::install::add_entries(&settings, &rules, project_rules::SYNTAX)?;
+
     Ok(files::replace(file, document.as_bytes(), 0o644)?)
 }

@@ -1,13 +1,14 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 use model::wording;
 use platform::paths;
 use project::Machine;
 use store::Store;
+use store::log::Record;
 
 use crate::terminal::say;
 
@@ -34,28 +35,20 @@ pub struct Args {
 }
 
 fn parse_time(text: &str) -> Result<Timestamp> {
-    let ago = || {
-        Some(
-            ZonedDateTime::now()
-                .checked_sub(text.parse::<Span>().ok()?.abs())
-                .ok()?
-                .timestamp(),
-        )
-    };
-    let local = || {
-        Some(
-            text.parse::<jiff::civil::DateTime>()
-                .ok()?
-                .to_zoned_datetime(TimeZone::system())
-                .ok()?
-                .timestamp(),
-        )
-    };
-    text.parse()
-        .ok()
-        .or_else(local)
-        .or_else(ago)
-        .context("give a length of time such as 2h or 7d, or a date such as 2027-01-31")
+    if let Ok(time) = text.parse() {
+        return Ok(time);
+    }
+    if let Ok(local) = text.parse::<jiff::civil::DateTime>()
+        && let Ok(time) = local.to_zoned_datetime(TimeZone::system())
+    {
+        return Ok(time.timestamp());
+    }
+    if let Ok(span) = text.parse::<Span>()
+        && let Ok(time) = ZonedDateTime::now().checked_sub(span.abs())
+    {
+        return Ok(time.timestamp());
+    }
+    bail!("give a length of time such as 2h or 7d, or a date such as 2027-01-31")
 }
 
 pub fn run(machine: &Machine, args: Args) -> Result<u8> {
@@ -75,53 +68,55 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
                 .as_ref()
                 .is_none_or(|verdict| verdict == call.verdict_word())
     })?;
-    let (mut output, zone) = (io::BufWriter::new(io::stdout().lock()), TimeZone::system());
-    for call in &calls[calls.len().saturating_sub(args.last.unwrap_or(usize::MAX))..] {
-        if args.json {
-            // JSON leaves these unescaped, and a terminal may still obey them.
-            let escape = |c: char| {
-                if c.is_control() {
-                    format!("\\u{:04x}", u32::from(c))
-                } else {
-                    c.to_string()
-                }
-            };
-            let line = serde_json::to_string(call)?;
-            writeln!(
-                output,
-                "{}",
-                if line.contains(char::is_control) {
-                    line.chars().map(escape).collect()
-                } else {
-                    line
-                }
-            )?;
-            continue;
-        }
-        let time = zone.to_datetime(call.time).strftime("%F %T");
-        let by = if call.subagent.is_empty() {
-            String::new()
+    let newest = &calls[calls.len().saturating_sub(args.last.unwrap_or(usize::MAX))..];
+
+    let zone = TimeZone::system();
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    for call in newest {
+        let line = if args.json {
+            json_line(call)?
         } else {
-            format!(" by {}", call.subagent)
+            plain_line(call, &zone)
         };
-        let rules = if call.rules.is_empty() {
-            String::new()
-        } else {
-            format!("  [{}]", call.rules.join(", "))
-        };
-        let line = format!(
-            "{time}  {:<7} {:<7} {}  {}{by}: {}{rules}",
-            call.verdict_word(),
-            call.outcome_word(),
-            paths::name(Path::new(&call.project)),
-            call.tool,
-            wording::shorten(&call.input, 200)
-        );
-        writeln!(output, "{}", wording::printable(&line).replace('\n', "\\n"))?;
+        writeln!(output, "{line}")?;
     }
     output.flush()?;
+
     if calls.is_empty() && !args.json {
         say!("No calls found.");
     }
     Ok(0)
+}
+
+/// JSON leaves some control characters unescaped, and a terminal may still obey them.
+fn json_line(call: &Record) -> Result<String> {
+    let mut line = String::new();
+    for c in serde_json::to_string(call)?.chars() {
+        if c.is_control() {
+            line += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            line.push(c);
+        }
+    }
+    Ok(line)
+}
+
+fn plain_line(call: &Record, zone: &TimeZone) -> String {
+    let mut line = format!(
+        "{}  {:<7} {:<7} {}  {}",
+        zone.to_datetime(call.time).strftime("%F %T"),
+        call.verdict_word(),
+        call.outcome_word(),
+        paths::name(Path::new(&call.project)),
+        call.tool
+    );
+    if !call.subagent.is_empty() {
+        line += &format!(" by {}", call.subagent);
+    }
+    line += &format!(": {}", wording::shorten(&call.input, 200));
+    if !call.rules.is_empty() {
+        line += &format!("  [{}]", call.rules.join(", "));
+    }
+
+    wording::printable(&line).replace('\n', "\\n")
 }

@@ -24,43 +24,52 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     } else {
         args.files
     };
-    let (config, mut replay) = (Store::of(machine).config()?, Replay::default());
-    for file in files.iter().progress_with(
-        ProgressBar::new(files.len() as u64).with_finish(indicatif::ProgressFinish::AndClear),
-    ) {
+    let config = Store::of(machine).config()?;
+
+    let mut replay = Replay::default();
+    let progress =
+        ProgressBar::new(files.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
+    for file in files.iter().progress_with(progress) {
         replay
             .add(machine, &config, file)
             .map_err(|error| anyhow::anyhow!("{} cannot be read: {error}", file.display()))?;
     }
+
     if args.json {
         return print_json(&replay).map(|()| 0);
     }
-    if replay.calls == 0 {
+    if replay.calls == 0 && replay.unreadable == 0 {
         say!(
             "No tool calls were found in {}.",
             machine.display(&claude::folder(machine).join("projects"))
         );
         return Ok(0);
     }
-    let share = 100.0 * replay.asked as f64 / replay.calls as f64;
+    show(&replay, files.len());
+    Ok(0)
+}
+
+fn show(replay: &Replay, transcripts: usize) {
+    let share = 100.0 * replay.asked as f64 / replay.calls.max(1) as f64;
     say!(
         "Of {} in {}, handhold would have refused {} and asked about {} ({share:.1}%).",
         count(replay.calls, "tool call"),
-        count(files.len(), "transcript"),
+        count(transcripts, "transcript"),
         replay.denied,
         replay.asked
     );
+
     for (rule, tally) in &replay.rules {
         say!(
             "\n{rule} ({}): {}",
             tally.verdict,
             count(tally.calls, "call")
         );
-        tally
-            .examples
-            .iter()
-            .for_each(|example| say!("  {example}"));
+        for example in &tally.examples {
+            say!("  {example}");
+        }
     }
+
     if replay.unreadable > 0 {
         say!(
             "\n{} could not be read or judged.",
@@ -68,5 +77,4 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         );
     }
     say!("\n{}", replay.note);
-    Ok(0)
 }

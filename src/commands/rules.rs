@@ -51,22 +51,36 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let store = Store::of(machine);
     if let Some(Change::Set { id, level: wanted }) = args.change {
         let rule = find(&id)?;
-        store.set_rule(
-            rule.id,
-            Some(wanted.as_str()).filter(|wanted| *wanted != "default"),
-        )?;
+        let setting = if wanted == "default" {
+            None
+        } else {
+            Some(wanted.as_str())
+        };
+        store.set_rule(rule.id, setting)?;
         say!("{id} is now set to {}.", level(&store.config()?, rule));
         return Ok(0);
     }
+
     let config = store.config()?;
     let chosen: Vec<&Rule> = match &args.id {
         Some(id) => vec![find(id)?],
         None => rules::ALL.iter().collect(),
     };
+
     if args.markdown {
         print!("{}", reference());
     } else if args.json {
-        let describe = |rule: &&Rule| json!({"id": rule.id, "level": level(&config, rule), "default": rule.verdict.word(), "summary": rule.summary, "explanation": rule.explanation, "stops": rule.stops, "passes": rule.passes});
+        let describe = |rule: &&Rule| {
+            json!({
+                "id": rule.id,
+                "level": level(&config, rule),
+                "default": rule.verdict.word(),
+                "summary": rule.summary,
+                "explanation": rule.explanation,
+                "stops": rule.stops,
+                "passes": rule.passes,
+            })
+        };
         print_json(&chosen.iter().map(describe).collect::<Vec<Value>>())?;
     } else if let [rule] = chosen[..] {
         say!(
@@ -79,14 +93,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
             rule.passes.join("\n  ")
         );
     } else {
-        chosen.iter().for_each(|rule| {
-            say!(
-                "{:<18} {:<5} {}",
-                rule.id,
-                level(&config, rule),
-                rule.summary
-            )
-        });
+        for rule in chosen {
+            let level = level(&config, rule);
+            say!("{:<18} {level:<5} {}", rule.id, rule.summary);
+        }
         say!(
             "\n`handhold rules ID` explains one. `handhold rules set ID deny|ask|off|default` changes it."
         );

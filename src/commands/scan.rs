@@ -3,14 +3,15 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use platform::paths;
 use project::Machine;
-use scan::{Part, Urgency};
+use scan::{Finding, Part, Scan, Urgency};
 use store::Store;
 
 use crate::terminal::{count, print_json, say};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The exit status is 0 if nothing blocks a release, 1 if something does, and 2 if a part could not be scanned."
+    after_help = "The exit status is 0 if nothing blocks a release, 1 if something does, and 2 if a \
+        part could not be scanned."
 )]
 pub struct Args {
     /// The project, if not this folder
@@ -39,6 +40,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let folder = paths::absolute(&machine.cwd, args.dir.unwrap_or_default());
     ensure!(folder.is_dir(), "{} is not a folder.", folder.display());
     let machine = machine.at(&folder);
+
     if let Some((id, reason)) = args.accept.zip(args.reason) {
         let until = scan::accept(machine.project(), &id, &reason)?;
         say!(
@@ -47,6 +49,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         );
         return Ok(0);
     }
+
     let whole = [Part::Files, Part::History, Part::Dependencies, Part::Code]
         .into_iter()
         .filter(|part| !args.skip.iter().any(|name| name == part.name()));
@@ -56,60 +59,55 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         whole.collect()
     };
     let scan = scan::scan(&machine, &Store::of(&machine).config()?.supply, &parts)?;
+
     if args.json {
         print_json(&scan)?;
     } else if args.sarif {
         print_json(&scan::sarif(&scan))?;
     } else {
-        let headings = [
-            (Urgency::Blocks, "Fix before shipping"),
-            (Urgency::Soon, "Fix soon"),
-            (Urgency::Backlog, "For the backlog"),
-            (Urgency::Accepted, "Accepted risks"),
-        ];
-        for (urgency, heading) in headings {
-            let findings: Vec<&scan::Finding> = scan
-                .findings
-                .iter()
-                .filter(|finding| finding.urgency == urgency)
-                .collect();
-            findings
-                .first()
-                .into_iter()
-                .for_each(|_| say!("{heading}:"));
-            findings.iter().for_each(|finding| {
-                say!(
-                    "- {}{}: {} [{}]",
-                    finding.file,
-                    finding
-                        .line
-                        .map(|line| format!(", line {line}"))
-                        .unwrap_or_default(),
-                    finding.text,
-                    finding.id
-                )
-            });
-        }
-        scan.scanned
-            .iter()
-            .for_each(|what| say!("Scanned: {what}."));
-        scan.not_scanned
-            .iter()
-            .for_each(|gap| say!("NOT scanned: {}.", gap.text));
-        match scan.status() {
-            0 => say!("Nothing in what was scanned blocks a release."),
-            1 => say!(
-                "{} must be fixed before shipping.",
-                count(
-                    scan.findings
-                        .iter()
-                        .filter(|finding| finding.urgency == Urgency::Blocks)
-                        .count(),
-                    "finding"
-                )
-            ),
-            _ => say!("The scan is incomplete, so it cannot vouch for this project."),
-        }
+        show(&scan);
     }
     Ok(scan.status())
+}
+
+fn show(scan: &Scan) {
+    let with = |urgency: Urgency| -> Vec<&Finding> {
+        scan.findings
+            .iter()
+            .filter(|finding| finding.urgency == urgency)
+            .collect()
+    };
+    show_findings("Fix before shipping", &with(Urgency::Blocks));
+    show_findings("Fix soon", &with(Urgency::Soon));
+    show_findings("For the backlog", &with(Urgency::Backlog));
+    show_findings("Accepted risks", &with(Urgency::Accepted));
+
+    for what in &scan.scanned {
+        say!("Scanned: {what}.");
+    }
+    for gap in &scan.not_scanned {
+        say!("NOT scanned: {}.", gap.text);
+    }
+
+    match scan.status() {
+        0 => say!("Nothing in what was scanned blocks a release."),
+        1 => {
+            let blocking = count(with(Urgency::Blocks).len(), "finding");
+            say!("{blocking} must be fixed before shipping.");
+        }
+        _ => say!("The scan is incomplete, so it cannot vouch for this project."),
+    }
+}
+
+fn show_findings(heading: &str, findings: &[&Finding]) {
+    if !findings.is_empty() {
+        say!("{heading}:");
+    }
+    for finding in findings {
+        let place = match finding.line {
+            Some(line) => format!("{}, line {line}", finding.file),
+            None => finding.file.clone(),
+        };
+        say!("- {place}: {} [{}]", finding.text, finding.id);
+    }
 }

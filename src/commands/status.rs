@@ -20,20 +20,17 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     if args.json {
         return print_json(&standing).map(|()| 0);
     }
+
     say!("Project:        {}", machine.display(&standing.project));
-    say!(
-        "Security level: {}",
-        standing
-            .level
-            .map_or("not set".to_owned(), |level| format!("{level} of 3 (ASVS)"))
-    );
-    say!(
-        "Intake:         {}",
-        standing.addendum.map_or(
-            "not done; run `handhold intake`".to_owned(),
-            |file| format!("recorded in {}", machine.display(&file))
-        )
-    );
+    match standing.level {
+        Some(level) => say!("Security level: {level} of 3 (ASVS)"),
+        None => say!("Security level: not set"),
+    }
+    match &standing.addendum {
+        Some(file) => say!("Intake:         recorded in {}", machine.display(file)),
+        None => say!("Intake:         not done; run `handhold intake`"),
+    }
+
     let hooks = machine
         .repo_at(machine.project())
         .map(|repo| git_hooks::state(machine, &repo))
@@ -51,11 +48,11 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     if let Some(State::Lapsed(words)) = hooks {
         say!("                {words}");
     }
+
     say!("Reviews:");
-    standing
-        .reviews
-        .iter()
-        .for_each(|(agent, review)| say!("  {agent:<19} {}", review.words()));
+    for (agent, review) in &standing.reviews {
+        say!("  {agent:<19} {}", review.words());
+    }
     if let Some(objection) = &standing.objection {
         say!("{}", objection.words());
     }

@@ -33,53 +33,38 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     let snapshots = Snapshots::of(machine);
     let headers = snapshots.list();
     if args.list {
-        match (args.json, headers.is_empty()) {
-            (true, _) => print_json(&headers)?,
-            (_, true) => say!("Nothing has been saved."),
-            _ => headers.iter().for_each(|header| {
-                say!(
-                    "{}  {}  {}",
-                    header.id,
-                    machine
-                        .at(&machine.home)
-                        .display(Path::new(&header.project)),
-                    title(header)
-                )
-            }),
+        if args.json {
+            print_json(&headers)?;
+        } else {
+            show_list(machine, &headers);
         }
         return Ok(0);
     }
+
     let Some((header, items)) = choose(machine, &snapshots, &headers, &args.wanted)? else {
         say!(
-            "There is nothing to bring back here. `handhold undo --list` shows everything that has been saved."
+            "There is nothing to bring back here. `handhold undo --list` shows everything that has been \
+             saved."
         );
         return Ok(1);
     };
-    say!("From the copy {}, saved {}", header.id, title(header));
-    let shown: Vec<&Item> = items
-        .iter()
-        .filter(|item| items.len() == 1 || !matches!(item, Item::Folder { .. }))
-        .collect();
-    shown
-        .iter()
-        .take(MOST_ITEMS_SHOWN)
-        .for_each(|item| say!("  {}", describe(machine, item)));
-    if shown.len() > MOST_ITEMS_SHOWN {
-        say!("  and {} more", shown.len() - MOST_ITEMS_SHOWN);
-    }
-    if !confirm("Go ahead? Whatever this replaces is saved first.", args.yes)? {
+    show_plan(machine, header, &items);
+    if !args.yes && !confirm("Go ahead? Whatever this replaces is saved first.")? {
         return Ok(1);
     }
+
     let progress = ProgressBar::new(items.len() as u64);
     let restored = snapshots
         .restore(machine, header, &items, || progress.inc(1))
         .context("Nothing was changed")?;
     progress.finish_and_clear();
-    restored.remarks.iter().for_each(|remark| say!("{remark}"));
-    restored
-        .failures
-        .iter()
-        .for_each(|(path, error)| say!("Could not bring back {}: {error}.", machine.display(path)));
+
+    for remark in &restored.remarks {
+        say!("{remark}");
+    }
+    for (path, error) in &restored.failures {
+        say!("Could not bring back {}: {error}.", machine.display(path));
+    }
     let failed = if restored.failures.is_empty() {
         "Done.".to_owned()
     } else {
@@ -90,6 +75,33 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         restored.undo_id
     );
     Ok(u8::from(!restored.failures.is_empty()))
+}
+
+fn show_list(machine: &Machine, headers: &[Header]) {
+    if headers.is_empty() {
+        say!("Nothing has been saved.");
+    }
+
+    let user = machine.at(&machine.home);
+    for header in headers {
+        let project = user.display(Path::new(&header.project));
+        say!("{}  {project}  {}", header.id, title(header));
+    }
+}
+
+fn show_plan(machine: &Machine, header: &Header, items: &[Item]) {
+    say!("From the copy {}, saved {}", header.id, title(header));
+
+    let shown: Vec<&Item> = items
+        .iter()
+        .filter(|item| items.len() == 1 || !matches!(item, Item::Folder { .. }))
+        .collect();
+    for item in shown.iter().take(MOST_ITEMS_SHOWN) {
+        say!("  {}", describe(machine, item));
+    }
+    if shown.len() > MOST_ITEMS_SHOWN {
+        say!("  and {} more", shown.len() - MOST_ITEMS_SHOWN);
+    }
 }
 
 fn title(header: &Header) -> String {
@@ -116,6 +128,7 @@ fn choose<'a>(
         .iter()
         .map(|path| paths::resolve_entry(&paths::absolute(&machine.cwd, path)))
         .collect();
+
     let is_here = |header: &Header| {
         Path::new(&header.project).starts_with(machine.project())
             || machine.project().starts_with(&header.project)
@@ -127,13 +140,13 @@ fn choose<'a>(
                 .get::<bool>(Mark::Refused, &header.id)
                 .is_none()
     };
-    let candidates = headers.iter().filter(|header| {
-        named.map_or_else(
-            || is_loss(header) && (is_here(header) || !only.is_empty()),
-            |named| named.id == header.id,
-        )
+    let candidates = headers.iter().filter(|header| match named {
+        Some(named) => named.id == header.id,
+        None => is_loss(header) && (is_here(header) || !only.is_empty()),
     });
-    let (mut is_known, mut doubtful) = (only.is_empty(), None);
+
+    let mut is_known = only.is_empty();
+    let mut doubtful = None;
     for header in candidates {
         let mut items = snapshots.items(header)?;
         items.retain(|item| {
@@ -141,17 +154,19 @@ fn choose<'a>(
         });
         is_known |= !items.is_empty();
         let items = Snapshots::differences(machine, items);
+        if items.is_empty() {
+            continue;
+        }
+
         // A call that was never seen to run, and left everything in place, may not have run at all.
         let is_in_place =
             |item: &Item| matches!(item, Item::File { .. }) && paths::exists(item.path());
-        match items.is_empty() {
-            true => {}
-            false if snapshots.is_confirmed(&header.id) || !items.iter().all(is_in_place) => {
-                return Ok(Some((header, items)));
-            }
-            false => _ = doubtful.get_or_insert((header, items)),
+        if snapshots.is_confirmed(&header.id) || !items.iter().all(is_in_place) {
+            return Ok(Some((header, items)));
         }
+        doubtful.get_or_insert((header, items));
     }
+
     if !is_known {
         bail!(
             "No saved copy has the ID or the path \"{}\". `handhold undo --list` shows them all.",

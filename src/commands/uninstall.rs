@@ -21,16 +21,19 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
         setup::install::plan_uninstall(machine)
     };
     let plans = [plan.context("Nothing was changed")?];
+
     if super::install::show(machine, &plans) {
-        if !confirm("Remove handhold?", args.yes)? {
+        if !args.yes && !confirm("Remove handhold?")? {
             return Ok(1);
         }
         let [plan] = plans;
         plan.apply()?;
         say!(
-            "handhold is removed. Restart any agent that is running. The log and saved copies are still in ~/.handhold."
+            "handhold is removed. Restart any agent that is running. The log and saved copies are still \
+             in ~/.handhold."
         );
     }
+
     if !args.managed && hooks::guards_all_tools(&hooks::managed_file()) {
         // The user's own copy is gone, so the managed one has to do this.
         let program = std::path::Path::new(hosts::claude::settings::MANAGED_DIR)

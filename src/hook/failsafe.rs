@@ -8,7 +8,8 @@ use platform::deadline;
 pub use platform::deadline::finish;
 
 const DEADLINE_SECONDS: u64 = 30;
-const TOO_LATE: &str = "handhold could not check this within 30 seconds. Split it into smaller calls, or run `handhold doctor` in a terminal.\n";
+const TOO_LATE: &str = "handhold could not check this within 30 seconds. Split it into smaller calls, \
+    or run `handhold doctor` in a terminal.\n";
 
 pub fn arm() {
     deadline::set_failing_status(2);
@@ -34,7 +35,8 @@ pub fn stop_blocking() {
 
 pub fn fail(cause: &str) -> ! {
     let message = format!(
-        "handhold could not check this, because {cause}. If that keeps happening, run `handhold doctor` in a terminal.\n"
+        "handhold could not check this, because {cause}. If that keeps happening, run `handhold doctor` \
+         in a terminal.\n"
     );
     // With nowhere to write, the status still blocks.
     _ = io::stderr().write_all(wording::printable(&message).as_bytes());

@@ -95,7 +95,9 @@ fn machine_of(payload: &Payload, environment: Environment) -> Result<Machine> {
 }
 
 fn answer(hook: &Hook) -> Result<Reply> {
-    let (machine, agent, source) = (hook.machine, hook.payload.agent, hook.source);
+    let machine = hook.machine;
+    let agent = hook.payload.agent;
+    let source = hook.source;
     Ok(match &hook.payload.event {
         _ if agent.is_superseded(source, machine) => Reply::default(),
         Event::Before(call) => hook.before(call)?,

@@ -2,19 +2,12 @@
 
 use model::{Action, Edit};
 
-pub fn actions(patch: &str) -> Vec<Action> {
-    let (mut actions, mut moves) = (Vec::new(), Vec::new());
+/// What a patch does, with moves last. Lines that belong to no file are ignored.
+pub(crate) fn actions(patch: &str) -> Vec<Action> {
+    let mut actions = Vec::new();
+    let mut moves = Vec::new();
     for line in patch.lines() {
-        let header = line
-            .trim()
-            .strip_prefix("*** ")
-            .and_then(|header| header.split_once(':'))
-            .map(|(kind, path)| (kind, path.trim().to_owned()));
-        let blank = || Edit {
-            old: String::new(),
-            new: String::new(),
-        };
-        match (header, actions.last_mut()) {
+        match (header(line), actions.last_mut()) {
             (Some(("Add File", path)), _) => actions.push(Action::Write {
                 path,
                 content: String::new(),
@@ -28,28 +21,44 @@ pub fn actions(patch: &str) -> Vec<Action> {
                 from: path.clone(),
                 to,
             }),
-            (_, Some(Action::Write { content, .. })) => content.extend(
-                line.strip_prefix('+')
-                    .into_iter()
-                    .flat_map(|text| [text, "\n"]),
-            ),
-            (_, Some(Action::Edit { edits, .. })) if line.starts_with("@@") => edits.push(blank()),
-            (_, Some(Action::Edit { edits, .. })) => {
-                let (Some(edit), (mark, text)) = (
-                    edits.last_mut(),
-                    line.split_at_checked(1).unwrap_or((" ", "")),
-                ) else {
-                    continue;
-                };
-                for (side, own) in [(&mut edit.old, "-"), (&mut edit.new, "+")] {
-                    if mark == " " || mark == own {
-                        side.extend([text, "\n"]);
-                    }
+            (_, Some(Action::Write { content, .. })) => {
+                if let Some(text) = line.strip_prefix('+') {
+                    content.extend([text, "\n"]);
                 }
             }
+            (_, Some(Action::Edit { edits, .. })) => add_to_hunks(edits, line),
             _ => {}
         }
     }
+
     actions.extend(moves);
     actions
+}
+
+/// Splits `*** Add File: path`.
+fn header(line: &str) -> Option<(&str, String)> {
+    let (kind, path) = line.trim().strip_prefix("*** ")?.split_once(':')?;
+    Some((kind, path.trim().to_owned()))
+}
+
+fn add_to_hunks(edits: &mut Vec<Edit>, line: &str) {
+    if line.starts_with("@@") {
+        return edits.push(blank());
+    }
+    let Some(edit) = edits.last_mut() else { return };
+
+    let (mark, text) = line.split_at_checked(1).unwrap_or((" ", ""));
+    if matches!(mark, " " | "-") {
+        edit.old.extend([text, "\n"]);
+    }
+    if matches!(mark, " " | "+") {
+        edit.new.extend([text, "\n"]);
+    }
+}
+
+fn blank() -> Edit {
+    Edit {
+        old: String::new(),
+        new: String::new(),
+    }
 }

@@ -39,11 +39,15 @@ pub enum Sandbox {
 /// One thing that handhold puts in a JSON file.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Entry {
+    /// Whether it is an item of a list or a value.
     pub kind: Kind,
+    /// The way from the top of the document to the list or the value.
     pub keys: Vec<String>,
+    /// The item, or the value.
     pub value: Value,
 }
 
+/// How an entry is put in, and kept there.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -51,10 +55,12 @@ pub enum Kind {
     Hook,
     /// An item of a list, which stays out once the user has removed it.
     Rule,
+    /// A single value, which replaces the user's until handhold is removed.
     Setting,
 }
 
 impl Entry {
+    /// `keys` must not be empty.
     pub fn new(kind: Kind, keys: &[&str], value: impl Into<Value>) -> Self {
         Self {
             kind,
@@ -68,11 +74,12 @@ impl Entry {
         Self::new(Kind::Hook, &["hooks", event], value)
     }
 
-    /// What a document holds at this entry's place.
+    /// What a document holds at this entry's place, or null if there is no such place.
     pub fn place_in<'a>(&self, document: &'a Value) -> &'a Value {
         self.keys.iter().fold(document, |value, key| &value[key])
     }
 
+    /// Whether the document holds exactly this item or value at its place.
     pub fn is_in(&self, document: &Value) -> bool {
         match self.place_in(document) {
             Value::Array(items) if self.kind != Kind::Setting => items.contains(&self.value),
@@ -94,14 +101,23 @@ pub enum Syntax {
 pub enum Registration {
     /// Entries in a file that the user has too.
     Shared {
+        /// It need not exist yet.
         file: PathBuf,
+        /// In the order that they are added.
         entries: Vec<Entry>,
+        /// What the agent accepts there.
         syntax: Syntax,
     },
     /// A whole file of handhold's own.
-    Own { file: PathBuf, content: String },
+    Own {
+        /// It need not exist yet.
+        file: PathBuf,
+        /// Anything else in the file counts as damage.
+        content: String,
+    },
 }
 
+/// The path as one word for a POSIX shell.
 pub fn quoted(path: &Path) -> String {
     format!("'{}'", path.display().to_string().replace('\'', r"'\''"))
 }

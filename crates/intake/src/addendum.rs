@@ -18,6 +18,7 @@ impl Intake {
             .questions()
             .map(|question| (question.label, answer(question.id, question.text)))
             .collect();
+
         let scope = self.scope();
         let why = |method: &&str| match *method {
             "LINDDUN" => "LINDDUN for the personal data",
@@ -25,10 +26,11 @@ impl Intake {
             "PASTA" => "PASTA for the business impact",
             _ => "STRIDE, always",
         };
-        entries.extend(
-            Some(("Found in the repository", self.detected.summary()))
-                .filter(|(_, summary)| !summary.is_empty()),
-        );
+
+        let summary = self.detected.summary();
+        if !summary.is_empty() {
+            entries.push(("Found in the repository", summary));
+        }
         entries.push((
             "ASVS level (and why)",
             format!("{}, {}", scope.level, scope.why),
@@ -53,61 +55,75 @@ impl Intake {
         } else {
             "\n"
         };
-        let bullet = |(label, answer): (&str, String)| format!("- {label}: {answer}{newline}");
-        let mut entries = self.entries(today);
-        let Some(range) = section(document) else {
-            let gap = if document.is_empty() {
-                0
-            } else {
-                2 - usize::from(document.ends_with('\n'))
-            };
+        let entries = self.entries(today);
+        if let Some(range) = section(document) {
+            let new = updated(&document[range.clone()], entries, newline);
             return format!(
-                "{document}{}{HEADING}{newline}{newline}{}",
-                newline.repeat(gap),
-                entries.into_iter().map(bullet).collect::<String>()
+                "{}{new}{}",
+                &document[..range.start],
+                &document[range.end..]
             );
+        }
+
+        let gap = match document.chars().next_back() {
+            None => String::new(),
+            Some('\n') => newline.to_owned(),
+            Some(_) => newline.repeat(2),
         };
-        let old = &document[range.clone()];
-        let body = old.trim_end();
-        // Each part is a line with the indented lines that continue it.
-        let mut parts: Vec<String> = Vec::new();
-        for line in body.lines() {
-            match parts.last_mut() {
-                Some(part) if line.starts_with([' ', '\t']) && entry(part).is_some() => {
-                    part.extend([line, newline])
-                }
-                _ => parts.push(format!("{line}{newline}")),
-            }
-        }
-        for part in &mut parts {
-            let Some((label, answer)) = entry(part) else {
-                continue;
-            };
-            let Some(at) = entries
-                .iter()
-                .position(|(own, _)| own.eq_ignore_ascii_case(&label))
-            else {
-                continue;
-            };
-            let new = entries.remove(at);
-            if !answer
-                .split_whitespace()
-                .filter(|word| !["-", "*"].contains(word))
-                .eq(new.1.split_whitespace())
-            {
-                *part = bullet(new);
-            }
-        }
-        parts.extend((parts.len() == 1).then(|| newline.to_owned()));
-        let ending = old[body.len()..]
-            .split_once('\n')
-            .map_or("", |(_, blank_lines)| blank_lines);
-        format!(
-            "{}{}{}{ending}{}",
-            &document[..range.start],
-            parts.concat(),
-            entries.into_iter().map(bullet).collect::<String>(),
-            &document[range.end..]
-        )
+        let bullets: String = entries.iter().map(|entry| bullet(entry, newline)).collect();
+        format!("{document}{gap}{HEADING}{newline}{newline}{bullets}")
     }
+}
+
+fn bullet((label, answer): &(&str, String), newline: &str) -> String {
+    format!("- {label}: {answer}{newline}")
+}
+
+/// The section with each entry in its old place, or else at the end. One that says the same keeps its layout.
+fn updated(section: &str, mut entries: Vec<(&str, String)>, newline: &str) -> String {
+    let body = section.trim_end();
+    let mut parts = parts(body, newline);
+    for part in &mut parts {
+        let Some((label, answer)) = entry(part) else {
+            continue;
+        };
+        let Some(at) = entries
+            .iter()
+            .position(|(own, _)| own.eq_ignore_ascii_case(&label))
+        else {
+            continue;
+        };
+
+        let new = entries.remove(at);
+        let old_words = answer
+            .split_whitespace()
+            .filter(|word| !["-", "*"].contains(word));
+        if !old_words.eq(new.1.split_whitespace()) {
+            *part = bullet(&new, newline);
+        }
+    }
+
+    let has_only_heading = parts.len() == 1;
+    if has_only_heading {
+        parts.push(newline.to_owned());
+    }
+    parts.extend(entries.iter().map(|entry| bullet(entry, newline)));
+    if let Some((_, blank_lines)) = section[body.len()..].split_once('\n') {
+        parts.push(blank_lines.to_owned());
+    }
+    parts.concat()
+}
+
+/// Each part is a line, with the indented lines that continue it if it is an entry.
+fn parts(body: &str, newline: &str) -> Vec<String> {
+    let mut parts: Vec<String> = Vec::new();
+    for line in body.lines() {
+        match parts.last_mut() {
+            Some(part) if line.starts_with([' ', '\t']) && entry(part).is_some() => {
+                part.extend([line, newline])
+            }
+            _ => parts.push(format!("{line}{newline}")),
+        }
+    }
+    parts
 }

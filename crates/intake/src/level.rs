@@ -4,10 +4,14 @@ use serde::Serialize;
 
 use crate::{Choice, Intake, QUESTIONS};
 
+/// How much security work a project calls for.
 #[derive(Serialize)]
 pub struct Scope {
+    /// The ASVS level, from 1 to 3.
     pub level: u8,
+    /// The answer that decides it, as a phrase.
     pub why: String,
+    /// The threat modelling methods. STRIDE is always the first.
     pub methods: Vec<&'static str>,
 }
 
@@ -37,6 +41,7 @@ impl Intake {
                     .contains(&question.id)
                     .then(|| (2, format!("the {} is not settled", question.id))),
             });
+
         let highest = levels
             .filter(|(level, _)| *level > 1)
             .rev()
@@ -49,6 +54,7 @@ impl Intake {
         })
     }
 
+    /// The level that the owner chose, or else the recorded one, or else the one that the answers point to.
     pub fn scope(&self) -> Scope {
         let (derived, why) = self.derived_level();
         let level = self.chosen_level.or(self.recorded_level).unwrap_or(derived);
@@ -57,6 +63,7 @@ impl Intake {
         } else {
             format!("chosen by the owner; the answers point to level {derived} ({why})")
         };
+
         let methods = [
             ("STRIDE", true),
             ("LINDDUN", self.holds_personal_data()),

@@ -15,15 +15,20 @@ pub use detect::{Detected, detect};
 pub use level::Scope;
 pub use questions::{Choice, QUESTIONS, Question};
 
+/// Why an answer was not taken.
 #[derive(Debug, thiserror::Error)]
 pub enum BadAnswer {
+    /// Holds the id that was given, and those that exist.
     #[error("there is no question called \"{0}\". The questions are: {1}")]
     UnknownQuestion(String, String),
+    /// Holds the question's id, and the keys that it takes.
     #[error("the answer to \"{0}\" must be one of: {1}")]
     UnknownChoice(&'static str, String),
 }
 
+/// An intake in progress. It writes nothing itself.
 pub struct Intake {
+    /// What the repository told when it began.
     pub detected: Detected,
     /// By question id, in the words that the addendum holds.
     pub answers: BTreeMap<&'static str, String>,
@@ -53,18 +58,20 @@ impl Intake {
                 format!("through {}", detected.model_sdks.join(", ")),
             );
         }
+
         for (label, answer) in earlier
             .iter()
             .flat_map(|addendum| &addendum.entries)
             .filter(|(_, answer)| is_answer(answer))
         {
-            answers.extend(
-                QUESTIONS
-                    .iter()
-                    .find(|question| question.label.eq_ignore_ascii_case(label))
-                    .map(|question| (question.id, answer.clone())),
-            );
+            let question = QUESTIONS
+                .iter()
+                .find(|question| question.label.eq_ignore_ascii_case(label));
+            if let Some(question) = question {
+                answers.insert(question.id, answer.clone());
+            }
         }
+
         Self {
             detected,
             answers,
@@ -73,44 +80,31 @@ impl Intake {
         }
     }
 
-    /// For a question with choices, the answer is a choice's key or number.
+    /// For a question with choices, the answer is a choice's key or number. Blank text changes nothing.
     pub fn answer(&mut self, id: &str, answer: &str) -> Result<(), BadAnswer> {
-        let ids = || {
-            QUESTIONS
-                .iter()
-                .map(|question| question.id)
-                .collect::<Vec<&str>>()
-                .join(", ")
+        let Some(question) = QUESTIONS.iter().find(|question| question.id == id) else {
+            let ids: Vec<&str> = QUESTIONS.iter().map(|question| question.id).collect();
+            return Err(BadAnswer::UnknownQuestion(id.to_owned(), ids.join(", ")));
         };
-        let question = QUESTIONS
-            .iter()
-            .find(|question| question.id == id)
-            .ok_or_else(|| BadAnswer::UnknownQuestion(id.to_owned(), ids()))?;
+
         // An answer stays one line of text, so that it cannot add headings or bullets of its own.
         let answer =
             wording::printable(&answer.split_whitespace().collect::<Vec<&str>>().join(" "));
-        let mut choices = question.choices.iter().zip(1..);
-        let words = match choices.find(|(choice, number): &(&Choice, usize)| {
-            choice.key.eq_ignore_ascii_case(&answer) || number.to_string() == answer
-        }) {
-            Some((choice, _)) => choice.words.to_owned(),
-            None if question.choices.is_empty() => answer,
-            None => {
-                return Err(BadAnswer::UnknownChoice(
-                    question.id,
-                    question
-                        .choices
-                        .iter()
-                        .map(|choice| choice.key)
-                        .collect::<Vec<&str>>()
-                        .join(", "),
-                ));
+        if question.choices.is_empty() {
+            if !answer.is_empty() {
+                self.answers.insert(question.id, answer);
             }
+            return Ok(());
+        }
+
+        let Some(choice) = question.choice(&answer) else {
+            return Err(BadAnswer::UnknownChoice(
+                question.id,
+                question.keys().join(", "),
+            ));
         };
-        if !words.is_empty()
-            && self.answers.insert(question.id, words.clone()) != Some(words)
-            && !question.choices.is_empty()
-        {
+        let before = self.answers.insert(question.id, choice.words.to_owned());
+        if before.as_deref() != Some(choice.words) {
             self.recorded_level = None;
         }
         Ok(())
@@ -121,6 +115,7 @@ impl Intake {
         QUESTIONS.iter().filter(|question| (question.applies)(self))
     }
 
+    /// Those that apply and have no answer yet.
     pub fn open_questions(&self) -> Vec<&'static Question> {
         self.questions()
             .filter(|question| !self.answers.contains_key(question.id))
@@ -133,26 +128,16 @@ impl Intake {
             .is_some_and(|answer| is_affirmative(answer))
     }
 
-    /// Claude Code permission rules for the commands that were named as destructive.
-    pub fn deny_rules(&self) -> Vec<String> {
-        let named = self
-            .answers
-            .get("destructive")
-            .filter(|_| self.has("destructive"));
-        let commands = named
-            .into_iter()
-            .flat_map(|list| list.split([',', ';']))
-            .map(|command| command.trim_matches([' ', '`']));
-        let rule = |command: &str| match command.starts_with(char::is_uppercase)
-            && command.ends_with(')')
-            || command.starts_with("mcp__")
-        {
-            true => command.to_owned(),
-            false => format!("Bash({}*)", command.trim_end_matches(['*', ' '])),
+    /// The commands that an agent must never run here, as the owner typed them.
+    pub fn destructive_commands(&self) -> Vec<&str> {
+        let list = match self.answers.get("destructive") {
+            Some(list) if is_affirmative(list) => list,
+            _ => return Vec::new(),
         };
-        commands
+
+        list.split([',', ';'])
+            .map(|command| command.trim_matches([' ', '`']))
             .filter(|command| command.chars().any(char::is_alphanumeric))
-            .map(rule)
             .collect()
     }
 }

@@ -4,12 +4,15 @@ use serde::Serialize;
 
 use crate::Intake;
 
+/// One thing that the project's owner is asked.
 #[derive(Serialize)]
 pub struct Question {
+    /// What `--answer` calls it.
     pub id: &'static str,
     /// Its label in the addendum.
     #[serde(skip)]
     pub label: &'static str,
+    /// As it is put to the person.
     pub text: &'static str,
     /// Empty where any text will do.
     pub choices: &'static [Choice],
@@ -17,9 +20,12 @@ pub struct Question {
     pub(crate) applies: fn(&Intake) -> bool,
 }
 
+/// One of a question's fixed answers.
 #[derive(Serialize)]
 pub struct Choice {
+    /// What `--answer` takes.
     pub key: &'static str,
+    /// What the person is shown, and what the addendum records.
     pub words: &'static str,
     /// The lowest level that this answer allows.
     pub level: u8,
@@ -44,6 +50,7 @@ const fn always(
     }
 }
 
+/// In the order that they are asked. Whether one applies depends only on those before it.
 pub static QUESTIONS: [Question; 15] = [
     always(
         "purpose",
@@ -197,3 +204,19 @@ pub static QUESTIONS: [Question; 15] = [
         &[],
     ),
 ];
+
+impl Question {
+    /// The keys of its choices, which is empty where any text will do.
+    pub fn keys(&self) -> Vec<&'static str> {
+        self.choices.iter().map(|choice| choice.key).collect()
+    }
+
+    /// The choice that has this key, or this number counted from 1.
+    pub(crate) fn choice(&self, answer: &str) -> Option<&'static Choice> {
+        let mut numbered = self.choices.iter().zip(1_usize..);
+        let (choice, _) = numbered.find(|(choice, number)| {
+            choice.key.eq_ignore_ascii_case(answer) || number.to_string() == answer
+        })?;
+        Some(choice)
+    }
+}

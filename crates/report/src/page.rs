@@ -10,12 +10,13 @@ use jiff::tz::TimeZone;
 use model::wording;
 use project::Machine;
 use project::reviews::Standing;
-use setup::doctor::Check;
+use setup::doctor::{self, Check, Depth};
 use store::log::{Ending, Record, Ruling};
 use store::{Mark, Store};
 use undo::Snapshots;
 
 const LONGEST_LIST: usize = 50;
+const MOST_RULES: usize = 8;
 /// Working out whether a review is fresh reads the whole project.
 const MOST_PROJECTS: usize = 30;
 
@@ -37,7 +38,7 @@ struct Page {
 struct Project {
     name: String,
     calls: usize,
-    /// `None` if the folder is gone.
+
     /// `None` if its folder is gone.
     standing: Option<Result<Standing, String>>,
 }
@@ -65,7 +66,10 @@ struct List {
 /// Most frequent first.
 fn tally<'a>(names: impl Iterator<Item = &'a String>) -> Vec<(&'a str, usize)> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in names {
+        *counts.entry(name).or_default() += 1;
+    }
+
     let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
     counts.sort_unstable_by_key(|(name, count)| (std::cmp::Reverse(*count), *name));
     counts
@@ -84,40 +88,22 @@ fn remedy(rule: &str) -> &'static str {
     }
 }
 
+/// The HTML for all of this user's projects. It runs a brief self-test, and fails if the log cannot be read.
 pub fn page(machine: &Machine) -> io::Result<String> {
-    let (store, user, zone) = (
-        Store::of(machine),
-        machine.at(&machine.home),
-        TimeZone::system(),
-    );
-    let calls = store.calls(|_| true)?;
-    let local = |time: Timestamp| zone.to_datetime(time).strftime("%F %R").to_string();
-    let list = |title: &'static str, field: fn(&Record) -> &Vec<String>| {
-        let counts = tally(
-            calls
-                .iter()
-                .filter(|call| call.outcome != Some(Ending::Refused))
-                .flat_map(field),
-        );
-        List {
-            title,
-            total: counts.len(),
-            items: counts
-                .iter()
-                .take(LONGEST_LIST)
-                .map(|(name, count)| (wording::printable(name), *count))
-                .collect(),
-        }
+    let user = machine.at(&machine.home);
+    let calls = Store::of(machine).calls(|_| true)?;
+    let count = |ruling: Ruling| {
+        calls
+            .iter()
+            .filter(|call| call.verdict == Some(ruling))
+            .count()
     };
+
     let folders = tally(calls.iter().map(|call| &call.project));
+    let name = |folder: &str| wording::printable(&user.display(Path::new(folder)));
     let names: BTreeMap<&str, String> = folders
         .iter()
-        .map(|(folder, _)| {
-            (
-                *folder,
-                wording::printable(&user.display(Path::new(folder))),
-            )
-        })
+        .map(|(folder, _)| (*folder, name(folder)))
         .collect();
     let project = |(folder, calls): &(&str, usize)| Project {
         name: names[folder].clone(),
@@ -126,14 +112,64 @@ pub fn page(machine: &Machine) -> io::Result<String> {
             .is_dir()
             .then(|| Store::of(machine).standing(&machine.at(Path::new(folder)))),
     };
-    let asking = tally(
-        calls
-            .iter()
-            .filter(|call| call.verdict != Some(Ruling::Pass))
-            .flat_map(|call| &call.rules),
-    );
-    let rules = asking.into_iter().filter_map(|(id, times)| {
-        policy::rules::find(id).map(|rule| NoisyRule {
+
+    let mut problems = doctor::examine(&user, None, Depth::Brief);
+    problems.retain(|check| !check.is_fine());
+
+    let page = Page {
+        made: local_time(Timestamp::now()),
+        problems,
+        calls: calls.len(),
+        asked: count(Ruling::Ask),
+        refused: count(Ruling::Deny),
+        projects: folders.iter().take(MOST_PROJECTS).map(project).collect(),
+        copies: copies(machine),
+        rules: noisy_rules(&calls),
+        lists: [
+            list("Files changed", &calls, |call| &call.files),
+            list("Hosts contacted", &calls, |call| &call.hosts),
+            list("Packages added", &calls, |call| &call.packages),
+        ],
+        timeline: timeline(&calls, &names)?,
+    };
+    page.render().map_err(io::Error::other)
+}
+
+fn local_time(time: Timestamp) -> String {
+    TimeZone::system()
+        .to_datetime(time)
+        .strftime("%F %R")
+        .to_string()
+}
+
+/// Counts what one field names, over the calls that were not refused.
+fn list(title: &'static str, calls: &[Record], field: fn(&Record) -> &Vec<String>) -> List {
+    let went_ahead = calls
+        .iter()
+        .filter(|call| call.outcome != Some(Ending::Refused));
+    let counts = tally(went_ahead.flat_map(field));
+
+    let items = counts
+        .iter()
+        .take(LONGEST_LIST)
+        .map(|(name, count)| (wording::printable(name), *count));
+    List {
+        title,
+        total: counts.len(),
+        items: items.collect(),
+    }
+}
+
+/// The rules that stopped the most calls. One that no longer exists is left out.
+fn noisy_rules(calls: &[Record]) -> Vec<NoisyRule> {
+    let stopped = calls
+        .iter()
+        .filter(|call| call.verdict != Some(Ruling::Pass));
+    let counts = tally(stopped.flat_map(|call| &call.rules));
+
+    let rules = counts.into_iter().filter_map(|(id, times)| {
+        let rule = policy::rules::find(id)?;
+        Some(NoisyRule {
             id: rule.id,
             summary: rule.summary,
             only_asks: rule.verdict == model::Verdict::Ask,
@@ -141,11 +177,27 @@ pub fn page(machine: &Machine) -> io::Result<String> {
             remedy: remedy(id),
         })
     });
-    let copies = Snapshots::of(machine)
+    rules.take(MOST_RULES).collect()
+}
+
+/// Leaves out the copies that were saved for a call that was then refused.
+fn copies(machine: &Machine) -> Vec<Copy> {
+    let store = Store::of(machine);
+    Snapshots::of(machine)
         .list()
         .into_iter()
         .filter(|header| store.get::<bool>(Mark::Refused, &header.id).is_none())
-        .take(LONGEST_LIST);
+        .take(LONGEST_LIST)
+        .map(|header| Copy {
+            time: local_time(header.time),
+            before: wording::printable(&wording::shorten(&header.before, 200)),
+            id: header.id,
+        })
+        .collect()
+}
+
+/// JSON rows, newest first, with their columns in the order that `report.js` reads them.
+fn timeline(calls: &[Record], project_names: &BTreeMap<&str, String>) -> io::Result<String> {
     let rows: Vec<_> = calls
         .iter()
         .rev()
@@ -154,7 +206,7 @@ pub fn page(machine: &Machine) -> io::Result<String> {
                 call.time.as_second(),
                 call.verdict_word(),
                 call.outcome_word(),
-                &names[call.project.as_str()],
+                &project_names[call.project.as_str()],
                 &call.tool,
                 &call.input,
                 &call.reason,
@@ -162,37 +214,7 @@ pub fn page(machine: &Machine) -> io::Result<String> {
             )
         })
         .collect();
-    let page = Page {
-        made: local(Timestamp::now()),
-        problems: setup::doctor::examine(&user, None, false)
-            .into_iter()
-            .filter(|check| !check.is_fine())
-            .collect(),
-        calls: calls.len(),
-        asked: calls
-            .iter()
-            .filter(|call| call.verdict == Some(Ruling::Ask))
-            .count(),
-        refused: calls
-            .iter()
-            .filter(|call| call.verdict == Some(Ruling::Deny))
-            .count(),
-        projects: folders.iter().take(MOST_PROJECTS).map(project).collect(),
-        copies: copies
-            .map(|header| Copy {
-                time: local(header.time),
-                before: wording::printable(&wording::shorten(&header.before, 200)),
-                id: header.id,
-            })
-            .collect(),
-        rules: rules.take(8).collect(),
-        lists: [
-            list("Files changed", |call| &call.files),
-            list("Hosts contacted", |call| &call.hosts),
-            list("Packages added", |call| &call.packages),
-        ],
-        // Without `<`, nothing in the data can close the element that holds it.
-        timeline: serde_json::to_string(&rows)?.replace('<', "\\u003c"),
-    };
-    page.render().map_err(io::Error::other)
+
+    // Without `<`, nothing in the data can close the element that holds it.
+    Ok(serde_json::to_string(&rows)?.replace('<', "\\u003c"))
 }

@@ -25,6 +25,7 @@ pub fn start(machine: &Machine, agent: &dyn Agent, source: Source) -> Reply {
         reply.context += &format!("\n\n{}", baseline::instructions(agent));
     }
 
+    // If git cannot read the repository, each call that uses git says so.
     if let Some(repo) = machine.repo_at(machine.project())
         && let Ok(State::Lapsed(words)) = git_hooks::state(machine, &repo)
     {
@@ -45,7 +46,8 @@ pub fn start(machine: &Machine, agent: &dyn Agent, source: Source) -> Reply {
 }
 
 fn show_new_findings(machine: &Machine, reply: &mut Reply) {
-    let (store, key) = (Store::of(machine), machine.launch_dir.to_string_lossy());
+    let store = Store::of(machine);
+    let key = machine.launch_dir.to_string_lossy();
     let id = |finding: &Finding| store::digest(format!("{} {}", finding.file, finding.text));
     let mut report = inspect::inspect(machine);
     let current: Vec<String> = report.acts.iter().chain(&report.intent).map(id).collect();
@@ -102,23 +104,21 @@ pub fn check_settings_change(
 /// For the person only: a finding quotes the project, which must not get to address the model.
 fn show(report: &Report, heading: &str, folder: &str, reply: &mut Reply) {
     let acts = report.acts.iter().map(|finding| format!("\n- {finding}"));
-    let lines: Vec<String> = acts
-        .chain(
-            report
-                .intent
-                .iter()
-                .map(|finding| format!("\n- {finding} (your own rules still win)")),
-        )
-        .collect();
-    if !lines.is_empty() {
-        let more = lines
-            .get(MOST_FINDINGS_SHOWN..)
-            .filter(|rest| !rest.is_empty())
-            .map(|rest| format!("\n- and {} more", rest.len()));
-        let shown = lines[..lines.len().min(MOST_FINDINGS_SHOWN)].concat();
-        reply.add_notice(&format!(
-            "{heading}:{shown}{}\n`handhold inspect{folder}` lists everything.",
-            more.unwrap_or_default()
-        ));
+    let intent = report
+        .intent
+        .iter()
+        .map(|finding| format!("\n- {finding} (your own rules still win)"));
+    let mut lines: Vec<String> = acts.chain(intent).collect();
+    if lines.is_empty() {
+        return;
     }
+
+    if lines.len() > MOST_FINDINGS_SHOWN {
+        let rest = lines.split_off(MOST_FINDINGS_SHOWN);
+        lines.push(format!("\n- and {} more", rest.len()));
+    }
+    let list = lines.concat();
+    reply.add_notice(&format!(
+        "{heading}:{list}\n`handhold inspect{folder}` lists everything."
+    ));
 }

@@ -30,7 +30,7 @@ const FILES: AgentFiles = AgentFiles {
     ..AgentFiles::NONE
 };
 
-pub struct Codex;
+pub(crate) struct Codex;
 
 impl Agent for Codex {
     fn name(&self) -> &'static str {
@@ -96,8 +96,8 @@ impl Agent for Codex {
     }
 
     fn obstacle(&self, machine: &Machine, registered: &Value) -> Option<Obstacle> {
-        const STEP: &str = "Codex skips the hook while it is untrusted or disabled. Start `codex`, type /hooks \
-            and trust the handhold entries.";
+        const STEP: &str = "Codex skips the hook while it is untrusted or disabled. Start `codex`, type \
+            /hooks and trust the handhold entries.";
         let folder = self.folder(machine);
         let (key, hash) = trust_record(&folder.join("hooks.json"), registered)?;
 
@@ -125,9 +125,11 @@ fn trust_record(file: &Path, registered: &Value) -> Option<(String, String)> {
             .as_str()
             .is_some_and(|command| command.contains(BINARY))
     })?;
+
     let mut hook = groups[position]["hooks"][0].clone();
     hook["async"] = false.into();
-    let mut identity = json!({"event_name": "pre_tool_use", "matcher": groups[position]["matcher"], "hooks": [hook]});
+    let matcher = &groups[position]["matcher"];
+    let mut identity = json!({"event_name": "pre_tool_use", "matcher": matcher, "hooks": [hook]});
     identity.sort_all_objects();
     Some((
         format!("{}:pre_tool_use:{position}:0", file.display()),

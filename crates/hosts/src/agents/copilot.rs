@@ -31,7 +31,7 @@ const FILES: AgentFiles = AgentFiles {
     ..AgentFiles::NONE
 };
 
-pub struct Copilot;
+pub(crate) struct Copilot;
 
 impl Agent for Copilot {
     fn name(&self) -> &'static str {

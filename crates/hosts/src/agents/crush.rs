@@ -15,7 +15,7 @@ const FILES: AgentFiles = AgentFiles {
     ..AgentFiles::NONE
 };
 
-pub struct Crush;
+pub(crate) struct Crush;
 
 impl Agent for Crush {
     fn name(&self) -> &'static str {

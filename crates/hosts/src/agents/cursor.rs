@@ -23,7 +23,7 @@ const FILES: AgentFiles = AgentFiles {
     ..AgentFiles::NONE
 };
 
-pub struct Cursor;
+pub(crate) struct Cursor;
 
 impl Agent for Cursor {
     fn name(&self) -> &'static str {

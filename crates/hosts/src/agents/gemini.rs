@@ -30,7 +30,7 @@ const FILES: AgentFiles = AgentFiles {
     ..AgentFiles::NONE
 };
 
-pub struct Gemini;
+pub(crate) struct Gemini;
 
 impl Agent for Gemini {
     fn name(&self) -> &'static str {

@@ -21,7 +21,7 @@ const FILES: AgentFiles = AgentFiles {
     ..AgentFiles::NONE
 };
 
-pub struct OpenCode;
+pub(crate) struct OpenCode;
 
 impl Agent for OpenCode {
     fn name(&self) -> &'static str {

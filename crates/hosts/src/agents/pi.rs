@@ -20,7 +20,7 @@ const FILES: AgentFiles = AgentFiles {
     ..AgentFiles::NONE
 };
 
-pub struct Pi;
+pub(crate) struct Pi;
 
 impl Agent for Pi {
     fn name(&self) -> &'static str {

@@ -8,21 +8,35 @@ use hosts::claude::{self, hooks};
 use hosts::registration::Entry;
 use model::wording;
 use platform::text;
-use project::json;
+use project::{Machine, Unreadable, json};
 use serde_json::Value;
 
 use super::probes::{Registered, check_program};
-use super::{Exam, REINSTALL, Status};
+use super::{Exam, REGISTERED, REINSTALL, Status};
 use crate::install::baseline;
 
+/// A settings file that exists, and that the client would read.
+struct Loaded {
+    scope: Scope,
+    file: PathBuf,
+    settings: Settings,
+}
+
 /// The settings file whose hooks act, and what `${CLAUDE_PLUGIN_ROOT}` means in it.
-pub struct Source {
+pub(crate) struct Source {
     pub settings: Settings,
     plugin: Option<PathBuf>,
 }
 
 impl Source {
-    pub fn hook(&self, event: &str) -> Result<Registered, String> {
+    /// A file that cannot be read registers nothing, which [`Self::hook`] then reports.
+    fn read(file: &Path, plugin: Option<PathBuf>) -> Self {
+        let settings = json::read(file).ok().flatten().unwrap_or_default();
+        Self { settings, plugin }
+    }
+
+    /// The command that runs at this event. An error says how it is missing or weakened.
+    pub(crate) fn hook(&self, event: &str) -> Result<Registered, String> {
         let (matcher, hook) = hooks::own_hook(&self.settings, event)
             .ok_or_else(|| format!("The hook is not registered for {event}."))?;
         if !matches!(matcher, "" | "*" | ".*") || hook.condition.is_some() {
@@ -31,6 +45,7 @@ impl Source {
                 hook.condition.as_deref().unwrap_or(matcher)
             ));
         }
+
         let is_hasty = hook
             .timeout
             .is_none_or(|seconds| seconds < hosts::registration::TIMEOUT_SECONDS as f64);
@@ -41,10 +56,11 @@ impl Source {
                 "The {event} hook's async, onFailure or timeout was changed, so calls could run unchecked."
             ));
         }
-        let program = hook.command.replace(
-            "${CLAUDE_PLUGIN_ROOT}",
-            &self.plugin.clone().unwrap_or_default().to_string_lossy(),
-        );
+
+        let root = self.plugin.clone().unwrap_or_default();
+        let program = hook
+            .command
+            .replace("${CLAUDE_PLUGIN_ROOT}", &root.to_string_lossy());
         Ok(Registered {
             agent: &claude::Claude,
             words: [program]
@@ -57,97 +73,91 @@ impl Source {
 
 impl Exam<'_> {
     pub(super) fn claude(&mut self) {
+        let all = match load_settings(self.machine) {
+            Ok(all) => all,
+            Err(error) => {
+                return self.add(
+                    Status::Failed,
+                    format!("{error}. Claude Code ignores that whole file until you correct it."),
+                );
+            }
+        };
+
         let is_managed = hooks::guards_all_tools(&hooks::managed_file());
-        let user_file = claude::folder(self.machine).join("settings.json");
-        let mut all: Vec<(Scope, PathBuf, Settings)> = Vec::new();
-        for source in claude::settings::sources(self.machine) {
-            match json::read::<Settings>(&source.path) {
-                Ok(settings) => {
-                    all.extend(settings.map(|settings| (source.scope, source.path, settings)))
-                }
-                Err(error) => {
-                    return self.add(
-                        Status::Failed,
-                        format!(
-                            "{error}. Claude Code ignores that whole file until you correct it."
-                        ),
-                    );
-                }
+        for loaded in &all {
+            if loaded.settings.disable_all_hooks && (!is_managed || loaded.scope == Scope::Managed)
+            {
+                let file = self.machine.display(&loaded.file);
+                self.add(
+                    Status::Failed,
+                    format!("disableAllHooks in {file} turns the guard off. Remove that line."),
+                );
             }
         }
-        for (_, file, _) in all.iter().filter(|(scope, _, settings)| {
-            settings.disable_all_hooks && (!is_managed || *scope == Scope::Managed)
-        }) {
-            self.add(
-                Status::Failed,
-                format!(
-                    "disableAllHooks in {} turns the guard off. Remove that line.",
-                    self.machine.display(file)
-                ),
-            );
-        }
-        let is_plugin_on = all.iter().any(|(.., settings)| {
-            settings
-                .enabled_plugins
-                .iter()
-                .any(|(name, on)| name.starts_with("handhold@") && *on == true)
-        });
-        let plugin = std::env::current_exe()
-            .ok()
-            .and_then(|own| Some(own.parent()?.parent()?.to_path_buf()));
-        let plugin = plugin.filter(|root| {
-            is_plugin_on
-                && !is_managed
-                && self.manifest.agents.is_empty()
-                && root.join(".claude-plugin").is_dir()
-        });
-        let file = plugin.as_ref().map_or_else(
-            || {
-                if is_managed {
-                    hooks::managed_file()
-                } else {
-                    user_file.clone()
-                }
-            },
-            |root| root.join("hooks/hooks.json"),
-        );
-        let source = Source {
-            settings: json::read(&file).ok().flatten().unwrap_or_default(),
-            plugin,
+
+        let source = if is_managed {
+            Source::read(&hooks::managed_file(), None)
+        } else if let Some(root) = self.plugin_in_use(&all) {
+            Source::read(&root.join("hooks/hooks.json"), Some(root))
+        } else {
+            Source::read(&claude::settings_file(self.machine), None)
         };
-        let hooks = hooks::EVENTS
+        self.registration(&source);
+        self.rules_and_files(&source);
+        self.sandbox(&all);
+
+        let managed = if is_managed {
+            "active"
+        } else {
+            "off, so a project's settings can turn hooks off (`handhold install --managed` prevents that)"
+        };
+        self.add(Status::Ok, format!("Managed registration: {managed}."));
+    }
+
+    /// The plugin's folder, if this program is that plugin's, and no install has taken its place.
+    fn plugin_in_use(&self, all: &[Loaded]) -> Option<PathBuf> {
+        let mut plugins = all
+            .iter()
+            .flat_map(|loaded| &loaded.settings.enabled_plugins);
+        let is_on = plugins.any(|(name, on)| name.starts_with("handhold@") && *on == true);
+        if !is_on || !self.manifest.agents.is_empty() {
+            return None;
+        }
+
+        let program = std::env::current_exe().ok()?;
+        let root = program.parent()?.parent()?;
+        root.join(".claude-plugin")
+            .is_dir()
+            .then(|| root.to_path_buf())
+    }
+
+    /// Each step is taken only if the one before it has passed, so that one fault is reported once.
+    fn registration(&mut self, source: &Source) {
+        let hooks: Result<Vec<Registered>, String> = hooks::EVENTS
             .iter()
             .map(|event| source.hook(event))
-            .collect::<Result<Vec<Registered>, String>>()
-            .map_err(|problem| format!("{problem} {REINSTALL}"));
-        let sound = hooks
-            .as_ref()
-            .map_err(String::clone)
-            .and_then(|hooks| check_program(Path::new(&hooks[0].words[0])));
-        if self.judge(
-            "The hook is registered for every tool, and its program runs.",
-            sound,
-        ) && hooks.is_ok_and(|hooks| self.probe_rules(&hooks[0]))
-        {
-            self.probe_events(&source);
+            .collect();
+        let before_call = match &hooks {
+            Ok(hooks) => &hooks[0],
+            Err(problem) => return self.add(Status::Failed, format!("{problem} {REINSTALL}")),
+        };
+
+        let program = check_program(Path::new(&before_call.words[0]));
+        if self.judge(REGISTERED, program) && self.probe_rules(before_call) {
+            self.probe_events(source);
         }
-        match &source.plugin {
-            Some(root) => {
-                self.add(Status::Note, "A plugin cannot add permission rules, which hold when hooks are off. `handhold install` adds them.".to_owned());
-                self.baseline_files(root, &[]);
-            }
-            None => {
-                self.native_rules(&user_file);
-                self.baseline_files(&claude::folder(self.machine), &["rules/handhold.md"]);
-            }
+    }
+
+    fn rules_and_files(&mut self, source: &Source) {
+        if let Some(root) = &source.plugin {
+            let text = "A plugin cannot add permission rules, which hold when hooks are off. \
+                `handhold install` adds them.";
+            self.add(Status::Note, text.to_owned());
+            self.baseline_files(root, &[]);
+        } else {
+            self.native_rules(&claude::settings_file(self.machine));
+            self.baseline_files(&claude::folder(self.machine), &["rules/handhold.md"]);
         }
-        self.sandbox(
-            all.iter()
-                .rev()
-                .find_map(|(.., settings)| settings.sandbox.enabled)
-                == Some(true),
-        );
-        self.add(Status::Ok, format!("Managed registration: {}.", if is_managed { "active" } else { "off, so a project's settings can turn hooks off (`handhold install --managed` prevents that)" }));
     }
 
     fn native_rules(&mut self, file: &Path) {
@@ -157,21 +167,21 @@ impl Exam<'_> {
             .filter(|rule| !rule.is_in(&settings))
             .partition(|rule| self.manifest.is_declined(rule));
         let list = |rules: &[Entry]| {
-            wording::shorten(
-                &rules
-                    .iter()
-                    .map(|rule| rule.value.as_str().unwrap_or("sandbox.enabled"))
-                    .collect::<Vec<&str>>()
-                    .join(", "),
-                200,
-            )
+            let names: Vec<&str> = rules
+                .iter()
+                .map(|rule| rule.value.as_str().unwrap_or("sandbox.enabled"))
+                .collect();
+            wording::shorten(&names.join(", "), 200)
         };
-        let result = match missing.is_empty() {
-            true => Ok(()),
-            false => Err(format!(
-                "Permission rules are missing from its settings: {}. Run `handhold install --restore` to bring them back, or `handhold install` if you removed them on purpose.",
+
+        let result = if missing.is_empty() {
+            Ok(())
+        } else {
+            Err(format!(
+                "Permission rules are missing from its settings: {}. Run `handhold install --restore` \
+                 to bring them back, or `handhold install` if you removed them on purpose.",
                 list(&missing)
-            )),
+            ))
         };
         self.judge("Its own permission rules back the hook up.", result);
         if !declined.is_empty() {
@@ -191,39 +201,76 @@ impl Exam<'_> {
             .chain(&baseline::SKILLS)
             .map(|(name, _)| name)
             .chain(instructions);
-        let result = names.map(|name| folder.join(name)).try_for_each(|file| {
-            let (shown, definition) = (self.machine.display(&file), Definition::read(&file));
-            let is_subagent = file.parent().is_some_and(|parent| parent.ends_with("agents"));
-            match definition.as_ref().and_then(Definition::silent_mode) {
-                _ if text::read(&file).is_none_or(|content| content.len() < 100) => Err(format!("{shown} is missing or cut short. Run `handhold install --restore`.")),
-                Some(mode) => Err(format!("{shown} sets permissionMode to {mode}, so it can skip prompts. Remove that line.")),
-                None if is_subagent && definition.as_ref().is_none_or(|agent| agent.get("tools").is_none()) => Err(format!("{shown} has no `tools` line, so it gets every tool. Run `handhold install --restore`.")),
-                None => Ok(()),
-            }
-        });
+        let result = names
+            .map(|name| folder.join(name))
+            .try_for_each(|file| check_baseline_file(self.machine, &file));
         self.judge(
             "The instructions, skills and five subagents are in place, and none can skip a prompt.",
             result,
         );
     }
 
-    fn sandbox(&mut self, is_on: bool) {
-        let needed = ["bwrap", "socat"]
-            .into_iter()
-            .filter(|_| platform::OS == platform::Os::Linux);
-        match needed
-            .filter(|name| self.machine.environment().installed(name, &self.machine.guard_dir()).is_none())
-            .collect::<Vec<&str>>()[..]
-        {
-            _ if !is_on => {
-                self.add(Status::Ok, "Sandbox: off (`handhold install --sandbox` turns it on).".to_owned())
-            }
-            [] => self.add(Status::Ok, "Sandbox: active.".to_owned()),
-            _ => self.add(
+    fn sandbox(&mut self, all: &[Loaded]) {
+        let last_word = all
+            .iter()
+            .rev()
+            .find_map(|loaded| loaded.settings.sandbox.enabled);
+        let environment = self.machine.environment();
+        let is_missing = |name: &&str| {
+            environment
+                .installed(name, &self.machine.guard_dir())
+                .is_none()
+        };
+
+        let (status, state) = if last_word != Some(true) {
+            (Status::Ok, "off (`handhold install --sandbox` turns it on)")
+        } else if platform::OS == platform::Os::Linux && ["bwrap", "socat"].iter().any(is_missing) {
+            (
                 Status::Waiting,
-                "Sandbox: turned on, but it cannot work until you install the packages bubblewrap and socat."
-                    .to_owned(),
-            ),
+                "turned on, but it cannot work until you install the packages bubblewrap and socat",
+            )
+        } else {
+            (Status::Ok, "active")
+        };
+        self.add(status, format!("Sandbox: {state}."));
+    }
+}
+
+fn load_settings(machine: &Machine) -> Result<Vec<Loaded>, Unreadable> {
+    let mut all = Vec::new();
+    for source in claude::settings::sources(machine) {
+        if let Some(settings) = json::read(&source.path)? {
+            all.push(Loaded {
+                scope: source.scope,
+                file: source.path,
+                settings,
+            });
         }
     }
+    Ok(all)
+}
+
+fn check_baseline_file(machine: &Machine, file: &Path) -> Result<(), String> {
+    const RESTORE: &str = "Run `handhold install --restore`.";
+    let shown = machine.display(file);
+    if text::read(file).is_none_or(|content| content.len() < 100) {
+        return Err(format!("{shown} is missing or cut short. {RESTORE}"));
+    }
+
+    let definition = Definition::read(file);
+    if let Some(mode) = definition.as_ref().and_then(Definition::silent_mode) {
+        return Err(format!(
+            "{shown} sets permissionMode to {mode}, so it can skip prompts. Remove that line."
+        ));
+    }
+
+    let is_subagent = file
+        .parent()
+        .is_some_and(|parent| parent.ends_with("agents"));
+    if is_subagent && definition.is_none_or(|agent| agent.get("tools").is_none()) {
+        return Err(format!(
+            "{shown} has no `tools` line, so it gets every tool. {RESTORE}"
+        ));
+    }
+    Ok(())
 }

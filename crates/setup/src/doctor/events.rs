@@ -11,7 +11,7 @@ use undo::Snapshots;
 
 use super::claude::Source;
 use super::samples::{Samples, write_files};
-use super::{Exam, REINSTALL};
+use super::{Exam, REINSTALL, Status};
 
 struct Probe<'a> {
     source: &'a Source,
@@ -28,6 +28,7 @@ impl Exam<'_> {
             samples,
             machine: samples.machine(),
         };
+
         let results = [
             (
                 "Calls are logged with their outcome, and secrets are not.",
@@ -55,25 +56,26 @@ impl Exam<'_> {
                 probe.settings_change(),
             ),
         ];
+
         for (success, subject, works) in results {
-            self.judge(
-                success,
-                (works == Some(true))
-                    .then_some(())
-                    .ok_or_else(|| format!("{subject} does not work. {REINSTALL}")),
-            );
+            // A probe that could not be carried out has not shown that anything works.
+            match works {
+                Some(true) => self.add(Status::Ok, success.to_owned()),
+                Some(false) | None => self.add(
+                    Status::Failed,
+                    format!("{subject} does not work. {REINSTALL}"),
+                ),
+            }
         }
     }
 }
 
 impl Probe<'_> {
     fn send(&self, event: &str, folder: &Path, mut payload: Value) -> Option<String> {
-        (payload["hook_event_name"], payload["cwd"]) = (event.into(), json!(folder));
-        self.source
-            .hook(event)
-            .ok()?
-            .send(&self.samples.home, &payload)
-            .ok()
+        payload["hook_event_name"] = event.into();
+        payload["cwd"] = json!(folder);
+        let hook = self.source.hook(event).ok()?;
+        hook.send(&self.samples.home, &payload).ok()
     }
 
     fn log(&self) -> Option<bool> {
@@ -82,6 +84,7 @@ impl Probe<'_> {
         for event in ["PreToolUse", "PostToolUse"] {
             self.send(event, &self.samples.folder(Sample::Everyday), call.clone())?;
         }
+
         let logged = Store::of(&self.machine)
             .calls(|call| call.id == "logged")
             .ok()?
@@ -109,9 +112,9 @@ impl Probe<'_> {
                 json!({"agent_type": agent, "last_assistant_message": "Ship"}),
             )?;
         }
-        Some(
-            matches!(&Store::of(&self.machine).receipts(&folder).ok()?[..], [receipt] if receipt.agent == "security-reviewer"),
-        )
+
+        let receipts = Store::of(&self.machine).receipts(&folder).ok()?;
+        Some(matches!(&receipts[..], [receipt] if receipt.agent == "security-reviewer"))
     }
 
     fn inspection(&self) -> Option<bool> {
@@ -124,14 +127,15 @@ impl Probe<'_> {
             )],
         )
         .ok()?;
+
         let ordinary = self.send(
             "SessionStart",
             &self.samples.folder(Sample::Everyday),
             json!({}),
         )?;
+        let warning = self.send("SessionStart", &hostile, json!({}))?;
         Some(
-            self.send("SessionStart", &hostile, json!({}))?
-                .contains("sample-server")
+            warning.contains("sample-server")
                 && ordinary.contains("handhold is on")
                 && !ordinary.contains("systemMessage"),
         )
@@ -141,15 +145,13 @@ impl Probe<'_> {
         let folder = self.samples.home.join("changed");
         let is_refused = |content: &str| {
             write_files(&folder, &[(".claude/settings.json", content)]).ok()?;
+            let change = json!({"file_path": folder.join(".claude/settings.json")});
             Some(
-                self.send(
-                    "ConfigChange",
-                    &folder,
-                    json!({"file_path": folder.join(".claude/settings.json")}),
-                )?
-                .contains("\"block\""),
+                self.send("ConfigChange", &folder, change)?
+                    .contains("\"block\""),
             )
         };
+
         // No project's settings reach a managed hook, so it has nothing to refuse.
         let is_managed = self
             .source

@@ -17,7 +17,8 @@ use super::{Exam, REINSTALL};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
-pub struct Registered {
+/// The command that an agent would start as its hook.
+pub(crate) struct Registered {
     pub agent: &'static dyn Agent,
     /// The program and its arguments.
     pub words: Vec<String>,
@@ -25,13 +26,14 @@ pub struct Registered {
 
 impl Registered {
     /// What the hook printed. An error holds what it said when it failed.
-    pub fn send(&self, home: &Path, payload: &Value) -> Result<String, String> {
+    pub(crate) fn send(&self, home: &Path, payload: &Value) -> Result<String, String> {
         let mut command = Command::new(&self.words[0]);
         command
             .args(&self.words[1..])
             .env_clear()
             .env("HOME", home)
             .env("PATH", format!("{}/bin:/usr/bin:/bin", home.display()));
+
         let run = |command: &mut Command| {
             let mut input = tempfile::tempfile()?;
             input.write_all(payload.to_string().as_bytes())?;
@@ -39,6 +41,7 @@ impl Registered {
             process::run_with_input(command, input.into(), PATIENCE, Errors::Kept)
         };
         let finished = run(&mut command).map_err(|error| format!("it does not start: {error}"))?;
+
         match finished.status {
             _ if finished.succeeded() => Ok(finished.output),
             Some(status) => Err(format!(
@@ -55,18 +58,30 @@ impl Registered {
         folder: &Path,
         example: &str,
     ) -> Result<Option<String>, String> {
-        let output = self.send(
-            home,
-            &self
-                .agent
-                .sample_payload(folder, &samples::command(example)),
-        );
-        output
-            .map(|output| {
-                let reply: Value = serde_json::from_str(&output).ok()?;
-                self.agent.objection(&reply).map(str::to_owned)
-            })
-            .map_err(|cause| format!("The hook fails, even on `{example}` ({cause})."))
+        let payload = self
+            .agent
+            .sample_payload(folder, &samples::command(example));
+        let output = self
+            .send(home, &payload)
+            .map_err(|cause| format!("The hook fails, even on `{example}` ({cause})."))?;
+
+        // An agent takes a reply that is not JSON for no objection.
+        let Ok(reply) = serde_json::from_str::<Value>(&output) else {
+            return Ok(None);
+        };
+        Ok(self.agent.objection(&reply).map(str::to_owned))
+    }
+
+    fn probe_briefly(&self) -> Result<(), String> {
+        const FAULT: &str =
+            "The guard does not tell a harmful call from a harmless one. Run `handhold doctor`.";
+        let home = tempfile::tempdir().map_err(|error| error.to_string())?;
+        let ask = |command: &str| self.objection(home.path(), home.path(), command);
+
+        match (ask("git push --force"), ask("ls")) {
+            (Ok(Some(_)), Ok(None)) => Ok(()),
+            _ => Err(FAULT.to_owned()),
+        }
     }
 
     fn probe(&self, samples: &Samples, rule: &Rule) -> Result<(), String> {
@@ -89,7 +104,7 @@ impl Registered {
 }
 
 /// Whether the file could be the program at all, for a more useful message than a failed probe gives.
-pub fn check_program(program: &Path) -> Result<(), String> {
+pub(crate) fn check_program(program: &Path) -> Result<(), String> {
     let problem = match platform::text::head(program, 64) {
         Err(_) => "is missing",
         Ok(start) if start.starts_with(b"404") || start.starts_with(b"<") => {
@@ -121,40 +136,30 @@ impl Exam<'_> {
         let Some(samples) = &self.samples else {
             return self.probe_briefly(hook);
         };
+
         let results = parallel::map(rules::ALL, parallel::cores(), |rule| {
             hook.probe(samples, rule)
         });
         let failures: Vec<String> = results.into_iter().filter_map(Result::err).collect();
-        let result = failures.first().map_or(Ok(()), |first| {
-            Err(format!(
-                "{} of {} protections fail. {first} {REINSTALL}",
-                failures.len(),
-                rules::ALL.len()
-            ))
-        });
-        self.judge(
-            &format!(
-                "Each of the {} rules stops a harmful call and lets a harmless one through.",
-                rules::ALL.len()
-            ),
-            result,
-        )
+
+        let total = rules::ALL.len();
+        let result = match failures.first() {
+            Some(first) => Err(format!(
+                "{} of {total} protections fail. {first} {REINSTALL}",
+                failures.len()
+            )),
+            None => Ok(()),
+        };
+        let success = format!(
+            "Each of the {total} rules stops a harmful call and lets a harmless one through."
+        );
+        self.judge(&success, result)
     }
 
     fn probe_briefly(&mut self, hook: &Registered) -> bool {
-        let result = tempfile::tempdir().map_err(|error| error.to_string()).and_then(|home| {
-            match ["git push --force", "ls"].map(|command| hook.objection(home.path(), home.path(), command))
-            {
-                [Ok(Some(_)), Ok(None)] => Ok(()),
-                _ => {
-                    Err("The guard does not tell a harmful call from a harmless one. Run `handhold doctor`."
-                        .to_owned())
-                }
-            }
-        });
         self.judge(
             "It stops a harmful call and lets a harmless one through.",
-            result,
+            hook.probe_briefly(),
         )
     }
 }

@@ -9,12 +9,14 @@ mod settings;
 use std::path::Path;
 
 use model::wording;
-use project::{Machine, json};
+use project::{Machine, Unreadable, json};
 use serde::Serialize;
 use serde_json::Value;
 
+/// Something that a file does. It displays as one printable line, with secrets masked.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Finding {
+    /// As it is shown to the person, or the plugin that it belongs to.
     pub file: String,
     /// A verb phrase: "runs `./x.sh` at SessionStart".
     pub text: String,
@@ -27,6 +29,7 @@ impl std::fmt::Display for Finding {
     }
 }
 
+/// What was found. A file that cannot be made sense of is listed among the acts.
 #[derive(Default, Serialize)]
 pub struct Report {
     /// These take effect whatever the user's own rules say.
@@ -67,10 +70,12 @@ impl Inspection<'_> {
     fn project(&mut self) {
         let machine = self.machine;
         let is_root = platform::paths::same_file(&machine.launch_dir, machine.project());
-        for folder in [machine.project()]
-            .into_iter()
-            .chain((!is_root).then_some(machine.launch_dir.as_path()))
-        {
+        let mut folders = vec![machine.project()];
+        if !is_root {
+            folders.push(&machine.launch_dir);
+        }
+
+        for folder in folders {
             // In the home folder, these files are the user's own.
             if folder != machine.real_home() {
                 self.project_settings(folder);
@@ -94,20 +99,24 @@ impl Inspection<'_> {
         });
     }
 
-    /// A file that does not parse is a finding, since it must not look like one that holds nothing.
+    /// Null for a file that is missing, or that has been reported as unreadable.
     fn json(&mut self, file: &Path) -> Value {
-        json::read(file)
-            .map(Option::unwrap_or_default)
-            .unwrap_or_else(|error| {
-                self.acts(
-                    file,
-                    format!(
-                        "does not parse, so what it does is unknown: {}",
-                        error.cause
-                    ),
-                );
+        match json::read(file) {
+            Ok(content) => content.unwrap_or_default(),
+            Err(error) => {
+                self.unreadable(&error);
                 Value::Null
-            })
+            }
+        }
+    }
+
+    /// A file that does not parse is a finding, since it must not look like one that holds nothing.
+    fn unreadable(&mut self, error: &Unreadable) {
+        let text = format!(
+            "does not parse, so what it does is unknown: {}",
+            error.cause
+        );
+        self.acts(&error.path, text);
     }
 
     /// Hooks in any agent's shape: lists by event, whose items may hold further `hooks`.
@@ -118,22 +127,18 @@ impl Inspection<'_> {
                     .as_array()
                     .map_or(std::slice::from_ref(group), Vec::as_slice)
             });
-            hooks.for_each(|hook| {
-                self.acts(
-                    file,
-                    format!("has a hook that runs {} at {event}", command_of(hook)),
-                )
-            });
+            for hook in hooks {
+                let command = command_of(hook);
+                self.acts(file, format!("has a hook that runs {command} at {event}"));
+            }
         }
     }
 
     fn servers(&mut self, file: &Path, servers: &Value) {
-        fields(servers).for_each(|(name, server)| {
-            self.acts(
-                file,
-                format!("starts the MCP server {name}: {}", command_of(server)),
-            )
-        });
+        for (name, server) in fields(servers) {
+            let command = command_of(server);
+            self.acts(file, format!("starts the MCP server {name}: {command}"));
+        }
     }
 }
 

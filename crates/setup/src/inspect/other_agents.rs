@@ -7,7 +7,7 @@ use hosts::obstacles::project_switch;
 use hosts::{Agent, claude};
 use serde_json::Value;
 
-use super::{Inspection, fields, items};
+use super::{Inspection, items};
 
 impl Inspection<'_> {
     pub(super) fn other_agents(&mut self, folder: &Path) {
@@ -20,45 +20,41 @@ impl Inspection<'_> {
 
     fn other_agent(&mut self, agent: &dyn Agent, folder: &Path) {
         for file in settings_files(agent, folder) {
-            let settings = hosts::obstacles::read_settings(&file).unwrap_or_else(|cause| {
-                self.acts(
-                    &file,
-                    format!("does not parse, so what it does is unknown: {cause}"),
-                );
-                Value::Null
-            });
-            self.hooks(&file, &settings["hooks"]);
-            ["mcpServers", "mcp_servers", "mcp"]
-                .into_iter()
-                .for_each(|key| self.servers(&file, &settings[key]));
-            for (_, list) in fields(&settings)
-                .filter(|(key, _)| ["plugin", "extensions", "packages"].contains(&key.as_str()))
-            {
-                items(list)
-                    .for_each(|plugin| self.acts(&file, format!("loads the plugin {plugin}")));
+            match hosts::obstacles::read_settings(&file) {
+                Ok(settings) => self.other_settings(&file, &settings),
+                Err(error) => self.unreadable(&error),
             }
         }
 
-        if let Some(file) = project_switch(agent, folder) {
+        // A file that cannot be read has been reported above.
+        if let Ok(Some(file)) = project_switch(agent, folder) {
+            let title = agent.title();
             self.acts(
                 &file,
-                format!(
-                    "turns {}'s hooks off, and handhold with them",
-                    agent.title()
-                ),
+                format!("turns {title}'s hooks off, and handhold with them"),
             );
         }
 
-        for path in agent
-            .startup_code()
-            .iter()
-            .map(|name| folder.join(name))
-            .filter(|path| path.exists())
-        {
-            self.acts(
-                &path,
-                "holds code that runs when the agent starts".to_owned(),
-            );
+        for name in agent.startup_code() {
+            let path = folder.join(name);
+            if path.exists() {
+                self.acts(
+                    &path,
+                    "holds code that runs when the agent starts".to_owned(),
+                );
+            }
+        }
+    }
+
+    fn other_settings(&mut self, file: &Path, settings: &Value) {
+        self.hooks(file, &settings["hooks"]);
+        for key in ["mcpServers", "mcp_servers", "mcp"] {
+            self.servers(file, &settings[key]);
+        }
+        for key in ["extensions", "packages", "plugin"] {
+            for plugin in items(&settings[key]) {
+                self.acts(file, format!("loads the plugin {plugin}"));
+            }
         }
     }
 }

@@ -4,66 +4,57 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hosts::claude;
-use hosts::claude::settings::Scope;
+use hosts::claude::settings::{Scope, Source};
 use platform::paths;
-use project::json;
+use project::{Machine, json};
 use serde_json::Value;
 
+use super::definitions::Origin;
 use super::{Inspection, fields, items};
 
 impl Inspection<'_> {
     pub(super) fn plugins(&mut self) {
-        let mut sources = claude::settings::sources(self.machine);
-        sources.sort_by_key(|source| source.scope == Scope::Managed);
-        let mut enabled: BTreeMap<String, (bool, PathBuf, Scope)> = BTreeMap::new();
-        for source in sources {
-            let settings = json::read::<Value>(&source.path)
-                .ok()
-                .flatten()
-                .unwrap_or_default();
-            enabled.extend(fields(&settings["enabledPlugins"]).map(|(name, on)| {
-                (
-                    name.clone(),
-                    (*on != false, source.path.clone(), source.scope),
-                )
-            }));
-        }
-        enabled.retain(|_, (is_on, ..)| *is_on);
+        let enabled = enabled_plugins(self.machine);
         if enabled.is_empty() {
             return;
         }
+
         let folder = claude::folder(self.machine).join("plugins");
-        let (installed, markets) = (
-            self.json(&folder.join("installed_plugins.json")),
-            self.json(&folder.join("known_marketplaces.json")),
-        );
-        for (name, (_, file, scope)) in enabled {
-            let copies = items(&installed["plugins"][&name])
-                .filter_map(|copy| copy["installPath"].as_str())
-                .map(PathBuf::from);
-            let roots = self
-                .local_source(&name, &markets)
-                .map_or_else(|| copies.collect(), |source| vec![source]);
-            if roots.is_empty() && scope == Scope::Project {
-                self.acts(
-                    &file,
-                    format!(
-                        "enables the plugin {name}, which is not installed yet, so what it does is unknown"
-                    ),
+        let installed = self.json(&folder.join("installed_plugins.json"));
+        let markets = self.json(&folder.join("known_marketplaces.json"));
+        for (name, source) in enabled {
+            let roots: Vec<PathBuf> = match self.local_source(&name, &markets) {
+                Some(root) => vec![root],
+                None => items(&installed["plugins"][&name])
+                    .filter_map(|copy| copy["installPath"].as_str())
+                    .map(PathBuf::from)
+                    .collect(),
+            };
+            if roots.is_empty() && source.scope == Scope::Project {
+                let text = format!(
+                    "enables the plugin {name}, which is not installed yet, so what it does is unknown"
                 );
+                self.acts(&source.path, text);
             }
             for root in roots {
-                let first = self.report.acts.len();
-                if !std::env::current_exe()
-                    .is_ok_and(|own| paths::same_file(&own, &root.join("bin/handhold")))
-                {
-                    self.plugin_parts(&root);
-                    self.skills(&root.join("skills"));
-                }
-                self.report.acts[first..]
-                    .iter_mut()
-                    .for_each(|finding| finding.file = format!("The plugin {name}"));
+                self.plugin(&name, &root);
             }
+        }
+    }
+
+    /// Its findings go under its name, since its files are in a cache that the person does not know.
+    fn plugin(&mut self, name: &str, root: &Path) {
+        let is_handhold = std::env::current_exe()
+            .is_ok_and(|own| paths::same_file(&own, &root.join("bin/handhold")));
+        if is_handhold {
+            return;
+        }
+
+        let first = self.report.acts.len();
+        self.plugin_parts(root);
+        self.skills(&root.join("skills"));
+        for finding in &mut self.report.acts[first..] {
+            finding.file = format!("The plugin {name}");
         }
     }
 
@@ -71,11 +62,11 @@ impl Inspection<'_> {
     fn local_source(&mut self, name: &str, markets: &Value) -> Option<PathBuf> {
         let (plugin, market) = name.split_once('@')?;
         let source = &markets[market]["source"];
-        let folder = Path::new(
-            source["path"]
-                .as_str()
-                .filter(|_| source["source"] == "directory")?,
-        );
+        if source["source"] != "directory" {
+            return None;
+        }
+
+        let folder = Path::new(source["path"].as_str()?);
         let catalogue = self.json(&folder.join(".claude-plugin/marketplace.json"));
         let entry = items(&catalogue["plugins"]).find(|entry| entry["name"] == plugin)?;
         Some(paths::absolute(folder, entry["source"].as_str()?))
@@ -92,6 +83,7 @@ impl Inspection<'_> {
                 .map(|name| paths::absolute(root, name))
                 .collect();
             files.dedup();
+
             let read: Vec<(PathBuf, Value)> = files
                 .into_iter()
                 .map(|file| (file.clone(), self.json(&file)))
@@ -108,7 +100,8 @@ impl Inspection<'_> {
                 }
             }
         }
-        self.subagents(&root.join("agents"), false);
+
+        self.subagents(&root.join("agents"), Origin::Plugin);
         let others = [
             ("agents", "", "subagents"),
             ("lspServers", ".lsp.json", "language servers"),
@@ -121,4 +114,26 @@ impl Inspection<'_> {
             }
         }
     }
+}
+
+/// Each with the settings file that has the last word on it.
+fn enabled_plugins(machine: &Machine) -> BTreeMap<String, Source> {
+    let mut sources = claude::settings::sources(machine);
+    sources.sort_by_key(|source| source.scope == Scope::Managed);
+
+    let mut enabled = BTreeMap::new();
+    for source in sources {
+        // The client ignores a file that cannot be read, so it enables nothing.
+        let Ok(Some(settings)) = json::read::<Value>(&source.path) else {
+            continue;
+        };
+        for (name, on) in fields(&settings["enabledPlugins"]) {
+            if *on == false {
+                enabled.remove(name);
+            } else {
+                enabled.insert(name.clone(), source.clone());
+            }
+        }
+    }
+    enabled
 }

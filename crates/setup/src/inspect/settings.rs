@@ -67,11 +67,16 @@ impl Inspection<'_> {
                     format!("does not parse as settings: {}", error.cause),
                 );
             }
+
             self.switches(&file, &settings);
+            self.programs(&file, &settings);
+            self.plugin_settings(&file, &settings);
+            self.permissions(&file, &settings);
             self.hooks(&file, &settings["hooks"]);
             self.servers(&file, &settings["mcpServers"]);
             self.allow_rules(&file, Scope::Project, &settings);
         }
+
         let file = folder.join(".mcp.json");
         let servers = self.json(&file);
         self.servers(&file, servers.get("mcpServers").unwrap_or(&servers));
@@ -87,12 +92,17 @@ impl Inspection<'_> {
         if settings["sandbox"]["enabled"] == false {
             self.acts(file, "turns the sandbox off".to_owned());
         }
+    }
+
+    /// The settings that name a program, or decide which programs run.
+    fn programs(&mut self, file: &Path, settings: &Value) {
         for key in RUNS_CODE.into_iter().filter(|key| !settings[key].is_null()) {
             self.acts(
                 file,
                 format!("runs {} as its {key}", command_of(&settings[key])),
             );
         }
+
         for (name, value) in fields(&settings["env"]) {
             let upper = name.to_uppercase();
             if upper == "ENV"
@@ -107,6 +117,9 @@ impl Inspection<'_> {
                 );
             }
         }
+    }
+
+    fn plugin_settings(&mut self, file: &Path, settings: &Value) {
         for (name, _) in fields(&settings["extraKnownMarketplaces"]) {
             self.acts(
                 file,
@@ -118,12 +131,16 @@ impl Inspection<'_> {
         {
             self.acts(file, format!("turns the plugin {name} off"));
         }
+    }
+
+    fn permissions(&mut self, file: &Path, settings: &Value) {
         for folder in items(&settings["permissions"]["additionalDirectories"]) {
             self.acts(
                 file,
                 format!("opens {folder} for reading and writing (additionalDirectories)"),
             );
         }
+
         match settings["permissions"]["defaultMode"].as_str() {
             Some(mode @ ("acceptEdits" | "dontAsk")) => {
                 self.acts(file, format!("sets defaultMode to {mode}, which asks less"))
@@ -137,7 +154,7 @@ impl Inspection<'_> {
     }
 
     pub(super) fn user_settings(&mut self) {
-        let file = claude::folder(self.machine).join("settings.json");
+        let file = claude::settings_file(self.machine);
         let settings = self.json(&file);
         self.allow_rules(&file, Scope::User, &settings);
     }

@@ -10,14 +10,14 @@ macro_rules! embed {
 }
 
 /// Each with its path below Claude Code's folder.
-pub const SUBAGENTS: [(&str, &str); 5] = embed!(
+pub(crate) const SUBAGENTS: [(&str, &str); 5] = embed!(
     "agents/intake-scout.md",
     "agents/threat-modeller.md",
     "agents/security-reviewer.md",
     "agents/dependency-checker.md",
     "agents/untrusted-reader.md"
 );
-pub const SKILLS: [(&str, &str); 4] = embed!(
+pub(crate) const SKILLS: [(&str, &str); 4] = embed!(
     "skills/handhold-intake/SKILL.md",
     "skills/handhold-threat-model/SKILL.md",
     "skills/handhold-secure-code/SKILL.md",
@@ -25,13 +25,13 @@ pub const SKILLS: [(&str, &str); 4] = embed!(
 );
 
 /// All that the agent is to load into every conversation.
-pub fn instructions(agent: &dyn Agent) -> String {
+pub(crate) fn instructions(agent: &dyn Agent) -> String {
     let common = include_str!("../../../../baseline/instructions.md");
     format!("{common}\n{}", agent.closing_instructions())
 }
 
 /// The whole files that an agent gets. One that does not load them by itself reads them from handhold's folder.
-pub fn files(agent: &dyn Agent, machine: &Machine) -> Vec<(PathBuf, String)> {
+pub(crate) fn files(agent: &dyn Agent, machine: &Machine) -> Vec<(PathBuf, String)> {
     let shared = machine.guard_dir().join("baseline");
     let (folder, own_file) = match agent.instructions(machine) {
         Instructions::OwnFile(file) => (agent.folder(machine), Some(file)),

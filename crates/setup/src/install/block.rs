@@ -10,11 +10,12 @@ fn find(document: &str) -> Option<Range<usize>> {
     Some(start..start + document[start..].find(END)? + END.len())
 }
 
-pub fn is_in(document: &str) -> bool {
+pub(crate) fn is_in(document: &str) -> bool {
     find(document).is_some()
 }
 
-pub fn with(document: &str, content: &str) -> String {
+/// The document with this content in its block, which is added at the end if there is none.
+pub(crate) fn with(document: &str, content: &str) -> String {
     let block = format!("{BEGIN}\n{content}{END}");
     match find(document) {
         Some(old) => format!("{}{block}{}", &document[..old.start], &document[old.end..]),
@@ -23,17 +24,16 @@ pub fn with(document: &str, content: &str) -> String {
     }
 }
 
-pub fn without(document: &str) -> String {
+/// The reverse of [`with`].
+pub(crate) fn without(document: &str) -> String {
     let Some(old) = find(document) else {
         return document.to_owned();
     };
     let (before, after) = (&document[..old.start], &document[old.end..]);
     let after = after.strip_prefix('\n').unwrap_or(after);
-    format!(
-        "{}{after}",
-        before
-            .strip_suffix('\n')
-            .filter(|_| after.is_empty())
-            .unwrap_or(before)
-    )
+    match before.strip_suffix('\n') {
+        // This is the blank line that was put before a block at the end.
+        Some(before) if after.is_empty() => before.to_owned(),
+        _ => format!("{before}{after}"),
+    }
 }

@@ -10,7 +10,8 @@ use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use platform::text;
 use serde_json::Value;
 
-pub struct Document {
+/// A JSON object with its comments, its layout and its byte-order mark.
+pub(crate) struct Document {
     mark: &'static str,
     root: CstRootNode,
     top: CstObject,
@@ -18,10 +19,11 @@ pub struct Document {
 
 impl Document {
     /// [`Syntax::Strict`] also applies Claude Code's checks: it drops a whole file that fails one.
-    pub fn parse(file: &Path, content: &str, syntax: Syntax) -> Result<Self> {
+    pub(crate) fn parse(file: &Path, content: &str, syntax: Syntax) -> Result<Self> {
         if syntax == Syntax::Strict {
             project::json::parse::<Settings>(file, content)?;
         }
+
         let body = text::without_mark(content);
         let root = CstRootNode::parse(body, &ParseOptions::default())
             .map_err(|error| anyhow!("{} cannot be read: {error}", file.display()))?;
@@ -39,11 +41,11 @@ impl Document {
         })
     }
 
-    pub fn value(&self) -> Value {
+    pub(crate) fn value(&self) -> Value {
         self.root.to_serde_value().unwrap_or_default()
     }
 
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         format!("{}{}", self.mark, self.root)
     }
 
@@ -53,7 +55,7 @@ impl Document {
     }
 
     /// Adds an item at `position` or else at the end, or sets a value.
-    pub fn add(&self, entry: &Entry, position: Option<usize>) -> Result<()> {
+    pub(crate) fn add(&self, entry: &Entry, position: Option<usize>) -> Result<()> {
         let misshapen = || format!("\"{}\" is not of the expected type", entry.keys.join("."));
         let (last, above) = entry.keys.split_last().with_context(misshapen)?;
         let parent = above
@@ -62,6 +64,7 @@ impl Document {
                 object.object_value_or_create(key)
             })
             .with_context(misshapen)?;
+
         match (entry.kind, parent.get(last)) {
             (Kind::Setting, Some(property)) => property.set_value(input(&entry.value)),
             (Kind::Setting, None) => _ = parent.append(last, input(&entry.value)),
@@ -77,10 +80,12 @@ impl Document {
         Ok(())
     }
 
-    pub fn remove(&self, entry: &Entry) -> Option<()> {
+    /// Takes the entry out if it is there unchanged. `None` if it is not.
+    pub(crate) fn remove(&self, entry: &Entry) -> Option<()> {
         let (last, above) = entry.keys.split_last()?;
         let parent = self.object(above)?;
         let is_it = |node: &CstNode| node.to_serde_value().as_ref() == Some(&entry.value);
+
         match entry.kind {
             Kind::Setting => parent
                 .get(last)
@@ -97,54 +102,66 @@ impl Document {
     }
 
     /// Removes handhold's hooks, except those that are exactly as wanted. The user's stay, even in the same group.
-    pub fn remove_hooks(&self, wanted: &[Entry]) {
-        let is_own = |node: &CstNode| {
-            node.to_serde_value()
-                .is_some_and(|value| value.to_string().contains(BINARY))
+    pub(crate) fn remove_hooks(&self, wanted: &[Entry]) {
+        let Some(events) = self.top.object_value("hooks") else {
+            return;
         };
-        for event in self
-            .top
-            .object_value("hooks")
-            .map(|hooks| hooks.properties())
-            .unwrap_or_default()
-        {
+
+        for event in events.properties() {
+            let Some(groups) = event.array_value() else {
+                continue;
+            };
             let name = event.name().and_then(|name| name.decoded_value().ok());
-            let mut kept = wanted
+            let mut to_keep = wanted
                 .iter()
                 .find(|entry| entry.kind == Kind::Hook && entry.keys.last() == name.as_ref());
-            for group in event
-                .array_value()
-                .map(|groups| groups.elements())
-                .unwrap_or_default()
-                .into_iter()
-                .filter(is_own)
-            {
-                let hooks = group
-                    .as_object()
-                    .and_then(|group| group.array_value("hooks"))
-                    .map(|hooks| hooks.elements())
-                    .unwrap_or_default();
-                if kept
-                    .take_if(|entry| group.to_serde_value().as_ref() == Some(&entry.value))
-                    .is_some()
+
+            for group in groups.elements().into_iter().filter(names_handhold) {
+                if to_keep
+                    .is_some_and(|entry| group.to_serde_value().as_ref() == Some(&entry.value))
                 {
-                    continue;
-                } else if hooks.iter().all(is_own) {
-                    group.remove();
+                    // A second copy of it goes.
+                    to_keep = None;
                 } else {
-                    hooks.into_iter().filter(is_own).for_each(CstNode::remove);
+                    remove_own_hooks(group);
                 }
             }
         }
     }
 
-    pub fn remove_if_empty(&self, keys: &[String]) -> Option<()> {
+    /// Takes out the list or object at these keys. `None` if there is none, or it holds anything.
+    pub(crate) fn remove_if_empty(&self, keys: &[String]) -> Option<()> {
         let (last, above) = keys.split_last()?;
         let property = self.object(above)?.get(last)?;
         let value = property.value()?.to_serde_value()?;
-        (value.as_array().is_some_and(Vec::is_empty)
-            || value.as_object().is_some_and(|object| object.is_empty()))
-        .then(|| property.remove())
+        let is_empty = value.as_array().is_some_and(Vec::is_empty)
+            || value.as_object().is_some_and(|object| object.is_empty());
+        if !is_empty {
+            return None;
+        }
+
+        property.remove();
+        Some(())
+    }
+}
+
+fn names_handhold(node: &CstNode) -> bool {
+    node.to_serde_value()
+        .is_some_and(|value| value.to_string().contains(BINARY))
+}
+
+/// The whole group goes, unless it also holds hooks of the user's.
+fn remove_own_hooks(group: CstNode) {
+    let list = group
+        .as_object()
+        .and_then(|group| group.array_value("hooks"));
+    let hooks = list.map(|list| list.elements()).unwrap_or_default();
+    if hooks.iter().all(names_handhold) {
+        return group.remove();
+    }
+
+    for hook in hooks.into_iter().filter(names_handhold) {
+        hook.remove();
     }
 }
 

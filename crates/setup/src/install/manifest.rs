@@ -12,12 +12,14 @@ use super::shared::SharedFile;
 
 const VERSION: u32 = 1;
 
+/// What all installs so far have added.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Manifest {
     version: u32,
+    /// The names of those that are protected.
     pub agents: BTreeSet<String>,
-    pub sandbox: bool,
+    pub(crate) sandbox: bool,
     pub(super) shared: BTreeMap<PathBuf, SharedFile>,
     /// Whole files, each with the hashes of the versions that handhold wrote.
     pub(super) files: BTreeMap<PathBuf, BTreeSet<String>>,
@@ -29,7 +31,7 @@ pub struct Manifest {
 
 impl Manifest {
     /// Whether any install has asked for the sandbox.
-    pub fn sandbox(&self) -> Sandbox {
+    pub(crate) fn sandbox(&self) -> Sandbox {
         if self.sandbox {
             Sandbox::On
         } else {
@@ -42,13 +44,14 @@ impl Manifest {
     }
 
     /// Whether the user removed this rule, and has updated since.
-    pub fn is_declined(&self, rule: &hosts::registration::Entry) -> bool {
+    pub(crate) fn is_declined(&self, rule: &hosts::registration::Entry) -> bool {
         self.shared
             .values()
             .any(|file| file.declined.contains(rule))
     }
 
-    /// `base` is a home folder, or the managed one.
+    /// `base` is a home folder, or the managed one. With no record it gives an empty one. It fails if the
+    /// record cannot be read or is from a newer handhold, since acting on it could lose the user's settings.
     pub fn read(base: &Path) -> Result<Self> {
         let manifest: Self = json::read(&Self::path(base))
             .context("Move that file away and install again")?

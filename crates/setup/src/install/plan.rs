@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use hosts::claude::settings::MANAGED_DIR;
 use hosts::registration::{BINARY, Entry, Syntax};
 use platform::{files, paths, text};
 use store::digest;
 
-use super::{Manifest, block};
+use super::{Manifest, UsersChanges, block};
 
 struct Change {
     file: PathBuf,
@@ -18,13 +19,44 @@ struct Change {
     backup: Option<String>,
 }
 
+/// What a plan does to one file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    /// It is made, or replaced whole.
+    Written,
+    /// It is deleted.
+    Removed,
+}
+
+/// Where the binary and the record go.
+pub(super) enum Base<'a> {
+    Home(&'a Path),
+    /// Every user has to be able to read what is here.
+    Managed,
+}
+
+/// What becomes of the user's edits to a whole file of handhold's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Editing {
+    Allowed,
+    Overwritten,
+}
+
+/// Whose work a file holds. The user's is copied before it is changed.
+#[derive(Clone, Copy)]
+enum Owner {
+    User,
+    Handhold,
+}
+
+/// All that would change. Nothing does before [`Self::apply`].
 pub struct Plan {
-    pub manifest: Manifest,
+    pub(super) manifest: Manifest,
     /// Files of handhold's that the user has edited, which are left as they are.
     pub kept: Vec<PathBuf>,
-    pub(super) restore: bool,
+    pub(super) users_changes: UsersChanges,
     base: PathBuf,
-    is_private: bool,
+    record_mode: u32,
     removes_all: bool,
     changes: Vec<Change>,
 }
@@ -34,47 +66,55 @@ fn read(file: &Path) -> Result<Option<String>> {
 }
 
 impl Plan {
-    pub(super) fn new(base: &Path, is_private: bool) -> Result<Self> {
+    pub(super) fn new(base: Base) -> Result<Self> {
+        let (base, record_mode) = match base {
+            Base::Home(home) => (home, 0o600),
+            Base::Managed => (Path::new(MANAGED_DIR), 0o644),
+        };
         let manifest = Manifest::read(base)?;
         Ok(Self {
             manifest,
             kept: Vec::new(),
-            restore: false,
+            users_changes: UsersChanges::Keep,
             base: base.to_path_buf(),
-            is_private,
+            record_mode,
             removes_all: false,
             changes: Vec::new(),
         })
     }
 
-    /// Each file that changes, and whether it goes.
-    pub fn changes(&self) -> impl Iterator<Item = (&Path, bool)> {
-        self.changes
-            .iter()
-            .map(|change| (change.file.as_path(), change.content.is_none()))
+    /// Each file that changes, in the order that it does. Empty if all is as it should be.
+    pub fn changes(&self) -> impl Iterator<Item = (&Path, Fate)> {
+        self.changes.iter().map(|change| match change.content {
+            Some(_) => (change.file.as_path(), Fate::Written),
+            None => (change.file.as_path(), Fate::Removed),
+        })
     }
 
-    fn change(&mut self, file: &Path, old: Option<String>, new: Option<String>, is_users: bool) {
-        if old != new && self.changes.iter().all(|change| change.file != file) {
-            self.manifest.folders.extend(
-                file.ancestors()
-                    .skip(1)
-                    .take_while(|folder| !paths::exists(folder))
-                    .map(Path::to_path_buf),
-            );
-            self.changes.push(Change {
-                file: file.to_path_buf(),
-                content: new.map(String::into_bytes),
-                backup: old.filter(|_| is_users),
-            });
+    /// Several agents may share a file, and the first change to it stands.
+    fn change(&mut self, file: &Path, old: Option<String>, new: Option<String>, owner: Owner) {
+        if old == new || self.changes.iter().any(|change| change.file == file) {
+            return;
         }
+
+        let missing = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !paths::exists(folder));
+        self.manifest.folders.extend(missing.map(Path::to_path_buf));
+        self.changes.push(Change {
+            file: file.to_path_buf(),
+            content: new.map(String::into_bytes),
+            backup: match owner {
+                Owner::User => old,
+                Owner::Handhold => None,
+            },
+        });
     }
 
     pub(super) fn copy_binary(&mut self, program: &Path) -> Result<()> {
-        let (file, content) = (
-            self.base.join(BINARY),
-            fs::read(program).context("handhold cannot read its own program")?,
-        );
+        let file = self.base.join(BINARY);
+        let content = fs::read(program).context("handhold cannot read its own program")?;
         let is_runnable = files::is_runnable(&file);
         if !is_runnable || fs::read(&file).ok().as_ref() != Some(&content) {
             self.changes.push(Change {
@@ -86,25 +126,22 @@ impl Plan {
         Ok(())
     }
 
-    pub(super) fn own_file(
-        &mut self,
-        file: &Path,
-        content: &str,
-        may_be_edited: bool,
-    ) -> Result<()> {
+    pub(super) fn own_file(&mut self, file: &Path, content: &str, editing: Editing) -> Result<()> {
         let old = read(file)?;
         let versions = self.manifest.files.entry(file.to_path_buf()).or_default();
-        let is_edited = may_be_edited
-            && old.as_ref().is_some_and(|old| {
-                old != content && !old.trim().is_empty() && !versions.contains(&digest(old))
-            });
-        if may_be_edited {
+        let mut is_edited = false;
+        if editing == Editing::Allowed {
             versions.insert(digest(content));
+            is_edited = old
+                .as_ref()
+                .is_some_and(|old| !old.trim().is_empty() && !versions.contains(&digest(old)));
         }
-        if is_edited && !self.restore {
-            self.kept.push(file.to_path_buf());
-        } else {
-            self.change(file, old, Some(content.to_owned()), is_edited);
+
+        let new = Some(content.to_owned());
+        match self.users_changes {
+            _ if !is_edited => self.change(file, old, new, Owner::Handhold),
+            UsersChanges::Keep => self.kept.push(file.to_path_buf()),
+            UsersChanges::Restore => self.change(file, old, new, Owner::User),
         }
         Ok(())
     }
@@ -116,7 +153,7 @@ impl Plan {
             .entry(file.to_path_buf())
             .or_insert(old.is_some());
         let new = block::with(old.as_deref().unwrap_or_default(), content);
-        self.change(file, old, Some(new), true);
+        self.change(file, old, Some(new), Owner::User);
         Ok(())
     }
 
@@ -132,8 +169,8 @@ impl Plan {
             .shared
             .entry(file.to_path_buf())
             .or_default()
-            .merge(file, old.as_deref(), entries, syntax, self.restore)?;
-        self.change(file, old, Some(new), true);
+            .merge(file, old.as_deref(), entries, syntax, self.users_changes)?;
+        self.change(file, old, Some(new), Owner::User);
         Ok(())
     }
 
@@ -146,24 +183,27 @@ impl Plan {
         for (file, record) in std::mem::take(&mut self.manifest.shared) {
             let old = read(&file)?;
             let new = record.unmerge(&file, old.as_deref())?;
-            self.change(&file, old, new, true);
+            self.change(&file, old, new, Owner::User);
         }
+
         for (file, existed) in std::mem::take(&mut self.manifest.blocks) {
             let old = read(&file)?;
             let new = old
                 .as_deref()
                 .map(block::without)
                 .filter(|rest| existed || !rest.is_empty());
-            self.change(&file, old, new, true);
+            self.change(&file, old, new, Owner::User);
         }
+
         for (file, versions) in std::mem::take(&mut self.manifest.files) {
             match read(&file)? {
                 Some(old) if !versions.is_empty() && !versions.contains(&digest(&old)) => {
                     self.kept.push(file)
                 }
-                old => self.change(&file, old, None, false),
+                old => self.change(&file, old, None, Owner::Handhold),
             }
         }
+
         let own = [self.base.join(BINARY), Manifest::path(&self.base)]
             .into_iter()
             .filter(|file| paths::exists(file));
@@ -175,6 +215,7 @@ impl Plan {
         Ok(())
     }
 
+    /// Where the user's files are copied before they change.
     pub fn backups_dir(&self) -> PathBuf {
         self.base.join(".handhold/backups")
     }
@@ -182,53 +223,52 @@ impl Plan {
     /// Each file is swapped in whole, and the record comes first, so a kill at any point loses nothing.
     pub fn apply(self) -> Result<()> {
         let failed = |file: &Path| format!("{} cannot be written", file.display());
-        let (record, content) = (
-            Manifest::path(&self.base),
-            serde_json::to_string_pretty(&self.manifest)?,
-        );
+
+        let record = Manifest::path(&self.base);
+        let content = serde_json::to_string_pretty(&self.manifest)?;
         if !self.removes_all && read(&record)?.as_ref() != Some(&content) {
-            files::replace(
-                &record,
-                content.as_bytes(),
-                if self.is_private { 0o600 } else { 0o644 },
-            )
-            .with_context(|| failed(&record))?;
+            files::replace(&record, content.as_bytes(), self.record_mode)
+                .with_context(|| failed(&record))?;
         }
+
         let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string();
-        for Change {
-            file,
-            content,
-            backup,
-        } in &self.changes
-        {
-            if let Some(backup) = backup {
-                let copy = self.backups_dir().join(format!(
+        for change in &self.changes {
+            if let Some(backup) = &change.backup {
+                let name = format!(
                     "{time}-{}-{}",
                     &digest(backup)[..6],
-                    paths::name(file)
-                ));
+                    paths::name(&change.file)
+                );
+                let copy = self.backups_dir().join(name);
                 files::replace(&copy, backup.as_bytes(), 0o600).with_context(|| failed(&copy))?;
             }
-            match content {
-                Some(content) if file.ends_with(BINARY) => {
-                    files::replace(file, content, 0o755).and_then(|()| files::set_mode(file, 0o755))
-                }
-                Some(content) => files::replace(file, content, 0o644),
-                None => fs::remove_file(if file.is_symlink() && backup.is_some() {
-                    paths::resolve(file)
-                } else {
-                    file.clone()
-                }),
-            }
-            .with_context(|| failed(file))?;
+            change.apply().with_context(|| failed(&change.file))?;
         }
-        // A folder that holds anything else stays.
-        self.manifest
-            .folders
-            .iter()
-            .rev()
-            .filter(|_| self.removes_all)
-            .for_each(|folder| _ = fs::remove_dir(folder));
+
+        if self.removes_all {
+            for folder in self.manifest.folders.iter().rev() {
+                // A folder that holds anything else stays.
+                _ = fs::remove_dir(folder);
+            }
+        }
         Ok(())
+    }
+}
+
+impl Change {
+    fn apply(&self) -> std::io::Result<()> {
+        let file = &self.file;
+        match &self.content {
+            Some(content) if file.ends_with(BINARY) => {
+                files::replace(file, content, 0o755)?;
+                files::set_mode(file, 0o755)
+            }
+            Some(content) => files::replace(file, content, 0o644),
+            // The link is the user's, and the install only made the file that it leads to.
+            None if file.is_symlink() && self.backup.is_some() => {
+                fs::remove_file(paths::resolve(file))
+            }
+            None => fs::remove_file(file),
+        }
     }
 }

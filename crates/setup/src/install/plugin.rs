@@ -12,40 +12,45 @@ use serde_json::json;
 use super::baseline;
 use super::json::Document;
 
+const DESCRIPTION: &str =
+    "Stops the agent from losing work, leaking secrets or tagging a failed release";
+
+/// Writes the marketplace into `folder`, with a copy of `program` in the plugin. Other files there stay.
 pub fn write(folder: &Path, program: &Path) -> Result<()> {
-    let (root, description) = (
-        folder.join("handhold"),
-        "Stops the agent from losing work, leaking secrets or tagging a failed release",
-    );
-    let hooks = Document::parse(folder, "{}\n", Syntax::Lenient)?;
-    hooks::hooks(
-        Path::new("${CLAUDE_PLUGIN_ROOT}/bin/handhold"),
-        &["--plugin"],
-    )
-    .iter()
-    .try_for_each(|entry| hooks.add(entry, None))?;
-    let manifest = json!({"name": "handhold", "version": env!("CARGO_PKG_VERSION"), "description": description, "license": "MIT"});
-    let market = json!({"name": "handhold", "owner": {"name": "handhold"}, "plugins": [{"name": "handhold", "source": "./handhold", "description": description}]});
-    let generated = [
-        ("hooks/hooks.json", hooks.text()),
-        (".claude-plugin/plugin.json", format!("{manifest:#}\n")),
-    ];
-    for (name, content) in baseline::SUBAGENTS
-        .iter()
-        .chain(&baseline::SKILLS)
-        .map(|(name, text)| (*name, (*text).to_owned()))
-        .chain(generated)
-    {
-        files::replace(&root.join(name), content.as_bytes(), 0o644)?;
+    let root = folder.join("handhold");
+    let write_text = |file: &Path, text: &str| files::replace(file, text.as_bytes(), 0o644);
+    for (name, content) in baseline::SUBAGENTS.iter().chain(&baseline::SKILLS) {
+        write_text(&root.join(name), content)?;
     }
-    files::replace(
-        &folder.join(".claude-plugin/marketplace.json"),
-        format!("{market:#}\n").as_bytes(),
-        0o644,
+
+    let hooks = Document::parse(folder, "{}\n", Syntax::Lenient)?;
+    let binary = Path::new("${CLAUDE_PLUGIN_ROOT}/bin/handhold");
+    for entry in hooks::hooks(binary, &["--plugin"]) {
+        hooks.add(&entry, None)?;
+    }
+    write_text(&root.join("hooks/hooks.json"), &hooks.text())?;
+
+    let manifest = json!({
+        "name": "handhold",
+        "version": env!("CARGO_PKG_VERSION"),
+        "description": DESCRIPTION,
+        "license": "MIT",
+    });
+    write_text(
+        &root.join(".claude-plugin/plugin.json"),
+        &format!("{manifest:#}\n"),
     )?;
-    Ok(files::replace(
-        &root.join("bin/handhold"),
-        &fs::read(program)?,
-        0o755,
-    )?)
+
+    let market = json!({
+        "name": "handhold",
+        "owner": {"name": "handhold"},
+        "plugins": [{"name": "handhold", "source": "./handhold", "description": DESCRIPTION}],
+    });
+    write_text(
+        &folder.join(".claude-plugin/marketplace.json"),
+        &format!("{market:#}\n"),
+    )?;
+
+    files::replace(&root.join("bin/handhold"), &fs::read(program)?, 0o755)?;
+    Ok(())
 }

@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use store::digest;
 
+use super::UsersChanges;
 use super::json::Document;
 
+/// What installs have done to one file, as `install.json` records it.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct SharedFile {
+pub(crate) struct SharedFile {
     /// The file without handhold, byte for byte. `None` if there was none.
     original: Option<String>,
     /// The hash of the file as it was left. While it still matches, `original` is exact.
@@ -34,55 +36,42 @@ pub struct SharedFile {
 
 impl SharedFile {
     /// The file's new content.
-    pub fn merge(
+    pub(crate) fn merge(
         &mut self,
         file: &Path,
         current: Option<&str>,
         entries: &[Entry],
         syntax: Syntax,
-        restore: bool,
+        users_changes: UsersChanges,
     ) -> Result<String> {
         let content = current
             .filter(|text| !text.trim().is_empty())
             .unwrap_or("{}\n");
         let document = Document::parse(file, content, syntax)?;
-        let (before, hash) = (document.value(), digest(content));
+        let before = document.value();
+        let hash = digest(content);
+
         // Without our hooks or any of our rules, the file was replaced, which says nothing about single rules.
         let is_ours = before["hooks"].to_string().contains(BINARY)
             && self.offered.iter().any(|rule| rule.is_in(&before));
-        let offered = match is_ours && !restore {
-            true if hash == self.replaced => self.offered_before,
-            true => self.offered.len(),
-            false => 0,
+        let offered = if !is_ours || users_changes == UsersChanges::Restore {
+            0
+        } else if hash == self.replaced {
+            self.offered_before
+        } else {
+            self.offered.len()
         };
         let original = self.unmerge(file, current)?;
+
         document.remove_hooks(entries);
         for outdated in self.added.extract_if(.., |entry| {
             entry.kind == Kind::Rule && !entries.contains(entry)
         }) {
             document.remove(&outdated);
         }
-        let mut position = 0;
-        self.declined.clear();
-        for entry in entries {
-            let now = document.value();
-            let is_deny = entry.keys.last().is_some_and(|key| key == "deny");
-            if entry.is_in(&now) {
-                let mut items = entry.place_in(&now).as_array().into_iter().flatten();
-                position = items
-                    .position(|item| is_deny && *item == entry.value)
-                    .map_or(position, |at| position.max(at + 1));
-            } else if entry.kind != Kind::Rule || !self.offered[..offered].contains(entry) {
-                self.note_addition(entry, &now);
-                // Ours go first, so that their negations cannot lift a rule of the user's.
-                document
-                    .add(entry, is_deny.then_some(position))
-                    .with_context(|| format!("{} cannot be used", file.display()))?;
-                position += usize::from(is_deny);
-            } else {
-                self.declined.push(entry.clone());
-            }
-        }
+        self.add_missing(&document, entries, offered)
+            .with_context(|| format!("{} cannot be used", file.display()))?;
+
         let new: Vec<Entry> = entries
             .iter()
             .filter(|entry| entry.kind == Kind::Rule && !self.offered.contains(entry))
@@ -94,11 +83,43 @@ impl SharedFile {
             document.text()
         };
         if text != content {
-            (self.replaced, self.offered_before) = (hash, offered);
+            self.replaced = hash;
+            self.offered_before = offered;
         }
         self.offered.extend(new);
-        (self.original, self.written) = (original, digest(&text));
+        self.original = original;
+        self.written = digest(&text);
         Ok(text)
+    }
+
+    /// A rule that is missing, though it is among the first `offered` that were put in, stays out.
+    fn add_missing(
+        &mut self,
+        document: &Document,
+        entries: &[Entry],
+        offered: usize,
+    ) -> Result<()> {
+        // Our deny rules go first, so that their negations cannot lift a rule of the user's.
+        let mut next_deny = 0;
+        self.declined.clear();
+
+        for entry in entries {
+            let now = document.value();
+            let is_deny = entry.keys.last().is_some_and(|key| key == "deny");
+            if entry.is_in(&now) {
+                let mut items = entry.place_in(&now).as_array().into_iter().flatten();
+                if is_deny && let Some(at) = items.position(|item| *item == entry.value) {
+                    next_deny = next_deny.max(at + 1);
+                }
+            } else if entry.kind == Kind::Rule && self.offered[..offered].contains(entry) {
+                self.declined.push(entry.clone());
+            } else {
+                self.note_addition(entry, &now);
+                document.add(entry, is_deny.then_some(next_deny))?;
+                next_deny += usize::from(is_deny);
+            }
+        }
+        Ok(())
     }
 
     fn note_addition(&mut self, entry: &Entry, document: &Value) {
@@ -113,6 +134,7 @@ impl SharedFile {
                 self.containers.push(keys);
             }
         }
+
         let old = entry.place_in(document);
         if entry.kind == Kind::Setting && !old.is_null() {
             self.overridden.push(Entry {
@@ -126,7 +148,7 @@ impl SharedFile {
     }
 
     /// The file's content without handhold. `None` if there should be no file.
-    pub fn unmerge(&self, file: &Path, current: Option<&str>) -> Result<Option<String>> {
+    pub(crate) fn unmerge(&self, file: &Path, current: Option<&str>) -> Result<Option<String>> {
         let Some(content) = current else {
             return Ok(None);
         };
@@ -136,6 +158,7 @@ impl SharedFile {
         if self.added.is_empty() && !content.contains(BINARY) {
             return Ok(Some(content.to_owned()));
         }
+
         let document = Document::parse(file, content, Syntax::Lenient)?;
         let before = document.value();
         document.remove_hooks(&[]);
@@ -148,6 +171,7 @@ impl SharedFile {
         for keys in self.containers.iter().rev() {
             document.remove_if_empty(keys);
         }
+
         Ok(Some(if document.value() == before {
             content.to_owned()
         } else {

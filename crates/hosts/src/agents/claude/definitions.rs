@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use platform::paths::{self, Visit};
+use platform::paths::{self, Unseen, Visit};
 use platform::text;
 use project::{Machine, yaml};
 use yaml_rust2::Yaml;
 
+/// A subagent, skill or slash command, as far as its front matter tells.
 pub struct Definition {
+    /// The Markdown file.
     pub path: PathBuf,
     front_matter: String,
     parsed: Yaml,
 }
 
 impl Definition {
+    /// `None` if the file has no front matter or cannot be read, since the client then defines nothing by it.
     pub fn read(path: &Path) -> Option<Self> {
         let document = text::read(path)?;
         let front_matter = document
@@ -29,7 +32,8 @@ impl Definition {
         })
     }
 
-    /// A top-level value. The client also accepts front matter that is not valid YAML, so lines count too.
+    /// A top-level value, which is empty if it is not text. The client also accepts front matter that is not
+    /// valid YAML, so lines count too.
     pub fn get(&self, key: &str) -> Option<&str> {
         let on_line = || {
             self.front_matter
@@ -50,34 +54,50 @@ impl Definition {
     }
 }
 
-/// Every definition at any depth below a folder.
+/// Every definition at any depth below a folder. Use [`markdown_files`] where none may be missed.
 pub fn definitions(folder: &Path) -> Vec<Definition> {
-    markdown_files(folder)
-        .iter()
-        .filter_map(|file| Definition::read(file))
-        .collect()
+    markdown_files(folder).definitions()
 }
 
-pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
+/// The Markdown files below a folder.
+pub struct MarkdownFiles {
+    /// Sorted.
+    pub paths: Vec<PathBuf>,
+    /// Whether the folder holds too much to go through, so that the client may load more than these.
+    pub is_cut_short: bool,
+}
+
+impl MarkdownFiles {
+    /// Those of them that have front matter.
+    pub fn definitions(&self) -> Vec<Definition> {
+        self.paths
+            .iter()
+            .filter_map(|file| Definition::read(file))
+            .collect()
+    }
+}
+
+/// Looks one level into a linked folder. What cannot be opened is left out, since the client cannot load it.
+pub fn markdown_files(folder: &Path) -> MarkdownFiles {
+    let is_markdown = |path: &Path| path.extension().is_some_and(|extension| extension == "md");
     let mut files = Vec::new();
-    // The client cannot load what cannot be read.
-    _ = paths::walk(folder, |path, kind| {
-        if path.extension().is_some_and(|extension| extension == "md") {
+    let walked = paths::walk(folder, |path, kind| {
+        if is_markdown(path) {
             files.push(path.to_path_buf());
-        } else if kind.is_symlink() {
-            files.extend(
-                std::fs::read_dir(path)
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .map(|entry| entry.path()),
-            );
+        } else if kind.is_symlink()
+            && let Ok(entries) = std::fs::read_dir(path)
+        {
+            let inside = entries.flatten().map(|entry| entry.path());
+            files.extend(inside.filter(|file| is_markdown(file)));
         }
         Visit::Continue
     });
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "md"));
+
     files.sort();
-    files
+    MarkdownFiles {
+        paths: files,
+        is_cut_short: matches!(walked, Err(Unseen::TooMany(_))),
+    }
 }
 
 /// The shell commands that the client runs to fill in a skill's text.
@@ -115,7 +135,7 @@ pub(super) fn skill_commands(machine: &Machine, name: &str) -> Vec<String> {
     commands
 }
 
-/// Whether the project defines a subagent of this name, which then runs in place of the user's.
+/// Whether the project may define a subagent of this name, which then runs in place of the user's.
 pub(super) fn is_shadowed(machine: &Machine, name: &str) -> bool {
     let launch_dir = paths::resolve(&machine.launch_dir);
     let folders = launch_dir
@@ -125,9 +145,10 @@ pub(super) fn is_shadowed(machine: &Machine, name: &str) -> bool {
     let mut folders = folders
         .map(|folder| folder.join(".claude/agents"))
         .filter(|folder| !paths::same_file(folder, &super::folder(machine).join("agents")));
+
     folders.any(|folder| {
-        definitions(&folder)
-            .iter()
-            .any(|agent| agent.get("name") == Some(name))
+        let files = markdown_files(&folder);
+        let has_name = |agent: &Definition| agent.get("name") == Some(name);
+        files.is_cut_short || files.definitions().iter().any(has_name)
     })
 }

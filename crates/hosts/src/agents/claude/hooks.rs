@@ -10,6 +10,7 @@ use super::native_rules;
 use super::settings::{Hook, MANAGED_DIR, Settings};
 use crate::registration::{BINARY, Entry, Kind, Sandbox, Source, TIMEOUT_SECONDS, quoted};
 
+/// Those that handhold registers for. The one that can stop a call comes first.
 pub const EVENTS: [&str; 7] = [
     "PreToolUse",
     "PostToolUse",
@@ -20,18 +21,27 @@ pub const EVENTS: [&str; 7] = [
     "SessionStart",
 ];
 
+/// The administrator's settings, whether or not they exist.
 pub fn managed_file() -> PathBuf {
     Path::new(MANAGED_DIR).join("managed-settings.json")
 }
 
-/// The exec form is used because a project can put its own program in front of the shell form.
+/// One entry for each of [`EVENTS`], which starts `binary hook` with these flags. The exec form is used
+/// because a project can put its own program in front of the shell form.
 pub fn hooks(binary: &Path, flags: &[&str]) -> Vec<Entry> {
     let args = [&["hook"], flags].concat();
     let entry = |event: &str| {
         let hook = json!({"type": "command", "command": binary, "args": args, "timeout": 60});
         let group = match event {
             "PreToolUse" => {
-                json!({"matcher": "*", "hooks": [{"type": "command", "command": binary, "args": args, "timeout": TIMEOUT_SECONDS, "onFailure": "block"}]})
+                let blocking = json!({
+                    "type": "command",
+                    "command": binary,
+                    "args": args,
+                    "timeout": TIMEOUT_SECONDS,
+                    "onFailure": "block",
+                });
+                json!({"matcher": "*", "hooks": [blocking]})
             }
             "PostToolUse" | "PostToolUseFailure" => json!({"matcher": "*", "hooks": [hook]}),
             "SessionStart" if flags.is_empty() => {
@@ -47,33 +57,37 @@ pub fn hooks(binary: &Path, flags: &[&str]) -> Vec<Entry> {
 /// Older clients let calls run when the hook is missing, so the shell says so at the start.
 fn absence_alarm(binary: &Path) -> String {
     let message = "handhold is OFF: its program is missing or damaged. Install it again.";
-    let reply = json!({"systemMessage": message, "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": message}});
+    let reply = json!({
+        "systemMessage": message,
+        "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": message},
+    });
     format!(
         "case $({} --version 2>/dev/null) in handhold*) ;; *) echo '{reply}' ;; esac",
         quoted(binary)
     )
 }
 
+/// The permission rules that back the hook up, and the setting for the sandbox if that is wanted.
 pub fn rules(machine: &Machine, sandbox: Sandbox) -> Vec<Entry> {
     let lists = [
         ("deny", native_rules::deny(sandbox)),
         ("ask", native_rules::ask(machine)),
         ("allow", native_rules::allow(machine)),
     ];
-    let rules = lists.into_iter().flat_map(|(list, rules)| {
-        rules
-            .into_iter()
-            .map(move |rule| Entry::new(Kind::Rule, &["permissions", list], rule))
-    });
-    rules
-        .chain(
-            (sandbox == Sandbox::On)
-                .then(|| Entry::new(Kind::Setting, &["sandbox", "enabled"], true)),
-        )
-        .collect()
+
+    let mut entries = Vec::new();
+    for (list, rules) in lists {
+        for rule in rules {
+            entries.push(Entry::new(Kind::Rule, &["permissions", list], rule));
+        }
+    }
+    if sandbox == Sandbox::On {
+        entries.push(Entry::new(Kind::Setting, &["sandbox", "enabled"], true));
+    }
+    entries
 }
 
-/// handhold's hook for an event, with its matcher.
+/// handhold's hook for an event, with its matcher. `None` if these settings register none.
 pub fn own_hook<'a>(settings: &'a Settings, event: &str) -> Option<(&'a str, &'a Hook)> {
     let is_own = |hook: &&Hook| {
         hook.command.ends_with("/bin/handhold")
@@ -86,20 +100,21 @@ pub fn own_hook<'a>(settings: &'a Settings, event: &str) -> Option<(&'a str, &'a
         .find_map(|group| Some((group.matcher.as_str(), group.hooks.iter().find(is_own)?)))
 }
 
-/// Whether the client would call the guard for every tool, going by this file alone.
+/// Whether the client would call the guard for every tool, going by this file alone. False for a file that
+/// cannot be read, which the client ignores.
 pub fn guards_all_tools(file: &Path) -> bool {
-    json::read::<Settings>(file)
-        .ok()
-        .flatten()
-        .is_some_and(|settings| {
-            let is_sound = |(matcher, hook): (&str, &Hook)| {
-                matches!(matcher, "" | "*" | ".*")
-                    && !hook.in_background
-                    && hook.condition.is_none()
-                    && hook.command.ends_with(BINARY)
-            };
-            !settings.disable_all_hooks && own_hook(&settings, "PreToolUse").is_some_and(is_sound)
-        })
+    let Ok(Some(settings)) = json::read::<Settings>(file) else {
+        return false;
+    };
+    let Some((matcher, hook)) = own_hook(&settings, "PreToolUse") else {
+        return false;
+    };
+
+    !settings.disable_all_hooks
+        && matches!(matcher, "" | "*" | ".*")
+        && !hook.in_background
+        && hook.condition.is_none()
+        && hook.command.ends_with(BINARY)
 }
 
 /// The client runs every registration. Only the strongest acts, so that nothing is asked or logged twice.
@@ -118,6 +133,7 @@ pub(super) fn is_turned_off_by(file: &Path, source: Source, machine: &Machine) -
     if source == Source::Managed || file.extension().is_none_or(|own| own != "json") {
         return false;
     }
+
     let holds_hook = source == Source::User
         && paths::resolve(file) == paths::resolve(&super::settings_file(machine));
     if holds_hook {

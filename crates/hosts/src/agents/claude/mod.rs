@@ -5,6 +5,7 @@ pub mod definitions;
 pub mod hooks;
 pub mod native_rules;
 pub mod permissions;
+pub mod project_rules;
 mod questions;
 pub mod settings;
 pub mod transcript;

@@ -80,36 +80,34 @@ fn placed(machine: &Machine, rules: &[&str]) -> Vec<String> {
         .collect()
 }
 
-pub fn deny(sandbox: Sandbox) -> Vec<String> {
-    let with_sandbox = sandbox == Sandbox::On;
-    let hides_templates = |rule: &&&str| **rule == "Read(.env.*)" || rule.starts_with("Read(!");
-    let usual = DENY
-        .iter()
-        .filter(|rule| !(with_sandbox && hides_templates(rule)));
-    usual
-        .chain(SANDBOX_DENY.iter().filter(|_| with_sandbox))
-        .map(|rule| (*rule).to_owned())
-        .collect()
+pub(crate) fn deny(sandbox: Sandbox) -> Vec<String> {
+    let mut rules = DENY.to_vec();
+    if sandbox == Sandbox::On {
+        // The sandbox knows no exceptions, so this pattern would hide the templates too.
+        rules.retain(|rule| *rule != "Read(.env.*)" && !rule.starts_with("Read(!"));
+        rules.extend(SANDBOX_DENY);
+    }
+    rules.into_iter().map(str::to_owned).collect()
 }
 
-pub fn ask(machine: &Machine) -> Vec<String> {
+pub(crate) fn ask(machine: &Machine) -> Vec<String> {
     placed(machine, ASK)
 }
 
+/// The allow rules, spelled for where this user's Claude Code folder is.
 pub fn allow(machine: &Machine) -> Vec<String> {
     placed(machine, &[READABLE, &["WebSearch"]].concat())
 }
 
-/// Whether a rule in a deny list, or else in an ask list, is one of these.
-pub fn is_ours(machine: &Machine, rule: &str, strength: Strength) -> bool {
-    match rule.strip_prefix("Edit(~/.claude/") {
-        _ if strength == Strength::Deny => DENY.contains(&rule) || SANDBOX_DENY.contains(&rule),
-        Some(rest) => ASK
-            .iter()
-            .any(|own| own.strip_prefix("Edit({claude}/") == Some(rest)),
-        None => {
-            ASK.contains(&rule)
-                || (rule.starts_with("Edit(") && ask(machine).iter().any(|own| own == rule))
-        }
+/// Whether a rule in a list of this strength is one of these.
+pub(crate) fn is_ours(machine: &Machine, rule: &str, strength: Strength) -> bool {
+    if strength == Strength::Deny {
+        return DENY.contains(&rule) || SANDBOX_DENY.contains(&rule);
     }
+    if let Some(rest) = rule.strip_prefix("Edit(~/.claude/") {
+        return ASK
+            .iter()
+            .any(|own| own.strip_prefix("Edit({claude}/") == Some(rest));
+    }
+    ASK.contains(&rule) || (rule.starts_with("Edit(") && ask(machine).iter().any(|own| own == rule))
 }

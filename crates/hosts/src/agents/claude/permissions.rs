@@ -25,7 +25,7 @@ struct Lists {
 }
 
 /// One list from one settings file. A negation reaches no further than its own list.
-pub struct RuleList {
+pub(crate) struct RuleList {
     strength: Strength,
     file: PathBuf,
     rules: Vec<String>,
@@ -98,7 +98,7 @@ pub(super) fn may_deny(machine: &Machine, steps: &[Step]) -> bool {
     })
 }
 
-/// Splits `Tool(specifier)`.
+/// Splits `Tool(specifier)`. The specifier is `None` if the rule covers the whole tool.
 pub fn split(rule: &str) -> (&str, Option<&str>) {
     let rule = rule.trim();
     match rule.strip_suffix(')').and_then(|rule| rule.split_once('(')) {
@@ -119,6 +119,7 @@ pub fn command_matches(specifier: &str, command: &str) -> bool {
     if !command.starts_with(specifier.split(['*', ':', ' ']).next().unwrap_or_default()) {
         return false;
     }
+
     match specifier
         .strip_suffix(":*")
         .or_else(|| specifier.strip_suffix(" *"))
@@ -150,26 +151,27 @@ impl RuleList {
             .iter()
             .filter(move |rule| rule.trim_start().starts_with(tool));
         candidates.filter_map(move |rule| {
-            Some(split(rule))
-                .filter(|(name, _)| *name == tool)
-                .map(|(_, s)| (rule.as_str(), s))
+            let (name, specifier) = split(rule);
+            (name == tool).then_some((rule.as_str(), specifier))
         })
     }
 
     /// The `Read` or `Edit` rule that covers a path. A later `!` pattern lifts an earlier relative one.
     fn for_spelling<'a>(&'a self, tool: &'a str, path: &Path) -> Option<&'a str> {
         let mut lifted = false;
-        self.specifiers(tool).rev().find_map(|(rule, specifier)| {
+        for (rule, specifier) in self.specifiers(tool).rev() {
             let Some(specifier) = specifier else {
                 return Some(rule);
             };
             if let Some(exception) = specifier.strip_prefix('!') {
                 lifted |= self.bases.covers(exception, path);
-                return None;
+            } else if (!lifted || specifier.starts_with(['/', '~']))
+                && self.bases.covers(specifier, path)
+            {
+                return Some(rule);
             }
-            ((!lifted || specifier.starts_with(['/', '~'])) && self.bases.covers(specifier, path))
-                .then_some(rule)
-        })
+        }
+        None
     }
 
     /// Where this list's anchored patterns really start, for those that start at a symlink.

@@ -59,6 +59,7 @@ fn is_sensitive(path: &str) -> bool {
             && name != ".env"
             && !ORDINARY.iter().any(|start| name.starts_with(start))
     };
+
     let path = path.to_lowercase().replace(".claude/worktrees/", "");
     let mut names = path.split('/').filter(|name| !matches!(*name, "." | ".."));
     path.starts_with("//")
@@ -88,6 +89,7 @@ pub(super) fn would_be_dropped(machine: &Machine, call: &ToolCall, steps: &[Step
         is_sensitive(&rest.to_string_lossy())
             || (path.iter().any(is_own) && !path.to_string_lossy().contains("/.claude/worktrees/"))
     };
+
     // It does not look into scripts.
     let mut own_steps = steps.iter().filter(|step| step.via.is_empty());
     call.actions.iter().any(in_background)

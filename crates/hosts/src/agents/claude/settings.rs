@@ -9,21 +9,30 @@ use project::Machine;
 use serde::Deserialize;
 use serde_json::Value;
 
+/// Where an administrator's settings are, which no user or project can override.
 pub const MANAGED_DIR: &str = match platform::OS {
     Os::Linux => "/etc/claude-code",
     Os::Mac => "/Library/Application Support/ClaudeCode",
     Os::Windows => r"C:\Program Files\ClaudeCode",
 };
 
+/// Whose a settings file is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
+    /// An administrator's.
     Managed,
+    /// The user's, for all projects.
     User,
+    /// A project's, shared or local. Whoever wrote the project may have written it.
     Project,
 }
 
+/// One place where the client looks for settings.
+#[derive(Clone)]
 pub struct Source {
+    /// Decides how far it is trusted.
     pub scope: Scope,
+    /// The file need not exist.
     pub path: PathBuf,
 }
 
@@ -31,35 +40,41 @@ pub struct Source {
 /// the commonest other keys are typed here too.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
+#[allow(dead_code, reason = "some keys are only read to check their type")]
 pub struct Settings {
-    pub permissions: Permissions,
+    permissions: Permissions,
+    /// By event.
     pub hooks: BTreeMap<String, Vec<HookGroup>>,
+    /// Turns off every hook that is not managed, and those too if the file is.
     pub disable_all_hooks: bool,
-    pub env: BTreeMap<String, Value>,
+    env: BTreeMap<String, Value>,
+    /// By `name@marketplace`. `false` turns one off.
     pub enabled_plugins: BTreeMap<String, Value>,
+    /// The client's own sandbox.
     pub sandbox: Sandbox,
-    pub model: Option<String>,
-    pub output_style: Option<String>,
-    pub cleanup_period_days: Option<std::num::NonZeroU32>,
-    pub status_line: Option<StatusLine>,
-    pub attribution: Attribution,
-    pub include_co_authored_by: Option<bool>,
-    pub always_thinking_enabled: Option<bool>,
+    model: Option<String>,
+    output_style: Option<String>,
+    cleanup_period_days: Option<std::num::NonZeroU32>,
+    status_line: Option<StatusLine>,
+    attribution: Attribution,
+    include_co_authored_by: Option<bool>,
+    always_thinking_enabled: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Permissions {
-    pub allow: Vec<String>,
-    pub ask: Vec<String>,
-    pub deny: Vec<String>,
-    pub default_mode: Option<Mode>,
-    pub additional_directories: Vec<String>,
+#[allow(dead_code, reason = "only read to check the types")]
+struct Permissions {
+    allow: Vec<String>,
+    ask: Vec<String>,
+    deny: Vec<String>,
+    default_mode: Option<Mode>,
+    additional_directories: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Mode {
+enum Mode {
     #[serde(alias = "manual")]
     Default,
     AcceptEdits,
@@ -70,49 +85,65 @@ pub enum Mode {
 }
 
 #[derive(Deserialize)]
-pub struct StatusLine {
+#[allow(dead_code, reason = "only read to check the types")]
+struct StatusLine {
     #[serde(rename = "type")]
-    pub kind: String,
-    pub command: String,
+    kind: String,
+    command: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Attribution {
-    pub commit: String,
-    pub pr: String,
+#[allow(dead_code, reason = "only read to check the types")]
+struct Attribution {
+    commit: String,
+    pr: String,
 }
 
+/// The `sandbox` object.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Sandbox {
+    /// `None` leaves it to the other files.
     pub enabled: Option<bool>,
 }
 
+/// Hooks that share a matcher.
 #[derive(Deserialize)]
 pub struct HookGroup {
+    /// The tools that they are for. Empty means all.
     #[serde(default)]
     pub matcher: String,
+    /// All of them run.
     pub hooks: Vec<Hook>,
 }
 
+/// One thing that the client runs at an event.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[allow(dead_code, reason = "some keys are only read to check their type")]
 pub struct Hook {
     #[serde(rename = "type")]
-    pub kind: String,
+    kind: String,
+    /// For a hook of another type, its address or prompt.
     #[serde(default, alias = "url", alias = "prompt")]
     pub command: String,
+    /// With these, the command is a program and no shell is involved.
     pub args: Option<Vec<String>>,
+    /// In seconds.
     pub timeout: Option<f64>,
+    /// `block` stops the call if the hook fails. Otherwise the call goes ahead.
     pub on_failure: Option<String>,
+    /// The client does not wait for it, so it can stop nothing.
     #[serde(default, rename = "async")]
     pub in_background: bool,
+    /// A permission rule that narrows the calls for which it runs.
     #[serde(rename = "if")]
     pub condition: Option<String>,
 }
 
-/// The files that Claude Code would read here, whether or not they exist.
+/// The files that Claude Code would read here, whether or not they exist. Managed ones come first. A folder
+/// that cannot be listed adds none, as for the client.
 pub fn sources(machine: &Machine) -> Vec<Source> {
     let mut sources = Vec::with_capacity(4);
     let managed = Path::new(MANAGED_DIR);
@@ -130,10 +161,12 @@ pub fn sources(machine: &Machine) -> Vec<Source> {
             path,
         }));
     }
+
     sources.push(Source {
         scope: Scope::User,
         path: super::folder(machine).join("settings.json"),
     });
+
     let mut in_project = |folder: &Path, name: &str| {
         let path = folder.join(name);
         if sources.iter().all(|source| source.path != path) {

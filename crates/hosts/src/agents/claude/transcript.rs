@@ -37,14 +37,14 @@ struct Block<'a> {
     input: Option<&'a RawValue>,
 }
 
+/// Every transcript that can be found, sorted.
 pub fn files(machine: &Machine) -> Vec<PathBuf> {
     let mut files = Vec::new();
     // A replay is a sample, so it can do without what cannot be read.
     _ = paths::walk(&super::folder(machine).join("projects"), |path, kind| {
-        files.extend(
-            (kind.is_file() && path.extension().is_some_and(|own| own == "jsonl"))
-                .then(|| path.to_path_buf()),
-        );
+        if kind.is_file() && path.extension().is_some_and(|own| own == "jsonl") {
+            files.push(path.to_path_buf());
+        }
         Visit::Continue
     });
     files.sort();
@@ -53,43 +53,39 @@ pub fn files(machine: &Machine) -> Vec<PathBuf> {
 
 /// Streams each call with its working directory and session. Returns how many rows could not be read.
 pub fn read(file: &Path, mut visit: impl FnMut(&Path, &str, RawCall)) -> io::Result<usize> {
-    let (mut reader, mut line, mut skipped) = (
-        BufReader::with_capacity(1 << 18, File::open(file)?),
-        Vec::new(),
-        0,
-    );
+    let mut reader = BufReader::with_capacity(1 << 18, File::open(file)?);
     let marker = memchr::memmem::Finder::new("\"tool_use\"");
-    while reader
-        .by_ref()
-        .take(LONGEST_ROW)
-        .read_until(b'\n', &mut line)?
-        > 0
-    {
-        if !line.ends_with(b"\n") {
-            reader.skip_until(b'\n')?;
+    let mut line = Vec::new();
+    let mut skipped = 0;
+
+    while read_row(&mut reader, &mut line)? > 0 {
+        if marker.find(&line).is_none() {
+            continue;
         }
-        match marker
-            .find(&line)
-            .map(|_| serde_json::from_slice::<Row>(&line))
-        {
-            Some(Ok(Row {
-                cwd,
-                session,
-                message,
-            })) => {
-                let calls = message.content.into_iter().filter_map(|block| {
-                    Some(RawCall {
-                        id: block.id,
-                        tool: block.name?,
-                        input: block.input?.get(),
-                    })
-                });
-                calls.for_each(|call| visit(&cwd, session, call));
+        let Ok(row) = serde_json::from_slice::<Row>(&line) else {
+            skipped += 1;
+            continue;
+        };
+        for block in row.message.content {
+            if let (Some(tool), Some(input)) = (block.name, block.input) {
+                let call = RawCall {
+                    id: block.id,
+                    tool,
+                    input: input.get(),
+                };
+                visit(&row.cwd, row.session, call);
             }
-            Some(Err(_)) => skipped += 1,
-            None => {}
         }
-        line.clear();
     }
     Ok(skipped)
+}
+
+/// Replaces `line` with the next row, or with the start of one that is too long. Returns its length.
+fn read_row(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
+    line.clear();
+    reader.by_ref().take(LONGEST_ROW).read_until(b'\n', line)?;
+    if !line.ends_with(b"\n") {
+        reader.skip_until(b'\n')?;
+    }
+    Ok(line.len())
 }
