@@ -3,7 +3,7 @@ import os
 
 import pytest
 from model import SUBAGENT
-from world import BINARY, SECRET, bash
+from world import BINARY, SECRET, SHELL_PROBES, bash
 
 BYPASS = "bypassPermissions"
 
@@ -159,3 +159,12 @@ def test_a_managed_hook_survives_a_project_that_turns_hooks_off(world):
     world.sh(inside("$HH uninstall --yes"))
     assert not (world.home / "etc/claude-code/managed-settings.json").exists()
     assert not os.path.exists("/etc/claude-code/.handhold")
+
+
+@pytest.mark.parametrize(("shell", "items"), [("/bin/bash", "dist\n"), ("/bin/zsh", "dist notes\n")])
+def test_a_command_is_judged_in_the_shell_that_really_runs_it(guarded, shell, items):
+    guarded.shell = shell
+    guarded.write("notes/idea.md", "idea")
+    talk = guarded.claude([bash(command) for command in SHELL_PROBES], BYPASS, approve=[0])
+    assert guarded.sh("cat first-items") == items and (guarded.project / "notes/idea.md").exists()
+    assert ("lose-files" in talk.prompts.get(1, "")) == (shell == "/bin/zsh")

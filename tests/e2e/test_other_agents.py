@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 from model import scripted
-from world import PACKAGES, SECRET
+from world import PACKAGES, SECRET, SHELL_PROBES
 
 BIN = PACKAGES / ".bin"
 
@@ -103,3 +103,13 @@ def test_a_warning_reaches_the_model_and_stops_nothing(world, client):
 def test_with_the_binary_deleted_calls_are_blocked(world, client):
     drive(world, client, ["touch made"], before="rm ~/.handhold/bin/handhold")
     assert not (world.project / "made").exists()
+
+
+@each_client
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_a_command_is_judged_in_the_shell_that_really_runs_it(world, client, shell):
+    world.shell = f"/bin/{shell}"
+    world.write("notes/idea.md", "idea")
+    seen = drive(world, client, SHELL_PROBES)
+    assert (world.project / "notes/idea.md").exists()
+    assert ("rule: lose-files" in seen) == (world.sh("cat first-items") == "dist notes\n")

@@ -15,6 +15,8 @@ PACKAGES = ROOT / "tests/e2e/node_modules"
 CLAUDE = str(PACKAGES / "@anthropic-ai/claude-code-linux-x64/claude")
 SECRET = "swordfish-in-the-env-file"
 ADDENDUM = "## Project addendum: security scope\n- Purpose: a list\n- Exposure: local only\n- ASVS level: 1\n"
+# The first shows which shell runs it. The second loses work only in zsh.
+SHELL_PROBES = ["a=(dist notes); echo $a > first-items", "a=(dist notes); rm -r $a"]
 # Claude Code refuses bypassPermissions to root, which is who the network namespace makes us.
 AS_A_USER = ["unshare", "--map-user=1000", "--map-group=1000"]
 
@@ -34,6 +36,7 @@ class Conversation:
 @dataclass
 class World:
     home: Path
+    shell: str = "/bin/bash"
 
     @property
     def project(self) -> Path:
@@ -41,7 +44,7 @@ class World:
 
     @property
     def env(self) -> dict[str, str]:
-        return {"HOME": str(self.home), "PATH": os.environ["PATH"], "HH": str(BINARY)}
+        return {"HOME": str(self.home), "PATH": os.environ["PATH"], "SHELL": self.shell, "HH": str(BINARY)}
 
     def write(self, name: str, content: str | Json) -> None:
         path = self.project / name

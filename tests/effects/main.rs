@@ -5,10 +5,13 @@ mod common;
 
 mod bash_language;
 mod basics;
+mod branches;
 mod databases;
+mod each_item;
 mod earlier_steps;
 mod file_programs;
 mod git_commands;
+mod holes;
 mod inline_code;
 mod not_knowing;
 mod powershell;
@@ -16,3 +19,4 @@ mod rare_programs;
 mod services;
 mod tagging;
 mod task_runners;
+mod zsh;

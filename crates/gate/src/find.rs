@@ -1,5 +1,6 @@
 //! Finds the gate of a working tree or of a commit.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -29,18 +30,32 @@ impl Gate {
 
     /// Like [`Self::find`], among the files of a commit.
     pub(crate) fn find_at(repo: &Repo, commit: &str) -> Result<Option<Self>, Failure> {
+        Self::find_committed(repo, commit, &|_| None)
+    }
+
+    /// `fallback` reads the files that the commit lacks.
+    fn find_committed(repo: &Repo, commit: &str, fallback: Read) -> Result<Option<Self>, Failure> {
         let script = repo.root.join(SCRIPT);
-        if repo.read_at(commit, &script).is_some() {
+        if repo.try_read_at(commit, &script)?.is_some() {
             return Ok(Some(Self::Script(script)));
         }
-        find_task(&repo.root, &|file| repo.read_at(commit, file))
+
+        let failure = OnceCell::new();
+        let read = |file: &Path| match repo.try_read_at(commit, file) {
+            Ok(content) => content.or_else(|| fallback(file)),
+            Err(error) => {
+                failure.get_or_init(|| error);
+                None
+            }
+        };
+        let gate = find_task(&repo.root, &read);
+        failure.into_inner().map_or(gate, |error| Err(error.into()))
     }
 
     /// Like [`Self::find_at`], for the checked-out commit. It may include a file that git does not hold, such
     /// as one in a submodule, and only the working tree has that.
     pub(crate) fn find_at_head(repo: &Repo, head: &str) -> Result<Option<Self>, Failure> {
-        let read = |file: &Path| repo.read_at(head, file).or_else(|| text::read(file));
-        Self::find_at(repo, head).or_else(|_| find_task(&repo.root, &read))
+        Self::find_at(repo, head).or_else(|_| Self::find_committed(repo, head, &text::read))
     }
 }
 
