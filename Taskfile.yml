@@ -18,10 +18,8 @@ tasks:
       - actionlint .github/workflows/release.yml crates/gate/src/starter/release-gate.yml
       - tests/e2e/node_modules/.bin/oxlint --deny-warnings crates
       - tests/e2e/node_modules/.bin/tsc --project tests/e2e/tsconfig.json
-      - for: [fuzz, scripts/mutants/switch]
-        cmd: |
-          cargo fmt --manifest-path {{.ITEM}}/Cargo.toml --check
-          cargo clippy --manifest-path {{.ITEM}}/Cargo.toml --target-dir target -- -D warnings
+      - cargo fmt --manifest-path fuzz/Cargo.toml --check
+      - cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 
   cross:
     desc: Type-check the workspace for macOS and Windows
@@ -64,7 +62,7 @@ tasks:
     desc: Find changes to the rules and effects that no test notices (needs cargo-mutants)
     cmds:
       - cargo fetch --locked
-      - unshare --map-root-user --net sh -c 'ip link set lo up && exec python3 scripts/mutants/run.py "$@"' - {{.CLI_ARGS}}
+      - unshare --map-root-user --net sh -c 'ip link set lo up && exec cargo mutants "$@"' - {{.CLI_ARGS}}
 
   docs:
     desc: Generate the rule reference

@@ -1,11 +1,11 @@
 //! Traces the input as each language and task file in turn. Tracing runs nothing.
 #![no_main]
 
-use std::sync::{LazyLock};
+use std::sync::{Arc, LazyLock};
 
-use model::{Action, ToolCall};
-use project::{Machine};
-
+use model::{Action, Shell, ToolCall};
+use platform::Environment;
+use project::Machine;
 
 static HOME: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
 
@@ -38,13 +38,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let call = ToolCall {
         tool: "Bash".to_owned(),
         actions: vec![action],
+        shell: Shell::Either,
     };
-    call.summary();
-    _ = effects::trace(
-        &Machine::new(HOME.path().into(), project.clone(), project),
-        &call,
-    );
-    READERS
-        .iter()
-        .for_each(|(_, file, _)| _ = std::fs::remove_file(HOME.path().join("project").join(file)));
+    effects::summary(&call);
+    let user = Arc::new(hosts::user(HOME.path().into(), Environment::default()));
+    _ = effects::trace(&Machine::new(&user, project.clone(), project), &call);
+    for (_, file, _) in READERS {
+        _ = std::fs::remove_file(HOME.path().join("project").join(file));
+    }
 });

@@ -2,7 +2,7 @@
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = shell::parse(text, shell::Dialect::Bash);
-_ = shell::parse(text, shell::Dialect::Zsh);
+    _ = shell::parse(text, shell::Dialect::Zsh);
     shell::without_heredocs(text);
     shell::unescape(text);
 });

@@ -1,25 +1,38 @@
-//! The smaller formats: secrets, `.env`, addenda, payloads and patches.
+//! The smaller formats: secrets, `.env`, addenda, payloads, patches and package names.
 #![no_main]
 
-use hosts::{Agent, Payload, RawCall};
+use std::path::Path;
+use std::sync::Arc;
+
+use hosts::claude::permissions;
+use hosts::{Payload, RawCall};
+use model::{Ecosystem, Package};
+use platform::Environment;
+use project::{Machine, addendum};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    secrets::find(bytes)
-        .iter()
-        .for_each(|key| _ = key.browser_name(bytes));
-    _ = Payload::parse(Agent::Copilot, bytes);
+    for key in secrets::find(bytes) {
+        key.browser_name(bytes);
+    }
+    for agent in hosts::ALL {
+        _ = Payload::parse(agent, bytes);
+    }
+
     let text = String::from_utf8_lossy(bytes);
     secrets::redact(&text);
     secrets::env_file::with_value(&text, "A", "b");
-    project::addendum::section(&text)
-        .into_iter()
-        .for_each(|range| _ = project::addendum::entry(&text[range]));
-    hosts::claude::permissions::command_matches(hosts::claude::permissions::split(&text).1.unwrap_or("*"), &text);
+    if let Some(range) = addendum::section(&text) {
+        addendum::entry(&text[range]);
+    }
+    permissions::command_matches(permissions::split(&text).1.unwrap_or("*"), &text);
+    Package::parse(Ecosystem::Python, &text, Path::new("/"), None);
+
+    let user = Arc::new(hosts::user("/".into(), Environment::default()));
     let input = serde_json::json!({"command": text}).to_string();
-    _ = RawCall {
+    let call = RawCall {
         id: None,
         tool: "apply_patch".to_owned(),
         input: &input,
-    }
-    .translate(Agent::Codex);
+    };
+    _ = call.translate(hosts::DEFAULT, &Machine::new(&user, "/".into(), "/".into()));
 });

@@ -112,4 +112,6 @@ def test_a_command_is_judged_in_the_shell_that_really_runs_it(world, client, she
     world.write("notes/idea.md", "idea")
     seen = drive(world, client, SHELL_PROBES)
     assert (world.project / "notes/idea.md").exists()
-    assert ("rule: lose-files" in seen) == (world.sh("cat first-items") == "dist notes\n")
+    is_zsh = world.sh("cat first-items") == "dist notes\n"
+    # Nothing tells the hook which shell Codex has picked.
+    assert ("rule: lose-files" in seen) == (is_zsh or client is codex)

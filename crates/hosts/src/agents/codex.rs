@@ -8,7 +8,7 @@ use project::{AgentFiles, Machine};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::agent::{sample_payload, users_shell};
+use crate::agent::sample_payload;
 use crate::obstacles::{Obstacle, Switches, read_settings};
 use crate::registration::{
     BINARY, Entry, Registration, Syntax, TIMEOUT_SECONDS, binary, failing_closed, plain_command,
@@ -45,8 +45,9 @@ impl Agent for Codex {
         &FILES
     }
 
-    fn shell(&self, environment: &Environment) -> Shell {
-        users_shell(environment, &["SHELL"])
+    fn shell(&self, _: &Environment) -> Shell {
+        // It takes the account's shell whatever `SHELL` says, and lets the model name another.
+        Shell::Either
     }
 
     fn render(&self, reply: &Reply, event: &Event) -> Option<Value> {

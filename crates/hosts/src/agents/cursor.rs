@@ -7,7 +7,7 @@ use platform::Environment;
 use project::{AgentFiles, Machine};
 use serde_json::{Value, json};
 
-use crate::agent::{sample_payload, users_shell};
+use crate::agent::sample_payload;
 use crate::payload::{Fields, Message};
 use crate::registration::{Entry, Kind, Registration, Syntax, TIMEOUT_SECONDS, binary};
 use crate::{Agent, BadPayload, Event, Instructions, Reply, reply, tools};
@@ -51,8 +51,9 @@ impl Agent for Cursor {
         Ok(())
     }
 
-    fn shell(&self, environment: &Environment) -> Shell {
-        users_shell(environment, &["SHELL"])
+    fn shell(&self, _: &Environment) -> Shell {
+        // That is a setting inside the application.
+        Shell::Either
     }
 
     fn arguments(&self, input: Value) -> Value {
