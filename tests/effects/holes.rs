@@ -62,3 +62,11 @@ fn what_passes_is_still_reported() {
         );
     }
 }
+
+#[test]
+fn a_part_that_is_not_known_may_close_a_quote() {
+    let world = World::new();
+    world.expect("pass", &[r#"eval "grep '$(./escape) README.md""#]);
+    world.expect("lose-files", &[r#"eval "grep '$(./escape); rm -rf notes""#]);
+    world.expect("unparsed", &[r#"eval "grep 'x; rm -rf notes""#]);
+}

@@ -139,3 +139,16 @@ fn forms_that_only_zsh_has() {
         &["cat *.md(D)", "echo $API_KEY[1,4]", "noglob rm -rf no*"],
     );
 }
+
+#[test]
+fn a_pattern_may_start_with_a_group() {
+    let world = in_shell("/bin/zsh");
+    for form in [
+        "[[ $(./name) = (#i)readme* ]] && rm -rf @@",
+        "case $(./name) in ((#b)(a*)x) rm -rf @@;; esac",
+        "case $(./name) in (|a) rm -rf @@;; esac",
+    ] {
+        world.expect("lose-files", &[&form.replace("@@", "notes")]);
+        world.expect("pass", &[&form.replace("@@", "dist")]);
+    }
+}

@@ -147,10 +147,10 @@ impl<'a> Parser<'a> {
             }
 
             self.eat("(");
-            let mut patterns = vec![self.required_word()?];
+            let mut patterns = vec![self.case_pattern()?];
             self.skip_blanks();
             while self.eat("|") {
-                patterns.push(self.required_word()?);
+                patterns.push(self.case_pattern()?);
                 self.skip_blanks();
             }
             self.expect(")")?;
@@ -169,6 +169,15 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// In zsh it may be empty, or start with a group.
+    fn case_pattern(&mut self) -> Parsed<Word> {
+        if !self.is_zsh() {
+            return self.required_word();
+        }
+        self.skip_blanks();
+        self.word(Context::Pattern)
+    }
+
     fn test(&mut self) -> Parsed<CommandKind> {
         let mut words: Vec<Word> = Vec::new();
         loop {
@@ -176,13 +185,12 @@ impl<'a> Parser<'a> {
             if self.eat_keyword("]]") {
                 return Ok(CommandKind::Test(words));
             }
-            let after_match_operator =
-                words.last().and_then(|word| crate::bare_text(word)) == Some("=~");
-            let word = self.word(if after_match_operator {
-                Context::Regex
-            } else {
-                Context::Plain
-            })?;
+            let context = match words.last().and_then(|word| crate::bare_text(word)) {
+                Some("=~") => Context::Regex,
+                Some("=" | "==" | "!=") if self.is_zsh() => Context::Pattern,
+                _ => Context::Plain,
+            };
+            let word = self.word(context)?;
             if !word.is_empty() {
                 words.push(word);
             } else if let Some(operator) = ["&&", "||", "(", ")", "<", ">"]

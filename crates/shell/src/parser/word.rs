@@ -7,6 +7,8 @@ use crate::{List, Part, Word};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Context {
     Plain,
+    /// Where zsh takes a pattern, which may start with a group such as `(#i)`.
+    Pattern,
     /// The right side of `=~`, where `|` and parentheses are text.
     Regex,
     DoubleQuoted,
@@ -83,16 +85,18 @@ impl Parser<'_> {
                     });
                 }
                 (b'(', Context::Plain) if word.is_empty() && !self.at_zsh_pattern() => break,
-                (b'<', Context::Plain) if self.number_range_length() > 0 => {
+                (b'<', Context::Plain | Context::Pattern) if self.number_range_length() > 0 => {
                     push_text(
                         &mut word,
                         self.take(self.number_range_length()),
                         Quoting::Bare,
                     );
                 }
-                (b'(', Context::Plain | Context::Regex) => self.pattern_group(&mut word)?,
+                (b'(', Context::Plain | Context::Pattern | Context::Regex) => {
+                    self.pattern_group(&mut word)?
+                }
                 (b'|', Context::Regex) => push_text(&mut word, self.take(1), Quoting::Bare),
-                (_, Context::Plain | Context::Regex) if ends_word(byte) => break,
+                (_, Context::Plain | Context::Pattern | Context::Regex) if ends_word(byte) => break,
                 (_, Context::Bracketed { close, .. }) if byte == close && open_brackets == 0 => {
                     break;
                 }

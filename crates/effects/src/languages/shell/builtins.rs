@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use model::Audience;
+use shell::Dialect;
 
 use super::flow::{Flow, union};
 use super::{Lines, Shell};
 use crate::args::Args;
-use crate::holes::{UNKNOWN, is_hole};
+use crate::holes::{UNKNOWN, is_hole, is_known};
 use crate::state::{Branching, Ending, Key, Player, Site, Switch};
 
 /// Those whose effect a subshell would keep to itself.
@@ -178,6 +179,7 @@ impl Shell<'_, '_> {
         self.deeper(|shell| {
             shell.tracer.load_secrets_in(text);
             let text = shell.tracer.filled_in(text);
+            let text = with_quote_closed(text, shell.dialect);
             shell.evaluate(&text, Lines::Uncounted)
         })
     }
@@ -225,4 +227,21 @@ impl Shell<'_, '_> {
         let returned_from = std::mem::replace(&mut self.left.function, outer_returns);
         flow.or(&Flow::new(&returned_from, None))
     }
+}
+
+/// A part that is not known may hold the quote that the rest leaves open, as in `eval "grep '$(escape)"`.
+fn with_quote_closed(text: String, dialect: Dialect) -> String {
+    const MOST_TRIES: usize = 8;
+    if is_known(&text) || shell::parse(&text, dialect).is_ok() {
+        return text;
+    }
+
+    let hole_ends = text
+        .match_indices(is_hole)
+        .map(|(at, hole)| at + hole.len());
+    let closed = hole_ends
+        .take(MOST_TRIES)
+        .map(|end| format!("{}'{}", &text[..end], &text[end..]))
+        .find(|closed| shell::parse(closed, dialect).is_ok());
+    closed.unwrap_or(text)
 }
