@@ -304,7 +304,7 @@ fn a_folder_of_subagents_that_is_too_large_to_go_through_is_listed() {
 
     // Links are much quicker to make than files, but one file takes only so many.
     let name = |number: usize| world.path(&format!(".claude/agents/{number}"));
-    for number in 0..platform::paths::WALK_LIMIT {
+    for number in 0..200_000 {
         match number % 1000 {
             0 => std::fs::write(name(number), "").unwrap(),
             rest => std::fs::hard_link(name(number - rest), name(number)).unwrap(),

@@ -51,6 +51,14 @@ impl Holes {
         ])
     }
 
+    /// The first hole in the text that stands for the names of files, and those files.
+    pub fn listed_files(&self, text: &str) -> Option<(char, FileSet)> {
+        text.chars().find_map(|hole| match self.source(hole) {
+            Some(Source::Names(files)) => Some((hole, files.clone())),
+            _ => None,
+        })
+    }
+
     /// `None` once the characters have run out.
     pub fn add(&mut self, source: Source) -> Option<char> {
         if matches!(source, Source::Unset) {

@@ -1,3 +1,5 @@
+//! The parser, against its own examples and against real bash.
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 

@@ -1,8 +1,8 @@
-//! Deleting and moving files.
+//! Deleting files.
 
 use std::path::{Path, PathBuf};
 
-use model::{Access, Effect, Extent, OtherMachine, UnknownTarget};
+use model::{Access, Effect, Extent, FilePath, OtherMachine, UnknownTarget};
 use platform::paths;
 use project::Place;
 
@@ -18,14 +18,11 @@ impl Tracer<'_> {
         }
         let mut all = Vec::new();
         for text in self.candidates(operand) {
-            let listed = text.chars().find_map(|hole| match self.holes.source(hole) {
-                Some(Source::Names(files)) => Some((hole, files.clone())),
-                _ => None,
-            });
-            let Some((hole, files)) = listed else {
+            let Some((hole, files)) = self.holes.listed_files(&text) else {
                 all.push(text);
                 continue;
             };
+
             self.spend(self.steps.len());
             let members = self
                 .machine
@@ -54,6 +51,7 @@ impl Tracer<'_> {
                 candidates: None,
             }));
         };
+
         for text in targets.iter().filter(|text| !text.is_empty()) {
             match self.locate(text) {
                 None => self.delete_elsewhere(text),
@@ -75,6 +73,7 @@ impl Tracer<'_> {
         }
     }
 
+    /// Deletes a path on this machine, with all below it.
     pub fn delete_path(&mut self, path: &Path) {
         let mut rescued = Vec::new();
         for (below, entry) in self.disk.take_below(path) {
@@ -86,6 +85,7 @@ impl Tracer<'_> {
                 _ => {}
             }
         }
+
         if self.give_up_content(path) {
             self.emit(Effect::Delete {
                 path: holes::path(path),
@@ -103,27 +103,24 @@ impl Tracer<'_> {
     /// Accounts for the content at a path going away. True if that is what the real disk holds there,
     /// and this call has made no copy of it.
     pub(super) fn give_up_content(&mut self, path: &Path) -> bool {
-        let covering = self
-            .disk
-            .covering(path)
-            .map(|(entry, rest)| (entry.clone(), rest));
-        if let Some((entry, rest)) = covering {
-            if let Kind::Copy { of, sole: true } = &entry.kind {
-                self.disk.put(path, Kind::Gone);
-                self.lose_original(extend(of, rest));
+        let Some(covering) = self.disk.covering(path) else {
+            return self.disk.rely_on_copy(path).is_none();
+        };
+        let holds_real_content = matches!(
+            covering.kind,
+            Kind::File {
+                replaced: false,
+                ..
             }
-            let is_new = !matches!(
-                entry.kind,
-                Kind::File {
-                    replaced: false,
-                    ..
-                }
-            ) || !paths::exists(path);
-            if is_new && self.disk.is_certain(&entry) {
-                return false;
-            }
+        ) && paths::exists(path);
+        let is_new = covering.is_certain && !holds_real_content;
+
+        if let Kind::Copy { of, sole: true } = covering.kind {
+            let original = extend(of, covering.rest);
+            self.disk.put(path, Kind::Gone);
+            self.lose_original(original);
         }
-        self.disk.rely_on_copy(path).is_none()
+        !is_new && self.disk.rely_on_copy(path).is_none()
     }
 
     fn lose_original(&mut self, original: PathBuf) {
@@ -136,49 +133,21 @@ impl Tracer<'_> {
     }
 
     fn delete_unknown(&mut self, text: &str, path: &Path, extent: Extent) {
-        let is_unset = |hole: char| matches!(self.holes.source(hole), Some(Source::Unset));
-        let if_empty: String = text
-            .chars()
-            .filter(|character| !is_unset(*character))
-            .collect();
-        let whole = if_empty.trim_end_matches(['*', '/']);
-        if extent == Extent::Tree && is_known(&if_empty) && !if_empty.is_empty() && if_empty != "*"
+        if extent == Extent::Tree
+            && let Some(folder) = self.wiped_if_unset(text)
         {
-            let emptied = self.absolute(if whole.is_empty() { "/" } else { whole });
-            if paths::is_within(&self.machine.home, &emptied) {
-                return self.emit(Effect::Delete {
-                    path: holes::path(emptied),
-                    rescued: Vec::new(),
-                });
-            }
+            return self.emit(Effect::Delete {
+                path: holes::path(folder),
+                rescued: Vec::new(),
+            });
         }
-        let spelled = path.to_string_lossy();
-        let (known_start, rest) = spelled.split_once(UNKNOWN).unwrap_or_default();
-        let (folder, name_start) = known_start.rsplit_once('/').unwrap_or_default();
-        let is_anchored = !text.starts_with(holes::is_hole) && !folder.is_empty();
-        let candidates = is_anchored.then(|| {
-            let inside = Path::new(folder).join(format!("{name_start}{UNKNOWN}"));
-            if self.machine.place(&paths::resolve(&inside)) == Place::Temp {
-                return Vec::new();
-            }
-            let name_end = rest
-                .split('/')
-                .next()
-                .unwrap_or_default()
-                .rsplit(UNKNOWN)
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches('*');
-            let names = self
-                .list(folder)
-                .into_iter()
-                .filter(|name| name.starts_with(name_start) && name.ends_with(name_end));
-            names
-                .map(|name| Path::new(folder).join(name))
-                .chain([inside])
-                .map(holes::path)
-                .collect()
-        });
+
+        let is_anchored = !text.starts_with(holes::is_hole);
+        let candidates = if is_anchored {
+            self.possible_targets(path)
+        } else {
+            None
+        };
         self.emit(Effect::DeleteUnknown(UnknownTarget {
             spelled: holes::text(text),
             path: holes::path(path),
@@ -187,6 +156,51 @@ impl Tracer<'_> {
         }));
     }
 
+    /// The home folder or one above it, if that is what the text names when its unset variables are empty.
+    fn wiped_if_unset(&self, text: &str) -> Option<PathBuf> {
+        let rest = text.replace(
+            |hole| matches!(self.holes.source(hole), Some(Source::Unset)),
+            "",
+        );
+        if !is_known(&rest) || rest.is_empty() || rest == "*" {
+            return None;
+        }
+
+        let folder = match rest.trim_end_matches(['*', '/']) {
+            "" => self.absolute("/"),
+            folder => self.absolute(folder),
+        };
+        paths::is_within(&self.machine.home, &folder).then_some(folder)
+    }
+
+    /// All that a path with a hole may name in the last folder that is known. `None` if no folder is.
+    fn possible_targets(&mut self, path: &Path) -> Option<Vec<FilePath>> {
+        let spelled = path.to_string_lossy();
+        let (known_start, rest) = spelled.split_once(UNKNOWN)?;
+        let (folder, name_start) = known_start
+            .rsplit_once('/')
+            .filter(|(folder, _)| !folder.is_empty())?;
+        let inside = Path::new(folder).join(format!("{name_start}{UNKNOWN}"));
+        if self.machine.place(&paths::resolve(&inside)) == Place::Temp {
+            return Some(Vec::new());
+        }
+
+        let name_rest = rest.split_once('/').map_or(rest, |(name, _)| name);
+        let name_end = name_rest
+            .rsplit_once(UNKNOWN)
+            .map_or(name_rest, |(_, end)| end)
+            .trim_start_matches('*');
+        let mut targets = Vec::new();
+        for name in self.list(folder) {
+            if name.starts_with(name_start) && name.ends_with(name_end) {
+                targets.push(holes::path(Path::new(folder).join(name)));
+            }
+        }
+        targets.push(holes::path(inside));
+        Some(targets)
+    }
+
+    /// Deletes a file on the server or in the container that the command runs on.
     pub fn delete_elsewhere(&mut self, text: &str) {
         let on = match &self.site {
             Site::Here
@@ -201,38 +215,5 @@ impl Tracer<'_> {
             path: holes::path(self.absolute(text)),
             on,
         });
-    }
-
-    /// Moves a file or folder to exactly `to`.
-    pub fn rename(&mut self, from: &str, to: &str, overwrites: bool) {
-        let (Some(source), Some(target)) = (self.locate(from), self.locate(to)) else {
-            return;
-        };
-        if target.starts_with("/dev/null") {
-            return self.delete(from, Extent::Tree);
-        }
-        let is_same =
-            source == target || (!target.is_symlink() && paths::same_file(&source, &target));
-        if is_same || (!overwrites && self.is_folder(to).is_some()) {
-            return;
-        }
-        self.emit(Effect::Move {
-            from: holes::path(source.clone()),
-            to: Some(holes::path(target)),
-        });
-        self.copy(from, to, true);
-        let nothing_was_there = self.is_folder(from).is_none();
-        self.disk
-            .take_below(&source)
-            .into_iter()
-            .for_each(|(_, entry)| {
-                if let Kind::Copy { of, sole: true } = entry.kind {
-                    self.disk.rely_on_copy(&of);
-                }
-            });
-        if !nothing_was_there {
-            self.give_up_content(&source);
-        }
-        self.disk.put(&source, Kind::Gone);
     }
 }

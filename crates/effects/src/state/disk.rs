@@ -22,11 +22,46 @@ pub enum Kind {
     Link(PathBuf),
 }
 
+impl Kind {
+    /// A file that holds this and nothing else.
+    pub fn file(content: &str) -> Self {
+        Self::File {
+            content: content.to_owned(),
+            replaced: true,
+        }
+    }
+
+    /// A file that holds this beside whatever the real disk has there.
+    pub fn changed_file(content: &str) -> Self {
+        Self::File {
+            content: content.to_owned(),
+            replaced: false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub kind: Kind,
     /// When it happened.
     pub moment: Moment,
+}
+
+/// What the call has done to a path, or to a folder that it is in.
+#[derive(Clone, Copy)]
+pub struct Covering<'a> {
+    pub kind: &'a Kind,
+    /// Whether that was done on every way that leads here.
+    pub is_certain: bool,
+    /// The part of the path below the entry.
+    pub rest: &'a Path,
+}
+
+impl Covering<'_> {
+    /// Whether the entry is for the path itself.
+    pub fn is_exact(&self) -> bool {
+        self.rest.as_os_str().is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -56,19 +91,22 @@ impl Disk {
         );
     }
 
-    /// The entry at or nearest above a path, and the rest of the path below it.
-    pub fn covering<'a>(&self, path: &'a Path) -> Option<(&Entry, &'a Path)> {
+    /// The entry at or nearest above a path. `None` if only the real disk says what is there.
+    pub fn covering<'a>(&'a self, path: &'a Path) -> Option<Covering<'a>> {
         if self.entries.is_empty() {
             return None;
         }
         path.ancestors().find_map(|ancestor| {
-            Some((
-                self.entries.get(ancestor)?,
-                path.strip_prefix(ancestor).ok()?,
-            ))
+            let entry = self.entries.get(ancestor)?;
+            Some(Covering {
+                kind: &entry.kind,
+                is_certain: self.is_certain(entry),
+                rest: path.strip_prefix(ancestor).ok()?,
+            })
         })
     }
 
+    /// The entries inside a folder, at any depth.
     pub fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Entry)> {
         let from_folder = self
             .entries
@@ -93,7 +131,7 @@ impl Disk {
         let entry = self
             .entries
             .get(copy)
-            .filter(|entry| self.is_certain(&entry))?;
+            .filter(|entry| self.is_certain(entry))?;
         if !matches!(&entry.kind, Kind::Copy { of, .. } if of == source) {
             return None;
         }

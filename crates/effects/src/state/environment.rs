@@ -90,6 +90,7 @@ impl Tracer<'_> {
     }
 }
 
+/// Whether a variable is secret, by its name and by its value if that is known.
 pub fn holds_secret(name: &str, value: Option<&str>) -> bool {
     let is_named_secret =
         || !name.bytes().any(|byte| byte.is_ascii_lowercase()) && secrets::is_secret_name(name);

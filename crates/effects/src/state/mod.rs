@@ -3,21 +3,25 @@
 
 mod branches;
 mod choice;
+mod copying;
 mod databases;
 mod deleting;
 mod disk;
 mod environment;
-mod files;
+
 pub mod git_history;
 mod glob;
 mod key;
+mod locating;
 mod player;
+mod reading;
 mod reliance;
 mod scripts;
 mod streams;
 mod timeline;
 mod value;
 mod variables;
+mod writing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -27,8 +31,8 @@ pub use branches::{Branching, Ending};
 pub use databases::sqlite_file;
 use disk::Disk;
 pub use environment::holds_secret;
-pub use files::with_home;
 pub use key::{Key, Switch};
+pub use locating::with_home;
 use model::{Command, Effect, GitChange, Recipe, Recipes, Step, Unfollowed};
 pub use player::Player;
 use project::Machine;

@@ -6,12 +6,14 @@ use platform::text;
 use super::{Player, Tracer};
 use crate::holes::{self, DOWNLOADED, Source, UNKNOWN, is_known, shown};
 
+/// Where output goes.
 pub enum Sink {
     Model,
     Captured(String),
 }
 
 impl Tracer<'_> {
+    /// Writes to standard output.
     pub fn print(&mut self, text: &str) {
         if !self.spend(text.len()) {
             return;
@@ -41,6 +43,7 @@ impl Tracer<'_> {
             };
             !line.contains(['\n', '\0']) && self.holes.sources(line).all(is_plain)
         };
+
         let text = if outputs.len() > 1 && outputs.iter().all(is_line) {
             self.one_of(
                 outputs
@@ -66,6 +69,7 @@ impl Tracer<'_> {
             .filter(|start| *start < output.len())
             .collect();
         starts.dedup();
+
         if starts.len() > 1 {
             let mut outputs: Vec<String> = starts
                 .iter()
@@ -77,6 +81,7 @@ impl Tracer<'_> {
         }
     }
 
+    /// Prints something that is only known at run time.
     pub fn print_unknown(&mut self) {
         self.print(UNKNOWN);
     }
@@ -87,6 +92,7 @@ impl Tracer<'_> {
         self.print(&hole);
     }
 
+    /// All of standard input.
     pub fn input(&mut self) -> String {
         let input = self.stdin.as_deref().unwrap_or_default().to_owned();
         self.spend(input.len());
@@ -97,6 +103,7 @@ impl Tracer<'_> {
     pub fn disclose(&mut self, text: &str, to: &Audience) {
         let (sources, looked_at) = self.holes.origins(text);
         self.spend(looked_at / 16);
+
         for source in sources {
             let data = match source {
                 Source::Content(files) => Data::Files(files),
@@ -124,6 +131,7 @@ impl Tracer<'_> {
         if let Some(path) = address.strip_prefix("file://") {
             return self.read(path);
         }
+
         let mut reply = UNKNOWN;
         for address in self.candidates(address) {
             let host = url::host(&address);
@@ -144,6 +152,7 @@ impl Tracer<'_> {
         if is_known(text) {
             return text.to_owned();
         }
+
         let mut filled = String::new();
         for character in text.chars() {
             let content = match self.holes.source(character) {
@@ -185,6 +194,7 @@ impl Tracer<'_> {
         let Some((hole, values)) = text.chars().find_map(choices) else {
             return vec![text.to_owned()];
         };
+
         let mut all = Vec::new();
         for value in values {
             if self.spend(text.len() + value.len()) {
