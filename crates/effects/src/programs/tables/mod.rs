@@ -1,36 +1,23 @@
 //! Programs described by rows of subcommands and flags.
 //!
-//! A row's pattern is a list of words. `a|b` is either, `*` is a wildcard within a word, and `...`
-//! skips any words. `+--flag` must be present and `!--flag` absent, anywhere on the line. The first
-//! row that fits decides. If none does, a tool that manages a service is judged by its verb, so that
-//! subcommands nobody listed are covered.
+//! The first row that fits decides. If none does, a tool that manages a service is judged by its verb, so that
+//! subcommands nobody listed are covered. `matching` says how a pattern is written and picks the row, and
+//! `acting` turns it into effects. Each row carries a real command line, which a test holds it to.
 
+mod acting;
 mod cloud;
 mod databases;
 mod local;
+mod matching;
 mod releases;
+#[cfg(test)]
+mod tests;
 
-use model::{Effect, GitChange, Location, Route, TagKind, WriteMode, wording};
-use platform::paths::text_matches;
+pub use acting::note_edit;
+use matching::Line;
 
 use crate::args::among;
-use crate::holes::shown;
-use crate::languages::shell::run_text;
-use crate::languages::sql;
-use crate::programs::git::tag_here;
-use crate::programs::unpacking::fill_folder;
-use crate::state::{Player, Tracer};
-
-const DESTROYING: &str = "delete destroy remove rm rmdir del purge drop terminate wipe erase truncate teardown uninstall deregister \
-    flush reset empty nuke unset expire deprovision clear prune";
-const ROTATING: &str = "rotate regenerate revoke roll reset-password";
-/// What follows one of these is a name, whatever it looks like.
-const HARMLESS: &str = "list ls get describe show view search create add new set put update edit exec ssh help can-i explain status \
-    info wait download upload cp comment install plan dev init checkout clone open tail link";
-const REHEARSING: &str = "--help -help --dry-run --dryrun --dry --dry-run=client --dry-run=server --dry-run=true --what-if --pretend \
-    --preview-only --generate-cli-skeleton --sql --dump-sql";
-
-const DESTROYING_PLAN: &str = "a plan to destroy";
+use crate::state::Tracer;
 
 /// What a subcommand does. Texts are verb phrases.
 #[derive(Clone, Copy)]
@@ -76,19 +63,39 @@ enum Does {
     Reconfigure(&'static str),
 }
 
-type Row = (&'static str, Does);
+struct Row<Outcome = Does> {
+    pattern: &'static str,
+    outcome: Outcome,
+    #[cfg(test)]
+    example: &'static str,
+}
+
+/// The example is a command line as the tool's users write it. It is left out of the program.
+const fn row<Outcome>(
+    pattern: &'static str,
+    outcome: Outcome,
+    _example: &'static str,
+) -> Row<Outcome> {
+    Row {
+        pattern,
+        outcome,
+        #[cfg(test)]
+        example: _example,
+    }
+}
 
 struct Tool {
+    /// The programs that share these rows. No other tool may list one of them.
     names: &'static str,
     /// What it manages, for a tool whose unlisted subcommands are judged by their verb.
-    service: &'static str,
+    service: Option<&'static str>,
     rows: &'static [Row],
 }
 
 const fn tool(names: &'static str, rows: &'static [Row]) -> Tool {
     Tool {
         names,
-        service: "",
+        service: None,
         rows,
     }
 }
@@ -96,119 +103,25 @@ const fn tool(names: &'static str, rows: &'static [Row]) -> Tool {
 const fn service(names: &'static str, service: &'static str, rows: &'static [Row]) -> Tool {
     Tool {
         names,
-        service,
+        service: Some(service),
         rows,
     }
 }
 
-/// An argument that is not an option. After one that is, it may be that option's value.
-struct Operand<'a> {
-    text: &'a str,
-    may_be_value: bool,
-}
-
-fn operands(words: &[String]) -> Vec<Operand<'_>> {
-    let takes_value = |at: usize| words[at].starts_with('-') && !words[at].contains('=');
-    let plain = words
-        .iter()
-        .enumerate()
-        .filter(|(_, word)| !word.starts_with('-'));
-    plain
-        .map(|(at, text)| Operand {
-            text,
-            may_be_value: at > 0 && takes_value(at - 1),
-        })
-        .collect()
-}
-
-fn has_flag(words: &[String], flags: &str) -> bool {
-    flags.split('|').any(|flag| {
-        let letter = flag.strip_prefix('-').filter(|letter| letter.len() == 1);
-        words.iter().enumerate().any(|(at, word)| {
-            let in_cluster = letter.is_some_and(|letter| {
-                word.len() <= 4
-                    && word.starts_with('-')
-                    && !word.starts_with("--")
-                    && word.contains(letter)
-            });
-            let with_value = word
-                .strip_prefix(flag)
-                .is_some_and(|rest| rest.starts_with('=') && rest != "=false");
-            let spaced = flag.split_once('=').is_some_and(|(name, value)| {
-                word == name
-                    && words
-                        .get(at + 1)
-                        .is_some_and(|next| text_matches(value, next))
-            });
-            in_cluster || with_value || spaced || text_matches(flag, word)
-        })
-    })
-}
-
-fn fits(pattern: &str, words: &[String], operands: &[Operand]) -> bool {
-    let (mut rest, mut skips_any) = (operands, false);
-    pattern
-        .split_ascii_whitespace()
-        .all(|part| match part.split_at(1) {
-            ("+", flags) => has_flag(words, flags),
-            ("!", flags) => !has_flag(words, flags),
-            (".", "..") => !std::mem::replace(&mut skips_any, true),
-            _ => {
-                let is_match = |operand: &Operand| {
-                    part.split('|')
-                        .any(|choice| text_matches(choice, operand.text))
-                };
-                let stop = rest
-                    .iter()
-                    .position(|operand| is_match(operand) || !(skips_any || operand.may_be_value));
-                let found = stop.filter(|at| is_match(&rest[*at]));
-                (rest, skips_any) = (&rest[found.map_or(0, |at| at + 1)..], false);
-                found.is_some()
-            }
-        })
-}
-
-/// The first verb on the line decides.
-fn by_verb(operands: &[Operand]) -> Does {
-    const DEEPEST_VERB: usize = 8;
-    for (position, operand) in operands.iter().take(DEEPEST_VERB).enumerate() {
-        let word = operand.text.rsplit(':').next().unwrap_or_default();
-        // `delete-table` is a verb where a subcommand stands, and a name after `logs` or `deploy`.
-        let is_subcommand = !operand.may_be_value
-            && (position == 0
-                || !among(
-                    operands[position - 1].text,
-                    "logs deploy run rollback restart scale",
-                ));
-        let verb = if is_subcommand {
-            word.trim_start_matches("batch-")
-                .trim_start_matches("admin-")
-                .split('-')
-                .next()
-                .unwrap_or(word)
-        } else {
-            word
-        };
-        match verb {
-            _ if among(verb, ROTATING) || among(word, ROTATING) => return Does::Rotate,
-            _ if among(verb, DESTROYING) => return Does::Remove,
-            _ if among(verb, HARMLESS) && !operand.may_be_value => break,
-            _ => {}
-        }
-    }
-    Does::Nothing
-}
-
-fn find(name: &str) -> Option<&'static Tool> {
-    let mut tools = [
+fn tools() -> impl Iterator<Item = &'static Tool> {
+    [
         cloud::TOOLS,
         databases::TOOLS,
         local::TOOLS,
         releases::TOOLS,
     ]
     .into_iter()
-    .flatten();
-    tools.find(|tool| tool.names.contains(name) && among(name, tool.names))
+    .flatten()
+}
+
+fn find(name: &str) -> Option<&'static Tool> {
+    // The search for a substring is much the faster, and rules out nearly every tool.
+    tools().find(|tool| tool.names.contains(name) && among(name, tool.names))
 }
 
 pub fn is_listed(name: &str) -> bool {
@@ -217,233 +130,21 @@ pub fn is_listed(name: &str) -> bool {
 
 /// Whatever such a tool runs, it runs on its service.
 pub fn is_service(name: &str) -> bool {
-    find(name).is_some_and(|tool| !tool.service.is_empty())
+    find(name).is_some_and(|tool| tool.service.is_some())
 }
 
+/// Adds the effects of a program with these arguments. One that is not listed, help and a dry run have none.
 pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     let Some(tool) = find(name) else { return };
-    let operands = operands(words);
-    let asks_for_help = words
-        .last()
-        .is_some_and(|last| last == "-h" || last == "help")
-        || words.first().is_some_and(|first| first == "help");
-    if asks_for_help
-        || words
-            .iter()
-            .take_while(|word| *word != "--")
-            .any(|word| among(word, REHEARSING))
-    {
+    let line = Line::new(name, words);
+    if line.asks_for_help() || line.is_rehearsal() {
         return;
     }
-    let does = match tool
-        .rows
-        .iter()
-        .find(|(pattern, _)| fits(pattern, words, &operands))
-    {
-        Some((_, does)) => *does,
-        None if tool.service.is_empty() => return,
-        None => by_verb(&operands),
-    };
-    let command = operands
-        .iter()
-        .filter(|operand| !operand.may_be_value)
-        .take(4)
-        .fold(name.to_owned(), |line, operand| line + " " + operand.text);
-    let command = wording::shorten(&shown(&command), 80);
-    let place = if tool.service.is_empty() {
-        name
-    } else {
-        tool.service
-    };
-    let value = |flags: &str| {
-        let attached = words.iter().find_map(|word| {
-            word.split_once('=')
-                .filter(|(flag, _)| among(flag, flags))
-                .map(|(_, value)| value)
-        });
-        attached.or_else(|| {
-            words
-                .iter()
-                .skip_while(|word| !among(word, flags))
-                .nth(1)
-                .map(String::as_str)
-        })
-    };
-    let last = operands.last().map_or("", |operand| operand.text);
-    match does {
-        Does::Nothing => {}
-        Does::PlanDestruction => tracer.write(
-            value("-out --out").unwrap_or_default(),
-            WriteMode::Modify,
-            DESTROYING_PLAN,
-        ),
-        Does::Deploy
-            if tracer
-                .locate(last)
-                .is_some_and(|plan| tracer.has_written(&plan))
-                && tracer
-                    .source_of(last)
-                    .is_some_and(|plan| plan.ends_with(DESTROYING_PLAN)) =>
-        {
-            tracer.emit(Effect::Destroy(format!(
-                "carries out a plan that deletes your infrastructure (`{command}`)"
-            )))
-        }
-        Does::Remove => tracer.emit(Effect::Destroy(format!(
-            "deletes or resets something in {place} (`{command}`)"
-        ))),
-        Does::Destroy(change) => tracer.emit(Effect::Destroy(format!("{change} (`{command}`)"))),
-        Does::Data(change) => {
-            let is_test = ["RAILS_ENV", "MIX_ENV"].iter().any(|name| {
-                tracer.setting(name).as_deref() == Some("test")
-                    || words.contains(&format!("{name}=test"))
-            });
-            let address = words
-                .iter()
-                .map(|word| {
-                    word.trim_start_matches(|c| c != '=')
-                        .trim_start_matches('=')
-                })
-                .chain(words.iter().map(String::as_str))
-                .find(|word| word.contains("://"));
-            let location = match address {
-                _ if has_flag(words, "--env=prod*|RAILS_ENV=prod*") => Location::Elsewhere,
-                Some(address) => tracer.database_at(Some(address)),
-                None => tracer.project_database(),
-            };
-            let is_disposable = is_test && location != Location::Elsewhere;
-            tracer.lose_data(
-                change,
-                true,
-                if is_disposable {
-                    &Location::Disposable
-                } else {
-                    &location
-                },
-            );
-        }
-        Does::HostedData(change) => tracer.lose_data(change, true, &Location::Elsewhere),
-        Does::HostedSql | Does::LocalSql => {
-            let file = value("--file -f")
-                .and_then(|file| tracer.source_of(file))
-                .unwrap_or_default();
-            let text = [
-                value("--command -e -q --query --sql")
-                    .or(value("-c"))
-                    .unwrap_or(last),
-                &file,
-                &tracer.input(),
-            ]
-            .join("\n;\n");
-            let location = if matches!(does, Does::HostedSql) {
-                Location::Elsewhere
-            } else {
-                tracer.project_database()
-            };
-            sql::run(tracer, &text, &location, false);
-        }
-        Does::Console => {
-            let location = tracer.project_database();
-            let input = tracer.input();
-            let code = format!(
-                "{}\n{}",
-                value("-c --command --execute").unwrap_or(last),
-                tracer.filled_in(&input)
-            );
-            if name == "django-admin" {
-                crate::languages::code::run_on_database(
-                    tracer,
-                    crate::languages::code::Language::Python,
-                    &code,
-                    location,
-                );
-            } else if [
-                "delete_all",
-                "destroy_all",
-                "truncate",
-                "drop_table",
-                "Schema::drop",
-            ]
-            .iter()
-            .any(|call| code.contains(call))
-                && !code.contains("where")
-            {
-                tracer.lose_data("deletes every row of a table", false, &location);
-            }
-        }
-        Does::RemoteShell => {
-            let after = words
-                .iter()
-                .position(|word| word == "--")
-                .or(words.iter().position(|word| word == "run"))
-                .map(|at| &words[at + 1..]);
-            let rest = after.map(|rest| crate::args::Args::leading(rest, "-a --app").1.join(" "));
-            let text = value("-C --command")
-                .map(str::to_owned)
-                .or(rest)
-                .unwrap_or_default();
-            tracer.at_site(crate::state::Site::Remote(place.to_owned()), |tracer| {
-                run_text(tracer, &text)
-            });
-        }
-        Does::Upload => {
-            let is_local = |text: &&str| !text.contains(':');
-            let sources = operands
-                .iter()
-                .rev()
-                .map(|operand| operand.text)
-                .skip_while(is_local)
-                .skip(1)
-                .filter(is_local)
-                .take(1);
-            for source in sources.collect::<Vec<&str>>() {
-                let content = tracer.read_tree(
-                    source,
-                    &super::archives::all_except(
-                        &value("--exclude").into_iter().collect::<Vec<&str>>(),
-                    ),
-                );
-                tracer.send(&content, place);
-            }
-        }
-        Does::Reveal(what) => tracer.print_credential(what),
-        Does::Save(file) => tracer.write(
-            Some(last).filter(|last| last.contains('.')).unwrap_or(file),
-            WriteMode::Replace,
-            "",
-        ),
-        Does::Rotate => tracer.emit(Effect::RotateCredential(format!(
-            "replaces or revokes a key or password in {place} (`{command}`)"
-        ))),
-        Does::Publish => tracer.emit(Effect::Publish(command)),
-        Does::Deploy => tracer.emit(Effect::Deploy(command)),
-        Does::MakeTag => releases::tag_and_push(tracer, name, words),
-        Does::TagWithoutGit => tag_here(tracer, None, None, TagKind::ByTool, Route::Unhooked),
-        Does::TagAndPublish => {
-            releases::tag_and_push(tracer, name, words);
-            tracer.emit(Effect::Publish(command));
-        }
-        Does::TagWithoutGitAndPublish => {
-            tag_here(tracer, None, None, TagKind::ByTool, Route::Unhooked);
-            tracer.emit(Effect::Publish(command));
-        }
-        Does::Scaffold => fill_folder(tracer, "."),
-        Does::Edit => note_edit(tracer),
-        Does::System(change) => tracer.emit(Effect::System(change.to_owned())),
-        Does::Wipe(change) => tracer.emit(Effect::Wipe(change.to_owned())),
-        Does::Reconfigure(change) => tracer.emit(Effect::Reconfigure(change.to_owned())),
-    }
-}
 
-/// Notes that a tool changes files here, without knowing which.
-pub fn note_edit(tracer: &mut Tracer) {
-    if let Some(repo) = tracer
-        .locate(".")
-        .and_then(|folder| tracer.machine.repo_at(&platform::paths::resolve(&folder)))
-    {
-        tracer.emit(Effect::Git {
-            repo: repo.root.clone(),
-            change: GitChange::Advance,
-        });
-    }
+    let does = match tool.rows.iter().find(|row| line.fits(row.pattern)) {
+        Some(row) => row.outcome,
+        None if tool.service.is_some() => line.by_verb(),
+        None => return,
+    };
+    acting::act(tracer, does, &line, tool.service.unwrap_or(name));
 }

@@ -1,158 +1,261 @@
 //! Tools that publish packages or make release tags.
 
 use super::Does::*;
-use super::{Tool, fits, operands, tool};
-use crate::args::among;
-use crate::programs::git::tag_by_tool;
-use crate::state::Tracer;
+use super::{Row, Tool, row, tool};
 
 /// Tools whose own push takes older tags along: when it does, and with which option of `git push`.
-const PUSHING: [(&str, &str, &str); 6] = [
-    ("semantic-release", "!version !publish", "--tags"),
-    ("bumpp", "!--no-push", "--tags"),
-    ("release-it", "!--no-git.push", "--follow-tags"),
-    ("np", "", "--follow-tags"),
-    ("lerna", "!--no-push", "--follow-tags"),
-    ("cargo", "workspaces|ws !--no-git-push", "--follow-tags"),
+pub const PUSHING: &[(&str, Row<&str>)] = &[
+    (
+        "semantic-release",
+        row("!version !publish", "--tags", "semantic-release --no-ci"),
+    ),
+    ("bumpp", row("!--no-push", "--tags", "bumpp patch --yes")),
+    (
+        "release-it",
+        row("!--no-git.push", "--follow-tags", "release-it minor --ci"),
+    ),
+    ("np", row("", "--follow-tags", "np patch")),
+    (
+        "lerna",
+        row("!--no-push", "--follow-tags", "lerna version minor"),
+    ),
+    (
+        "cargo",
+        row(
+            "workspaces|ws !--no-git-push",
+            "--follow-tags",
+            "cargo workspaces version minor",
+        ),
+    ),
 ];
-
-pub fn tag_and_push(tracer: &mut Tracer, name: &str, words: &[String]) {
-    tag_by_tool(tracer);
-    let operands = operands(words);
-    let pushing = PUSHING
-        .iter()
-        .find(|(names, pattern, _)| among(name, names) && fits(pattern, words, &operands));
-    if let Some((.., option)) = pushing {
-        tracer.exec_words(&["git", "push", option]);
-    }
-}
 
 pub const TOOLS: &[Tool] = &[
     tool(
         "cargo",
         &[
-            ("publish|yank", Publish),
-            ("init|new", Scaffold),
-            (
+            row("publish|yank", Publish, "cargo publish -p shop"),
+            row("init|new", Scaffold, "cargo new shop"),
+            row(
                 "release ... version|commit|changes|config|replace|hook",
                 Nothing,
+                "cargo release version minor --execute",
             ),
-            (
+            row(
                 "release +-x|--execute !--no-tag !--no-publish !tag !push",
                 TagAndPublish,
+                "cargo release patch --execute",
             ),
-            ("release +-x|--execute !--no-tag", MakeTag),
-            ("release +-x|--execute !--no-publish", Publish),
-            (
+            row(
+                "release +-x|--execute !--no-tag",
+                MakeTag,
+                "cargo release patch --execute --no-publish",
+            ),
+            row(
+                "release +-x|--execute !--no-publish",
+                Publish,
+                "cargo release patch --execute --no-tag",
+            ),
+            row(
                 "workspaces|ws version !--no-git-commit !--no-git-tag",
                 MakeTag,
+                "cargo workspaces version minor",
             ),
-            ("workspaces|ws version", Edit),
-            (
+            row(
+                "workspaces|ws version",
+                Edit,
+                "cargo ws version minor --no-git-commit",
+            ),
+            row(
                 "workspaces|ws publish !--no-git-commit !--no-git-tag !--publish-as-is !--from-git",
                 TagAndPublish,
+                "cargo workspaces publish",
             ),
-            ("workspaces|ws publish", Publish),
-            ("fmt !--check", Edit),
-            ("fix|update", Edit),
+            row(
+                "workspaces|ws publish",
+                Publish,
+                "cargo workspaces publish --publish-as-is",
+            ),
+            row("fmt !--check", Edit, "cargo fmt --all"),
+            row("fix|update", Edit, "cargo update -p serde"),
         ],
     ),
     tool(
         "uv poetry pdm hatch flit maturin rye jsr vsce ovsx pod",
         &[
-            ("publish|upload", Publish),
-            ("trunk push", Publish),
-            ("init|new", Scaffold),
+            row("publish|upload", Publish, "poetry publish --build"),
+            row("trunk push", Publish, "pod trunk push Shop.podspec"),
+            row("init|new", Scaffold, "uv init shop"),
         ],
     ),
-    tool("twine", &[("upload", Publish)]),
-    tool("gem", &[("push|yank", Publish)]),
-    tool("dart flutter", &[("pub publish", Publish)]),
+    tool(
+        "twine",
+        &[row("upload", Publish, "twine upload dist/shop-1.0.tar.gz")],
+    ),
+    tool(
+        "gem",
+        &[row("push|yank", Publish, "gem push shop-1.0.0.gem")],
+    ),
+    tool(
+        "dart flutter",
+        &[row("pub publish", Publish, "dart pub publish --force")],
+    ),
     tool(
         "mvn mvnw",
         &[
-            ("... release:prepare !-DdryRun*", MakeTag),
-            ("... deploy|release:perform", Publish),
-            (
+            row(
+                "... release:prepare !-DdryRun*",
+                MakeTag,
+                "mvn -B release:prepare",
+            ),
+            row("... deploy|release:perform", Publish, "mvn clean deploy"),
+            row(
                 "... flyway:clean|liquibase:dropAll",
                 Data("deletes every table"),
+                "mvn flyway:clean",
             ),
         ],
     ),
     tool(
         "gradle gradlew",
         &[
-            ("... publish|publishPlugins|publishTo*Central*", Publish),
-            ("... flywayClean", Data("deletes every table")),
+            row(
+                "... publish|publishPlugins|publishTo*Central*",
+                Publish,
+                "gradlew build publish",
+            ),
+            row(
+                "... flywayClean",
+                Data("deletes every table"),
+                "gradle flywayClean",
+            ),
         ],
     ),
     // The tools of this name for Node and for Python.
     tool(
         "semantic-release semantic_release python-semantic-release psr",
         &[
-            ("+-d|--version|--print*|--noop", Nothing),
-            ("generate-config|print-version", Nothing),
-            ("changelog", Edit),
-            ("version +--no-tag", Edit),
-            ("", MakeTag),
+            row(
+                "+-d|--version|--print*|--noop",
+                Nothing,
+                "semantic-release --noop version",
+            ),
+            row(
+                "generate-config|print-version",
+                Nothing,
+                "semantic-release generate-config",
+            ),
+            row("changelog", Edit, "semantic-release changelog"),
+            row(
+                "version +--no-tag",
+                Edit,
+                "semantic-release version --no-tag",
+            ),
+            row("", MakeTag, "semantic-release --no-ci"),
         ],
     ),
     tool(
         "release-it",
-        &[(
+        &[row(
             "!-d !--release-version !--changelog !--no-git !--no-git.tag !--version",
             MakeTag,
+            "release-it minor --ci",
         )],
     ),
     tool(
         "np",
         &[
-            ("!--preview !--version !--no-publish", TagAndPublish),
-            ("+--no-publish !--preview", MakeTag),
+            row(
+                "!--preview !--version !--no-publish",
+                TagAndPublish,
+                "np patch",
+            ),
+            row("+--no-publish !--preview", MakeTag, "np patch --no-publish"),
         ],
     ),
     tool(
         "bumpp standard-version commit-and-tag-version tbump",
-        &[(
+        &[row(
             "!--no-tag !--skip.tag !--preview !--only-patch !--version !current-version",
             MakeTag,
+            "standard-version --release-as minor",
         )],
     ),
     tool(
         "lerna",
         &[
-            ("version !--no-git-tag-version", MakeTag),
-            ("publish !--no-git-tag-version !from-package", TagAndPublish),
-            ("publish", Publish),
+            row(
+                "version !--no-git-tag-version",
+                MakeTag,
+                "lerna version --conventional-commits",
+            ),
+            row(
+                "publish !--no-git-tag-version !from-package",
+                TagAndPublish,
+                "lerna publish minor",
+            ),
+            row("publish", Publish, "lerna publish from-package"),
         ],
     ),
     tool(
         "changeset",
         &[
-            ("tag|git-tag", MakeTag),
-            ("publish !--no-git-tag", TagAndPublish),
-            ("publish", Publish),
-            ("version", Edit),
+            row("tag|git-tag", MakeTag, "changeset tag"),
+            row("publish !--no-git-tag", TagAndPublish, "changeset publish"),
+            row("publish", Publish, "changeset publish --no-git-tag"),
+            row("version", Edit, "changeset version"),
         ],
     ),
     tool(
         "nx",
         &[
-            ("release publish", Publish),
-            ("release version|changelog|plan* !--git-tag", Nothing),
-            ("release !-d", MakeTag),
+            row("release publish", Publish, "nx release publish"),
+            row(
+                "release version|changelog|plan* !--git-tag",
+                Nothing,
+                "nx release version minor",
+            ),
+            row("release !-d", MakeTag, "nx release --skip-publish"),
         ],
     ),
-    tool("release-please", &[("github-release", TagWithoutGit)]),
-    tool("release-plz", &[("release", TagWithoutGitAndPublish)]),
+    tool(
+        "release-please",
+        &[row(
+            "github-release",
+            TagWithoutGit,
+            "release-please github-release --repo-url acme/web",
+        )],
+    ),
+    tool(
+        "release-plz",
+        &[row(
+            "release",
+            TagWithoutGitAndPublish,
+            "release-plz release",
+        )],
+    ),
     tool(
         "goreleaser",
-        &[("release !--snapshot !--skip=*publish*", TagWithoutGit)],
+        &[row(
+            "release !--snapshot !--skip=*publish*",
+            TagWithoutGit,
+            "goreleaser release --clean",
+        )],
     ),
     tool(
         "cz commitizen",
-        &[("bump !--files-only !--get-next", MakeTag)],
+        &[row(
+            "bump !--files-only !--get-next",
+            MakeTag,
+            "cz bump --changelog",
+        )],
     ),
-    tool("cog", &[("bump", TagWithoutGit)]),
-    tool("jj", &[("tag set|create", TagWithoutGit)]),
+    tool("cog", &[row("bump", TagWithoutGit, "cog bump --auto")]),
+    tool(
+        "jj",
+        &[row(
+            "tag set|create",
+            TagWithoutGit,
+            "jj tag set v1.2.0 -r main",
+        )],
+    ),
 ];
