@@ -1,0 +1,72 @@
+//! MCP tools that act on this machine's files.
+
+use model::{Extent, WriteMode};
+
+use super::Arguments;
+use super::tool::Tool;
+use crate::state::{Tracer, with_home};
+
+pub const PATH_KEYS: &str = "path file_path filepath file filename paths directory dir relative_path \
+    absolute_path path_in_project file_paths files target_file notebook_path local_path uri";
+
+/// Does to each local path among the arguments what the tool's name says.
+pub fn touch_files(tracer: &mut Tracer, tool: &Tool) -> Arguments {
+    if tool.is_remote() {
+        return Arguments::NotUnderstood;
+    }
+
+    if tool.says("move rename copy")
+        && let Some(from) = tool.one("source source_path from")
+        && let Some(to) = tool.one("destination destination_path to")
+    {
+        let program = if tool.says("copy") { "cp" } else { "mv" };
+        tracer.exec_words(&[program, "--", &local(tracer, from), &local(tracer, to)]);
+        return Arguments::Understood;
+    }
+
+    let paths: Vec<String> = tool
+        .all(PATH_KEYS)
+        .iter()
+        .filter(|path| !path.trim_start_matches("file://").contains("://"))
+        .map(|path| local(tracer, path))
+        .collect();
+    // The path of `delete_secret` or `delete_note` names no file.
+    let is_about_files = tool.says("file files directory folder path") || tool.words.len() == 1;
+    if paths.is_empty() || (tool.is_named_to_destroy() && !is_about_files) {
+        return Arguments::NotUnderstood;
+    }
+
+    let content = tool
+        .all("content text new_text new_string contents")
+        .join("\n");
+    for path in &paths {
+        touch(tracer, tool, path, &content);
+    }
+    Arguments::Understood
+}
+
+fn local(tracer: &Tracer, path: &str) -> String {
+    with_home(tracer.machine, path.trim_start_matches("file://"))
+}
+
+fn touch(tracer: &mut Tracer, tool: &Tool, path: &str, new_content: &str) {
+    if tool.is_named_to_destroy() {
+        tracer.delete(path, Extent::Tree);
+    } else if tool.says("write save overwrite create") && !tool.says("directory folder") {
+        let mode = match tool.one("mode") {
+            Some("append") => WriteMode::Modify,
+            _ => WriteMode::Rewrite,
+        };
+        tracer.write(path, mode, new_content);
+    } else if tool.says("edit replace append patch insert update") {
+        tracer.write(path, WriteMode::Modify, new_content);
+    } else if tool.says("upload attach send") {
+        let content = tracer.read(path);
+        tracer.send(&content, &tool.server);
+    } else if tool.says("read cat view open contents content text head tail")
+        || tool.words == ["get", "file"]
+    {
+        let content = tracer.read(path);
+        tracer.print(&content);
+    }
+}
