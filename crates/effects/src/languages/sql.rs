@@ -1,7 +1,7 @@
 //! SQL, classified on its tokens: no parser accepts every real dialect, and words in strings or
 //! comments must not count.
 
-use model::{Effect, Location};
+use model::{Effect, Location, Unfollowed};
 use sqlparser::dialect::{Dialect, GenericDialect, MySqlDialect};
 use sqlparser::tokenizer::{Token, Tokenizer};
 
@@ -12,44 +12,86 @@ use crate::state::{Player, Tracer};
 
 /// A statement with none of these cannot lose anything, and is not tokenized.
 const VERBS: [&str; 6] = ["drop", "truncate", "delete", "update", "alter", "replace"];
+/// What `alter table` can drop without losing data.
 const NOT_COLUMNS: &str =
     "constraint default not index key primary foreign check identity expression trigger";
+
+/// How many blocks and executed strings deep SQL is read.
+const DEEPEST: usize = 2;
 
 #[derive(Default)]
 struct Script {
     /// Tables that the script made itself, so that dropping them loses nothing.
     created: Vec<String>,
-    /// What is lost and whether that is a drop. A rollback takes back what its transaction added.
-    losses: Vec<(String, bool)>,
+    /// What is lost, in words. A rollback takes back what its transaction added.
+    losses: Vec<(String, Loss)>,
+    /// How many losses there were when the open transaction began.
     transaction_start: Option<usize>,
+    /// Why parts of it were not read.
+    unread: Vec<Unfollowed>,
     changes_password: bool,
     is_mysql: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Loss {
+    /// A table or database is dropped or truncated.
+    Drop,
+    /// Rows, columns or users go.
+    Part,
+}
+
+/// Adds what this SQL would lose at `location`. The text may hold a client's own commands, such as `\i`.
 pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool) {
+    let statements = run_client_commands(tracer, text, |tracer, included| {
+        run(tracer, included, location, is_mysql)
+    });
+    if !tracer.spend(statements.len()) {
+        return;
+    }
+
+    let mut script = Script {
+        is_mysql,
+        ..Script::default()
+    };
+    script.read(&statements, 0);
+
+    for (change, loss) in &script.losses {
+        tracer.lose_data(change, *loss == Loss::Drop, location);
+    }
+    if script.changes_password && *location == Location::Elsewhere {
+        tracer.emit(Effect::RotateCredential(
+            "changes a database password".to_owned(),
+        ));
+    }
+    for cause in script.unread {
+        tracer.not_followed(cause);
+    }
+}
+
+/// Plays the lines that psql, sqlite3 or mysql handle themselves, and returns the SQL that is left.
+fn run_client_commands(
+    tracer: &mut Tracer,
+    text: &str,
+    run_included: impl Fn(&mut Tracer, &str),
+) -> String {
     let mut statements = String::new();
     for line in tracer.filled_in(text).lines() {
-        // psql's `\gexec` runs the strings that the query selects.
         if let Some(query) = line.trim_end().strip_suffix("\\gexec") {
-            let start = statements.rfind(';').map_or(0, |end| end + 1);
-            let query = statements.split_off(start) + query;
-            statements.extend(
-                query
-                    .split('\'')
-                    .skip(1)
-                    .step_by(2)
-                    .flat_map(|text| [text.trim_end_matches(';'), " _;"]),
-            );
+            expand_gexec(&mut statements, query);
             continue;
         }
+
         let (command, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         match command {
             "\\i" | "\\ir" | "\\." | ".read" | "source" => {
                 let file = argument.trim_matches([' ', '\'', '"', ';']);
                 if let Some(included) = tracer.source_of(file) {
                     tracer.follow(file.to_owned(), file.to_owned(), |tracer| {
-                        run(tracer, &included, location, is_mysql)
+                        run_included(tracer, &included)
                     });
+                } else if !file.is_empty() {
+                    tracer.not_followed(Unfollowed::Code(format!("the SQL in {file}")));
                 }
             }
             "\\!" | ".shell" | ".system" => run_text(tracer, argument),
@@ -57,82 +99,64 @@ pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool)
             _ if command.starts_with(['\\', '.']) || command.eq_ignore_ascii_case("go") => {
                 statements += ";\n"
             }
-            _ => statements.extend(
-                line.chars()
-                    .map(|c| if is_hole(c) { '_' } else { c })
-                    .chain(['\n']),
-            ),
+            _ => {
+                statements += &line.replace(is_hole, "_");
+                statements.push('\n');
+            }
         }
     }
-    let mut script = Script {
-        is_mysql,
-        ..Script::default()
-    };
-    if tracer.spend(statements.len()) {
-        script.read(
-            &statements,
-            if is_mysql {
-                &MySqlDialect {}
-            } else {
-                &GenericDialect
-            },
-            0,
-        );
-    }
-    script
-        .losses
-        .iter()
-        .for_each(|(change, drops)| tracer.lose_data(change, *drops, location));
-    if script.changes_password && *location == Location::Elsewhere {
-        tracer.emit(Effect::RotateCredential(
-            "changes a database password".to_owned(),
-        ));
+    statements
+}
+
+/// psql's `\gexec` runs the strings that the open query selects, so they take its place.
+fn expand_gexec(statements: &mut String, last_line: &str) {
+    let start = statements.rfind(';').map_or(0, |end| end + 1);
+    let query = statements.split_off(start) + last_line;
+
+    for string in query.split('\'').skip(1).step_by(2) {
+        // The underscore stands for the name that the query would add.
+        statements.extend([string.trim_end_matches(';'), " _;"]);
     }
 }
 
 impl Script {
-    fn read(&mut self, text: &str, dialect: &dyn Dialect, depth: usize) {
+    fn read(&mut self, text: &str, depth: usize) {
         let lower = text.to_ascii_lowercase();
-        if depth > 2 || !VERBS.iter().any(|verb| lower.contains(verb)) {
+        if !VERBS.iter().any(|verb| lower.contains(verb)) {
             return;
         }
-        let mut tokens = Vec::new();
-        // After an unclosed quote, the statements before it still run.
-        Tokenizer::new(dialect, text)
-            .tokenize_with_location_into_buf(&mut tokens)
-            .ok();
+        if depth > DEEPEST {
+            return self.unread.push(Unfollowed::Limit("SQL nested three deep"));
+        }
+
         let mut words: Vec<String> = Vec::new();
-        for token in tokens
-            .into_iter()
-            .map(|token| token.token)
-            .chain([Token::SemiColon])
-        {
+        for token in self.tokens(text) {
             match token {
                 Token::Whitespace(_) => {}
-                Token::SemiColon => self.statement(
-                    &std::mem::take(&mut words)
-                        .iter()
-                        .map(String::as_str)
-                        .collect::<Vec<&str>>(),
-                ),
+                Token::SemiColon => {
+                    let statement: Vec<&str> = words.iter().map(String::as_str).collect();
+                    self.statement(&statement);
+                    words.clear();
+                }
                 Token::DollarQuotedString(body)
                     if words.first().is_some_and(|first| first == "do") =>
                 {
-                    self.read(&body.value, dialect, depth + 1)
+                    self.read(&body.value, depth + 1)
                 }
                 Token::SingleQuotedString(body) | Token::NationalStringLiteral(body)
-                    if executes_next(&words, depth > 0) =>
+                    if executes_next(&words, depth) =>
                 {
-                    self.read(&body, dialect, depth + 1)
+                    self.read(&body, depth + 1)
                 }
-                Token::Word(word) if word.quote_style.is_none() => match word
-                    .value
-                    .to_ascii_lowercase()
-                {
+                Token::Word(word) if word.quote_style.is_none() => {
+                    let word = word.value.to_ascii_lowercase();
                     // In a procedure's body these start a statement with no semicolon before it.
-                    opener if depth > 0 && among(&opener, "begin then loop else") => words.clear(),
-                    word => words.push(word),
-                },
+                    if depth > 0 && among(&word, "begin then loop else") {
+                        words.clear();
+                    } else {
+                        words.push(word);
+                    }
+                }
                 Token::Word(word) => words.push(format!("\"{}\"", word.value)),
                 Token::SingleQuotedString(_) | Token::DollarQuotedString(_) => {
                     words.push("''".to_owned())
@@ -142,109 +166,147 @@ impl Script {
         }
     }
 
-    fn lose(&mut self, change: &str, names: &[&str], drops: bool) {
-        let mut names = names
-            .iter()
-            .copied()
-            .skip_while(|word| among(word, "if exists table only from or ignore low_priority"));
-        let name: String = names
-            .next()
-            .into_iter()
-            .chain(names.take(2).scan(false, |dotted, word| {
-                (word == "." || *dotted).then(|| (*dotted = true, word).1)
-            }))
-            .collect();
-        if !self.created.contains(&name) {
-            self.losses.push((change.replace("{}", &name), drops));
+    /// Ends in a semicolon. After an unclosed quote the statements before it still run, so they are kept.
+    fn tokens(&mut self, text: &str) -> impl Iterator<Item = Token> + use<> {
+        let dialect: &dyn Dialect = if self.is_mysql {
+            &MySqlDialect {}
+        } else {
+            &GenericDialect
+        };
+        let mut tokens = Vec::new();
+        let outcome = Tokenizer::new(dialect, text).tokenize_with_location_into_buf(&mut tokens);
+        if outcome.is_err() {
+            self.unread
+                .push(Unfollowed::Code("SQL that does not parse".to_owned()));
         }
+
+        tokens
+            .into_iter()
+            .map(|token| token.token)
+            .chain([Token::SemiColon])
     }
 
     fn statement(&mut self, words: &[&str]) {
         // MySQL commits before it changes a schema.
-        if self.is_mysql
-            && words
-                .first()
-                .is_some_and(|verb| among(verb, "create alter drop truncate"))
-        {
+        let changes_schema = words
+            .first()
+            .is_some_and(|verb| among(verb, "create alter drop truncate"));
+        if self.is_mysql && changes_schema {
             self.transaction_start = None;
         }
+
         match *words {
             ["begin" | "start", ..] => self.transaction_start = Some(self.losses.len()),
             ["commit" | "end", ..] => self.transaction_start = None,
-            ["rollback"] | ["rollback", "transaction" | "work"] => self
-                .losses
-                .truncate(self.transaction_start.take().unwrap_or(usize::MAX)),
+            ["rollback"] | ["rollback", "transaction" | "work"] => {
+                if let Some(start) = self.transaction_start.take() {
+                    self.losses.truncate(start);
+                }
+            }
             ["create", "temp" | "temporary", "table", name, ..] | ["create", "table", name, ..] => {
                 self.created.push(name.to_owned())
             }
-            ["drop", "table", ref names @ ..] => names
-                .split(|word| *word == ",")
-                .for_each(|name| self.lose("deletes the table {} and all its rows", name, true)),
-            ["drop", "database" | "schema" | "keyspace", ref name @ ..] => {
-                self.lose("deletes the whole database {}", name, true)
-            }
-            ["drop", "owned", ..] => {
-                self.lose("deletes everything that a database user owns", &[], true)
-            }
-            ["drop", "user" | "role", ref name @ ..] => {
-                self.lose("deletes the database user {}", name, false)
-            }
-            [
-                "drop",
-                "type" | "extension" | "domain",
-                ref name @ ..,
-                "cascade",
-            ] => self.lose("deletes every column that uses {}", name, false),
-            ["truncate", ref names @ ..] => names
-                .split(|word| *word == ",")
-                .for_each(|name| self.lose("empties the table {}", name, true)),
+            ["drop", ref rest @ ..] => self.drop_statement(rest),
+            ["truncate", ref names @ ..] => self.drop_each("empties the table {}", names),
             ["delete", ref rest @ ..] if !is_filtered(rest) => {
-                self.lose("deletes every row of the table {}", rest, false)
+                self.lose("deletes every row of the table {}", rest, Loss::Part)
             }
             ["update", ref rest @ ..] if rest.contains(&"set") && !is_filtered(rest) => {
-                self.lose("overwrites every row of the table {}", rest, false)
+                self.lose("overwrites every row of the table {}", rest, Loss::Part)
             }
-            ["alter", "table", ref rest @ ..]
-                if rest
-                    .windows(2)
-                    .any(|pair| pair[0] == "drop" && !among(pair[1], NOT_COLUMNS)) =>
-            {
-                self.lose(
-                    "deletes a column of the table {}, with its data",
-                    rest,
-                    false,
-                );
-            }
+            ["alter", "table", ref rest @ ..] if drops_column(rest) => self.lose(
+                "deletes a column of the table {}, with its data",
+                rest,
+                Loss::Part,
+            ),
             ["alter", "user" | "role", ref rest @ ..] => {
                 self.changes_password |= rest.contains(&"password") || rest.contains(&"identified")
             }
             ["explain", ref rest @ ..] if !rest.contains(&"analyze") => {}
-            ["with" | "explain", ref rest @ ..] => {
-                let starts = |at: &usize| {
-                    among(rest[*at], "delete update") && among(rest[*at - 1], "( ) analyze verbose")
-                };
-                // Each ends where the next starts, so that many of them cost no more than one long one.
-                let starts: Vec<usize> =
-                    (1..rest.len()).filter(starts).chain([rest.len()]).collect();
-                starts
-                    .windows(2)
-                    .for_each(|pair| self.statement(&rest[pair[0]..pair[1]]));
+            ["with" | "explain", ref rest @ ..] => self.inner_statements(rest),
+            _ => {}
+        }
+    }
+
+    /// `words` are those after `drop`.
+    fn drop_statement(&mut self, words: &[&str]) {
+        match *words {
+            ["table", ref names @ ..] => {
+                self.drop_each("deletes the table {} and all its rows", names)
+            }
+            ["database" | "schema" | "keyspace", ref name @ ..] => {
+                self.lose("deletes the whole database {}", name, Loss::Drop)
+            }
+            ["owned", ..] => self.lose(
+                "deletes everything that a database user owns",
+                &[],
+                Loss::Drop,
+            ),
+            ["user" | "role", ref name @ ..] => {
+                self.lose("deletes the database user {}", name, Loss::Part)
+            }
+            ["type" | "extension" | "domain", ref name @ .., "cascade"] => {
+                self.lose("deletes every column that uses {}", name, Loss::Part)
             }
             _ => {}
         }
     }
+
+    /// The deletes and updates inside `with` or `explain analyze`.
+    fn inner_statements(&mut self, words: &[&str]) {
+        let is_start = |at: &usize| {
+            among(words[*at], "delete update") && among(words[*at - 1], "( ) analyze verbose")
+        };
+        let mut bounds: Vec<usize> = (1..words.len()).filter(is_start).collect();
+        bounds.push(words.len());
+
+        // Each ends where the next starts, so that many of them cost no more than one long one.
+        for pair in bounds.windows(2) {
+            self.statement(&words[pair[0]..pair[1]]);
+        }
+    }
+
+    fn drop_each(&mut self, change: &str, names: &[&str]) {
+        for name in names.split(|word| *word == ",") {
+            self.lose(change, name, Loss::Drop);
+        }
+    }
+
+    /// `{}` in `change` stands for the name that `words` start with.
+    fn lose(&mut self, change: &str, words: &[&str], loss: Loss) {
+        let name = leading_name(words);
+        if !self.created.contains(&name) {
+            self.losses.push((change.replace("{}", &name), loss));
+        }
+    }
 }
 
-/// Whether a string after these words is run as SQL.
-fn executes_next(words: &[String], is_in_block: bool) -> bool {
-    match words {
-        [.., verb, how]
-            if among(verb, "exec execute") && among(how, "( immediate sp_executesql") =>
-        {
-            true
-        }
-        _ => is_in_block && words.iter().rev().take(3).any(|word| word == "execute"),
+/// The first name among the words, with its schema. Empty if there is none.
+fn leading_name(words: &[&str]) -> String {
+    let is_keyword = |word: &&&str| among(word, "if exists table only from or ignore low_priority");
+    let keywords = words.iter().take_while(is_keyword).count();
+    match words[keywords..] {
+        [schema, ".", name, ..] => format!("{schema}.{name}"),
+        [name, ..] => name.to_owned(),
+        [] => String::new(),
     }
+}
+
+fn drops_column(words: &[&str]) -> bool {
+    words
+        .windows(2)
+        .any(|pair| pair[0] == "drop" && !among(pair[1], NOT_COLUMNS))
+}
+
+/// Whether a string after these words is run as SQL. At a depth above 0 they are in a procedure's body.
+fn executes_next(words: &[String], depth: usize) -> bool {
+    if let [.., verb, how] = words
+        && among(verb, "exec execute")
+        && among(how, "( immediate sp_executesql")
+    {
+        return true;
+    }
+    depth > 0 && words.iter().rev().take(3).any(|word| word == "execute")
 }
 
 /// Whether the statement has a condition of its own that can be false.
@@ -255,22 +317,21 @@ fn is_filtered(words: &[&str]) -> bool {
         match *word {
             _ if depth < 0 => return false,
             "limit" | "join" if depth == 0 => return true,
-            "where" if depth == 0 => {
-                let condition: Vec<&str> = words[at + 1..]
-                    .iter()
-                    .copied()
-                    .take_while(|word| !among(word, "returning )"))
-                    .collect();
-                return !matches!(
-                    condition.as_slice(),
-                    ["true" | "1"]
-                        | ["1", "=", "1"]
-                        | ["id", ">" | ">=", "0"]
-                        | ["id", "is", "not", "null"]
-                );
-            }
+            "where" if depth == 0 => return !is_always_true(&words[at + 1..]),
             _ => {}
         }
     }
     false
+}
+
+/// Knows only the usual ways to write a `where` that takes every row.
+fn is_always_true(after_where: &[&str]) -> bool {
+    let length = after_where
+        .iter()
+        .take_while(|word| !among(word, "returning )"))
+        .count();
+    matches!(
+        after_where[..length],
+        ["true" | "1"] | ["1", "=", "1"] | ["id", ">" | ">=", "0"] | ["id", "is", "not", "null"]
+    )
 }
