@@ -11,7 +11,9 @@ pub enum Token {
     Joined(Vec<Token>),
     /// `(...)`, `$(...)` or `@(...)`.
     Group(Vec<Token>),
+    /// `{...}` or `@{...}`.
     Block(Vec<Token>),
+    /// `>` and its kin. The next token is the file.
     Redirect {
         append: bool,
         stdout: bool,
@@ -19,87 +21,105 @@ pub enum Token {
     Pipe,
     /// `&&` or `||`.
     Connector,
+    /// `;` or the end of a line.
     End,
 }
 
 pub enum Error {
+    /// A quote, comment or bracket has no partner.
     Unclosed,
+    /// Brackets nest deeper than [`shell::MAX_DEPTH`].
     TooDeep,
 }
 
+/// Comments, commas and `2>&1` leave no token.
 pub fn read(mut text: &str) -> Result<Vec<Token>, Error> {
     until(&mut text, None, 0)
 }
 
+/// The tokens up to the closing bracket, or with `None` up to the end of the text.
 fn until(text: &mut &str, closer: Option<char>, depth: usize) -> Result<Vec<Token>, Error> {
     if depth > shell::MAX_DEPTH {
         return Err(Error::TooDeep);
     }
+
     let mut tokens = Vec::new();
     loop {
-        *text = text.trim_start_matches([' ', '\t', '\r', ',']);
-        let Some(first) = text.chars().next() else {
-            return if closer.is_some() {
-                Err(Error::Unclosed)
-            } else {
-                Ok(tokens)
-            };
+        skip_blanks(text)?;
+        let next = text.chars().next();
+        if next == closer {
+            eat(text, &[")", "}"]);
+            return Ok(tokens);
+        }
+        let first = match next {
+            None | Some(')' | '}') => return Err(Error::Unclosed),
+            Some(first) => first,
         };
-        let mut eat = |starts: &[&str]| {
-            starts
-                .iter()
-                .find_map(|start| text.strip_prefix(start))
-                .map(|rest| *text = rest)
-                .is_some()
-        };
-        let token = if eat(&["`\r\n", "`\n", "2>&1", "*>&1"]) {
-            continue;
-        } else if eat(&["&&", "||"]) {
-            Token::Connector
-        } else if eat(&[";", "\n"]) {
-            if matches!(tokens.last(), Some(Token::Pipe | Token::Connector)) {
-                continue;
-            }
-            Token::End
-        } else if eat(&["|"]) {
-            Token::Pipe
-        } else if eat(&[">>", "2>>", "*>>"]) {
-            Token::Redirect {
-                append: true,
-                stdout: first != '2',
-            }
-        } else if eat(&[">", "2>", "*>"]) {
-            Token::Redirect {
-                append: false,
-                stdout: first != '2',
-            }
-        } else if eat(&["(", "$(", "@("]) {
-            group(text, depth + 1)?
-        } else if eat(&["{", "@{"]) {
-            Token::Block(until(text, Some('}'), depth + 1)?)
-        } else if eat(&[")", "}"]) {
-            return if closer == Some(first) {
-                Ok(tokens)
-            } else {
-                Err(Error::Unclosed)
-            };
-        } else if eat(&["<#"]) {
-            take_through(text, "#>")?;
-            continue;
-        } else if eat(&["#"]) {
-            *text = &text[text.find('\n').unwrap_or(text.len())..];
-            continue;
-        } else if eat(&["@'"]) {
-            Token::Literal(take_through(text, "\n'@")?)
-        } else if eat(&["@\""]) {
-            Token::Expandable(take_through(text, "\n\"@")?)
-        } else if eat(&["'", "\""]) {
-            quoted(text, first)?
-        } else {
-            argument(text)?
-        };
-        tokens.push(token);
+
+        let token = token(text, first, depth)?;
+        let goes_on =
+            token == Token::End && matches!(tokens.last(), Some(Token::Pipe | Token::Connector));
+        if !goes_on {
+            tokens.push(token);
+        }
     }
+}
+
+/// Moves past whatever leaves no token.
+fn skip_blanks(text: &mut &str) -> Result<(), Error> {
+    loop {
+        *text = text.trim_start_matches([' ', '\t', '\r', ',']);
+        if eat(text, &["<#"]) {
+            take_through(text, "#>")?;
+        } else if eat(text, &["#"]) {
+            *text = &text[text.find('\n').unwrap_or(text.len())..];
+        } else if !eat(text, &["`\r\n", "`\n", "2>&1", "*>&1"]) {
+            return Ok(());
+        }
+    }
+}
+
+/// `first` is the text's first character.
+fn token(text: &mut &str, first: char, depth: usize) -> Result<Token, Error> {
+    let stdout = first != '2';
+    Ok(if eat(text, &["&&", "||"]) {
+        Token::Connector
+    } else if eat(text, &[";", "\n"]) {
+        Token::End
+    } else if eat(text, &["|"]) {
+        Token::Pipe
+    } else if eat(text, &[">>", "2>>", "*>>"]) {
+        Token::Redirect {
+            append: true,
+            stdout,
+        }
+    } else if eat(text, &[">", "2>", "*>"]) {
+        Token::Redirect {
+            append: false,
+            stdout,
+        }
+    } else if eat(text, &["(", "$(", "@("]) {
+        group(text, depth + 1)?
+    } else if eat(text, &["{", "@{"]) {
+        Token::Block(until(text, Some('}'), depth + 1)?)
+    } else if eat(text, &["@'"]) {
+        Token::Literal(take_through(text, "\n'@")?)
+    } else if eat(text, &["@\""]) {
+        Token::Expandable(take_through(text, "\n\"@")?)
+    } else if eat(text, &["'", "\""]) {
+        quoted(text, first)?
+    } else {
+        argument(text)?
+    })
+}
+
+/// Moves past the first of these that the text starts with, and says whether there was one.
+fn eat(text: &mut &str, starts: &[&str]) -> bool {
+    let Some(rest) = starts.iter().find_map(|start| text.strip_prefix(start)) else {
+        return false;
+    };
+    *text = rest;
+    true
 }
 
 /// What is in parentheses makes one value with the members and calls that are attached to it.
@@ -110,11 +130,11 @@ fn group(text: &mut &str, depth: usize) -> Result<Token, Error> {
         .is_some_and(|name| name.starts_with(char::is_alphabetic))
     {
         parts.push(word(text));
-        if let Some(rest) = text.strip_prefix('(') {
-            *text = rest;
+        if eat(text, &["("]) {
             parts.push(Token::Group(until(text, Some(')'), depth)?));
         }
     }
+
     Ok(if parts.len() == 1 {
         parts.remove(0)
     } else {
@@ -128,6 +148,7 @@ fn take_through(text: &mut &str, end: &str) -> Result<String, Error> {
     Ok(inside.to_owned())
 }
 
+/// The text starts after the opening quote.
 fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
     let mut content = String::new();
     let mut characters = text.chars();
@@ -136,6 +157,7 @@ fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
             '`' if quote == '"' => {
                 content.push(match characters.next().ok_or(Error::Unclosed)? {
                     'n' => '\n',
+                    // A look-alike, so that it is not taken for a variable later.
                     '$' => '＄',
                     other => other,
                 })
@@ -147,6 +169,7 @@ fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
             other => content.push(other),
         }
     }
+
     *text = characters.as_str();
     Ok(if quote == '"' {
         Token::Expandable(content)
@@ -185,6 +208,7 @@ fn argument(text: &mut &str) -> Result<Token, Error> {
     Ok(Token::Joined(parts))
 }
 
+/// Takes at least one character, so that reading always moves on.
 fn word(text: &mut &str) -> Token {
     let is_variable = text.starts_with('$');
     let ends = |c: char| {
@@ -193,12 +217,14 @@ fn word(text: &mut &str) -> Token {
             || (is_variable && c == '=')
             || (!text.starts_with("${") && "{}".contains(c))
     };
+
     let first = text.chars().next().map_or(0, char::len_utf8);
     let length = if text.starts_with('=') {
         1
     } else {
         text[first..].find(ends).map_or(text.len(), |at| first + at)
     };
+
     let (word, rest) = text.split_at(length);
     *text = rest;
     Token::Word(word.to_owned())

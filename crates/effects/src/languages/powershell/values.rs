@@ -6,78 +6,93 @@ use crate::args::among;
 use crate::holes::{Source, UNKNOWN, derived, is_known};
 use crate::state::Player;
 
+/// What `.name` and `[index]` after a variable mean.
+#[derive(Clone, Copy, PartialEq)]
+enum Members {
+    /// In a bare word that starts with the variable.
+    Read,
+    /// In a string, or further on in a word.
+    AreText,
+}
+
 impl Session<'_, '_> {
-    /// Values with their members and operators, and no command.
+    /// Prints values with their members and operators, where there is no command.
     pub(super) fn expression(&mut self, tokens: &[Token]) {
-        let is_one_of = |token: &Token, list: &str| matches!(token, Token::Word(word) if among(&word.to_lowercase(), list));
-        let is_download = |token: &Token| matches!(token, Token::Word(word) if word.to_lowercase().contains(".download"));
         if let Some(at) = tokens.iter().position(is_download)
             && let Some(Token::Group(arguments)) = tokens.get(at + 1)
         {
             self.values(&tokens[..at]);
-            let mut words = [vec!["irm".to_owned()], self.values(arguments)].concat();
-            if words.len() > 2 {
-                words.insert(2, "-outfile".to_owned());
-            }
-            return cmdlets::run(self.tracer, &words);
+            return self.download(arguments);
         }
-        let is_member =
-            |token: &&Token| matches!(token, Token::Word(word) if word.starts_with('.'));
+
         let words: Vec<String> = tokens
             .iter()
             .filter(|token| !is_member(token))
             .flat_map(|token| self.value(token))
             .collect();
+
         // Comparing one value gives true or false. Comparing a file's lines gives those that match.
+        let is_content =
+            |word: &String| matches!(self.tracer.holes.sole(word), Some(Source::Content(_)));
         let is_lines = matches!(tokens, [first @ Token::Group(_), ..] if !is_raw(first))
-            && words.first().is_some_and(|first| {
-                matches!(self.tracer.holes.sole(first), Some(Source::Content(_)))
-            });
+            && words.first().is_some_and(is_content);
         let hides = |token: &Token| {
             is_one_of(token, ".length .count .contains .startswith .endswith")
                 || (!is_lines && is_one_of(token, "-eq -ne -match -like"))
         };
         if tokens.iter().any(hides) {
-            self.tracer.print_unknown();
-        } else {
-            for word in words {
-                self.tracer.print(&format!("{word}\n"));
-            }
+            return self.tracer.print_unknown();
         }
+
+        for word in words {
+            self.tracer.print(&format!("{word}\n"));
+        }
+    }
+
+    /// A web client's `.DownloadString(address)` or `.DownloadFile(address, file)`.
+    fn download(&mut self, arguments: &[Token]) {
+        let mut words = vec!["irm".to_owned()];
+        words.extend(self.values(arguments));
+        if words.len() > 2 {
+            words.insert(2, "-outfile".to_owned());
+        }
+        cmdlets::run(self.tracer, &words);
     }
 
     pub(super) fn values(&mut self, tokens: &[Token]) -> Vec<String> {
         tokens.iter().flat_map(|token| self.value(token)).collect()
     }
 
+    /// The words that a token stands for: one for each item of a list, and none for punctuation or a block.
     pub(super) fn value(&mut self, token: &Token) -> Vec<String> {
         match token {
             Token::Literal(text) => vec![text.clone()],
-            Token::Word(text) if text.starts_with('$') => self
-                .interpolate(text, true)
-                .lines()
-                .map(str::to_owned)
-                .collect(),
-            Token::Word(text)
-                if text.starts_with('@')
-                    && self
-                        .tracer
-                        .variables
-                        .get(variable_key(&text[1..]))
-                        .is_some() =>
-            {
+            Token::Word(text) if text.starts_with('$') => {
+                lines(&self.interpolate(text, Members::Read))
+            }
+            Token::Word(text) if self.is_splat(text) => {
                 self.value(&Token::Word(text.replacen('@', "$", 1)))
             }
-            Token::Word(text) | Token::Expandable(text) => vec![self.interpolate(text, false)],
+            Token::Word(text) | Token::Expandable(text) => {
+                vec![self.interpolate(text, Members::AreText)]
+            }
             Token::Joined(parts) => vec![self.values(parts).concat()],
-            Token::Group(inner) => self.output_of(inner).lines().map(str::to_owned).collect(),
+            Token::Group(inner) => lines(&self.output_of(inner)),
             _ => Vec::new(),
         }
     }
 
+    /// `@name` hands on a variable's items, if there is such a variable.
+    fn is_splat(&mut self, word: &str) -> bool {
+        let Some(name) = word.strip_prefix('@') else {
+            return false;
+        };
+        self.tracer.variables.get(variable_key(name)).is_some()
+    }
+
     /// `$list[index]`
     fn item(&mut self, list: &str, index: &str) -> String {
-        let mut items: Vec<String> = list.lines().map(str::to_owned).collect();
+        let mut items = lines(list);
         match index.parse::<usize>() {
             _ if !is_known(list) => derived(list),
             Ok(at) if at < items.len() => items.swap_remove(at),
@@ -85,68 +100,98 @@ impl Session<'_, '_> {
         }
     }
 
-    /// Only a variable that starts a bare word has properties.
-    pub(super) fn interpolate(&mut self, text: &str, has_properties: bool) -> String {
-        let (mut result, mut rest) = (String::new(), text);
+    /// The text with its variables and `$(...)` filled in.
+    fn interpolate(&mut self, text: &str, members: Members) -> String {
+        let mut result = String::new();
+        let mut rest = text;
         while let Some((before, after)) = rest.split_once('$') {
             result += before;
-            if let Some((inner, after)) = after
-                .strip_prefix('(')
-                .and_then(|open| open.split_once(')'))
+
+            if let Some(open) = after.strip_prefix('(')
+                && let Some((inner, after)) = open.split_once(')')
             {
-                let inner = inner.to_owned() + &")".repeat(inner.matches('(').count());
-                result += self
-                    .capture(|session| session.deeper(|session| session.evaluate(&inner)))
-                    .1
-                    .trim_end();
+                result += self.subexpression(inner).trim_end();
                 rest = after;
                 continue;
             }
-            let after = after.trim_start_matches('{');
-            let (name, after) = after.split_at(
-                after
-                    .find(|c: char| !c.is_alphanumeric() && c != '_' && c != ':')
-                    .unwrap_or(after.len()),
-            );
-            let value = match name.to_lowercase().as_str() {
-                "home" | "env:userprofile" | "env:home" => self.tracer.variable("HOME"),
-                "env:temp" | "env:tmp" => "/tmp".to_owned(),
-                "pwd" => self.tracer.variable("PWD"),
-                "profile" => self.tracer.variable("HOME") + "/.config/powershell/profile.ps1",
-                "null" => String::new(),
-                "psitem" => self.interpolate("$_", false),
-                "true" | "false" => name.to_lowercase(),
-                lower if lower.starts_with("env:") => {
-                    self.tracer.variable(&name[4..].to_uppercase())
-                }
-                _ => self
-                    .tracer
-                    .variables
-                    .get(variable_key(name))
-                    .map_or_else(|| UNKNOWN.to_owned(), |value| value.to_string()),
-            };
-            if let Some((index, _)) = after
-                .strip_prefix('[')
-                .and_then(|open| open.split_once(']'))
-                .filter(|_| has_properties)
-            {
-                return result + &self.item(&value, index);
-            }
 
-            let property = after
-                .strip_prefix('.')
-                .filter(|_| has_properties && !after.contains(['/', '\\']))
-                .map(str::to_lowercase);
-            match property.as_deref() {
-                Some("length" | "count" | "name") => return result + UNKNOWN,
-                Some("fullname" | "path") => return result + &value,
-                Some(_) => return result + &derived(&value),
-                None => result += &value,
+            let (name, after) = split_name(after.trim_start_matches('{'));
+            let value = self.variable_text(name);
+            if members == Members::Read
+                && let Some(member) = self.member(&value, after)
+            {
+                return result + &member;
             }
+            result += &value;
             rest = after.strip_prefix('}').unwrap_or(after);
         }
         result + rest
     }
+
+    /// What `$(...)` prints. `inner` stops at the first `)`, so the brackets that it opens are closed here.
+    fn subexpression(&mut self, inner: &str) -> String {
+        let closed = inner.to_owned() + &")".repeat(inner.matches('(').count());
+        let (_, output) =
+            self.capture(|session| session.deeper(|session| session.evaluate(&closed)));
+        output
+    }
+
+    fn variable_text(&mut self, name: &str) -> String {
+        match name.to_lowercase().as_str() {
+            "home" | "env:userprofile" | "env:home" => self.tracer.variable("HOME"),
+            "env:temp" | "env:tmp" => "/tmp".to_owned(),
+            "pwd" => self.tracer.variable("PWD"),
+            "profile" => self.tracer.variable("HOME") + "/.config/powershell/profile.ps1",
+            "null" => String::new(),
+            "psitem" => self.variable_text("_"),
+            "true" | "false" => name.to_lowercase(),
+            lower if lower.starts_with("env:") => self.tracer.variable(&name[4..].to_uppercase()),
+            _ => match self.tracer.variables.get(variable_key(name)) {
+                Some(value) => value.to_string(),
+                None => UNKNOWN.to_owned(),
+            },
+        }
+    }
+
+    /// The item or property of `value` that `after` asks for. `None` if it is plain text, or the rest of a path.
+    fn member(&mut self, value: &str, after: &str) -> Option<String> {
+        if let Some(open) = after.strip_prefix('[') {
+            let (index, _) = open.split_once(']')?;
+            return Some(self.item(value, index));
+        }
+        if after.contains(['/', '\\']) {
+            return None;
+        }
+
+        let property = after.strip_prefix('.')?.to_lowercase();
+        Some(match property.as_str() {
+            "length" | "count" | "name" => UNKNOWN.to_owned(),
+            "fullname" | "path" => value.to_owned(),
+            _ => derived(value),
+        })
+    }
+}
+
+/// A variable's name, and what follows it.
+fn split_name(text: &str) -> (&str, &str) {
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+    text.split_at(end.unwrap_or(text.len()))
+}
+
+fn lines(text: &str) -> Vec<String> {
+    text.lines().map(str::to_owned).collect()
+}
+
+fn is_one_of(token: &Token, list: &str) -> bool {
+    matches!(token, Token::Word(word) if among(&word.to_lowercase(), list))
+}
+
+fn is_download(token: &Token) -> bool {
+    matches!(token, Token::Word(word) if word.to_lowercase().contains(".download"))
+}
+
+fn is_member(token: &Token) -> bool {
+    matches!(token, Token::Word(word) if word.starts_with('.'))
 }
 
 /// Whether a file is read as one string.
