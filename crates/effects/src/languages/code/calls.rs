@@ -1,24 +1,20 @@
-//! Calls of library functions, known by their dotted names.
+//! Call expressions: what is called, with which arguments, and the callbacks that it runs.
 
 use tree_sitter::Node;
 
-use super::statements::module_name;
-use super::value::{Value, join_paths, resolve_paths};
+use super::value::Value;
 use super::{Language, Walker};
 use crate::args::among;
-use crate::holes::{DECODED, UNKNOWN, derived};
-use crate::state::with_home;
+use crate::holes::{UNKNOWN, derived};
 
 /// Functions that take a callback to run later, on an event or a request.
-const DEFERRING: &str = "get post put patch delete all use on once route command action createServer serve addEventListener describe \
-    it test schedule setInterval handler mutation query subscribe tool";
-/// Functions whose result shows whatever went into them.
-const TRANSPARENT: &str = "str repr dict bytes enumerate String json.dumps json.loads json.load JSON.stringify JSON.parse \
-    Buffer.from base64.b64encode btoa yaml.safe_load yaml.load tomllib.load tomllib.loads dotenv.parse Object.entries Object.values util.inspect";
+const DEFERRING: &str = "get post put patch delete all use on once route command action createServer serve \
+    addEventListener describe it test schedule setInterval handler mutation query subscribe tool";
 
 /// How many items of a growing list keep their places.
 const KEPT_ITEMS: usize = 64;
 
+/// The arguments of one call.
 pub(super) struct Call {
     pub arguments: Vec<Value>,
     /// Python's keyword arguments, or JavaScript's options object.
@@ -26,6 +22,7 @@ pub(super) struct Call {
 }
 
 impl Call {
+    /// Unknown if there is no argument at this position.
     pub fn text(&self, index: usize) -> String {
         self.arguments
             .get(index)
@@ -40,276 +37,220 @@ impl Call {
         self.options.get(name).map(Value::text)
     }
 
+    /// Whether the option is given as a literal `true`.
     pub fn is_set(&self, name: &str) -> bool {
         self.options.get(name).is_some_and(Value::is_true)
     }
 }
 
+/// What a call expression calls.
+struct Callee<'a> {
+    node: Node<'a>,
+    /// What stands before the last dot. `None` for a plain function.
+    receiver: Option<Value>,
+    /// The last part of the name, as it is written.
+    method: &'a str,
+    function: Value,
+}
+
+impl Callee<'_> {
+    /// Whether its callbacks only run after the program has started up.
+    fn defers(&self, call: &Call) -> bool {
+        if let Value::Name(name) = &self.function {
+            let is_request = name.starts_with("http") && self.method == "get";
+            let is_exit_handler = name.starts_with("process.on") && call.text(0) == "exit";
+            if is_request || is_exit_handler {
+                return false;
+            }
+        }
+        among(self.method, DEFERRING)
+    }
+}
+
 impl<'a> Walker<'a, '_, '_> {
+    /// Plays a call or a `new`, and gives its result.
     pub(super) fn call(&mut self, node: Node<'a>) -> Value {
-        let Some(callee) = node
-            .child_by_field_name("function")
-            .or(node.child_by_field_name("constructor"))
-        else {
+        let Some(callee) = self.callee(node) else {
             return Value::Unknown;
         };
-        let receiver = callee
-            .child_by_field_name("object")
-            .filter(|_| !callee.kind().starts_with("subscript"))
-            .map(|object| self.eval(object));
-        let method = self
-            .text(callee)
-            .rsplit(['.', '?'])
-            .next()
-            .unwrap_or_default()
-            .trim();
-        let function = match &receiver {
-            Some(object @ (Value::Name(_) | Value::Object(_))) => {
-                self.member(object.clone(), method)
-            }
-            Some(_) => Value::Unknown,
-            None if callee.kind() == "import" => Value::Name("require".to_owned()),
-            None => self.eval(callee),
-        };
-        let (arguments, keywords) = match node.child_by_field_name("arguments") {
-            Some(list) if among(list.kind(), "arguments argument_list") => self.items(list),
-            Some(only) => (vec![self.eval(only)], Vec::new()),
-            None => Default::default(),
-        };
-        let last_object = arguments
-            .iter()
-            .rfind(|argument| matches!(argument, Value::Object(_)))
-            .filter(|_| self.language == Language::JavaScript);
-        let call = Call {
-            options: last_object.cloned().unwrap_or(Value::Object(keywords)),
-            arguments,
-        };
+        let call = self.call_arguments(node);
         if self.file.is_some() {
             self.tracer.set_line(node.start_position().row + 1);
         }
-        let known = match &function {
+
+        let from_library = match &callee.function {
             Value::Function(own) => return self.invoke(*own, &call.arguments, &call.options),
             Value::Name(name) => {
                 self.note_call(name.rsplit('.').next().unwrap_or(name), &call.arguments);
                 self.library_call(name, &call)
             }
             _ => {
-                self.note_call(method, &call.arguments);
+                self.note_call(callee.method, &call.arguments);
                 None
             }
         };
-        // A method that wraps another often shares its name, as `execute` does with a cursor's.
-        if let (None, Some(receiver), Some(own)) = (&known, &receiver, self.methods.get(method))
-            && !matches!(receiver, Value::Text(_) | Value::File(_))
-            && !self.running.contains(own)
-        {
-            return self.invoke(*own, &call.arguments, &call.options);
-        }
-        if let Some(mut items) = receiver
-            .as_ref()
-            .and_then(|list| list.grown(method, &call.arguments))
-        {
-            // Each addition copies the list, so the end of a long one is folded into one item that stands for it.
-            if items.len() > 2 * KEPT_ITEMS {
-                let end = items
-                    .split_off(KEPT_ITEMS)
-                    .iter()
-                    .map(Value::text)
-                    .collect();
-                items.push(Value::Text(self.tracer.one_of(end)));
+        if from_library.is_none() {
+            if let Some(own) = self.own_method(&callee) {
+                return self.invoke(own, &call.arguments, &call.options);
             }
-            self.assign(self.field_text(callee, "object"), Value::List(items));
+            self.load_into_parser(&callee, &call);
         }
-        // A parser such as Python's configparser takes the file's content into itself.
-        if let (
-            None,
-            "read" | "read_file",
-            Some(Value::Unknown),
-            [Value::Text(path) | Value::File(path)],
-        ) = (&known, method, &receiver, &call.arguments[..])
+        self.grow_list(&callee, &call);
+
+        let receiver = callee.receiver.as_ref().unwrap_or(&Value::Unknown);
+        let result = from_library
+            .or_else(|| self.method_call(receiver, callee.method, self.text(callee.node), &call));
+        let from_callback = self.run_callbacks(&callee, &call, result.as_ref());
+        from_callback.or(result).unwrap_or(Value::Unknown)
+    }
+
+    fn callee(&mut self, call: Node<'a>) -> Option<Callee<'a>> {
+        let node = call
+            .child_by_field_name("function")
+            .or(call.child_by_field_name("constructor"))?;
+        let method = self
+            .text(node)
+            .rsplit(['.', '?'])
+            .next()
+            .unwrap_or_default()
+            .trim();
+        let receiver = match node.child_by_field_name("object") {
+            Some(object) if !node.kind().starts_with("subscript") => Some(self.eval(object)),
+            _ => None,
+        };
+
+        let function = match &receiver {
+            Some(object @ (Value::Name(_) | Value::Object(_))) => {
+                self.member(object.clone(), method)
+            }
+            Some(_) => Value::Unknown,
+            None if node.kind() == "import" => Value::Name("require".to_owned()),
+            None => self.eval(node),
+        };
+        Some(Callee {
+            node,
+            receiver,
+            method,
+            function,
+        })
+    }
+
+    fn call_arguments(&mut self, call: Node<'a>) -> Call {
+        let (arguments, keywords) = match call.child_by_field_name("arguments") {
+            Some(list) if among(list.kind(), "arguments argument_list") => self.items(list),
+            Some(only) => (vec![self.eval(only)], Vec::new()),
+            None => Default::default(),
+        };
+
+        let last_object = arguments
+            .iter()
+            .rfind(|argument| matches!(argument, Value::Object(_)));
+        let options = match (self.language, last_object) {
+            (Language::JavaScript, Some(object)) => object.clone(),
+            _ => Value::Object(keywords),
+        };
+        Call { arguments, options }
+    }
+
+    /// The method of one of the script's own classes that this is taken to call.
+    fn own_method(&self, callee: &Callee) -> Option<usize> {
+        if matches!(
+            callee.receiver,
+            None | Some(Value::Text(_) | Value::File(_))
+        ) {
+            return None;
+        }
+
+        // A method that wraps another often shares its name, as `execute` does with a cursor's.
+        self.methods
+            .get(callee.method)
+            .copied()
+            .filter(|own| !self.running.contains(own))
+    }
+
+    /// A parser such as Python's configparser takes the file's content into itself.
+    fn load_into_parser(&mut self, callee: &Callee, call: &Call) {
+        if among(callee.method, "read read_file")
+            && callee.receiver == Some(Value::Unknown)
+            && let [Value::Text(path) | Value::File(path)] = &call.arguments[..]
             && self.tracer.is_folder(path) == Some(false)
         {
             let content = Value::Text(derived(&self.read(path).text()));
-            self.assign(self.field_text(callee, "object"), content);
+            self.assign(self.field_text(callee.node, "object"), content);
         }
-        let receiver = receiver.unwrap_or(Value::Unknown);
-        let result =
-            known.or_else(|| self.method_call(&receiver, method, self.text(callee), &call));
-        let is_deferred = among(method, DEFERRING)
-            && !matches!(&function, Value::Name(name) if (name.starts_with("http") && method == "get") || (name.starts_with("process.on") && call.text(0) == "exit"));
-        for argument in call.arguments.iter().filter(|_| !is_deferred) {
-            if matches!(
-                (argument, method),
-                (Value::Function(_), _) | (Value::Name(_), "then" | "forEach")
-            ) {
-                let handed = match (&result, method) {
-                    (Some(content), "readFile" | "readdir") => {
-                        vec![vec![Value::Unknown, content.clone()]]
-                    }
-                    (_, "then") => vec![vec![receiver.clone()]],
-                    _ => self
-                        .each(receiver.clone())
-                        .into_iter()
-                        .map(|item| vec![item])
-                        .collect(),
-                };
-                let results: Vec<Value> = handed
-                    .into_iter()
-                    .map(|arguments| self.call_back(argument, arguments))
-                    .collect();
-                if among(method, "map then") {
-                    return if method == "map" {
-                        Value::List(results)
-                    } else {
-                        results.into_iter().next().unwrap_or(Value::Unknown)
-                    };
-                }
+    }
+
+    fn grow_list(&mut self, callee: &Callee, call: &Call) {
+        let Some(list) = &callee.receiver else { return };
+        let Some(mut items) = list.grown(callee.method, &call.arguments) else {
+            return;
+        };
+
+        // Each addition copies the list, so the end of a long one is folded into one item that stands for it.
+        if items.len() > 2 * KEPT_ITEMS {
+            let end = items.drain(KEPT_ITEMS..).map(|item| item.text()).collect();
+            items.push(Value::Text(self.tracer.one_of(end)));
+        }
+        self.assign(self.field_text(callee.node, "object"), Value::List(items));
+    }
+
+    /// Plays the functions among the arguments. Gives a value where they make the call's result, as in `map`.
+    fn run_callbacks(
+        &mut self,
+        callee: &Callee,
+        call: &Call,
+        result: Option<&Value>,
+    ) -> Option<Value> {
+        if callee.defers(call) {
+            return None;
+        }
+
+        let is_callback = |argument: &&Value| match argument {
+            Value::Function(_) => true,
+            Value::Name(_) => among(callee.method, "then forEach"),
+            _ => false,
+        };
+        for callback in call.arguments.iter().filter(is_callback) {
+            let mut results = Vec::new();
+            for arguments in self.callback_arguments(callee, result) {
+                results.push(self.call_back(callback, arguments));
+            }
+
+            match callee.method {
+                "map" => return Some(Value::List(results)),
+                "then" => return Some(results.pop().unwrap_or(Value::Unknown)),
+                _ => {}
             }
         }
-        result.unwrap_or(Value::Unknown)
+        None
+    }
+
+    /// What a callback is handed, for each time that it is called.
+    fn callback_arguments(&mut self, callee: &Callee, result: Option<&Value>) -> Vec<Vec<Value>> {
+        let receiver = callee.receiver.clone().unwrap_or(Value::Unknown);
+        match (callee.method, result) {
+            // Node hands over an error first.
+            ("readFile" | "readdir", Some(content)) => vec![vec![Value::Unknown, content.clone()]],
+            ("then", _) => vec![vec![receiver]],
+            _ => self
+                .each(receiver)
+                .into_iter()
+                .map(|item| vec![item])
+                .collect(),
+        }
     }
 
     fn call_back(&mut self, callback: &Value, arguments: Vec<Value>) -> Value {
         match callback {
             Value::Function(own) => self.invoke(*own, &arguments, &Value::Unknown),
-            Value::Name(name) => self
-                .library_call(
-                    name,
-                    &Call {
-                        arguments,
-                        options: Value::Unknown,
-                    },
-                )
-                .unwrap_or(Value::Unknown),
+            Value::Name(name) => {
+                let call = Call {
+                    arguments,
+                    options: Value::Unknown,
+                };
+                self.library_call(name, &call).unwrap_or(Value::Unknown)
+            }
             _ => Value::Unknown,
         }
-    }
-
-    fn library_call(&mut self, name: &str, call: &Call) -> Option<Value> {
-        let name = name.strip_suffix("Sync").unwrap_or(name);
-        let first = call.text(0);
-        let text = match name {
-            "require" | "__import__" | "importlib.import_module"
-                if first.starts_with(['.', '/']) && first.ends_with(".json") =>
-            {
-                return Some(self.read(&first));
-            }
-            "require" | "__import__" | "importlib.import_module" => {
-                self.note_import(&crate::holes::shown(&module_name(&first)));
-                return Some(Value::Name(module_name(&first)));
-            }
-            "util.promisify" => return call.arguments.first().cloned(),
-            "os.getenv" | "os.environ.get" | "Deno.env.get" => {
-                let value = self.environment(&first);
-                let is_unset = matches!(
-                    self.tracer.holes.sole(&value.text()),
-                    Some(crate::holes::Source::Unset)
-                );
-                return Some(
-                    call.arguments
-                        .get(1)
-                        .filter(|_| is_unset)
-                        .cloned()
-                        .unwrap_or(value),
-                );
-            }
-            "os.environ.items" => {
-                return Some(Value::List(vec![Value::List(vec![
-                    Value::Unknown,
-                    Value::Text(crate::holes::ENVIRONMENT.to_owned()),
-                ])]));
-            }
-            "os.environ.copy" => return Some(Value::Name("os.environ".to_owned())),
-            "os.environ.values" | "Deno.env.toObject" => crate::holes::ENVIRONMENT.to_owned(),
-            "dotenv.dotenv_values" => {
-                return Some(self.read(if call.arguments.is_empty() {
-                    ".env"
-                } else {
-                    &first
-                }));
-            }
-            "dotenv.config" => {
-                return Some(Value::Object(vec![(
-                    "parsed".to_owned(),
-                    self.read(&call.option("path").unwrap_or_else(|| ".env".to_owned())),
-                )]));
-            }
-            "pathlib.Path" | "Path" | "pathlib.PurePath" if call.arguments.is_empty() => {
-                ".".to_owned()
-            }
-            "pathlib.Path" | "Path" | "pathlib.PurePath" | "os.path.join" | "path.resolve" => {
-                resolve_paths(&call.texts())
-            }
-            "path.join" => join_paths(&call.texts()),
-            "URL" | "url.URL" if call.arguments.len() == 2 => {
-                format!("{}/../{first}", call.text(1))
-            }
-            "os.path.abspath"
-            | "os.path.realpath"
-            | "os.path.normpath"
-            | "path.normalize"
-            | "url.fileURLToPath"
-            | "str"
-            | "String"
-            | "URL"
-            | "os.fspath"
-            | "urllib.request.Request"
-            | "textwrap.dedent"
-            | "shlex.quote"
-            | "sqlalchemy.text" => {
-                first
-                    + &call
-                        .option("data")
-                        .map_or_else(String::new, |data| format!("?{data}"))
-            }
-            "os.path.dirname" | "path.dirname" => first + "/..",
-            "os.path.expanduser" => with_home(self.tracer.machine, &first),
-            "os.path.expandvars" => first.replace("$HOME", &self.tracer.variable("HOME")),
-            "pathlib.Path.home" | "Path.home" | "os.homedir" => self.tracer.variable("HOME"),
-            "pathlib.Path.cwd" | "Path.cwd" | "os.getcwd" | "process.cwd" | "Deno.cwd" => {
-                self.tracer.variable("PWD")
-            }
-            "tempfile.gettempdir" | "os.tmpdir" => "/tmp".to_owned(),
-            "fs.mkdtemp" => self.tracer.fresh_name(if crate::holes::is_known(&first) {
-                &first
-            } else {
-                "/tmp/"
-            }),
-            "tempfile.mkstemp" => {
-                return Some(Value::List(vec![
-                    Value::Unknown,
-                    Value::Text(self.tracer.fresh_name("/tmp/")),
-                ]));
-            }
-            _ if name.starts_with("tempfile.") => self.tracer.fresh_name("/tmp/"),
-            "shlex.split" => {
-                return Some(Value::List(
-                    shlex::split(&first)?.into_iter().map(Value::Text).collect(),
-                ));
-            }
-            "base64.b64decode" | "atob" | "bytes.fromhex" | "zlib.decompress" | "codecs.decode" => {
-                derived(&(first + DECODED))
-            }
-            "Buffer.from" if among(&call.text(1), "base64 hex") => derived(&(first + DECODED)),
-            "list" | "sorted" | "Array.from" => {
-                return match call.arguments.first()? {
-                    // Of a table, these give only the keys.
-                    Value::Name(_) | Value::Object(_) => None,
-                    Value::File(path) => Some(self.read(path)),
-                    other => Some(other.clone()),
-                };
-            }
-            _ if among(name, TRANSPARENT) => match call.arguments.first() {
-                Some(Value::File(path)) => derived(&self.read(path).text()),
-                _ => derived(&first),
-            },
-            _ => {
-                return self
-                    .file_call(name, call)
-                    .or_else(|| self.process_call(name, call))
-                    .or_else(|| self.network_call(name, call));
-            }
-        };
-        Some(Value::Text(text))
     }
 }

@@ -1,42 +1,64 @@
 //! Notes where Python or JavaScript may do more than its effects say.
 
 use model::{Unfollowed, wording};
+use tree_sitter::Node;
 
-use super::Walker;
 use super::value::Value;
+use super::{Language, Walker, children};
 use crate::args::among;
 
 /// Modules of the standard libraries, which do nothing when they are loaded.
-const INERT_MODULES: &str = "argparse ast base64 collections csv dataclasses datetime functools glob hashlib io itertools json \
-    math os pathlib pprint re shlex shutil statistics string subprocess sys textwrap time tomllib typing urllib \
-    assert buffer child_process crypto fs path process url util";
+const INERT_MODULES: &str = "argparse ast base64 collections csv dataclasses datetime functools glob hashlib \
+    io itertools json math os pathlib pprint re shlex shutil statistics string subprocess sys textwrap time \
+    tomllib typing urllib assert buffer child_process crypto fs path process url util";
 /// Functions and methods that change nothing outside the program, or that have an effect when they do.
-const PURE: &str = "print pprint log len range enumerate zip sorted reversed list dict set tuple str repr int float bool sum \
-    min max any all abs round isinstance type format open read readline readlines read_text exists isfile isdir is_file \
-    is_dir listdir iterdir glob rglob getsize basename dirname abspath Path load loads dumps get items keys values append \
-    extend add pop update join split splitlines strip lstrip rstrip startswith endswith lower upper count find index sort \
-    search match findall sub compile group decode encode exit close Counter defaultdict require readFileSync existsSync \
-    readdirSync parse stringify String Number Set Map entries from isArray push slice map filter forEach includes trim \
+const PURE: &str = "print pprint log len range enumerate zip sorted reversed list dict set tuple str repr \
+    int float bool sum min max any all abs round isinstance type format open read readline readlines \
+    read_text exists isfile isdir is_file is_dir listdir iterdir glob rglob getsize basename dirname abspath \
+    Path load loads dumps get items keys values append extend add pop update join split splitlines strip \
+    lstrip rstrip startswith endswith lower upper count find index sort search match findall sub compile \
+    group decode encode exit close Counter defaultdict require readFileSync existsSync readdirSync parse \
+    stringify String Number Set Map entries from isArray push slice map filter forEach includes trim \
     toString startsWith endsWith toLowerCase toUpperCase test has resolve";
 
 impl Walker<'_, '_, '_> {
+    /// Loading a module runs its code, which is not read.
     pub(super) fn note_import(&mut self, module: &str) {
         let top = module.split(['.', '/']).next().unwrap_or(module);
-        // A file beside the script takes the place of Python's own module.
-        let is_shadowed = || {
-            let beside = self
-                .file
-                .and_then(|file| file.rsplit_once('/'))
-                .map_or(".", |(folder, _)| folder);
-            self.language == super::Language::Python
-                && self
-                    .tracer
-                    .is_folder(&format!("{beside}/{top}.py"))
-                    .is_some()
-        };
-        if !among(top, INERT_MODULES) || is_shadowed() {
+        if !among(top, INERT_MODULES) || self.is_shadowed(top) {
             self.tracer
                 .not_followed(Unfollowed::Import(module.to_owned()));
+        }
+    }
+
+    /// A file beside the script takes the place of Python's own module.
+    fn is_shadowed(&self, module: &str) -> bool {
+        let beside = self
+            .file
+            .and_then(|file| file.rsplit_once('/'))
+            .map_or(".", |(folder, _)| folder);
+        self.language == Language::Python
+            && self
+                .tracer
+                .is_folder(&format!("{beside}/{module}.py"))
+                .is_some()
+    }
+
+    /// For a part of an expression that is not played. Only a call in it could do anything.
+    pub(super) fn note_skipped(&mut self, part: Node) {
+        let mut pending = vec![part];
+        while let Some(node) = pending.pop() {
+            if let Some(callee) = node.child_by_field_name("function") {
+                let name = self.text(callee).rsplit('.').next().unwrap_or_default();
+                // Played, `open` has an effect that says whether it writes.
+                if name == "open" || !among(name, PURE) {
+                    self.tracer
+                        .not_followed(Unfollowed::Call(wording::shorten(name, 60)));
+                }
+            }
+            if self.tracer.spend(1) {
+                pending.extend(children(node));
+            }
         }
     }
 

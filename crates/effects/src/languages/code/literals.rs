@@ -2,11 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::value::{Value, resolve_paths};
+use super::value::Value;
 use super::{Language, Walker, children};
 use crate::args::among;
-use crate::holes::{UNKNOWN, derived, is_known};
-use crate::state::{Branching, Ending};
+use crate::holes::{derived, is_known};
 
 /// A few characters from either end of a secret identify it without giving it away.
 fn is_short_slice(written: &str) -> bool {
@@ -48,15 +47,11 @@ impl<'a> Walker<'a, '_, '_> {
             ),
             "attribute" | "member_expression" => {
                 let object = self.field(node, "object");
-                let name = self.field_text(
-                    node,
-                    if self.language == Language::Python {
-                        "attribute"
-                    } else {
-                        "property"
-                    },
-                );
-                self.member(object, name)
+                let field = match self.language {
+                    Language::Python => "attribute",
+                    Language::JavaScript => "property",
+                };
+                self.member(object, self.field_text(node, field))
             }
             "subscript" | "subscript_expression" => self.subscript(node),
             "binary_operator"
@@ -83,35 +78,13 @@ impl<'a> Walker<'a, '_, '_> {
         })
     }
 
-    fn choice(&mut self, node: Node<'a>) -> Option<Value> {
-        let (condition, yes, no) = match (self.language, &children(node)[..]) {
-            (Language::Python, &[yes, condition, no])
-            | (Language::JavaScript, &[condition, yes, no]) => (condition, yes, no),
-            _ => return None,
-        };
-        if let Value::Certain(holds) = self.eval(condition) {
-            return Some(self.eval(if holds { yes } else { no }));
-        }
-
-        let mut values = Vec::new();
-        self.either(vec![yes, no], |walker, side| {
-            values.push(walker.eval(side).text());
-            Ending::GoesOn
-        });
-        let are_known = values.iter().all(|value| is_known(value));
-        Some(Value::Text(if are_known {
-            self.tracer.one_of(values)
-        } else {
-            derived(&values.concat())
-        }))
-    }
-
     fn string(&mut self, node: Node<'a>) -> String {
         let is_raw = self
             .text(node)
             .split(['"', '\''])
             .next()
             .is_some_and(|prefix| prefix.contains(['r', 'R']));
+
         let mut text = String::new();
         for part in children(node) {
             text += &match part.kind() {
@@ -162,6 +135,7 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
+    /// A name that the script has not bound is taken for a global or a module.
     pub(super) fn lookup(&mut self, name: &str) -> Value {
         if let Some(value) = self.variable(name) {
             return value;
@@ -180,6 +154,7 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
+    /// `object.name`
     pub(super) fn member(&mut self, object: Value, name: &str) -> Value {
         match (object, name) {
             (Value::Name(base), _) => match (base.as_str(), name) {
@@ -230,6 +205,7 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
+    /// The value of an environment variable.
     pub(super) fn environment(&mut self, name: &str) -> Value {
         if is_known(name) {
             Value::Text(self.tracer.variable(name))
@@ -239,116 +215,33 @@ impl<'a> Walker<'a, '_, '_> {
     }
 
     fn subscript(&mut self, node: Node<'a>) -> Value {
-        let fields = if self.language == Language::Python {
-            ["value", "subscript"]
-        } else {
-            ["object", "index"]
+        let (object_field, key_field) = match self.language {
+            Language::Python => ("value", "subscript"),
+            Language::JavaScript => ("object", "index"),
         };
-        let (object, written) = (
-            self.field(node, fields[0]),
-            self.field_text(node, fields[1]),
-        );
-        let key = self.field(node, fields[1]).text();
+        let object = self.field(node, object_field);
+        let key = self.field(node, key_field).text();
+        let written_key = self.field_text(node, key_field);
+        let is_glimpse =
+            is_short_slice(written_key) && !is_lines(self.field_text(node, object_field));
+
         match (object, key.parse::<usize>()) {
-            (Value::Arguments { skipped }, Ok(index)) => self
-                .arguments_from(skipped + index)
-                .into_iter()
-                .next()
-                .unwrap_or(Value::Unknown),
+            (Value::Arguments { skipped }, Ok(index)) => {
+                let rest = self.arguments_from(skipped + index);
+                rest.into_iter().next().unwrap_or(Value::Unknown)
+            }
             (Value::Arguments { skipped }, _) => Value::Arguments {
-                skipped: skipped + written.trim_end_matches(':').parse().unwrap_or(0),
+                skipped: skipped + written_key.trim_end_matches(':').parse().unwrap_or(0),
             },
             (Value::List(items), Ok(index)) => {
                 items.into_iter().nth(index).unwrap_or(Value::Unknown)
             }
-            (Value::Text(_), _)
-                if is_short_slice(written) && !is_lines(self.field_text(node, fields[0])) =>
-            {
-                Value::Unknown
-            }
+            (Value::Text(_), _) if is_glimpse => Value::Unknown,
             (object @ (Value::Name(_) | Value::Object(_)), _) if is_known(&key) => {
                 self.member(object, &key)
             }
             (object @ Value::Name(_), _) => Value::Text(object.text()),
             (object, _) => self.part_of(&object.text(), &key),
-        }
-    }
-
-    fn binary(&mut self, node: Node<'a>) -> Value {
-        let operands = children(node);
-        let (Some(first), Some(second)) = (operands.first(), operands.get(1)) else {
-            return Value::Unknown;
-        };
-        let operator = self
-            .source
-            .get(first.end_byte()..second.start_byte())
-            .unwrap_or_default()
-            .trim();
-        let left = self.eval(*first);
-        if let Value::Certain(holds) = left
-            && among(operator, if holds { "or ||" } else { "and &&" })
-        {
-            return left;
-        }
-
-        let may_be_skipped =
-            among(operator, "and or && || ??") && !matches!(left, Value::Certain(_));
-        let right = if may_be_skipped {
-            self.maybe(|walker| walker.eval(*second))
-        } else {
-            self.eval(*second)
-        };
-        match (left, operator, right) {
-            (left, "+", right) => left.plus(right),
-            (left @ Value::Text(_), "/", right) | (left, "/", right @ Value::Text(_)) => {
-                Value::Text(resolve_paths(&[left.text(), right.text()]))
-            }
-            (Value::Text(format), "%", right) => {
-                let values = if let Value::List(items) = right {
-                    items
-                } else {
-                    vec![right]
-                };
-                Value::Text(
-                    values
-                        .iter()
-                        .fold(format, |text, value| text.replacen("%s", &value.text(), 1)),
-                )
-            }
-            (Value::Text(word), "in" | "not in", Value::Arguments { .. }) if is_known(&word) => {
-                match self.has_argument(&word) {
-                    Value::Certain(is_given) => Value::Certain(is_given == (operator == "in")),
-                    unknown => unknown,
-                }
-            }
-            (item, "in" | "not in", Value::List(items)) if self.language == Language::Python => {
-                match self.is_among(&item, &items) {
-                    Value::Certain(is_there) => Value::Certain(is_there == (operator == "in")),
-                    unknown => unknown,
-                }
-            }
-            (left, "==" | "===" | "!=" | "!==", right) => self
-                .argument_equals(&left, &right)
-                .map_or(Value::Unknown, |is_equal| {
-                    Value::Certain(is_equal == operator.starts_with('='))
-                }),
-            (left, "or" | "||" | "??", right) => {
-                let text = left.text();
-                let is_missing = text == UNKNOWN
-                    || matches!(
-                        self.tracer.holes.sole(&text),
-                        Some(crate::holes::Source::Unset)
-                    );
-                if (is_missing && matches!(right, Value::Text(_)))
-                    || matches!(left, Value::Certain(_))
-                {
-                    right
-                } else {
-                    left
-                }
-            }
-            (_, "and" | "&&", Value::Certain(false)) => Value::Certain(false),
-            _ => Value::Unknown,
         }
     }
 }

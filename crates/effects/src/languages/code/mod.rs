@@ -9,11 +9,14 @@ mod control;
 mod coverage;
 mod files;
 mod functions;
+mod library;
 mod literals;
 mod methods;
 mod network;
+mod operators;
 mod processes;
 mod scopes;
+mod services;
 mod statements;
 mod value;
 

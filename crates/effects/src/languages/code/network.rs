@@ -6,114 +6,126 @@ use super::Walker;
 use super::calls::Call;
 use super::value::Value;
 use crate::args::among;
-use crate::holes::{self, DOWNLOADED};
+use crate::holes::{self, DOWNLOADED, is_known};
 use crate::state::sqlite_file;
 
 const REQUESTS: &str = "requests httpx axios got ky fetch node-fetch urllib.request https http";
+const CONNECTING: &str = "connect create_engine MongoClient Pool Client createPool createConnection \
+    createClient Redis from_url Sequelize";
+const METHODS: &str = "get post put patch delete head urlopen urlretrieve";
 
-impl<'a> Walker<'a, '_, '_> {
+impl Walker<'_, '_, '_> {
+    /// `None` if the call makes neither a request nor a client for them. A database's address is noted.
     pub(super) fn network_call(&mut self, name: &str, call: &Call) -> Option<Value> {
-        let (module, function) = name
-            .rsplit_once('.')
-            .filter(|_| !among(name, REQUESTS))
-            .unwrap_or((name, "get"));
-        if !among(module, REQUESTS)
-            && among(
-                function,
-                "connect create_engine MongoClient Pool Client createPool createConnection createClient Redis from_url Sequelize",
-            )
-            || among(name, "postgres ioredis")
-        {
-            let address = ["connectionString", "host", "url"]
-                .iter()
-                .find_map(|key| call.option(key))
-                .or(call
-                    .arguments
-                    .first()
-                    .filter(|first| matches!(first, Value::Text(_)))
-                    .map(Value::text));
-            if let Some(address) = address
-                .filter(|address| crate::holes::is_known(address) && !address.starts_with("http"))
-            {
-                self.database = Some(match address.strip_prefix("sqlite:///") {
-                    Some(file) => sqlite_file(self.tracer, file),
-                    None => self
-                        .tracer
-                        .database_at(Some(address.as_str()).filter(|address| {
-                            !address.contains('=')
-                                || address.contains("host=")
-                                || address.contains("://")
-                        })),
-                });
-            }
+        let (owner, function) = match name.rsplit_once('.') {
+            Some(parts) if !among(name, REQUESTS) => parts,
+            _ => (name, "get"),
+        };
+        let is_library = among(owner, REQUESTS);
+        if (!is_library && among(function, CONNECTING)) || among(name, "postgres ioredis") {
+            self.connect(call);
             return None;
         }
-        // A client or session takes the same calls as its library.
-        if among(module, REQUESTS) && among(function, "Client AsyncClient Session create") {
-            return Some(Value::Name(format!(
-                "{module} {}",
-                call.option("base_url")
-                    .or(call.option("baseURL"))
-                    .unwrap_or_default()
-                    .replace('.', " ")
-            )));
+        if is_library && among(function, "Client AsyncClient Session create") {
+            return Some(client(owner, call));
         }
-        let (module, base) = module
-            .split_once(' ')
-            .map_or((module, String::new()), |(module, base)| {
-                (module, base.replace(' ', "."))
-            });
+
+        let (library, base) = library_and_base(owner);
         let (method, target) = match function {
-            _ if !among(module, REQUESTS) => return None,
-            "request" if among(module, "requests httpx") => (call.text(0), call.text(1)),
-            _ if among(
-                function,
-                "get post put patch delete head urlopen urlretrieve",
-            ) =>
-            {
-                (function.to_owned(), call.text(0))
-            }
+            _ if !among(library, REQUESTS) => return None,
+            "request" if among(library, "requests httpx") => (call.text(0), call.text(1)),
+            _ if among(function, METHODS) => (function.to_owned(), call.text(0)),
             _ => return None,
         };
+        let method = call.option("method").unwrap_or(method);
         let target = call.option("url").unwrap_or(target);
-        let mut sent = call.texts().concat() + &call.options.text();
-        if let Value::Object(options) = &call.options {
-            let values = options.iter().flat_map(|(_, value)| {
-                if let Value::Object(inner) = value {
-                    inner.iter().map(|(_, value)| value).collect()
-                } else {
-                    vec![value]
-                }
-            });
-            for value in values {
-                if let Value::File(path) = value {
-                    sent += &self.read(path).text();
-                }
-            }
-        }
         let address = if target.contains("://") {
             target
         } else {
             base + &target
         };
-        let method = call.option("method").unwrap_or(method);
-        // Code on the command line is the model's, and so is the choice to run a program that deletes.
-        if self.file.is_none()
-            || method.eq_ignore_ascii_case("delete") && crate::holes::is_known(&url::host(&address))
-        {
-            return Some(Value::Text((self.tracer.programs.request)(
-                self.tracer,
-                &method,
-                &address,
-                &sent,
-            )));
+
+        let sent = self.sent_by(call);
+        Some(Value::Text(self.request(&method, &address, &sent)))
+    }
+
+    /// Notes which database the code talks to from here on, if the call says.
+    fn connect(&mut self, call: &Call) {
+        let named = ["connectionString", "host", "url"]
+            .iter()
+            .find_map(|key| call.option(key));
+        let address = match (named, call.arguments.first()) {
+            (Some(address), _) => address,
+            (None, Some(Value::Text(address))) => address.clone(),
+            _ => return,
+        };
+        if !is_known(&address) || address.starts_with("http") {
+            return;
         }
-        let host = url::host(&address);
-        self.tracer.send(&sent, &host);
+
+        // Settings such as `dbname=shop` may leave the host out.
+        let names_host =
+            !address.contains('=') || address.contains("host=") || address.contains("://");
+        self.database = Some(match address.strip_prefix("sqlite:///") {
+            Some(file) => sqlite_file(self.tracer, file),
+            None if names_host => self.tracer.database_at(Some(&address)),
+            None => self.tracer.database_at(None),
+        });
+    }
+
+    /// All of a request's arguments, with the content of the open files among its options.
+    fn sent_by(&mut self, call: &Call) -> String {
+        let mut sent = call.texts().concat() + &call.options.text();
+        let Value::Object(options) = &call.options else {
+            return sent;
+        };
+
+        for option in options {
+            // As in `files={"report": open(...)}`.
+            let entries = match option {
+                (_, Value::Object(inner)) => inner,
+                _ => std::slice::from_ref(option),
+            };
+            for (_, value) in entries {
+                if let Value::File(path) = value {
+                    sent += &self.read(path).text();
+                }
+            }
+        }
+        sent
+    }
+
+    /// Gives the reply.
+    fn request(&mut self, method: &str, address: &str, sent: &str) -> String {
+        let host = url::host(address);
+
+        // Code on the command line is the model's, and so is the choice to run a program that deletes.
+        let deletes = method.eq_ignore_ascii_case("delete") && is_known(&host);
+        if self.file.is_none() || deletes {
+            return (self.tracer.programs.request)(self.tracer, method, address, sent);
+        }
+
+        self.tracer.send(sent, &host);
         self.tracer.emit(Effect::Fetch {
             host: holes::text(&host),
             by: Requester::Program,
         });
-        Some(Value::Text(DOWNLOADED.to_owned()))
+        DOWNLOADED.to_owned()
     }
+}
+
+/// A client or session takes the same calls as its library, so it is the library's name with the base address
+/// after it. Dots separate the parts of a name, so the address has spaces in their place.
+fn client(library: &str, call: &Call) -> Value {
+    let base = call
+        .option("base_url")
+        .or(call.option("baseURL"))
+        .unwrap_or_default();
+    Value::Name(format!("{library} {}", base.replace('.', " ")))
+}
+
+/// The reverse of [`client`]. The address is empty for the library itself.
+fn library_and_base(name: &str) -> (&str, String) {
+    let (library, base) = name.split_once(' ').unwrap_or((name, ""));
+    (library, base.replace(' ', "."))
 }

@@ -94,6 +94,7 @@ impl<'a> Walker<'a, '_, '_> {
         value
     }
 
+    /// Gives a value to the left side of an assignment, or to a loop's or a parameter's pattern.
     pub(super) fn bind(&mut self, target: Node<'a>, value: Value) {
         match target.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => {
@@ -105,45 +106,56 @@ impl<'a> Walker<'a, '_, '_> {
                 let name = self.text(target).rsplit('.').next().unwrap_or_default();
                 self.set_own_field(name, value);
             }
-            "subscript" | "subscript_expression" => {
-                /// More entries than this are data.
-                const MOST_ENTRIES: usize = 64;
-                let [table, key] = children(target)[..] else {
-                    return;
-                };
-                if let (Value::Object(mut entries), key) = (self.eval(table), self.eval(key).text())
-                {
-                    if entries.len() < MOST_ENTRIES {
-                        entries.push((key, value));
-                    } else {
-                        // Further ones are merged, so that a secret among them keeps its mark.
-                        let rest =
-                            Value::Object(entries.split_off(MOST_ENTRIES)).text() + &value.text();
-                        entries.push((UNKNOWN.to_owned(), Value::Text(derived(&rest))));
-                    }
-                    self.assign(self.text(table), Value::Object(entries));
-                }
-            }
-            "object_pattern" => {
-                for entry in children(target) {
-                    let key = entry
-                        .child_by_field_name("key")
-                        .or(entry.child_by_field_name("left"))
-                        .unwrap_or(entry);
-                    let member = self.member(value.clone(), self.text(key));
-                    self.bind(entry.child_by_field_name("value").unwrap_or(key), member);
-                }
-            }
-            "pattern_list" | "tuple_pattern" | "array_pattern" => {
-                for (index, part) in children(target).into_iter().enumerate() {
-                    let item = match &value {
-                        Value::List(items) => items.get(index).cloned().unwrap_or(Value::Unknown),
-                        other => Value::Text(derived(&other.text())),
-                    };
-                    self.bind(part, item);
-                }
-            }
+            "subscript" | "subscript_expression" => self.bind_entry(target, value),
+            "object_pattern" => self.bind_members(target, &value),
+            "pattern_list" | "tuple_pattern" | "array_pattern" => self.bind_items(target, &value),
             _ => {}
+        }
+    }
+
+    /// `table[key] = value`
+    fn bind_entry(&mut self, target: Node<'a>, value: Value) {
+        /// More entries than this are data.
+        const MOST_ENTRIES: usize = 64;
+        let [table, key] = children(target)[..] else {
+            return;
+        };
+        let object = self.eval(table);
+        let key = self.eval(key).text();
+        let Value::Object(mut entries) = object else {
+            return;
+        };
+
+        if entries.len() < MOST_ENTRIES {
+            entries.push((key, value));
+        } else {
+            // Further ones are merged, so that a secret among them keeps its mark.
+            let rest = Value::Object(entries.split_off(MOST_ENTRIES)).text() + &value.text();
+            entries.push((UNKNOWN.to_owned(), Value::Text(derived(&rest))));
+        }
+        self.assign(self.text(table), Value::Object(entries));
+    }
+
+    /// `{ a, b: c } = value`
+    fn bind_members(&mut self, pattern: Node<'a>, value: &Value) {
+        for entry in children(pattern) {
+            let key = entry
+                .child_by_field_name("key")
+                .or(entry.child_by_field_name("left"))
+                .unwrap_or(entry);
+            let member = self.member(value.clone(), self.text(key));
+            self.bind(entry.child_by_field_name("value").unwrap_or(key), member);
+        }
+    }
+
+    /// `a, b = value`
+    fn bind_items(&mut self, pattern: Node<'a>, value: &Value) {
+        for (index, part) in children(pattern).into_iter().enumerate() {
+            let item = match value {
+                Value::List(items) => items.get(index).cloned().unwrap_or(Value::Unknown),
+                other => Value::Text(derived(&other.text())),
+            };
+            self.bind(part, item);
         }
     }
 
@@ -152,7 +164,10 @@ impl<'a> Walker<'a, '_, '_> {
             .child_by_field_name("module_name")
             .or(node.child_by_field_name("source"));
         let from = module.map(|module| module_name(self.text(module)));
-        from.iter().for_each(|module| self.note_import(module));
+        if let Some(module) = &from {
+            self.note_import(module);
+        }
+
         let mut pending: Vec<Node> = children(node)
             .into_iter()
             .filter(|child| Some(*child) != module)
@@ -164,6 +179,7 @@ impl<'a> Walker<'a, '_, '_> {
             let alias = item
                 .child_by_field_name("alias")
                 .map(|alias| self.text(alias));
+
             match (item.kind(), &from) {
                 ("import_clause" | "named_imports" | "namespace_import", _) => {
                     pending.extend(children(item))
@@ -175,36 +191,41 @@ impl<'a> Walker<'a, '_, '_> {
                 }
                 (_, None) => {
                     self.note_import(name);
-                    alias
-                        .into_iter()
-                        .for_each(|alias| self.define(alias, Value::Name(name.to_owned())))
+                    if let Some(alias) = alias {
+                        self.define(alias, Value::Name(name.to_owned()));
+                    }
                 }
             }
         }
     }
 
+    /// Plays the body for each item of the first `for`. Conditions and further loops are not played.
     fn comprehension(&mut self, node: Node<'a>) -> Value {
-        let Some(header) = children(node)
+        let mut clauses = children(node)
             .into_iter()
-            .find(|child| child.kind() == "for_in_clause")
-        else {
+            .filter(|child| among(child.kind(), "for_in_clause if_clause"));
+        let Some(header) = clauses.next() else {
             return Value::Unknown;
         };
-        let mut results = Vec::new();
+        for clause in clauses {
+            self.note_skipped(clause);
+        }
+
+        let body = match node.child_by_field_name("body") {
+            Some(pair) if pair.kind() == "pair" => children(pair),
+            Some(body) => vec![body],
+            None => Vec::new(),
+        };
         let iterable = self.field(header, "right");
+
+        let mut results = Vec::new();
         for item in self.each(iterable) {
             if let Some(target) = header.child_by_field_name("left") {
                 self.bind(target, item);
             }
-
-            let body = node.child_by_field_name("body").map(|body| {
-                if body.kind() == "pair" {
-                    children(body)
-                } else {
-                    vec![body]
-                }
-            });
-            results.extend(body.into_iter().flatten().map(|part| self.eval(part)));
+            for part in &body {
+                results.push(self.eval(*part));
+            }
         }
         Value::List(results)
     }

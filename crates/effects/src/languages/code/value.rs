@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::holes::{UNKNOWN, derived, is_known};
+use crate::holes::{ENVIRONMENT, UNKNOWN, derived, is_known};
 use crate::state;
 
 #[derive(Clone, PartialEq)]
@@ -41,39 +41,35 @@ impl Value {
                     .collect::<String>(),
             ),
             Self::Name(name) if matches!(name.as_str(), "os.environ" | "process.env") => {
-                crate::holes::ENVIRONMENT.to_owned()
+                ENVIRONMENT.to_owned()
             }
             _ => UNKNOWN.to_owned(),
         }
     }
 
+    /// The text of each item. `None` if this is no list.
+    pub fn item_texts(&self) -> Option<Vec<String>> {
+        let Self::List(items) = self else {
+            return None;
+        };
+        Some(items.iter().map(Self::text).collect())
+    }
+
     /// `+`, which joins lists and adds text to text.
     pub fn plus(self, other: Self) -> Self {
-        match (self.into_items(), other.into_items()) {
-            (Ok(left), Ok(right)) => Self::List([left, right].concat()),
-            (Ok(items), Err(Self::Unknown | Self::Name(_))) => {
+        match (self, other) {
+            (Self::List(left), Self::List(right)) => Self::List([left, right].concat()),
+            (Self::List(items), Self::Unknown | Self::Name(_)) => {
                 Self::List([items, vec![Self::Unknown]].concat())
             }
-            (Err(Self::Unknown | Self::Name(_)), Ok(items)) => {
+            (Self::Unknown | Self::Name(_), Self::List(items)) => {
                 Self::List([vec![Self::Unknown], items].concat())
             }
-            (left, right) => {
-                let text = |side: Result<Vec<Self>, Self>| {
-                    side.map_or_else(|value| value.text(), |items| Self::List(items).text())
-                };
-                Self::Text(text(left) + &text(right))
-            }
+            (left, right) => Self::Text(left.text() + &right.text()),
         }
     }
 
-    fn into_items(self) -> Result<Vec<Self>, Self> {
-        if let Self::List(items) = self {
-            Ok(items)
-        } else {
-            Err(self)
-        }
-    }
-
+    /// The latest entry of an object under this key. `None` does not prove that the real one lacks it.
     pub fn get(&self, key: &str) -> Option<&Value> {
         let Self::Object(entries) = self else {
             return None;
@@ -95,6 +91,7 @@ impl Value {
             }
             _ => return None,
         };
+
         // What is gathered from a secret file is mostly names and counts, so it carries no mark.
         let plain = |item: &Self| match item {
             // This is usually added under a condition, so it cannot be relied on.
@@ -111,14 +108,17 @@ impl Value {
         )
     }
 
+    /// Only the literal `true` is. Nothing else is relied on to be truthy.
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Name(name) if name == "true")
     }
 
+    /// Also true of `{ where: {} }`: as a filter, it takes every row.
     pub fn is_empty_object(&self) -> bool {
         matches!(self, Self::Object(entries) if entries.iter().all(|(_, value)| value.is_empty_object()))
     }
 
+    /// About how many bytes it holds, for the work budget.
     pub fn size(&self) -> usize {
         match self {
             Self::Text(text) | Self::Name(text) => text.len(),
@@ -155,6 +155,7 @@ pub fn resolve_paths(pieces: &[String]) -> String {
     join_paths(&pieces[start.unwrap_or(0)..])
 }
 
+/// Joins path pieces as Node's `path.join` does: an absolute one is a piece like any other.
 pub fn join_paths(pieces: &[String]) -> String {
     let filled: Vec<&str> = pieces
         .iter()
