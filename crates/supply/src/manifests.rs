@@ -69,11 +69,12 @@ fn declared_on_disk(file: &Path) -> Vec<Package> {
 fn in_requirements(content: &str) -> Vec<Spec> {
     let index = content
         .lines()
+        .filter(|line| line.starts_with('-'))
         .find_map(|line| {
-            line.strip_prefix("--index-url")
-                .or(line.strip_prefix("-i "))
-        })
-        .map(|index| index.trim_matches([' ', '=']).to_owned());
+            let words: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
+            let index = shell::Args::parse(&words, "-i --index-url").value("-i --index-url");
+            index.map(str::to_owned)
+        });
 
     content
         .lines()

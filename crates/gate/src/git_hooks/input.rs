@@ -76,18 +76,13 @@ fn is_copying(git_process: u32) -> bool {
         return false;
     };
 
-    let is_subcommand = |at: &usize| {
-        !words[*at].starts_with('-')
-            && !["-C", "-c", "--git-dir", "--work-tree"].contains(&words[*at - 1].as_str())
+    let Some((program, arguments)) = words.split_first() else {
+        return false;
     };
-    let own_name = words
-        .first()
-        .and_then(|program| paths::name(Path::new(program)).strip_prefix("git-"));
-    let subcommand = own_name.or_else(|| {
-        (1..words.len())
-            .find(is_subcommand)
-            .map(|at| words[at].as_str())
-    });
+
+    let (_, rest) = shell::Args::leading(arguments, "-C -c --git-dir --work-tree");
+    let own_name = paths::name(Path::new(program)).strip_prefix("git-");
+    let subcommand = own_name.or(rest.first().map(String::as_str));
 
     let from_itself = words.iter().any(|word| word == ".")
         && words.iter().any(|word| word.contains(":refs/tags/"));
