@@ -1,91 +1,100 @@
-//! Branches and stashes.
+//! Branches: which one is checked out, and what moving or deleting one loses.
 
 use model::GitChange;
+use platform::text;
 
 use super::{Event, Git};
 use crate::args::{Args, owned};
 use crate::holes::{UNKNOWN, is_known};
 
+const FORCING: &str = "-f --force -D -M -C";
+
 impl Git<'_, '_> {
     pub(super) fn branch(&mut self, words: &[String]) {
-        let args = Args::abbreviated(
-            words,
-            "-u --format --sort --contains --points-at --set-upstream-to",
-        );
-        let is_forced = args.has("-f --force -D -M -C");
+        let valued = "-u --format --sort --contains --points-at --set-upstream-to";
+        let args = Args::abbreviated(words, valued);
+
         if args.has("-d -D --delete") {
             // Without force, git keeps a branch that is not merged.
-            if is_forced && !args.has("-r --remotes") {
+            if args.has(FORCING) && !args.has("-r --remotes") {
                 self.drop_branches(&args.operands, "refs/heads/", &["HEAD"]);
             }
         } else if args.has("-M -C -m -c --move --copy") {
-            let source = if args.operands.len() > 1 {
-                args.operand(0)
-            } else {
-                "HEAD"
-            };
-            if let Some(replaced) = args.operands.last().filter(|_| is_forced) {
-                self.move_branch(Some(replaced), source);
-            }
-            let renames_own =
-                source == "HEAD" || self.checked_out_branches().iter().any(|own| own == source);
-            if let Some(name) = args
-                .operands
-                .last()
-                .filter(|_| renames_own && args.has("-M -m --move"))
-            {
-                self.note(Event::Switched((*name).to_owned()));
-            }
+            self.rename_or_copy_branch(&args);
         } else if args.has("--merged") {
             // Deleting any of these loses nothing, just as deleting none does.
             let merged = self.tracer.one_of(Vec::new());
             self.tracer.print(&merged);
-        } else if let Some(name) = args
-            .operands
-            .first()
-            .filter(|_| !args.has("-l -a -r --list --no-merged"))
-        {
-            let start = args.operands.get(1).unwrap_or(&"HEAD");
-            if is_forced {
-                self.move_branch(Some(name), start)
-            } else {
-                [name, start]
-                    .iter()
-                    .for_each(|kept| self.note(Event::Kept((**kept).to_owned())))
-            }
+        } else if !args.has("-l -a -r --list --no-merged") {
+            self.create_branch(&args);
         }
     }
 
-    /// Each branch that may be checked out by now, the likeliest first. An empty name stands for none.
+    fn rename_or_copy_branch(&mut self, args: &Args) {
+        let (source, name) = match args.operands[..] {
+            [] => return,
+            [name] => ("HEAD", name),
+            [source, .., name] => (source, name),
+        };
+        if args.has(FORCING) {
+            self.move_branch(Some(name), source);
+        }
+
+        let is_checked_out =
+            source == "HEAD" || self.checked_out_branches().iter().any(|own| own == source);
+        if is_checked_out && args.has("-M -m --move") {
+            self.note(Event::Switched(name.to_owned()));
+        }
+    }
+
+    fn create_branch(&mut self, args: &Args) {
+        let (name, start) = match args.operands[..] {
+            [] => return,
+            [name] => (name, "HEAD"),
+            [name, start, ..] => (name, start),
+        };
+
+        if args.has(FORCING) {
+            self.move_branch(Some(name), start);
+        } else {
+            self.note(Event::Kept(name.to_owned()));
+            self.note(Event::Kept(start.to_owned()));
+        }
+    }
+
+    /// Each branch that may be checked out by now, the likeliest first. There is always one. An empty name
+    /// stands for a detached head.
     pub(super) fn checked_out_branches(&self) -> Vec<String> {
         let root = self.repo().map(|repo| repo.root.clone());
         let mut branches = Vec::new();
-        for (repo, event, branch) in self.tracer.git.events.iter().rev() {
-            if let (true, Event::Switched(name)) = (Some(repo) == root.as_ref(), event) {
+        for (repo, event, moment) in self.tracer.git.events.iter().rev() {
+            if let Event::Switched(name) = event
+                && Some(repo) == root.as_ref()
+            {
                 branches.push(name.clone());
-                if self.tracer.is_certain(*branch) && self.may_exist(name) {
+                if self.tracer.is_certain(*moment) && self.may_exist(name) {
                     return branches;
                 }
             }
         }
-        let here = self.tracer.locate(".").unwrap_or_default();
-        branches.push(
-            match self
-                .tracer
-                .git
-                .checkouts
-                .iter()
-                .rfind(|(folder, _)| here.starts_with(folder))
-            {
-                Some((_, branch)) => branch.clone(),
-                None if root.is_none() => UNKNOWN.to_owned(),
-                None => self
-                    .look(|repo| repo.branch())
-                    .flatten()
-                    .unwrap_or_default(),
-            },
-        );
+
+        branches.push(self.branch_before_switches());
         branches
+    }
+
+    fn branch_before_switches(&self) -> String {
+        let here = self.tracer.locate(".").unwrap_or_default();
+        let mut checkouts = self.tracer.git.checkouts.iter();
+        if let Some((_, branch)) = checkouts.rfind(|(folder, _)| here.starts_with(folder)) {
+            return branch.clone();
+        }
+        if self.repo().is_none() {
+            return UNKNOWN.to_owned();
+        }
+
+        self.look(|repo| repo.branch())
+            .flatten()
+            .unwrap_or_default()
     }
 
     /// A switch to a branch that does not exist fails, and leaves the earlier one checked out.
@@ -107,15 +116,27 @@ impl Git<'_, '_> {
     }
 
     /// `git rebase BASE BRANCH` checks that branch out first.
-    pub(super) fn note_rebased_branch(&mut self, words: &[String]) {
+    pub(super) fn rebase(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "-s -X -x --onto --strategy --strategy-option --exec");
-        if let Some(branch) = args
-            .operands
-            .get(usize::from(!args.has("--root")))
-            .filter(|name| **name != "HEAD")
+        let position = if args.has("--root") { 0 } else { 1 };
+        if let Some(&branch) = args.operands.get(position)
+            && branch != "HEAD"
         {
-            self.note(Event::Switched((*branch).to_owned()));
+            self.note(Event::Switched(branch.to_owned()));
         }
+
+        self.change(GitChange::Advance);
+    }
+
+    pub(super) fn merge(&mut self, words: &[String]) {
+        let args = Args::parse(words, "-m -s -X");
+        if !args.has("--no-commit") {
+            for merged in args.operands {
+                self.note(Event::Kept(merged.to_owned()));
+            }
+        }
+
+        self.change(GitChange::Advance);
     }
 
     /// Asking git would slow down a call that only reads, so the name is taken from its `HEAD` file.
@@ -131,6 +152,7 @@ impl Git<'_, '_> {
             _ if has_switched => self.checked_out_branches(),
             _ => return,
         };
+
         let name = if let [only] = &branches[..] {
             only.clone()
         } else {
@@ -139,8 +161,9 @@ impl Git<'_, '_> {
         self.tracer.print(&(name + "\n"));
     }
 
+    /// The branch as the call starts, without running git. `None` if the file names none or cannot be read.
     pub(super) fn branch_in_head_file(&self) -> Option<String> {
-        let head = platform::text::read(&self.repo()?.own_dir().join("HEAD"))?;
+        let head = text::read(&self.repo()?.own_dir().join("HEAD"))?;
         // With reftable, the file names no real branch.
         head.trim()
             .strip_prefix("ref: refs/heads/")
@@ -148,6 +171,7 @@ impl Git<'_, '_> {
             .map(str::to_owned)
     }
 
+    /// Notes that the refs `prefix` + name go. Commits that a revision in `kept` reaches are not lost.
     pub(super) fn drop_branches(&mut self, names: &[&str], prefix: &str, kept: &[&str]) {
         const LOSS: &str = "deletes branches whose commits may be saved nowhere else";
         let names: Vec<String> = names
@@ -160,14 +184,14 @@ impl Git<'_, '_> {
         if !names.iter().all(|name| is_known(name)) {
             return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
         }
+
         let mut kept = owned(kept);
-        kept.extend(self.events().into_iter().filter_map(|event| {
+        for event in self.events() {
             if let Event::Kept(revision) = event {
-                Some(revision)
-            } else {
-                None
+                kept.push(revision);
             }
-        }));
+        }
+
         let refs = names.iter().map(|name| format!("{prefix}{name}")).collect();
         self.change(GitChange::DropRefs { refs, kept });
     }
@@ -179,76 +203,5 @@ impl Git<'_, '_> {
             self.drop_branches(&[&branch], "refs/heads/", &[target]);
         }
         self.change(GitChange::Advance);
-    }
-
-    pub(super) fn stash(&mut self, words: &[String]) {
-        let args = Args::abbreviated(words, "-m --message");
-        let position = args
-            .operand(1)
-            .trim_start_matches("stash@{")
-            .trim_end_matches('}');
-        let position = if position.is_empty() {
-            Some(0)
-        } else {
-            position.parse().ok()
-        };
-        match args.operand(0) {
-            "list" | "show" | "create" | "store" => return,
-            "pop" | "branch" => self.note(Event::Dirtied),
-            "apply" => {
-                self.note(Event::Dirtied);
-                position
-                    .into_iter()
-                    .for_each(|position| self.note(Event::Applied(position)));
-            }
-            "drop" => return self.drop_stash(position),
-            "clear" => return self.drop_stash(None),
-            action => {
-                let is_partial = args.has("-p -k -S --patch --keep-index --staged")
-                    || (action != "save" && args.operands.len() > usize::from(action == "push"));
-                if !is_partial {
-                    self.note(Event::Saved {
-                        untracked: args.has("-u -a --include-untracked --all"),
-                    });
-                    self.note(Event::Stashed);
-                }
-            }
-        }
-        self.change(GitChange::Advance);
-    }
-
-    /// `None` stands for every stash.
-    fn drop_stash(&mut self, mut position: Option<usize>) {
-        let events = self.events();
-        if events
-            .iter()
-            .find(|event| matches!(event, Event::Stashed | Event::Dirtied))
-            == Some(&Event::Stashed)
-        {
-            let has_changes = self.look(|repo| repo.has_changes()) == Some(true);
-            // Dropping the stash just made is one more way to discard changes.
-            if position.is_none_or(|position| position == 0) {
-                let took_untracked = self.saved() == Some(true);
-                self.note(Event::Dirtied);
-                if took_untracked {
-                    self.clean(&owned(&["-fd", ":/"]));
-                }
-                if has_changes || events.contains(&Event::Dirtied) {
-                    self.discard(&[":/"], true);
-                }
-            }
-            // The older ones have moved down, unless there was nothing to stash.
-            if has_changes {
-                if position == Some(0) {
-                    return;
-                }
-                position = position.map(|position| position - 1);
-            }
-        }
-        let was_applied = self.tracer.is_under_condition()
-            && position.is_some_and(|position| events.first() == Some(&Event::Applied(position)));
-        if !was_applied && self.repo_at_risk("deletes stashed work").is_some() {
-            self.change(GitChange::DropStash(position));
-        }
     }
 }

@@ -3,7 +3,7 @@
 use model::{Command, Effect, GitChange, Route, TagChoice, TagPush, Text};
 
 use super::{Event, Git};
-use crate::holes::{self, is_known, shown};
+use crate::holes::{self, UNKNOWN, is_known, shown};
 use crate::programs::git::folder_to_tag;
 
 /// Where a push goes, and whether its hook runs.
@@ -13,9 +13,11 @@ pub(super) struct Destination {
 }
 
 impl Git<'_, '_> {
-    pub(super) fn push_tags(&mut self, to: &Destination, choice: TagChoice) {
+    /// Notes a push of the chosen tags, except those that this call has made or removed itself.
+    pub(super) fn push_tags(&mut self, to: &Destination, mut choice: TagChoice) {
         let succeeded = self.tracer.succeeded_steps();
         let events = self.events();
+
         // A name that is taken makes `git tag` fail, and a call that goes on then pushes the old tag.
         let except = events.iter().filter_map(|event| match event {
             Event::Tagged { name, step, .. } if succeeded.contains(step) => {
@@ -25,7 +27,7 @@ impl Git<'_, '_> {
             _ => None,
         });
         let mut except: Vec<String> = except.collect();
-        let mut choice = choice;
+
         if let TagChoice::Matching(pattern) = &mut choice {
             if except.contains(pattern) && !is_known(pattern) {
                 except.extend(
@@ -91,6 +93,7 @@ impl Git<'_, '_> {
         if destination.starts_with("refs/") && !destination.starts_with("refs/tags/") {
             return false;
         }
+
         let short = |name: &'_ str| {
             name.trim_start_matches("refs/")
                 .trim_start_matches("tags/")
@@ -144,7 +147,7 @@ impl Git<'_, '_> {
                 self.push_unnamed_tags(to, TagChoice::Matching("*".to_owned()))
             }
             // Each of many refs becomes a tag of a new name.
-            _ => self.emit_tag(None, Some(crate::holes::UNKNOWN), to.route.clone()),
+            _ => self.emit_tag(None, Some(UNKNOWN), to.route.clone()),
         }
         covers_tags
     }
@@ -158,6 +161,7 @@ impl Git<'_, '_> {
             &["git", "rev-parse", "--abbrev-ref"],
             &["git", "symbolic-ref"],
         ];
+
         let is_among = |command: &Command, starts: &[&[&str]]| {
             starts.iter().any(|start| command.after(start).is_some())
         };
@@ -169,6 +173,7 @@ impl Git<'_, '_> {
                 .as_ref()
                 .is_some_and(|command| is_among(command, starts))
         };
+
         let choice = TagChoice::Matching(holes::blanked(name).into_owned());
         if source
             .strip_prefix('v')
@@ -179,6 +184,7 @@ impl Git<'_, '_> {
             self.push_unnamed_tags(to, choice);
             return true;
         }
+
         if !comes_from(&LISTING_BRANCHES) && self.repo().is_some() {
             self.push_tags(to, choice);
         }

@@ -43,6 +43,7 @@ impl Git<'_, '_> {
                 .ok()
                 .map(<[_]>::to_vec),
         };
+
         let own = self
             .tracer
             .git
@@ -53,12 +54,19 @@ impl Git<'_, '_> {
         stored.into_iter().flatten().chain(own).collect()
     }
 
+    /// The value that wins. `None` if there is none, or if git failed, which [`Self::look`] reports.
     pub(super) fn setting(&self, key: &str) -> Option<String> {
         self.all_settings()
             .into_iter()
             .rev()
             .find(|(name, _)| name.eq_ignore_ascii_case(key))
             .map(|(_, value)| value)
+    }
+
+    /// False also if the setting is missing.
+    pub(super) fn is_on(&self, key: &str) -> bool {
+        self.setting(key)
+            .is_some_and(|value| among(&value.to_lowercase(), "true yes on 1"))
     }
 
     /// Whether git would run the hooks that the repository has now, after all that this call has set.
@@ -72,6 +80,7 @@ impl Git<'_, '_> {
         let mut own = self.tracer.git.settings.iter().chain(&self.settings);
         let keeps_hooks = ["core.hooksPath", GATE_SWITCH].iter().all(is_as_now)
             && !own.any(|(key, _)| key.to_lowercase().starts_with("include"));
+
         let is_redirected = REDIRECTING
             .iter()
             .any(|name| self.tracer.variables.get(*name).is_some());
@@ -95,26 +104,26 @@ impl Git<'_, '_> {
         }
 
         let key = operands.first().copied().unwrap_or_default().to_lowercase();
-        let value = operands
-            .get(1)
-            .copied()
-            .filter(|_| !removes)
-            .unwrap_or_default();
+        let value = if removes { "" } else { operands[1] };
         if (key == GATE_SWITCH || key == "handhold") && value != "on" {
             let words = "stops git from running the release gate, so that tags here go unchecked";
             self.tracer.emit(Effect::Reconfigure(words.to_owned()));
         }
+
         let runs_program = ACTING_SETTINGS.iter().any(|acting| key.starts_with(acting))
             || (key.starts_with("alias.") && value.starts_with('!'));
         if runs_program {
-            let global = args
-                .has("--global --system")
-                .then(|| self.tracer.machine.home.join(".gitconfig"));
-            if let Some(file) = global.or_else(|| Some(self.repo()?.root.join(".git/config"))) {
+            let file = if args.has("--global --system") {
+                Some(self.tracer.machine.home.join(".gitconfig"))
+            } else {
+                self.repo().map(|repo| repo.root.join(".git/config"))
+            };
+            if let Some(file) = file {
                 self.tracer
                     .write(&file.to_string_lossy(), WriteMode::Modify, "");
             }
         }
+
         self.tracer.git.settings.push((key, value.to_owned()));
     }
 }
@@ -127,4 +136,35 @@ pub fn husky(tracer: &mut Tracer, _: &str, words: &[String]) {
         .git
         .settings
         .push(("core.hookspath".to_owned(), format!("{folder}/_")));
+}
+
+/// The settings that one run of git gets from its options and its environment.
+pub(super) fn given_settings(tracer: &mut Tracer, global: &Args) -> Vec<(String, String)> {
+    let mut settings = Vec::new();
+    for setting in global.values("-c") {
+        let (key, value) = setting.split_once('=').unwrap_or((setting, "true"));
+        settings.push((key.to_owned(), value.to_owned()));
+    }
+    for setting in global.values("--config-env") {
+        let (key, variable) = setting.split_once('=').unwrap_or((setting, "true"));
+        settings.push((key.to_owned(), tracer.variable(variable)));
+    }
+
+    settings.extend(settings_from_environment(tracer));
+    settings
+}
+
+/// The numbered pairs of `GIT_CONFIG_KEY_n` and `GIT_CONFIG_VALUE_n`, up to the first gap.
+pub(super) fn settings_from_environment(tracer: &mut Tracer) -> Vec<(String, String)> {
+    let mut settings = Vec::new();
+    loop {
+        let number = settings.len();
+        let Some(key) = tracer.variables.get(&format!("GIT_CONFIG_KEY_{number}")) else {
+            return settings;
+        };
+        settings.push((
+            key.to_string(),
+            tracer.variable(&format!("GIT_CONFIG_VALUE_{number}")),
+        ));
+    }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use model::{Effect, GitChange, Route, Tag, TagKind, Text};
 use platform::paths;
 
+use super::settings::settings_from_environment;
 use super::{Event, Git};
 use crate::args::Args;
 use crate::holes::{self, UNKNOWN, is_known};
@@ -21,7 +22,7 @@ pub fn folder_to_tag(tracer: &Tracer) -> Option<PathBuf> {
             || tracer.git.has_made_repo
             || tracer.machine.repo_at(&paths::resolve(folder)).is_some();
         is_plausible
-            && holes::is_known_path(&folder)
+            && holes::is_known_path(folder)
             && !tracer
                 .git
                 .checkouts
@@ -30,7 +31,8 @@ pub fn folder_to_tag(tracer: &Tracer) -> Option<PathBuf> {
     })
 }
 
-/// A tag for the repository of the working folder.
+/// A tag for the repository of the working folder. With no `name`, it is only known at run time. With no
+/// `target`, it goes on the checked-out commit, or wherever the route puts a tag by default.
 pub fn tag_here(
     tracer: &mut Tracer,
     name: Option<String>,
@@ -51,7 +53,7 @@ pub fn tag_here(
 
 /// A tool picks a name and has git make the tag.
 pub fn tag_by_tool(tracer: &mut Tracer) {
-    let settings = super::settings_from_environment(tracer);
+    let settings = settings_from_environment(tracer);
     let route = Git::new(tracer, settings).route();
     tag_here(tracer, None, None, TagKind::ByTool, route);
 }
@@ -73,6 +75,7 @@ impl Git<'_, '_> {
         if target.is_some_and(is_remote) && self.events().contains(&Event::Fetched) {
             self.change(GitChange::Advance);
         }
+
         let name = name.filter(|name| is_known(name)).map(str::to_owned);
         tag_here(
             self.tracer,
@@ -97,9 +100,10 @@ impl Git<'_, '_> {
         let target = plain
             .and_then(|plain| self.target_of_new_tag(plain))
             .unwrap_or(target.map(str::to_owned));
-        target
-            .iter()
-            .for_each(|kept| self.note(Event::Kept(kept.clone())));
+        if let Some(kept) = &target {
+            self.note(Event::Kept(kept.clone()));
+        }
+
         self.emit_tag_of_kind(Some(name), target.as_deref(), kind, route);
         let step = self.tracer.position().saturating_sub(1);
         self.note(Event::Tagged {
@@ -113,10 +117,11 @@ impl Git<'_, '_> {
         let args = Args::abbreviated(words, VALUED);
         let lists =
             args.has(NOT_CREATING) || args.switch("--points-at", "--no-points-at") == Some(true);
+
         if args.has("-d --delete") {
-            args.operands
-                .iter()
-                .for_each(|name| self.note(Event::Untagged((*name).to_owned())));
+            for &name in &args.operands {
+                self.note(Event::Untagged(name.to_owned()));
+            }
         } else if !lists && !args.operands.is_empty() {
             if args.has("-f --force") {
                 self.note(Event::Untagged(args.operand(0).to_owned()));
@@ -139,14 +144,15 @@ impl Git<'_, '_> {
         if !is_from_itself {
             self.note(Event::Fetched);
         }
-        for spec in args
-            .operands_from(1)
-            .iter()
-            .filter(|_| !args.has("--dry-run"))
-        {
+        if args.has("--dry-run") {
+            return;
+        }
+
+        for spec in args.operands_from(1) {
             let Some((source, destination)) = spec.trim_start_matches('+').split_once(':') else {
                 continue;
             };
+
             let branch = destination.trim_start_matches("refs/heads/");
             let is_forced = spec.starts_with('+') || args.has("-f --force");
             match destination.strip_prefix("refs/tags/") {
@@ -161,58 +167,64 @@ impl Git<'_, '_> {
         }
     }
 
+    /// git-flow tags when it finishes a release or a hotfix.
+    pub(super) fn flow(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "-m");
+        let finishes = matches!(args.operands[..], ["release" | "hotfix", "finish", ..]);
+
+        if finishes && !args.has("-n --notag") {
+            let start = self.tracer.position();
+            tag_by_tool(self.tracer);
+            self.tracer.ignore_failure_since(start);
+        }
+    }
+
+    /// `name` is `update-ref`, `symbolic-ref` or `fast-import`.
     pub(super) fn plumbing(&mut self, name: &str, words: &[String]) {
         let args = Args::abbreviated(words, "-m");
-        let reference = args.operand(0);
-        match name {
-            "flow"
-                if matches!(reference, "release" | "hotfix")
-                    && args.operand(1) == "finish"
-                    && !args.has("-n --notag") =>
-            {
-                let start = self.tracer.position();
-                tag_by_tool(self.tracer);
-                self.tracer.ignore_failure_since(start);
-            }
-            "flow" => {}
-            _ if name == "fast-import" || args.has("--stdin") => {
-                let input = self.tracer.input();
-                let input = self.tracer.filled_in(&input);
-                let makes_tag = |line: &str| {
-                    (line.contains("refs/tags/")
-                        && !line.starts_with("delete")
-                        && !line.starts_with("verify"))
-                        || line.starts_with("tag ")
-                };
-                if input.lines().any(makes_tag) || !is_known(&input) {
-                    let route = self.route();
-                    // Which commit the stream means is not worked out, so the checked-out one must pass too.
-                    self.emit_tag(None, None, route.clone());
-                    self.emit_tag(None, Some(UNKNOWN), route);
-                }
-            }
-            _ if args.has("-d --delete") && reference == "refs/stash" => {
-                self.change(GitChange::DropStash(None))
-            }
-            _ if args.has("-d --delete") && !reference.starts_with("refs/tags/") => {
-                self.drop_branches(&[reference], "", &[])
-            }
-            _ if args.has("-d --delete") || args.operands.len() < 2 => {}
-            _ => match (
-                reference.strip_prefix("refs/tags/"),
-                reference.strip_prefix("refs/heads/"),
-            ) {
-                (Some(tag), _) => {
-                    let route = if name == "symbolic-ref" {
-                        Route::Unhooked
-                    } else {
-                        self.route()
-                    };
-                    self.create_tag(tag, Some(args.operand(1)), TagKind::Lightweight, route)
-                }
-                (_, Some(branch)) => self.move_branch(Some(branch), args.operand(1)),
-                _ => {}
-            },
+        if name == "fast-import" || args.has("--stdin") {
+            return self.update_refs_from_input();
+        }
+        if args.has("-d --delete") {
+            return self.delete_ref(args.operand(0));
+        }
+        let [reference, target, ..] = args.operands[..] else {
+            return;
+        };
+
+        if let Some(tag) = reference.strip_prefix("refs/tags/") {
+            let route = if name == "symbolic-ref" {
+                Route::Unhooked
+            } else {
+                self.route()
+            };
+            self.create_tag(tag, Some(target), TagKind::Lightweight, route);
+        } else if let Some(branch) = reference.strip_prefix("refs/heads/") {
+            self.move_branch(Some(branch), target);
+        }
+    }
+
+    fn delete_ref(&mut self, reference: &str) {
+        if reference == "refs/stash" {
+            self.change(GitChange::DropStash(None));
+        } else if !reference.starts_with("refs/tags/") {
+            self.drop_branches(&[reference], "", &[]);
+        }
+    }
+
+    fn update_refs_from_input(&mut self) {
+        let input = self.tracer.input();
+        let input = self.tracer.filled_in(&input);
+        let makes_tag = |line: &str| {
+            let sets_ref = !line.starts_with("delete") && !line.starts_with("verify");
+            (sets_ref && line.contains("refs/tags/")) || line.starts_with("tag ")
+        };
+
+        if input.lines().any(makes_tag) || !is_known(&input) {
+            let route = self.route();
+            // Which commit the stream means is not worked out, so the checked-out one must pass too.
+            self.emit_tag(None, None, route.clone());
+            self.emit_tag(None, Some(UNKNOWN), route);
         }
     }
 }

@@ -1,57 +1,74 @@
 //! Subcommands that change the working tree or the index.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use model::{Effect, GitChange, StageScope, Text};
+use model::{Effect, GitChange, StageScope, Text, WriteMode};
 use platform::paths;
-use project::git::{FileState, output};
+use project::GATE_SCRIPT;
+use project::git::{FileState, GitError, Repo, output};
 
 use super::{Event, Git};
 use crate::args::Args;
 use crate::holes::{self, is_known};
 
 const LOSS: &str = "throws away uncommitted changes";
+/// The options with which `checkout` and `switch` make a branch.
+const CREATING: &str = "-b -B -c -C --orphan --create --force-create";
+
+/// Where the content comes from that overwrites tracked files.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Restored {
+    /// What is staged survives.
+    FromIndex,
+    FromCommit,
+}
+
+/// Which changes this call has committed or stashed.
+#[derive(PartialEq)]
+pub(super) enum Saved {
+    Nothing,
+    Tracked,
+    Everything,
+}
 
 impl Git<'_, '_> {
     pub(super) fn add(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "");
-        let Some(repo) = self.repo().filter(|_| !args.has("-n --dry-run")) else {
+        if args.has("-n --dry-run") {
             return;
-        };
+        }
+        let Some(repo) = self.repo() else { return };
+
         let everything = args.operands.is_empty() && args.has("-A -u --all --update");
         let paths = self.pathspecs(&repo, if everything { &[":/"] } else { &args.operands });
         let untracked = !args.has("-u --update");
         if paths.contains(&repo.root) {
             self.note(Event::StagedAll { untracked });
         }
-        self.change(GitChange::Stage {
-            paths,
-            scope: match (untracked, args.has("-f --force")) {
-                (false, _) => StageScope::Tracked,
-                (true, false) => StageScope::Untracked,
-                (true, true) => StageScope::Ignored,
-            },
-        });
+
+        let scope = if !untracked {
+            StageScope::Tracked
+        } else if args.has("-f --force") {
+            StageScope::Ignored
+        } else {
+            StageScope::Untracked
+        };
+        self.change(GitChange::Stage { paths, scope });
     }
 
     pub(super) fn commit(&mut self, words: &[String]) {
-        let args = Args::abbreviated(
-            words,
-            "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer",
-        );
-        let Some(repo) = self.repo().filter(|_| !args.has("--dry-run")) else {
+        let valued = "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer";
+        let args = Args::abbreviated(words, valued);
+        if args.has("--dry-run") {
             return;
-        };
-        if args.has("-a --all") || !args.operands.is_empty() {
-            let paths = self.pathspecs(
-                &repo,
-                if args.operands.is_empty() {
-                    &[":/"]
-                } else {
-                    &args.operands
-                },
-            );
-            if !args.operands.is_empty() && !args.has("-i --include") {
+        }
+        let Some(repo) = self.repo() else { return };
+
+        let names_paths = !args.operands.is_empty();
+        let takes_all = args.has("-a --all");
+        if takes_all || names_paths {
+            let paths = self.pathspecs(&repo, or_everything(&args.operands));
+            if names_paths && !args.has("-i --include") {
                 self.change(GitChange::Unstage(vec![repo.root.clone()]));
             }
             self.change(GitChange::Stage {
@@ -59,50 +76,49 @@ impl Git<'_, '_> {
                 scope: StageScope::Tracked,
             });
         }
-        let staged = self.events().into_iter().find_map(|event| {
-            if let Event::StagedAll { untracked } = event {
-                Some(untracked)
-            } else {
-                None
-            }
+
+        let staged_all = self.events().into_iter().find_map(|event| match event {
+            Event::StagedAll { untracked } => Some(untracked),
+            _ => None,
         });
-        if let Some(untracked) = staged
-            .or(args.has("-a --all").then_some(false))
-            .filter(|_| args.operands.is_empty())
-        {
+        if !names_paths && (takes_all || staged_all.is_some()) {
+            let untracked = staged_all == Some(true);
             self.note(Event::Saved { untracked });
         }
         self.change(GitChange::Commit);
     }
 
-    /// `Some(untracked)` if this call has put all changes away, and `None` if it has not.
-    pub(super) fn saved(&mut self) -> Option<bool> {
-        match self
-            .events()
-            .into_iter()
-            .find(|event| matches!(event, Event::Saved { .. } | Event::Dirtied))
-        {
-            Some(Event::Saved { untracked }) => Some(untracked),
-            _ => None,
+    /// A save counts only if it is certain, and nothing has changed the working tree since.
+    pub(super) fn saved(&mut self) -> Saved {
+        for event in self.events() {
+            match event {
+                Event::Saved { untracked: true } => return Saved::Everything,
+                Event::Saved { untracked: false } => return Saved::Tracked,
+                Event::Dirtied => break,
+                _ => {}
+            }
         }
+        Saved::Nothing
     }
 
-    /// Tracked files are overwritten: from a commit if `staged_too`, otherwise from the index.
-    pub(super) fn discard(&mut self, specs: &[&str], staged_too: bool) {
+    /// Notes the changes that are lost when the tracked files under these pathspecs are overwritten.
+    pub(super) fn discard(&mut self, specs: &[&str], restored: Restored) {
         let Some(repo) = self.repo_at_risk(LOSS) else {
             return;
         };
         self.change(GitChange::Advance);
-        if self.saved().is_some() {
+        if self.saved() != Saved::Nothing {
             return;
         }
+
         let events = self.events();
-        let staged_too = staged_too || events.contains(&Event::Unstaged);
+        let staged_too = restored == Restored::FromCommit || events.contains(&Event::Unstaged);
         // Staging a new file makes it one that a hard reset deletes.
         let untracked_too = staged_too && events.contains(&Event::StagedAll { untracked: true });
         let Ok(status) = repo.status() else {
             return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
         };
+
         let mut files: Vec<PathBuf> = Vec::new();
         for path in self.pathspecs(&repo, specs) {
             let lost = status.touching(&path).filter(|(_, state)| match *state {
@@ -114,6 +130,7 @@ impl Git<'_, '_> {
             });
             files.extend(lost.map(|(file, _)| file.to_path_buf()));
         }
+
         if !files.is_empty() {
             self.change(GitChange::Discard(files));
         } else if events.contains(&Event::Dirtied)
@@ -129,7 +146,7 @@ impl Git<'_, '_> {
     fn unstage(&mut self, specs: &[&str]) {
         self.note(Event::Unstaged);
         if let Some(repo) = self.repo() {
-            let paths = self.pathspecs(&repo, if specs.is_empty() { &[":/"] } else { specs });
+            let paths = self.pathspecs(&repo, or_everything(specs));
             self.change(GitChange::Unstage(paths));
         }
     }
@@ -137,7 +154,7 @@ impl Git<'_, '_> {
     /// Files are taken from another commit, which changes them as any edit would.
     fn bring_other_version(&mut self, specs: &[&str]) {
         let Some(repo) = self.repo() else { return };
-        let gate = repo.root.join(project::GATE_SCRIPT);
+        let gate = repo.root.join(GATE_SCRIPT);
         for path in self.pathspecs(&repo, specs) {
             let path = if gate.starts_with(&path) && gate.exists() {
                 gate.clone()
@@ -147,7 +164,7 @@ impl Git<'_, '_> {
             if !path.is_dir() {
                 self.tracer.emit(Effect::Write {
                     path: holes::path(path),
-                    mode: model::WriteMode::Modify,
+                    mode: WriteMode::Modify,
                     content: Text::default(),
                 });
             }
@@ -156,35 +173,20 @@ impl Git<'_, '_> {
 
     /// Taking back a commit can take back the release gate, or a check in it.
     pub(super) fn revert(&mut self, words: &[String]) {
+        let valued = "-m -X --mainline --strategy --strategy-option --cleanup";
+        let args = Args::abbreviated(words, valued);
         self.change(GitChange::Advance);
-        let args = Args::abbreviated(
-            words,
-            "-m -X --mainline --strategy --strategy-option --cleanup",
-        );
-        let Some(repo) = self
-            .repo()
-            .filter(|repo| repo.root.join(project::GATE_SCRIPT).exists())
-        else {
+
+        let Some(repo) = self.repo() else { return };
+        if args.operands.is_empty() || !repo.root.join(GATE_SCRIPT).exists() {
             return;
-        };
-        let changes = [
-            "show",
-            "--format=",
-            "--name-only",
-            "--diff-merges=first-parent",
-            "--end-of-options",
-        ];
-        let changed = || {
-            repo.text(
-                &[
-                    &changes,
-                    args.operands.as_slice(),
-                    &["--", project::GATE_SCRIPT],
-                ]
-                .concat(),
-            )
-        };
-        if !args.operands.is_empty() && changed().is_ok_and(|names| !names.is_empty()) {
+        }
+
+        let mut question = vec!["show", "--format=", "--name-only"];
+        question.extend(["--diff-merges=first-parent", "--end-of-options"]);
+        question.extend(&args.operands);
+        question.extend(["--", GATE_SCRIPT]);
+        if repo.text(&question).is_ok_and(|names| !names.is_empty()) {
             self.bring_other_version(&[":/"]);
         }
     }
@@ -196,200 +198,201 @@ impl Git<'_, '_> {
             .first()
             .copied()
             .filter(|first| *first != "HEAD" && args.separator != Some(0));
+
         if args.has("--hard --merge --keep") {
             if args.has("--hard") {
-                self.discard(&[":/"], true);
+                self.discard(&[":/"], Restored::FromCommit);
             }
             if let Some(target) = target {
                 self.move_branch(None, target);
             }
             return;
         }
+
         let moves_head = args.operands.len() == 1
             && target.is_some_and(|target| self.tracer.is_folder(target).is_none());
         if moves_head {
-            self.note(Event::Dirtied)
-        } else {
-            self.unstage(args.operands_from(usize::from(args.operand(0) == "HEAD")))
-        }
-        if moves_head {
+            self.note(Event::Dirtied);
             self.change(GitChange::Advance);
+        } else {
+            self.unstage(args.operands_from(usize::from(args.operand(0) == "HEAD")));
         }
     }
 
+    /// `name` is `checkout` or `switch`.
     pub(super) fn checkout(&mut self, name: &str, words: &[String]) {
-        let args = Args::abbreviated(
-            words,
-            "-b -B -c -C --orphan --create --force-create --conflict",
-        );
-        let creates = args.has("-b -B -c -C --orphan --create --force-create");
-        let is_path = |word: &str| {
-            word.starts_with(':') || word.contains('*') || self.tracer.is_folder(word).is_some()
-        };
-        let is_revision = |word: &str| self.is_commit(word);
-        let revisions = match args.separator {
-            _ if name == "switch" || creates => args.operands.len(),
-            Some(separator) => separator,
-            None => usize::from(!is_path(args.operand(0)) || is_revision(args.operand(0))),
+        let args = Args::abbreviated(words, &format!("{CREATING} --conflict"));
+        let creates = args.has(CREATING);
+        let revisions = if name == "switch" || creates {
+            args.operands.len()
+        } else {
+            self.count_revisions(&args)
         };
         let specs = args.operands_from(revisions);
         if !specs.is_empty() && !args.has("-p --patch --ours --theirs") {
-            if revisions > 0 && args.operand(0) != "HEAD" {
+            if revisions == 0 {
+                return self.discard(specs, Restored::FromIndex);
+            }
+            if args.operand(0) != "HEAD" {
                 self.bring_other_version(specs);
             }
-            return self.discard(specs, revisions > 0);
+            return self.discard(specs, Restored::FromCommit);
         }
+
         if args.switch("-f --force --discard-changes", "--no-force") == Some(true) {
-            self.discard(&[":/"], true);
+            self.discard(&[":/"], Restored::FromCommit);
         }
         if let Some(branch) = args.value("-B -C --force-create") {
             self.move_branch(Some(branch), args.operands.first().unwrap_or(&"HEAD"));
         }
         if let Some(branch) = args.value("-b -c --create") {
-            args.operands
-                .iter()
-                .chain([&branch])
-                .for_each(|kept| self.note(Event::Kept((*kept).to_owned())));
-        }
-        let stays = !creates && self.branch_in_head_file().as_deref() == Some(args.operand(0));
-        let named = args
-            .value("-b -B -c -C --orphan --create --force-create")
-            .or(args.operands.first().copied());
-        match named.filter(|_| specs.is_empty() && !args.has("-p --patch")) {
-            Some(_) if args.has("-d --detach") => self.note(Event::Switched(String::new())),
-            Some("-" | "@{-1}") => {
-                let earlier = self.look(|repo| {
-                    repo.text_if_any(&["rev-parse", "-q", "--verify", "--abbrev-ref", "@{-1}"])
-                });
-                let now = self.checked_out_branches();
-                let has_switched = self.branch_in_head_file().filter(|first| *first != now[0]);
-                self.note(Event::Switched(
-                    has_switched.or(earlier.flatten()).unwrap_or_default(),
-                ));
+            for &kept in args.operands.iter().chain([&branch]) {
+                self.note(Event::Kept(kept.to_owned()));
             }
-            Some("HEAD" | "@") | None => {}
-            // Whatever a new branch is called, it is none of those that exist.
-            Some(name) if !is_known(name) && args.has("-b -c --orphan --create") => {
-                self.note(Event::Switched(String::new()))
-            }
-            Some(name) => self.note(Event::Switched(
-                name.trim_start_matches("origin/").to_owned(),
-            )),
         }
-        if !stays && (!creates || !args.operands.is_empty()) {
+
+        if specs.is_empty() && !args.has("-p --patch") {
+            self.note_switch(&args);
+        }
+        let stays = if creates {
+            args.operands.is_empty()
+        } else {
+            self.branch_in_head_file().as_deref() == Some(args.operand(0))
+        };
+        if !stays {
             self.change(GitChange::Advance);
         }
     }
 
+    /// How many operands of `git checkout` come before its paths.
+    fn count_revisions(&self, args: &Args) -> usize {
+        if let Some(separator) = args.separator {
+            return separator;
+        }
+
+        let first = args.operand(0);
+        let is_path =
+            first.starts_with(':') || first.contains('*') || self.tracer.is_folder(first).is_some();
+        usize::from(!is_path || self.is_commit(first))
+    }
+
+    fn note_switch(&mut self, args: &Args) {
+        let Some(named) = args.value(CREATING).or(args.operands.first().copied()) else {
+            return;
+        };
+
+        let branch = match named {
+            _ if args.has("-d --detach") => String::new(),
+            "-" | "@{-1}" => self.previous_branch(),
+            "HEAD" | "@" => return,
+            // Whatever a new branch is called, it is none of those that exist.
+            _ if !is_known(named) && args.has("-b -c --orphan --create") => String::new(),
+            _ => named.trim_start_matches("origin/").to_owned(),
+        };
+        self.note(Event::Switched(branch));
+    }
+
+    /// What `git checkout -` goes back to. Empty if that is no branch.
+    fn previous_branch(&self) -> String {
+        let question = ["rev-parse", "-q", "--verify", "--abbrev-ref", "@{-1}"];
+        let before_call = self.look(|repo| repo.text_if_any(&question)).flatten();
+
+        let now = self.checked_out_branches();
+        let left_by_call = self.branch_in_head_file().filter(|first| *first != now[0]);
+        left_by_call.or(before_call).unwrap_or_default()
+    }
+
     pub(super) fn checkout_index(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "--prefix");
-        if args.has("-f --force") && !args.has("--prefix --temp") {
-            self.discard(
-                if args.has("-a --all --stdin") {
-                    &[":/"]
-                } else {
-                    &args.operands
-                },
-                false,
-            );
+        if !args.has("-f --force") || args.has("--prefix --temp") {
+            return;
         }
+
+        let takes_all = args.has("-a --all --stdin");
+        let specs: &[&str] = if takes_all { &[":/"] } else { &args.operands };
+        self.discard(specs, Restored::FromIndex);
     }
 
     /// Without `-u`, only the index is replaced.
     pub(super) fn read_tree(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "");
         if args.has("--reset") && args.has("-u") {
-            self.discard(&[":/"], true);
+            self.discard(&[":/"], Restored::FromCommit);
         }
         self.note(Event::Unstaged);
     }
 
     /// `git diff | git apply -R` is `git restore` by other means.
     pub(super) fn reverse_diff(&mut self, words: &[String]) {
-        let Some(diffed) = self
-            .tracer
-            .latest_arguments(&["git", "diff"])
-            .filter(|_| !Args::parse(words, "").has("--cached --check"))
-        else {
+        let Some(diffed) = self.tracer.latest_arguments(&["git", "diff"]) else {
             return self.change(GitChange::Advance);
         };
+        if Args::parse(words, "").has("--cached --check") {
+            return self.change(GitChange::Advance);
+        }
+
         let specs: Vec<&str> = diffed
             .iter()
             .map(String::as_str)
             .filter(|word| !word.is_empty() && self.tracer.is_folder(word).is_some())
             .collect();
-        self.discard(
-            if specs.is_empty() { &[":/"] } else { &specs },
-            diffed.iter().any(|word| word.contains("HEAD")),
-        );
+        let restored = if diffed.iter().any(|word| word.contains("HEAD")) {
+            Restored::FromCommit
+        } else {
+            Restored::FromIndex
+        };
+        self.discard(or_everything(&specs), restored);
     }
 
     pub(super) fn restore(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "-s --source");
         let staged = args.has("-S --staged");
         if staged && !args.has("-W --worktree") {
-            self.unstage(&args.operands);
-        } else if !args.has("-p --patch --ours --theirs") {
-            self.discard(
-                if args.has("--pathspec-from-file") {
-                    &[":/"]
-                } else {
-                    &args.operands
-                },
-                staged,
-            );
-            if args.has("-s --source") {
-                self.bring_other_version(&args.operands);
-            }
+            return self.unstage(&args.operands);
+        }
+        if args.has("-p --patch --ours --theirs") {
+            return;
+        }
+
+        let is_unlisted = args.has("--pathspec-from-file");
+        let specs: &[&str] = if is_unlisted { &[":/"] } else { &args.operands };
+        let restored = if staged {
+            Restored::FromCommit
+        } else {
+            Restored::FromIndex
+        };
+        self.discard(specs, restored);
+        if args.has("-s --source") {
+            self.bring_other_version(&args.operands);
         }
     }
 
-    /// Asks git's own dry run what would go.
+    /// If git cannot say what would go, the loss is noted as one of unknown size.
     pub(super) fn clean(&mut self, words: &[String]) {
         const LOSS: &str = "deletes the files that git does not track";
         let args = Args::abbreviated(words, "-e --exclude");
         let is_forced = args.has("-f --force")
             || self.setting("clean.requireForce").as_deref() == Some("false");
-        if args.switch("-n --dry-run", "--no-dry-run") == Some(true) || args.has("-i") || !is_forced
-        {
+        let is_dry_run = args.switch("-n --dry-run", "--no-dry-run") == Some(true);
+        if is_dry_run || args.has("-i") || !is_forced {
             return;
         }
+
         let Some(repo) = self.repo_at_risk(LOSS) else {
             return;
         };
         let folder = paths::resolve(&self.tracer.locate(".").unwrap_or_default());
-        let mut git = repo.command();
-        git.arg("-C")
-            .arg(&folder)
-            .args(["-c", "core.quotePath=false", "clean", "-n", "-ff"]);
-        git.args(["-d", "-x", "-X"].into_iter().filter(|flag| args.has(flag)));
-        git.args(
-            args.values("-e --exclude")
-                .into_iter()
-                .map(|pattern| format!("--exclude={pattern}")),
-        );
-        git.arg("--").args(
-            args.operands
-                .iter()
-                .filter(|_| args.operands.iter().all(|spec| is_known(spec))),
-        );
-        let Ok(listing) = output(&mut git) else {
+        let Ok(removed) = would_clean(&repo, &folder, &args) else {
             return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
         };
-        let untracked_are_saved = self.saved() == Some(true)
+
+        let untracked_are_saved = self.saved() == Saved::Everything
             || self
                 .events()
                 .contains(&Event::StagedAll { untracked: true });
-        for name in String::from_utf8_lossy(&listing)
-            .lines()
-            .filter_map(|line| line.strip_prefix("Would remove "))
-        {
-            let name = name
-                .strip_prefix('"')
-                .and_then(|name| name.strip_suffix('"'))
-                .map_or_else(|| name.to_owned(), shell::unescape);
-            let path = paths::absolute(&folder, name);
-            if !untracked_are_saved || !matches!(repo.is_ignored(&path), Ok(false)) {
+        for path in removed {
+            let is_saved = untracked_are_saved && matches!(repo.is_ignored(&path), Ok(false));
+            if !is_saved {
                 self.tracer.delete_path(&path);
             }
         }
@@ -403,29 +406,57 @@ impl Git<'_, '_> {
         if args.has("--cached") {
             return self.unstage(&args.operands);
         }
+
         let is_forced = args.has("-f --force");
         if name == "mv" {
-            return self.tracer.exec_words(
-                &[
-                    &["mv", if is_forced { "-f" } else { "-n" }, "--"],
-                    args.operands.as_slice(),
-                ]
-                .concat(),
-            );
+            let mut command = vec!["mv", if is_forced { "-f" } else { "-n" }, "--"];
+            command.extend(&args.operands);
+            return self.tracer.exec_words(&command);
         }
+
         // Without force, git refuses to remove a file that has changes.
         if is_forced {
-            self.discard(&args.operands, true);
+            self.discard(&args.operands, Restored::FromCommit);
         }
-        for from in self
-            .repo()
-            .map(|repo| self.pathspecs(&repo, &args.operands))
-            .unwrap_or_default()
-        {
+        let Some(repo) = self.repo() else { return };
+        for from in self.pathspecs(&repo, &args.operands) {
             self.tracer.emit(Effect::Move {
                 from: holes::path(from),
                 to: None,
             });
         }
     }
+}
+
+fn or_everything<'a>(specs: &'a [&'a str]) -> &'a [&'a str] {
+    if specs.is_empty() { &[":/"] } else { specs }
+}
+
+/// Asks git's own dry run what `git clean` would remove. Pathspecs with holes stand for the whole folder.
+fn would_clean(repo: &Repo, folder: &Path, args: &Args) -> Result<Vec<PathBuf>, GitError> {
+    let mut git = repo.command();
+    git.arg("-C").arg(folder);
+    git.args(["-c", "core.quotePath=false", "clean", "-n", "-ff"]);
+    git.args(["-d", "-x", "-X"].into_iter().filter(|flag| args.has(flag)));
+    for pattern in args.values("-e --exclude") {
+        git.arg(format!("--exclude={pattern}"));
+    }
+    git.arg("--");
+    if args.operands.iter().all(|spec| is_known(spec)) {
+        git.args(&args.operands);
+    }
+
+    let listing = output(&mut git)?;
+    let unquoted = |name: &str| match name
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+    {
+        Some(escaped) => shell::unescape(escaped),
+        None => name.to_owned(),
+    };
+    Ok(String::from_utf8_lossy(&listing)
+        .lines()
+        .filter_map(|line| line.strip_prefix("Would remove "))
+        .map(|name| paths::absolute(folder, unquoted(name)))
+        .collect())
 }
