@@ -1,6 +1,8 @@
 //! Tools that bump a version, and tag it or not as their settings say.
 
-use platform::text;
+use std::path::Path;
+
+use platform::{paths, text};
 
 use crate::args::{Args, among};
 use crate::programs::git::tag_by_tool;
@@ -42,8 +44,9 @@ pub fn bump_version(tracer: &mut Tracer, name: &str, words: &[String]) {
         .or_else(|| {
             files
                 .iter()
-                .find_map(|file| tags_by_config(file, &nearest(tracer, &[file])?.2))
+                .find_map(|file| tags_by_config(file, &nearest(tracer, &[file])?.text))
         });
+
     if tags == Some(true) {
         tag_by_tool(tracer)
     } else {
@@ -58,6 +61,7 @@ fn tags_by_config(file: &str, content: &str) -> Option<bool> {
         let settings = document.get("tool")?.get("bumpversion")?;
         return Some(settings.get("tag").and_then(toml::Value::as_bool) == Some(true));
     }
+
     let mut lines = content
         .lines()
         .skip_while(|line| line.trim() != "[bumpversion]");
@@ -77,15 +81,16 @@ pub fn package_manager_tags(
     tracer: &mut Tracer,
     runner: &str,
     words: &Args,
-    folder: &std::path::Path,
+    folder: &Path,
 ) -> bool {
     let root = tracer
         .machine
-        .repo_at(&platform::paths::resolve(folder))
+        .repo_at(&paths::resolve(folder))
         .map(|repo| repo.root.clone());
     let is_top = root
         .as_ref()
-        .is_none_or(|root| platform::paths::same_file(root, folder));
+        .is_none_or(|root| paths::same_file(root, folder));
+
     // Only Yarn 1 tags for a package below the top. Later versions, which have this file, never tag.
     let can_tag = if runner == "yarn" {
         nearest(tracer, &[".yarnrc.yml"]).is_none()
@@ -104,7 +109,7 @@ pub fn package_manager_tags(
             .unwrap_or(true)
 }
 
-fn tags_by_settings(tracer: &mut Tracer, runner: &str, folder: &std::path::Path) -> Option<bool> {
+fn tags_by_settings(tracer: &mut Tracer, runner: &str, folder: &Path) -> Option<bool> {
     let (variables, file, key) = match runner {
         "npm" | "pnpm" => (
             ["npm_config_git_tag_version", "NPM_CONFIG_GIT_TAG_VERSION"],
@@ -118,6 +123,7 @@ fn tags_by_settings(tracer: &mut Tracer, runner: &str, folder: &std::path::Path)
         ),
         _ => return None,
     };
+
     let by_variable = variables.iter().find_map(|name| tracer.setting(name));
     let value = by_variable.or_else(|| {
         [folder, &tracer.machine.home].iter().find_map(|place| {

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use model::WriteMode;
 use project::yaml::{self, list};
 
 use crate::args::Args;
-use crate::programs::tasks::nearest;
+use crate::programs::tasks::{Found, nearest};
 use crate::state::{Tracer, holds_secret};
 
 const NAMES: [&str; 4] = [
@@ -29,15 +30,17 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
     if args.has(NAMES_ONLY) {
         return;
     }
+
     let named = compose.values("-f --file");
     let choices: Vec<&[&str]> = if named.is_empty() {
         vec![&NAMES, &OVERRIDES]
     } else {
         named.chunks(1).collect()
     };
+
     let mut output = String::new();
     for names in choices {
-        let Some((_, path, text)) = nearest(tracer, names) else {
+        let Some(Found { path, text, .. }) = nearest(tracer, names) else {
             continue;
         };
         let folder = path.parent().unwrap_or(&path);
@@ -53,8 +56,9 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
             );
         }
     }
+
     match args.value("-o --output") {
-        Some(file) => tracer.write(file, model::WriteMode::Replace, &output),
+        Some(file) => tracer.write(file, WriteMode::Replace, &output),
         None => tracer.print(&output),
     }
 }
@@ -63,6 +67,7 @@ fn service_environments(tracer: &mut Tracer, folder: &Path, text: &str) -> Strin
     let Ok(document) = yaml::parse(text) else {
         return String::new();
     };
+
     let services = document["services"]
         .as_hash()
         .into_iter()
@@ -84,12 +89,14 @@ fn interpolated(tracer: &mut Tracer, env_file: &str, text: &str) -> String {
         .skip(1)
         .filter_map(|rest| rest.trim_start_matches('{').split(is_name_end).next())
         .collect();
+
     let mut output = String::new();
     for name in &used {
         if tracer.setting(name).is_some() {
             output += &tracer.variable(name);
         }
     }
+
     let settings = tracer.source_of(env_file).unwrap_or_default();
     if secrets::env_file::variables(&settings)
         .any(|(name, value)| used.contains(name) && holds_secret(name, Some(value)))

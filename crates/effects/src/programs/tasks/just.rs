@@ -1,13 +1,14 @@
 //! just (just.systems).
 
+use model::Unfollowed;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::fill;
+use super::{fill, follow_task, nearest, note_failure_handling, run_recipe_line};
 use crate::args::Args;
 use crate::holes::UNKNOWN;
 use crate::languages::shell::run_text;
-use crate::programs::tasks::{follow_task, nearest};
 use crate::state::{Player, Tracer};
 
 #[derive(Clone, Default)]
@@ -33,25 +34,30 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     if options.has("-l -n -s -h --list --dry-run --show --summary --evaluate --dump --fmt --init") {
         return;
     }
+
     let names = options
         .value("-f --justfile")
         .map_or(vec!["justfile", "Justfile", ".justfile"], |name| vec![name]);
-    let Some((folder, _, text)) = nearest(tracer, &names) else {
+    let Some(found) = nearest(tracer, &names) else {
         return;
     };
     let folder = options
         .value("-d --working-directory")
-        .map_or(folder, |given| tracer.absolute(given));
+        .map_or(found.folder, |given| tracer.absolute(given));
     let mut file = Justfile {
         folder,
         ..Justfile::default()
     };
-    file.read(tracer, &text);
+    file.read(tracer, &found.text);
+
     while let Some((name, value)) = rest.first().and_then(|word| word.split_once('=')) {
         file.variables.insert(name.to_owned(), value.to_owned());
         rest = &rest[1..];
     }
-    if let Some(first) = file.first.clone().filter(|_| rest.is_empty()) {
+
+    if rest.is_empty()
+        && let Some(first) = file.first.clone()
+    {
         file.run(tracer, &first, &[]);
     }
     while let Some(name) = rest.split_off_first() {
@@ -60,173 +66,175 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
 }
 
 impl Justfile {
+    /// Takes in `name := value`, `export name := value` or `alias name := recipe`.
+    fn assign(&mut self, tracer: &mut Tracer, left: &str, expression: &str) {
+        let (keyword, name) = left.split_once(' ').unwrap_or(("", left));
+        if keyword == "alias" {
+            self.aliases
+                .insert(name.trim().to_owned(), expression.trim().to_owned());
+            return;
+        }
+
+        let value = evaluate(tracer, expression, &self.variables);
+        if !keyword.is_empty() {
+            tracer.variables.set_exported(name, &value);
+        }
+        self.variables.insert(name.to_owned(), value);
+    }
+
+    /// Takes in a recipe's first line and returns its name. `None` if the line is something else.
+    fn declare(&mut self, line: &str) -> Option<String> {
+        let code = line.split('#').next()?;
+        let (head, dependencies) = code.rsplit_once(':')?;
+        let words = shlex::split(head.trim_start_matches('@'))?;
+        let (name, parameters) = words.split_first()?;
+
+        let mut recipe = Recipe {
+            parameters: parameters.to_vec(),
+            ..Recipe::default()
+        };
+        // Every second group is in parentheses: one dependency, with its arguments.
+        for (at, group) in dependencies.split(['(', ')']).enumerate() {
+            if at % 2 == 1 {
+                recipe.dependencies.push(group.to_owned());
+            } else {
+                let names = group.split_whitespace().map(str::to_owned);
+                recipe.dependencies.extend(names);
+            }
+        }
+
+        self.first.get_or_insert_with(|| name.clone());
+        self.recipes.insert(name.clone(), recipe);
+        Some(name.clone())
+    }
     fn read(&mut self, tracer: &mut Tracer, text: &str) {
+        let joined = text.replace("\\\n", " ");
         let mut current: Option<String> = None;
-        for line in text
-            .replace("\\\n", " ")
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-        {
+        for line in joined.lines().filter(|line| !line.trim().is_empty()) {
             if line.starts_with([' ', '\t']) {
-                current.iter().for_each(|name| {
-                    self.recipes
-                        .entry(name.clone())
-                        .or_default()
-                        .body
-                        .push(line.to_owned())
-                });
+                if let Some(recipe) = current.as_ref().and_then(|name| self.recipes.get_mut(name)) {
+                    recipe.body.push(line.to_owned());
+                }
                 continue;
             }
+
             current = None;
             if line.starts_with(['#', '[']) || line.starts_with("set ") {
                 continue;
             }
-            if let Some((name, expression)) = line.split_once(":=") {
-                match name.trim().split_once(' ') {
-                    Some(("alias", alias)) => drop(
-                        self.aliases
-                            .insert(alias.trim().to_owned(), expression.trim().to_owned()),
-                    ),
-                    exported => {
-                        let value = evaluate(tracer, expression, &self.variables);
-                        exported
-                            .into_iter()
-                            .for_each(|(_, name)| tracer.variables.set_exported(name, &value));
-                        self.variables.insert(
-                            exported.map_or(name.trim(), |(_, name)| name).to_owned(),
-                            value,
-                        );
-                    }
-                }
-            } else if let Some((head, dependencies)) = line
-                .split('#')
-                .next()
-                .and_then(|code| code.rsplit_once(':'))
-            {
-                let mut words = shlex::split(head.trim_start_matches('@'))
-                    .unwrap_or_default()
-                    .into_iter();
-                let Some(name) = words.next() else { continue };
-                let groups = dependencies.split(['(', ')']).enumerate();
-                let dependencies = groups
-                    .flat_map(|(at, group)| {
-                        if at % 2 == 1 {
-                            vec![group]
-                        } else {
-                            group.split_whitespace().collect()
-                        }
-                    })
-                    .map(str::to_owned)
-                    .collect();
-                self.first.get_or_insert_with(|| name.clone());
-                self.recipes.insert(
-                    name.clone(),
-                    Recipe {
-                        parameters: words.collect(),
-                        dependencies,
-                        body: Vec::new(),
-                    },
-                );
-                current = Some(name);
+            match line.split_once(":=") {
+                Some((left, expression)) => self.assign(tracer, left.trim(), expression),
+                None => current = self.declare(line),
             }
         }
     }
 
     /// Returns how many of the arguments the recipe takes.
     fn run(&mut self, tracer: &mut Tracer, name: &str, arguments: &[String]) -> usize {
-        let name = self
-            .aliases
-            .get(name)
-            .map_or(name, String::as_str)
-            .to_owned();
-        let Some(recipe) = self.recipes.get(&name).cloned() else {
+        let name = self.aliases.get(name).map_or(name, String::as_str);
+        let Some(recipe) = self.recipes.get(name).cloned() else {
             return 0;
         };
-        let (mut variables, mut rest) = (self.variables.clone(), arguments);
-        for parameter in &recipe.parameters {
-            let (name, default) = parameter.split_once('=').unwrap_or((
-                parameter,
-                if parameter.starts_with('*') {
-                    ""
-                } else {
-                    UNKNOWN
-                },
-            ));
-            let taken = rest
-                .split_off(
-                    ..if name.starts_with(['*', '+']) {
-                        rest.len()
-                    } else {
-                        rest.len().min(1)
-                    },
-                )
-                .unwrap_or_default();
-            variables.insert(
-                name.trim_start_matches(['*', '+', '$']).to_owned(),
-                if taken.is_empty() {
-                    default.to_owned()
-                } else {
-                    taken.join(" ")
-                },
-            );
+        let label = format!("just {name}");
+
+        let mut variables = self.variables.clone();
+        let taken = recipe.bind(arguments, &mut variables);
+
+        // A recipe runs once for each list of arguments.
+        if self
+            .done
+            .insert(format!("{label} {:?}", &arguments[..taken]))
+        {
+            follow_task(tracer, label, &self.folder.clone(), |tracer| {
+                for dependency in &recipe.dependencies {
+                    self.run_dependency(tracer, dependency, &variables);
+                }
+                recipe.run_body(tracer, &variables);
+            });
         }
-        if self.done.insert(format!(
-            "{name} {:?}",
-            &arguments[..arguments.len() - rest.len()]
-        )) {
-            follow_task(
-                tracer,
-                format!("just {name}"),
-                &self.folder.clone(),
-                |tracer| {
-                    for words in recipe
-                        .dependencies
-                        .iter()
-                        .filter_map(|dependency| shlex::split(dependency))
-                    {
-                        let Some((name, given)) = words.split_first() else {
-                            continue;
-                        };
-                        let given: Vec<String> = given
-                            .iter()
-                            .map(|word| variables.get(word).unwrap_or(word).clone())
-                            .collect();
-                        self.run(tracer, name, &given);
-                    }
-                    let indent = recipe
-                        .body
-                        .first()
-                        .map_or("", |first| &first[..first.len() - first.trim_start().len()]);
-                    let lines: Vec<String> = recipe
-                        .body
-                        .iter()
-                        .map(|line| line.strip_prefix(indent).unwrap_or(line))
-                        .map(|line| {
-                            fill(line, |expression| evaluate(tracer, expression, &variables))
-                        })
-                        .collect();
-                    lines
-                        .iter()
-                        .for_each(|line| super::note_failure_handling(tracer, line));
-                    match lines.first().filter(|first| first.starts_with("#!")) {
-                        Some(shebang) if shebang.contains("sh") => {
-                            run_text(tracer, &lines.join("\n"))
-                        }
-                        Some(shebang) if shebang.contains("python") => {
-                            tracer.exec_words(&["python", "-c", &lines.join("\n")])
-                        }
-                        Some(shebang) if shebang.contains("node") => {
-                            tracer.exec_words(&["node", "-e", &lines.join("\n")])
-                        }
-                        Some(_) => {}
-                        None => lines
-                            .iter()
-                            .for_each(|line| super::run_recipe_line(tracer, line)),
-                    }
-                },
-            );
+        taken
+    }
+
+    fn run_dependency(
+        &mut self,
+        tracer: &mut Tracer,
+        dependency: &str,
+        variables: &BTreeMap<String, String>,
+    ) {
+        let words = shlex::split(dependency).unwrap_or_default();
+        let Some((name, given)) = words.split_first() else {
+            return;
+        };
+
+        let given: Vec<String> = given
+            .iter()
+            .map(|word| variables.get(word).unwrap_or(word).clone())
+            .collect();
+        self.run(tracer, name, &given);
+    }
+}
+
+impl Recipe {
+    /// Gives each parameter its value, and returns how many of the arguments that took.
+    fn bind(&self, arguments: &[String], variables: &mut BTreeMap<String, String>) -> usize {
+        let mut rest = arguments;
+        for parameter in &self.parameters {
+            let implied = if parameter.starts_with('*') {
+                ""
+            } else {
+                UNKNOWN
+            };
+            let (name, default) = parameter.split_once('=').unwrap_or((parameter, implied));
+
+            let takes_all = name.starts_with(['*', '+']);
+            let count = if takes_all {
+                rest.len()
+            } else {
+                rest.len().min(1)
+            };
+            let value = if count == 0 {
+                default.to_owned()
+            } else {
+                rest[..count].join(" ")
+            };
+            variables.insert(name.trim_start_matches(['*', '+', '$']).to_owned(), value);
+            rest = &rest[count..];
         }
         arguments.len() - rest.len()
+    }
+
+    fn run_body(&self, tracer: &mut Tracer, variables: &BTreeMap<String, String>) {
+        let Some(first) = self.body.first() else {
+            return;
+        };
+        let indent = &first[..first.len() - first.trim_start().len()];
+        let lines: Vec<String> = self
+            .body
+            .iter()
+            .map(|line| line.strip_prefix(indent).unwrap_or(line))
+            .map(|line| fill(line, |expression| evaluate(tracer, expression, variables)))
+            .collect();
+        for line in &lines {
+            note_failure_handling(tracer, line);
+        }
+
+        let Some(interpreter) = lines[0].strip_prefix("#!") else {
+            for line in &lines {
+                run_recipe_line(tracer, line);
+            }
+            return;
+        };
+
+        let script = lines.join("\n");
+        if interpreter.contains("sh") {
+            run_text(tracer, &script);
+        } else if interpreter.contains("python") {
+            tracer.exec_words(&["python", "-c", &script]);
+        } else if interpreter.contains("node") {
+            tracer.exec_words(&["node", "-e", &script]);
+        } else {
+            tracer.not_followed(Unfollowed::Code(format!("a recipe for {interpreter}")));
+        }
     }
 }
 
@@ -243,6 +251,7 @@ fn evaluate(tracer: &mut Tracer, expression: &str, variables: &BTreeMap<String, 
             .trim()
             .to_owned();
     }
+
     let term = |term: &str| match term {
         "+" => String::new(),
         "/" => "/".to_owned(),
@@ -253,6 +262,7 @@ fn evaluate(tracer: &mut Tracer, expression: &str, variables: &BTreeMap<String, 
             .map_or(UNKNOWN, String::as_str)
             .to_owned(),
     };
+
     let is_one_string = expression.starts_with(['"', '\''])
         && expression.matches(&expression[..1]).count() == 2
         && expression.ends_with(&expression[..1]);

@@ -1,14 +1,25 @@
 //! Make: variables, conditionals, includes, and a target's recipe after those of its prerequisites.
 
+use model::Unfollowed;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::args::Args;
 use crate::holes::{Source, UNKNOWN, is_known};
 use crate::languages::shell::run_text;
-use crate::programs::tasks::follow_task;
+use crate::programs::tasks::{follow_task, note_failure_handling, run_recipe_line};
 use crate::state::{Player, Tracer};
 
 const DEEPEST_EXPANSION: usize = 32;
+const DEEPEST_INCLUDE: usize = 8;
+
+/// An `ifeq` or its like that has not met its `endif`.
+struct Conditional {
+    /// Whether the current branch is taken. `None` if that cannot be told, and then it is read.
+    is_taken: Option<bool>,
+    /// Whether an earlier branch certainly was.
+    is_settled: bool,
+}
 
 #[derive(Clone, Default)]
 struct Rule {
@@ -33,29 +44,45 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     if args.has("-n -q -v -h --dry-run --just-print --recon --question") {
         return;
     }
+    let names = match args.value("-f --file --makefile") {
+        Some(name) => vec![name],
+        None => vec!["GNUmakefile", "makefile", "Makefile"],
+    };
+
     tracer.in_folder(args.value("-C --directory"), |tracer| {
-        let names = args
-            .value("-f --file --makefile")
-            .map_or(vec!["GNUmakefile", "makefile", "Makefile"], |name| {
-                vec![name]
-            });
         let Some(text) = names.iter().find_map(|name| tracer.source_of(name)) else {
             return;
         };
-        let mut makefile = Makefile::default();
+        let mut makefile = Makefile::new(tracer, &args);
+
+        let identity = format!(
+            "a run of make {} in {}",
+            words.join(" "),
+            tracer.cwd.display()
+        );
+        tracer.follow(String::new(), identity, |tracer| {
+            makefile.read(tracer, &text, 0);
+            makefile.export(tracer);
+            for goal in makefile.goals(&args) {
+                makefile.build(tracer, &goal);
+            }
+        });
+    });
+}
+
+impl Makefile {
+    /// What make knows before it reads a file: its own variables, and those on the command line.
+    fn new(tracer: &mut Tracer, args: &Args) -> Self {
+        let mut makefile = Self::default();
         if args.has("-i --ignore-errors") {
             makefile.rules.insert(".IGNORE".to_owned(), Rule::default());
         }
-        let (settings, goals): (Vec<&str>, Vec<&str>) = args
-            .operands
-            .iter()
-            .partition(|operand| operand.contains('='));
-        for (name, value) in settings
-            .iter()
-            .filter_map(|setting| setting.split_once('='))
-        {
-            makefile.overrides.insert(name.to_owned(), value.to_owned());
-            tracer.variables.set_exported(name, value);
+
+        for operand in &args.operands {
+            if let Some((name, value)) = operand.split_once('=') {
+                makefile.overrides.insert(name.to_owned(), value.to_owned());
+                tracer.variables.set_exported(name, value);
+            }
         }
         for (name, value) in [
             ("MAKE", "make"),
@@ -65,113 +92,84 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         ] {
             makefile.variables.insert(name.to_owned(), value.to_owned());
         }
-        let identity = format!(
-            "a run of make {} in {}",
-            words.join(" "),
-            tracer.cwd.display()
-        );
-        tracer.follow(String::new(), identity, |tracer| {
-            makefile.read(tracer, &text, 0);
-            // A name from an included `.env` has no value here, and is left to be looked up there.
-            makefile
-                .exported
-                .retain(|name| makefile.variables.contains_key(name));
-            for name in std::mem::take(&mut makefile.exported) {
-                let value = makefile.reference(tracer, &name, 0);
-                tracer.variables.set_exported(&name, &value);
-            }
-            let default = makefile
-                .variables
-                .get(".DEFAULT_GOAL")
-                .cloned()
-                .or(makefile.first_target.clone());
-            let goals: Vec<&str> = goals
-                .into_iter()
-                .filter(|goal| goal.parse::<u32>().is_err())
-                .collect();
-            for goal in if goals.is_empty() {
-                default.as_deref().into_iter().collect()
-            } else {
-                goals
-            } {
-                makefile.build(tracer, goal);
-            }
-        });
-    });
-}
+        makefile
+    }
 
-impl Makefile {
+    fn export(&mut self, tracer: &mut Tracer) {
+        // A name from an included `.env` has no value here, and is left to be looked up there.
+        self.exported
+            .retain(|name| self.variables.contains_key(name));
+        for name in std::mem::take(&mut self.exported) {
+            let value = self.reference(tracer, &name, 0);
+            tracer.variables.set_exported(&name, &value);
+        }
+    }
+
+    fn goals(&self, args: &Args) -> Vec<String> {
+        // A number belongs to `-j`.
+        let is_goal = |operand: &&str| !operand.contains('=') && operand.parse::<u32>().is_err();
+        let named: Vec<String> = args
+            .operands
+            .iter()
+            .copied()
+            .filter(is_goal)
+            .map(str::to_owned)
+            .collect();
+        if !named.is_empty() {
+            return named;
+        }
+
+        let default = self.variables.get(".DEFAULT_GOAL");
+        Vec::from_iter(default.or(self.first_target.as_ref()).cloned())
+    }
+
+    /// `depth` counts the includes that led to this text.
     fn read(&mut self, tracer: &mut Tracer, text: &str, depth: usize) {
         let joined = text.replace("\\\n", " ");
         let mut lines = joined.lines();
         let mut targets: Vec<String> = Vec::new();
-        // For each open conditional: whether its current branch is taken, if that can be told, and
-        // whether an earlier one certainly was.
-        let mut conditions: Vec<(Option<bool>, bool)> = Vec::new();
+        let mut open: Vec<Conditional> = Vec::new();
+
         while let Some(line) = lines.next() {
+            let is_skipped = open.iter().any(|inside| inside.is_taken == Some(false));
+            if line.starts_with('\t') && !targets.is_empty() {
+                if !is_skipped {
+                    self.add_recipe_line(&targets, line);
+                }
+                continue;
+            }
+
             let code = line.split('#').next().unwrap_or_default().trim();
-            let (keyword, rest) = code
-                .split_once([' ', '\t'])
-                .map_or((code, ""), |(keyword, rest)| (keyword, rest.trim()));
-            let is_skipped = conditions.iter().any(|(taken, _)| *taken == Some(false));
+            let (keyword, rest) = code.split_once([' ', '\t']).unwrap_or((code, ""));
+            let rest = rest.trim();
             match keyword {
-                _ if line.starts_with('\t') && !targets.is_empty() => {
-                    targets.iter().filter(|_| !is_skipped).for_each(|target| {
-                        self.rules
-                            .entry(target.clone())
-                            .or_default()
-                            .recipe
-                            .push(line.to_owned())
-                    });
+                "ifeq" | "ifneq" | "ifdef" | "ifndef" => open.push(Conditional {
+                    is_taken: self.condition(tracer, keyword, rest),
+                    is_settled: false,
+                }),
+                "else" => {
+                    if let Some(innermost) = open.last_mut() {
+                        self.enter_else(tracer, innermost, rest);
+                    }
                 }
-                "ifeq" | "ifneq" | "ifdef" | "ifndef" => {
-                    conditions.push((self.condition(tracer, keyword, rest), false))
-                }
-                "else" => conditions
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|(taken, is_settled)| {
-                        *is_settled |= *taken == Some(true);
-                        *taken = match rest.split_once([' ', '\t']) {
-                            _ if *is_settled => Some(false),
-                            Some((keyword, text)) => self.condition(tracer, keyword, text.trim()),
-                            None => None,
-                        }
-                    }),
-                "endif" => drop(conditions.pop()),
+                "endif" => _ = open.pop(),
                 "define" => {
+                    let name = rest.trim_end_matches([' ', '=', ':']);
                     let body: Vec<&str> = lines
                         .by_ref()
                         .take_while(|line| line.trim() != "endef")
                         .collect();
-                    self.variables.insert(
-                        rest.trim_end_matches([' ', '=', ':']).to_owned(),
-                        body.join("\n"),
-                    );
+                    self.variables.insert(name.to_owned(), body.join("\n"));
                 }
                 _ if is_skipped || code.is_empty() => {}
-                "include" | "-include" | "sinclude" if depth < 8 => {
-                    for file in self.expand(tracer, rest, 0).split_whitespace() {
-                        let text = if tracer.machine.is_named_secret(&tracer.absolute(file)) {
-                            self.includes_secrets = true;
-                            None
-                        } else {
-                            tracer.source_of(file)
-                        };
-                        self.read(tracer, &text.unwrap_or_default(), depth + 1);
-                    }
-                }
+                "include" | "-include" | "sinclude" => self.include(tracer, rest, depth),
                 _ => {
-                    targets = self.statement(
-                        tracer,
-                        code.trim_start_matches("export ")
-                            .trim_start_matches("override "),
-                    );
+                    let bare = code
+                        .trim_start_matches("export ")
+                        .trim_start_matches("override ");
+                    targets = self.statement(tracer, bare);
                     if keyword == "export" {
-                        let names = rest
-                            .split([':', '?', '+', '!', '='])
-                            .next()
-                            .unwrap_or_default();
+                        let names = rest.split([':', '?', '+', '!', '=']).next().unwrap_or(rest);
                         self.exported
                             .extend(names.split_whitespace().map(str::to_owned));
                     }
@@ -180,6 +178,38 @@ impl Makefile {
         }
     }
 
+    fn add_recipe_line(&mut self, targets: &[String], line: &str) {
+        for target in targets {
+            let rule = self.rules.entry(target.clone()).or_default();
+            rule.recipe.push(line.to_owned());
+        }
+    }
+
+    /// `rest` is what follows `else`, which may be another condition.
+    fn enter_else(&mut self, tracer: &mut Tracer, conditional: &mut Conditional, rest: &str) {
+        conditional.is_settled |= conditional.is_taken == Some(true);
+        conditional.is_taken = match rest.split_once([' ', '\t']) {
+            _ if conditional.is_settled => Some(false),
+            Some((keyword, text)) => self.condition(tracer, keyword, text.trim()),
+            None => None,
+        };
+    }
+
+    fn include(&mut self, tracer: &mut Tracer, files: &str, depth: usize) {
+        if depth >= DEEPEST_INCLUDE {
+            return tracer.not_followed(Unfollowed::Limit("makefiles included more than 8 deep"));
+        }
+
+        for file in self.expand(tracer, files, 0).split_whitespace() {
+            if tracer.machine.is_named_secret(&tracer.absolute(file)) {
+                self.includes_secrets = true;
+            } else if let Some(text) = tracer.source_of(file) {
+                self.read(tracer, &text, depth + 1);
+            }
+        }
+    }
+
+    /// Whether a conditional's branch is taken. `None` if that is only known at run time.
     fn condition(&mut self, tracer: &mut Tracer, keyword: &str, text: &str) -> Option<bool> {
         let mut known = |text: &str| {
             let value = self.expand(tracer, text, 0);
@@ -188,6 +218,7 @@ impl Makefile {
             };
             Some(value.replace(is_unset, "")).filter(|value| is_known(value))
         };
+
         let holds = if keyword.ends_with("def") {
             !known(&format!("$({text})"))?.is_empty()
         } else {
@@ -209,6 +240,7 @@ impl Makefile {
         let Some(at) = code.find(outside_references) else {
             return Vec::new();
         };
+
         let (left, right) = (&code[..at], code[at..].trim_start_matches(':'));
         if let Some(value) = right.strip_prefix('=').map(str::trim) {
             let name = left.trim_end_matches(['?', '+', '!']).trim().to_owned();
@@ -226,6 +258,7 @@ impl Makefile {
             self.variables.insert(name, value);
             return Vec::new();
         }
+
         let (prerequisites, inline) = right.split_once(';').unwrap_or((right, ""));
         let prerequisites = if prerequisites.contains('=') {
             String::new()
@@ -244,8 +277,9 @@ impl Makefile {
             let rule = self.rules.entry(target.clone()).or_default();
             rule.prerequisites
                 .extend(prerequisites.split_whitespace().map(str::to_owned));
-            rule.recipe
-                .extend((!inline.trim().is_empty()).then(|| inline.to_owned()));
+            if !inline.trim().is_empty() {
+                rule.recipe.push(inline.to_owned());
+            }
             tracer.spend(prerequisites.len());
         }
         targets
@@ -255,6 +289,7 @@ impl Makefile {
         if depth > DEEPEST_EXPANSION || !tracer.spend(8 + text.len()) {
             return UNKNOWN.to_owned();
         }
+
         let (mut expanded, mut rest) = (String::new(), text);
         while let Some((before, after)) = rest.split_once('$') {
             expanded += before;
@@ -267,6 +302,7 @@ impl Makefile {
             let Some((end, last)) = after.char_indices().find(closes) else {
                 return expanded;
             };
+
             let reference = if end == 0 {
                 &after[..last.len_utf8()]
             } else {
@@ -322,90 +358,98 @@ impl Makefile {
                 .unwrap_or("%")
                 .replace('%', UNKNOWN),
             Some(_) => UNKNOWN.to_owned(),
-            None => match (
-                self.overrides
-                    .get(&reference)
-                    .or(self.variables.get(&reference))
-                    .cloned(),
-                reference.split_once('='),
-            ) {
-                (Some(value), _) => self.expand(tracer, &value, depth),
-                (None, Some((_, replacement))) => {
-                    format!("{UNKNOWN}{}", replacement.replace('%', UNKNOWN))
-                }
-                (None, None) if shell::is_name(&reference) => tracer.variable(&reference),
-                (None, None) => UNKNOWN.to_owned(),
-            },
+            None => self.variable(tracer, &reference, depth),
+        }
+    }
+
+    /// The command line wins over the file, and the file over the environment.
+    fn variable(&mut self, tracer: &mut Tracer, name: &str, depth: usize) -> String {
+        if let Some(value) = self.overrides.get(name).or(self.variables.get(name)) {
+            return self.expand(tracer, &value.clone(), depth);
+        }
+
+        match name.split_once('=') {
+            // `$(SOURCES:.c=.o)`
+            Some((_, replacement)) => format!("{UNKNOWN}{}", replacement.replace('%', UNKNOWN)),
+            None if shell::is_name(name) => tracer.variable(name),
+            None => UNKNOWN.to_owned(),
         }
     }
 
     fn build(&mut self, tracer: &mut Tracer, target: &str) {
-        let by_pattern = || {
-            self.rules.iter().find(|(pattern, _)| {
-                pattern.len() > 1
-                    && pattern.ends_with('%')
-                    && target.starts_with(&pattern[..pattern.len() - 1])
-            })
-        };
-        let Some((pattern, rule)) = self.rules.get_key_value(target).or_else(by_pattern) else {
+        let Some((rule, stem)) = self.rule_for(target) else {
             return;
         };
-        let stem = pattern
-            .strip_suffix('%')
-            .and_then(|start| target.strip_prefix(start))
-            .unwrap_or(UNKNOWN);
-        let rule = rule.clone();
         if !self.built.insert(target.to_owned()) {
             return;
         }
+
         let folder = tracer.cwd.to_path_buf();
         follow_task(tracer, format!("make {target}"), &folder, |tracer| {
-            rule.prerequisites
-                .iter()
-                .for_each(|prerequisite| self.build(tracer, prerequisite));
+            for prerequisite in &rule.prerequisites {
+                self.build(tracer, prerequisite);
+            }
             // A target that is a file is made again from its sources, so writing it loses nothing.
             if !rule.prerequisites.is_empty() && !rule.recipe.is_empty() {
                 tracer.declare_output(target);
             }
-            let first = rule.prerequisites.first().cloned().unwrap_or_default();
-            self.variables.extend([
-                ("@".to_owned(), target.to_owned()),
-                (
-                    "@D".to_owned(),
-                    target
-                        .rsplit_once('/')
-                        .map_or(".", |(folder, _)| folder)
-                        .to_owned(),
-                ),
-                ("*".to_owned(), stem.to_owned()),
-                ("<".to_owned(), first),
-                ("^".to_owned(), rule.prerequisites.join(" ")),
-            ]);
-            let expanded: Vec<String> = rule
-                .recipe
-                .iter()
-                .map(|line| self.expand(tracer, line, 0))
-                .collect();
-            if !self.rules.contains_key(".IGNORE") {
-                expanded
-                    .iter()
-                    .for_each(|line| super::note_failure_handling(tracer, line));
+
+            let target_folder = target.rsplit_once('/').map_or(".", |(folder, _)| folder);
+            let first = rule.prerequisites.first().map_or("", String::as_str);
+            let automatic = [
+                ("@", target),
+                ("@D", target_folder),
+                ("*", stem),
+                ("<", first),
+                ("^", &rule.prerequisites.join(" ")),
+            ];
+            for (name, value) in automatic {
+                self.variables.insert(name.to_owned(), value.to_owned());
             }
-            let lines = expanded
-                .iter()
-                .flat_map(|line| line.lines())
-                .map(|line| line.trim_start_matches(['\t', ' ', '@', '-', '+']));
-            if self.rules.contains_key(".ONESHELL") {
-                run_text(tracer, &lines.collect::<Vec<&str>>().join("\n"));
-            } else {
-                for line in expanded.iter().flat_map(|line| line.lines()) {
-                    let start = tracer.position();
-                    super::run_recipe_line(tracer, line);
-                    if self.rules.contains_key(".IGNORE") {
-                        tracer.ignore_failure_since(start);
-                    }
-                }
-            }
+            self.run_recipe(tracer, &rule.recipe);
         });
+    }
+
+    /// The target's own rule or else one like `deploy-%`, and what `%` stands for.
+    fn rule_for<'a>(&self, target: &'a str) -> Option<(Rule, &'a str)> {
+        if let Some(rule) = self.rules.get(target) {
+            return Some((rule.clone(), UNKNOWN));
+        }
+
+        self.rules.iter().find_map(|(pattern, rule)| {
+            let start = pattern
+                .strip_suffix('%')
+                .filter(|start| !start.is_empty())?;
+            let stem = target.strip_prefix(start)?;
+            Some((rule.clone(), stem))
+        })
+    }
+
+    fn run_recipe(&mut self, tracer: &mut Tracer, recipe: &[String]) {
+        let expanded: Vec<String> = recipe
+            .iter()
+            .map(|line| self.expand(tracer, line, 0))
+            .collect();
+        let ignores_errors = self.rules.contains_key(".IGNORE");
+        if !ignores_errors {
+            for line in &expanded {
+                note_failure_handling(tracer, line);
+            }
+        }
+
+        let lines = expanded.iter().flat_map(|line| line.lines());
+        if self.rules.contains_key(".ONESHELL") {
+            let commands: Vec<&str> = lines
+                .map(|line| line.trim_start_matches(['\t', ' ', '@', '-', '+']))
+                .collect();
+            return run_text(tracer, &commands.join("\n"));
+        }
+        for line in lines {
+            let start = tracer.position();
+            run_recipe_line(tracer, line);
+            if ignores_errors {
+                tracer.ignore_failure_since(start);
+            }
+        }
     }
 }

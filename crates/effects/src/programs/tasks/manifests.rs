@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::args::{Args, among, quoted};
 use crate::languages::shell::run_text;
 use crate::programs::tables;
-use crate::programs::tasks::{follow_task, nearest};
+use crate::programs::tasks::{follow_task, nearest, note_unparsed};
 use crate::state::Tracer;
 
 /// Each runner's files, and where in them its scripts are.
@@ -34,70 +34,72 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     }
 }
 
-/// `call` is a script's name and its arguments. False if the runner has no such script.
+/// `call` is a script's name and its arguments. False if the runner has no such script, or its file does not parse.
 pub fn follow(tracer: &mut Tracer, runner: &str, call: &[String]) -> bool {
-    let (Some((_, files, place)), Some((name, arguments))) = (
-        RUNNERS.iter().find(|(own, ..)| *own == runner),
-        call.split_first(),
-    ) else {
+    let Some((_, files, place)) = RUNNERS.iter().find(|(own, ..)| *own == runner) else {
         return false;
     };
-    let Some((folder, _, text)) = nearest(tracer, files) else {
+    let Some((name, arguments)) = call.split_first() else {
         return false;
     };
+    let Some(found) = nearest(tracer, files) else {
+        return false;
+    };
+
     let manifest: Option<Value> = if files[0].ends_with(".json") {
-        jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()
+        jsonc_parser::parse_to_serde_value(&found.text, &Default::default()).ok()
     } else {
-        toml::from_str(&text).ok()
+        toml::from_str(&found.text).ok()
+    };
+    let Some(manifest) = manifest else {
+        note_unparsed(tracer, &found.path);
+        return false;
     };
     let Some(script) = manifest
-        .as_ref()
-        .and_then(|manifest| manifest.pointer(place)?.get(name))
+        .pointer(place)
+        .and_then(|scripts| scripts.get(name))
     else {
         return false;
     };
-    follow_task(tracer, format!("{runner} {name}"), &folder, |tracer| {
-        run_step(tracer, runner, script, arguments)
-    });
+
+    follow_task(
+        tracer,
+        format!("{runner} {name}"),
+        &found.folder,
+        |tracer| run_step(tracer, runner, script, arguments),
+    );
     true
 }
 
 /// A step is a command, the name of another script, or a list or table of those.
 fn run_step(tracer: &mut Tracer, runner: &str, step: &Value, arguments: &[String]) {
+    const KEYS: &str = "deps dependencies sequence composite ref cmd shell script command";
     match step {
-        Value::Array(steps) => steps
-            .iter()
-            .for_each(|step| run_step(tracer, runner, step, &[])),
-        Value::Object(_) if step["args"].is_array() && step["command"].is_string() => {
-            run_step(tracer, runner, &step["dependencies"], &[]);
-            tracer.exec_words(
-                &[&step["command"]]
-                    .into_iter()
-                    .chain(step["args"].as_array().into_iter().flatten())
-                    .filter_map(Value::as_str)
-                    .collect::<Vec<&str>>(),
-            );
+        Value::Array(steps) => {
+            for step in steps {
+                run_step(tracer, runner, step, &[]);
+            }
         }
-        Value::Object(_) => [
-            "deps",
-            "dependencies",
-            "sequence",
-            "composite",
-            "ref",
-            "cmd",
-            "shell",
-            "script",
-            "command",
-        ]
-        .iter()
-        .for_each(|key| run_step(tracer, runner, &step[key], arguments)),
+        Value::Object(_)
+            if let Some(program) = step["command"].as_str()
+                && let Some(given) = step["args"].as_array() =>
+        {
+            run_step(tracer, runner, &step["dependencies"], &[]);
+
+            let mut command = vec![program];
+            command.extend(given.iter().filter_map(Value::as_str));
+            tracer.exec_words(&command);
+        }
+        Value::Object(_) => {
+            for key in KEYS.split(' ') {
+                run_step(tracer, runner, &step[key], arguments);
+            }
+        }
         Value::String(text) => {
             let text = text.trim_start_matches('@');
             if text.contains(' ') || !follow(tracer, runner, &[text.to_owned()]) {
-                run_text(
-                    tracer,
-                    &format!("{} {}", text.trim_end(), quoted(arguments)),
-                );
+                let command = format!("{} {}", text.trim_end(), quoted(arguments));
+                run_text(tracer, &command);
             }
         }
         _ => {}

@@ -9,34 +9,50 @@ pub mod npm;
 pub mod taskfile;
 mod workspaces;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use model::Unfollowed;
+use platform::paths;
+use project::GATE_SCRIPT;
 
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};
 
-/// The first of these files in the current folder or the nearest above it: its folder, path and text.
-pub(super) fn nearest(tracer: &mut Tracer, names: &[&str]) -> Option<(PathBuf, PathBuf, String)> {
-    let cwd = tracer.cwd.to_path_buf();
+/// A file that a runner has found.
+pub(super) struct Found {
+    /// Where the search found it. The name that was looked for may lead further down.
+    pub folder: PathBuf,
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// The first of these files in the current folder or the nearest above it. One that cannot be read counts
+/// as missing.
+pub(super) fn nearest(tracer: &mut Tracer, names: &[&str]) -> Option<Found> {
     // A folder that is not there has no tasks, whatever the ones above it have.
     tracer.is_folder(".")?;
-    cwd.ancestors().find_map(|folder| {
-        names.iter().map(|name| folder.join(name)).find_map(|path| {
-            Some((
-                folder.to_path_buf(),
-                path.clone(),
-                tracer.source_of(&path.to_string_lossy())?,
-            ))
-        })
-    })
+
+    let cwd = tracer.cwd.to_path_buf();
+    for folder in cwd.ancestors() {
+        for name in names {
+            let path = folder.join(name);
+            if let Some(text) = tracer.source_of(&path.to_string_lossy()) {
+                let folder = folder.to_path_buf();
+                return Some(Found { folder, path, text });
+            }
+        }
+    }
+    None
+}
+
+/// The runner's own parser may accept what ours does not, so its tasks may still run.
+fn note_unparsed(tracer: &mut Tracer, file: &Path) {
+    let what = format!("{}, which does not parse", paths::name(file));
+    tracer.not_followed(Unfollowed::Code(what));
 }
 
 /// Follows one task, in its folder. A task that is already running is not entered again.
-fn follow_task(
-    tracer: &mut Tracer,
-    label: String,
-    folder: &std::path::Path,
-    run: impl FnOnce(&mut Tracer),
-) {
+fn follow_task(tracer: &mut Tracer, label: String, folder: &Path, run: impl FnOnce(&mut Tracer)) {
     let identity = format!("{label} in {}", folder.display());
     tracer.follow(label, identity, |tracer| {
         tracer.in_folder(Some(&folder.to_string_lossy()), run)
@@ -78,14 +94,15 @@ fn run_recipe_line(tracer: &mut Tracer, line: &str) {
 
 /// What `handhold gate run` would start.
 pub fn follow_gate(tracer: &mut Tracer) {
-    let root = tracer
+    let repo = tracer
         .locate(".")
-        .and_then(|folder| tracer.machine.repo_at(&platform::paths::resolve(&folder)));
-    tracer.in_folder(
-        root.map(|repo| repo.root.display().to_string()).as_deref(),
-        |tracer| match tracer.is_folder(project::GATE_SCRIPT) {
-            Some(_) => tracer.exec_words(&[project::GATE_SCRIPT]),
+        .and_then(|folder| tracer.machine.repo_at(&paths::resolve(&folder)));
+    let root = repo.map(|repo| repo.root.display().to_string());
+
+    tracer.in_folder(root.as_deref(), |tracer| {
+        match tracer.is_folder(GATE_SCRIPT) {
+            Some(_) => tracer.exec_words(&[GATE_SCRIPT]),
             None => tracer.exec_words(&["task", "release:gate"]),
-        },
-    );
+        }
+    });
 }

@@ -9,13 +9,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::workspaces::workspaces;
-use crate::args::{Args, among, quoted};
+use crate::args::{Args, among, owned, quoted};
 use crate::holes::{self, shown};
 use crate::languages::shell::run_text;
 use crate::programs::git::tag_by_tool;
 use crate::programs::installs::add_package;
 use crate::programs::tables::note_edit;
-use crate::programs::tasks::{follow_task, nearest};
+use crate::programs::tasks::{Found, follow_task, nearest, note_unparsed};
 use crate::programs::unpacking::fill_folder;
 use crate::programs::{interpreters, versions};
 use crate::state::{Player, Tracer};
@@ -35,6 +35,13 @@ struct Manifest {
     scripts: BTreeMap<String, Value>,
 }
 
+/// What a command that runs a package's program does if the package is not installed.
+#[derive(Clone, Copy, PartialEq)]
+enum IfMissing {
+    Downloads,
+    Fails,
+}
+
 /// To npm, `-w` names a workspace. To pnpm it is a switch.
 fn valued(runner: &str) -> String {
     if runner == "npm" {
@@ -44,13 +51,16 @@ fn valued(runner: &str) -> String {
     }
 }
 
+/// The nearest `package.json` and its folder. `None` also if it does not parse, which is noted.
 fn manifest(tracer: &mut Tracer) -> Option<(PathBuf, Manifest)> {
-    let (folder, _, text) = nearest(tracer, &["package.json"])?;
+    let found = nearest(tracer, &["package.json"])?;
+
     // Bun takes comments and trailing commas.
-    Some((
-        folder,
-        jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?,
-    ))
+    let Ok(manifest) = jsonc_parser::parse_to_serde_value(&found.text, &Default::default()) else {
+        note_unparsed(tracer, &found.path);
+        return None;
+    };
+    Some((found.folder, manifest))
 }
 
 /// Runs a script with its `pre` and `post` scripts. False if there is none of that name.
@@ -61,6 +71,7 @@ fn run_script(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String
     let arguments = arguments
         .strip_prefix(&["--".to_owned()])
         .unwrap_or(arguments);
+
     for (script, arguments) in [
         (format!("pre{name}"), &[][..]),
         (name.to_owned(), arguments),
@@ -80,8 +91,9 @@ fn run_script(tracer: &mut Tracer, runner: &str, name: &str, arguments: &[String
 
 pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     if among(name, "npx bunx pnpx") {
-        return execute(tracer, words, true);
+        return execute(tracer, words, IfMissing::Downloads);
     }
+
     let valued = valued(name);
     let spelled_out = |word: &String| {
         if word == "-ws" {
@@ -98,23 +110,25 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else {
         leading
     };
+
     let mut filters = options.values("-w -F --workspace --filter");
     let mut in_all = options.has("-r --recursive --workspaces");
     match rest {
         [command, package, after @ ..] if command == "workspace" => {
-            (filters, rest) = (vec![package.as_str()], after)
+            filters = vec![package.as_str()];
+            rest = after;
         }
         [command, _, after @ ..] if command == "workspaces" => {
-            (in_all, rest) = (
-                true,
-                Args::leading(after, "-j --jobs --from --include --exclude").1,
-            )
+            in_all = true;
+            rest = Args::leading(after, "-j --jobs --from --include --exclude").1;
         }
         _ => {}
     }
+
     if name == "bun" && options.has("-e -p --eval --print") {
         return interpreters::node(tracer, "node", words);
     }
+
     tracer.in_folder(options.value("-C --prefix --cwd --dir"), |tracer| {
         let mut folders = if in_all || !filters.is_empty() {
             workspaces(tracer, &filters)
@@ -132,6 +146,7 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         {
             folders.push(tracer.cwd.to_path_buf());
         }
+
         for folder in folders {
             tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
                 subcommand(tracer, name, rest, &Args::parse(words, &valued))
@@ -140,101 +155,100 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     });
 }
 
+/// `all` holds the whole command line, since options may also come before the subcommand.
 fn subcommand(tracer: &mut Tracer, runner: &str, words: &[String], all: &Args) {
-    let (command, rest) = words
-        .split_first()
-        .map_or(("install", words), |(command, rest)| {
-            (command.as_str(), rest)
-        });
-    let args = Args::parse(rest, &valued(runner));
-    match command {
+    let (command, rest) = match words.split_first() {
+        Some((command, rest)) => (command.as_str(), rest),
         // Only Yarn installs when it is given no subcommand.
-        _ if words.is_empty() && (runner != "yarn" || all.has("-v -h --version --help")) => {}
-        "run" | "run-script" | "rum" | "urn" => {
-            if let Some((script, arguments)) = Args::leading(rest, &valued(runner)).1.split_first()
-            {
-                let arguments = if runner == "npm" {
-                    crate::args::owned(args.operands_from(1))
-                } else {
-                    arguments.to_vec()
-                };
-                script_or_program(tracer, runner, script, &arguments);
+        None if runner == "yarn" && !all.has("-v -h --version --help") => ("install", words),
+        None => return,
+    };
+    let valued = valued(runner);
+    let args = Args::parse(rest, &valued);
+    let action = args.operand(0);
+
+    match command {
+        "run" | "run-script" | "rum" | "urn" => match Args::leading(rest, &valued).1 {
+            [] => {}
+            [script, ..] if runner == "npm" => {
+                script_or_program(tracer, runner, script, &owned(args.operands_from(1)))
             }
-        }
-        "exec" | "x" | "dlx" => execute(tracer, rest, command != "exec" || runner == "npm"),
-        "init" | "create" if !args.has("-h --help") => {
-            match (args.operand(0), args.operand(0).split_once('/')) {
-                ("", _) => fill_folder(tracer, "."),
-                (template, scoped) => {
-                    let package = match scoped {
-                        Some((scope, name)) => format!("{scope}/create-{name}"),
-                        None if template.starts_with('@') => match template[1..].split_once('@') {
-                            Some((scope, version)) => format!("@{scope}/create@{version}"),
-                            None => format!("{template}/create"),
-                        },
-                        None => format!("create-{template}"),
-                    };
-                    execute(
-                        tracer,
-                        &[&[package], rest.get(1..).unwrap_or_default()].concat(),
-                        true,
-                    );
-                }
-            }
-        }
-        "pkg" => edit_manifest(tracer, args.operand(0), args.operands_from(1)),
-        "pm" if args.operand(0) == "pkg" => {
-            edit_manifest(tracer, args.operand(1), args.operands_from(2))
-        }
+            [script, arguments @ ..] => script_or_program(tracer, runner, script, arguments),
+        },
+        "exec" if runner != "npm" => execute(tracer, rest, IfMissing::Fails),
+        "exec" | "x" | "dlx" => execute(tracer, rest, IfMissing::Downloads),
+        "init" | "create" if !args.has("-h --help") => create(tracer, action, rest),
+        "pkg" => edit_manifest(tracer, action, args.operands_from(1)),
+        "pm" if action == "pkg" => edit_manifest(tracer, args.operand(1), args.operands_from(2)),
         "global" | "npm" => subcommand(tracer, runner, rest, all),
         _ if args.has("-h --help") => {}
         // `npm version` tags even with `--dry-run`.
         "version" | "verison" | "vers" | "versi" | "versio" if runner != "bun" => {
             bump(tracer, runner, &args, all)
         }
-        "pm" if runner == "bun" && args.operand(0) == "version" => bump(
-            tracer,
-            runner,
-            &Args::parse(&rest[1..], &valued(runner)),
-            all,
-        ),
+        "pm" if runner == "bun" && action == "version" => {
+            bump(tracer, runner, &Args::parse(&rest[1..], &valued), all)
+        }
         _ if all.has("--dry-run")
             && among(command, "publish unpublish deprecate install i add") => {}
-        "publish" => {
-            if runner == "yarn"
-                && args.has("--new-version --major --minor --patch")
-                && !args.has("--no-git-tag-version")
-            {
-                tag_by_tool(tracer);
-            }
-            tracer.emit(Effect::Publish(format!("{runner} publish")));
-        }
+        "publish" => publish(tracer, runner, &args),
         "unpublish" | "deprecate" => tracer.emit(Effect::Destroy(
             "withdraws a published package that others may depend on".to_owned(),
         )),
-        "token" if among(args.operand(0), "create revoke") => tracer.emit(
-            Effect::RotateCredential("creates or revokes a registry token".to_owned()),
-        ),
+        "token" if among(action, "create revoke") => tracer.emit(Effect::RotateCredential(
+            "creates or revokes a registry token".to_owned(),
+        )),
         "config" | "get"
             if args.operands.iter().any(|key| key.contains("_auth"))
-                && !among(args.operand(0), "set delete del rm unset") =>
+                && !among(action, "set delete del rm unset") =>
         {
             tracer.print_credential("a registry token")
         }
-        _ if among(command, INSTALLS) => {
-            args.operands.iter().for_each(|spec| {
-                add_package(tracer, Ecosystem::Npm, spec, all.value("--registry"))
-            });
-            if args.operands.is_empty() && !all.has("--ignore-scripts") {
-                ["install", "prepare"]
-                    .iter()
-                    .for_each(|script| _ = run_script(tracer, runner, script, &[]));
-            }
-        }
+        _ if among(command, INSTALLS) => install(tracer, runner, &args.operands, all),
         "test" | "t" | "build" if runner == "bun" => {}
         "test" | "t" | "tst" => _ = run_script(tracer, runner, "test", rest),
         _ if among(command, OWN) || (runner == "npm" && !among(command, "start stop restart")) => {}
         _ => script_or_program(tracer, runner, command, rest),
+    }
+}
+
+/// `npm create vite` runs the package `create-vite`.
+fn create(tracer: &mut Tracer, template: &str, words: &[String]) {
+    if template.is_empty() {
+        return fill_folder(tracer, ".");
+    }
+
+    let package = if let Some((scope, name)) = template.split_once('/') {
+        format!("{scope}/create-{name}")
+    } else if let Some(scope) = template.strip_prefix('@') {
+        match scope.split_once('@') {
+            Some((scope, version)) => format!("@{scope}/create@{version}"),
+            None => format!("{template}/create"),
+        }
+    } else {
+        format!("create-{template}")
+    };
+    let command = [&[package], &words[1..]].concat();
+    execute(tracer, &command, IfMissing::Downloads);
+}
+
+fn publish(tracer: &mut Tracer, runner: &str, args: &Args) {
+    let bumps = runner == "yarn" && args.has("--new-version --major --minor --patch");
+    if bumps && !args.has("--no-git-tag-version") {
+        tag_by_tool(tracer);
+    }
+    tracer.emit(Effect::Publish(format!("{runner} publish")));
+}
+
+/// With no packages named, the project's own install scripts run.
+fn install(tracer: &mut Tracer, runner: &str, specs: &[&str], all: &Args) {
+    for spec in specs {
+        add_package(tracer, Ecosystem::Npm, spec, all.value("--registry"));
+    }
+
+    if specs.is_empty() && !all.has("--ignore-scripts") {
+        run_script(tracer, runner, "install", &[]);
+        run_script(tracer, runner, "prepare", &[]);
     }
 }
 
@@ -243,19 +257,30 @@ fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
     if !among(action, "set delete") {
         return;
     }
-    let added = settings
-        .iter()
-        .filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
-    for (name, range) in added.filter(|_| action == "set") {
-        add_package(tracer, Ecosystem::Npm, &format!("{name}@{range}"), None);
-    }
 
-    let Some((_, path, old)) = nearest(tracer, &["package.json"]) else {
+    if action == "set" {
+        let added = settings
+            .iter()
+            .filter_map(|setting| setting.split_once("ependencies.")?.1.split_once('='));
+        for (name, range) in added {
+            add_package(tracer, Ecosystem::Npm, &format!("{name}@{range}"), None);
+        }
+    }
+    edit_scripts(tracer, settings);
+}
+
+/// npm itself refuses to edit a `package.json` that is not plain JSON.
+fn edit_scripts(tracer: &mut Tracer, settings: &[&str]) {
+    let Some(Found {
+        path, text: old, ..
+    }) = nearest(tracer, &["package.json"])
+    else {
         return;
     };
     let Ok(mut document) = serde_json::from_str::<Map<String, Value>>(&old) else {
         return;
     };
+
     let mut scripts = document
         .get("scripts")
         .and_then(Value::as_object)
@@ -275,6 +300,7 @@ fn edit_manifest(tracer: &mut Tracer, action: &str, settings: &[&str]) {
             (name, None) => _ = scripts.remove(name),
         }
     }
+
     if !changes.is_empty() {
         document.insert("scripts".to_owned(), scripts.into());
         let edit = Edit {
@@ -296,6 +322,7 @@ fn bump(tracer: &mut Tracer, runner: &str, args: &Args, all: &Args) {
     if args.operands.is_empty() && !args.has(PARTS) {
         return;
     }
+
     let folder = manifest(tracer).map_or_else(|| tracer.cwd.to_path_buf(), |(folder, _)| folder);
     // What its scripts change is part of the bump, so the tag is noted first.
     if versions::package_manager_tags(tracer, runner, all, &folder) {
@@ -316,7 +343,7 @@ fn script_or_program(tracer: &mut Tracer, runner: &str, name: &str, arguments: &
 }
 
 /// `npx` and its like, which fetch the package first if it is not installed.
-fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
+fn execute(tracer: &mut Tracer, words: &[String], if_missing: IfMissing) {
     let (options, command) = Args::leading(words, &format!("-w {VALUED}"));
     if let Some(text) = options.value("-c --call") {
         return run_text(tracer, text);
@@ -324,6 +351,7 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
     let Some((spec, arguments)) = command.split_first() else {
         return;
     };
+
     let package = spec
         .rsplit_once('@')
         .filter(|(name, _)| !name.is_empty())
@@ -333,6 +361,7 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
         Some((scope, name)) if scope.starts_with('@') => name,
         _ => package,
     };
+
     let is_installed = || {
         package == spec
             && tracer
@@ -340,29 +369,21 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
                 .ancestors()
                 .any(|folder| paths::exists(&folder.join("node_modules/.bin").join(program)))
     };
-    if downloads && !options.has("--no --no-install --offline") && !is_installed() {
-        let named = options.values("-p --package");
-        for spec in if named.is_empty() {
-            vec![spec.as_str()]
-        } else {
-            named
-        } {
+    if if_missing == IfMissing::Downloads
+        && !options.has("--no --no-install --offline")
+        && !is_installed()
+    {
+        let mut specs = options.values("-p --package");
+        if specs.is_empty() {
+            specs.push(spec);
+        }
+        for spec in specs {
             add_package(tracer, Ecosystem::Npm, spec, options.value("--registry"));
         }
     }
+
     if program.starts_with("create-") {
-        let args = Args::parse(arguments, "-t --template");
-        // Told to overwrite, these first empty the folder.
-        if args.has("--overwrite") || args.operands.contains(&"--overwrite") {
-            let contents = tracer
-                .list(args.operand(0))
-                .into_iter()
-                .filter(|name| name != ".git" && !args.operand(0).is_empty());
-            contents.for_each(|name| {
-                tracer.delete(&format!("{}/{name}", args.operand(0)), Extent::Tree)
-            });
-        }
-        fill_folder(tracer, ".");
+        scaffold(tracer, arguments);
     }
     tracer.exec_as(
         program,
@@ -372,39 +393,61 @@ fn execute(tracer: &mut Tracer, words: &[String], downloads: bool) {
     );
 }
 
+/// A `create-` package. Told to overwrite, it first empties the folder.
+fn scaffold(tracer: &mut Tracer, words: &[String]) {
+    let args = Args::parse(words, "-t --template");
+    let folder = args.operand(0);
+    let overwrites = args.has("--overwrite") || args.operands.contains(&"--overwrite");
+
+    if overwrites && !folder.is_empty() {
+        for name in tracer.list(folder).iter().filter(|name| *name != ".git") {
+            tracer.delete(&format!("{folder}/{name}"), Extent::Tree);
+        }
+    }
+    fill_folder(tracer, ".");
+}
+
 /// Tools that start several scripts at once.
 pub fn fan_out(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "-F -n -c --filter --names --prefix-colors");
-    for task in args
-        .operands
-        .iter()
-        .filter(|_| !args.has("--dry --dry-run"))
-    {
+    if args.has("--dry --dry-run") {
+        return;
+    }
+
+    for &task in &args.operands {
         match (name, task.strip_prefix("npm:")) {
-            ("turbo", _) if *task == "run" => {}
-            ("turbo", _) => {
-                let mut folders = workspaces(tracer, &args.values("-F --filter"));
-                // A repository of one package runs that package's own scripts.
-                if folders.is_empty() && !args.has("-F --filter") {
-                    folders.push(tracer.cwd.to_path_buf());
-                }
-                for folder in folders {
-                    tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
-                        _ = run_script(tracer, "turbo", task, &[])
-                    });
-                }
-            }
+            ("turbo", _) if task == "run" => {}
+            ("turbo", _) => turbo(tracer, task, &args.values("-F --filter")),
             ("concurrently", None) => run_text(tracer, task),
-            (_, script) => {
-                let scripts = manifest(tracer)
-                    .map(|(_, manifest)| manifest.scripts)
-                    .unwrap_or_default();
-                let pattern = script.unwrap_or(task).split(' ').next().unwrap_or_default();
-                scripts
-                    .keys()
-                    .filter(|script| text_matches(pattern, script))
-                    .for_each(|script| _ = run_script(tracer, "npm", script, &[]));
-            }
+            (_, script) => run_matching(tracer, script.unwrap_or(task)),
+        }
+    }
+}
+
+fn turbo(tracer: &mut Tracer, task: &str, filters: &[&str]) {
+    let mut folders = workspaces(tracer, filters);
+    // A repository of one package runs that package's own scripts.
+    if folders.is_empty() && filters.is_empty() {
+        folders.push(tracer.cwd.to_path_buf());
+    }
+
+    for folder in folders {
+        tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
+            run_script(tracer, "turbo", task, &[]);
+        });
+    }
+}
+
+/// Runs each script whose name fits the call's first word, as in `build:*`.
+fn run_matching(tracer: &mut Tracer, call: &str) {
+    let Some((_, manifest)) = manifest(tracer) else {
+        return;
+    };
+
+    let pattern = call.split(' ').next().unwrap_or_default();
+    for script in manifest.scripts.keys() {
+        if text_matches(pattern, script) {
+            run_script(tracer, "npm", script, &[]);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::fill;
 use crate::args::{Args, owned, quoted};
 use crate::holes::UNKNOWN;
 use crate::languages::shell::{Script, run as run_shell, run_text};
-use crate::programs::tasks::{follow_task, nearest};
+use crate::programs::tasks::{follow_task, nearest, note_unparsed};
 use crate::state::{Player, Switch, Tracer};
 
 type Variables = BTreeMap<String, String>;
@@ -26,6 +26,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
     if args.has("-l -a -n -h --list --list-all --dry --summary --status --init") {
         return;
     }
+
     let (own, passed) = args
         .operands
         .split_at(args.separator.unwrap_or(args.operands.len()));
@@ -37,26 +38,25 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         .map(|(name, value)| (name.into(), value.into()))
         .collect();
     given.insert("CLI_ARGS".to_owned(), quoted(&owned(passed)));
+
     tracer.in_folder(args.value("-d --dir"), |tracer| {
         let named = args.value("-t --taskfile");
-        let Some((_, path, text)) = nearest(
-            tracer,
-            named.as_ref().map_or(&NAMES[..], std::slice::from_ref),
-        ) else {
+        let files = named.as_ref().map_or(&NAMES[..], std::slice::from_ref);
+        let Some(found) = nearest(tracer, files) else {
             return;
         };
-        let Some(file) = Taskfile::new(&path, &text) else {
+        let Some(file) = Taskfile::parse(tracer, &found.path, &found.text) else {
             return;
         };
+
         given.extend(
             ["ROOT_DIR", "TASKFILE_DIR"]
                 .map(|name| (name.to_owned(), file.folder.display().to_string())),
         );
-        for name in if names.is_empty() {
-            vec!["default"]
-        } else {
-            names
-        } {
+        if names.is_empty() {
+            file.run(tracer, "default", &given);
+        }
+        for name in names {
             file.run(tracer, name, &given);
         }
     });
@@ -74,6 +74,7 @@ fn render(template: &str, variables: &Variables) -> String {
             .strip_prefix('.')
             .and_then(|name| variables.get(name))
             .map(String::as_str);
+
         let is_control = ["if ", "else", "end", "range "]
             .iter()
             .any(|keyword| expression.starts_with(keyword));
@@ -91,14 +92,38 @@ fn may_be_passed_over(step: &Yaml) -> bool {
         .any(|key| !step[*key].is_badvalue())
 }
 
-impl Taskfile {
-    fn new(path: &Path, text: &str) -> Option<Self> {
-        Some(Self {
-            folder: path.parent()?.to_path_buf(),
-            document: yaml::parse(text).ok()?,
+/// Each command or call of a task, with its checks first. A deferred one is taken where it stands.
+fn steps_of(task: &Yaml) -> Vec<&Yaml> {
+    let parts = if task.as_hash().is_some() {
+        ["status", "preconditions", "cmd", "cmds"]
+            .map(|key| &task[key])
+            .to_vec()
+    } else {
+        vec![task]
+    };
+
+    parts
+        .into_iter()
+        .flat_map(list)
+        .map(|step| match &step["defer"] {
+            Yaml::BadValue => step,
+            deferred => deferred,
         })
+        .collect()
+}
+
+impl Taskfile {
+    /// `None` if the text does not parse, which is noted.
+    fn parse(tracer: &mut Tracer, path: &Path, text: &str) -> Option<Self> {
+        let Ok(document) = yaml::parse(text) else {
+            note_unparsed(tracer, path);
+            return None;
+        };
+        let folder = path.parent()?.to_path_buf();
+        Some(Self { folder, document })
     }
 
+    /// Adds the `definitions` to the variables, except those that are `given`.
     fn define(
         tracer: &mut Tracer,
         definitions: &Yaml,
@@ -131,80 +156,71 @@ impl Taskfile {
         let Some(task) = taskfile::task(&self.document, name) else {
             return self.run_included(tracer, name, given);
         };
+
         follow_task(tracer, format!("task {name}"), &self.folder, |tracer| {
             // These decide whether the task runs, and whether its failure counts.
             for step in list(&task["cmds"]).iter().chain([task]) {
                 let settings = ["if", "platforms", "ignore_error"].map(|key| &step[key]);
-                tracer.note_recipe(|| {
-                    format!("{:?} {settings:?}", step.as_str().or(step["cmd"].as_str()))
-                });
+                let command = step.as_str().or(step["cmd"].as_str());
+                tracer.note_recipe(|| format!("{command:?} {settings:?}"));
             }
-            let mut variables = given.clone();
-            // What the caller gives wins over the file's variables, and the task's own win over that.
-            for (scope, fixed) in [(&self.document, given), (task, &Variables::new())] {
-                Self::define(tracer, &scope["vars"], &mut variables, fixed);
-                Self::define(tracer, &scope["env"], &mut variables, given);
-                let exported = scope["env"]
-                    .as_hash()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|(name, _)| variables.get_key_value(name.as_str()?));
-                exported.for_each(|(name, value)| tracer.variables.set_exported(name, value));
-            }
+
+            let variables = self.variables_of(tracer, task, given);
             for dependency in list(&task["deps"]) {
                 self.call(tracer, dependency, &variables, given);
             }
-            let body = if task.as_hash().is_some() {
-                vec![
-                    &task["status"],
-                    &task["preconditions"],
-                    &task["cmd"],
-                    &task["cmds"],
-                ]
-            } else {
-                vec![task]
-            };
-            tracer.in_folder(
-                task["dir"]
-                    .as_str()
-                    .map(|folder| render(folder, &variables))
-                    .as_deref(),
-                |tracer| {
-                    for step in body.into_iter().flat_map(list).map(|step| {
-                        if step["defer"].is_badvalue() {
-                            step
-                        } else {
-                            &step["defer"]
-                        }
-                    }) {
-                        let start = tracer.position();
-                        match step
-                            .as_str()
-                            .or(step["cmd"].as_str())
-                            .or(step["sh"].as_str())
-                        {
-                            Some(command) => run_shell(
-                                tracer,
-                                &Script {
-                                    switches: &[Switch::ExitOnError],
-                                    ..Script::of(&render(command, &variables))
-                                },
-                            ),
-                            None => self.call(tracer, step, &variables, given),
-                        }
-                        if may_be_passed_over(step) || may_be_passed_over(task) {
-                            tracer.ignore_failure_since(start);
-                        }
+
+            let folder = task["dir"].as_str().map(|dir| render(dir, &variables));
+            tracer.in_folder(folder.as_deref(), |tracer| {
+                for step in steps_of(task) {
+                    let start = tracer.position();
+                    self.run_step(tracer, step, &variables, given);
+                    if may_be_passed_over(step) || may_be_passed_over(task) {
+                        tracer.ignore_failure_since(start);
                     }
-                },
-            );
+                }
+            });
         });
+    }
+
+    /// What the caller gives wins over the file's variables, and the task's own win over that. Those under
+    /// `env` are also exported.
+    fn variables_of(&self, tracer: &mut Tracer, task: &Yaml, given: &Variables) -> Variables {
+        let mut variables = given.clone();
+        for (scope, fixed) in [(&self.document, given), (task, &Variables::new())] {
+            Self::define(tracer, &scope["vars"], &mut variables, fixed);
+            Self::define(tracer, &scope["env"], &mut variables, given);
+
+            for (name, _) in scope["env"].as_hash().into_iter().flatten() {
+                if let Some(name) = name.as_str()
+                    && let Some(value) = variables.get(name)
+                {
+                    tracer.variables.set_exported(name, value);
+                }
+            }
+        }
+        variables
+    }
+
+    fn run_step(&self, tracer: &mut Tracer, step: &Yaml, variables: &Variables, given: &Variables) {
+        let command = step.as_str().or(step["cmd"].as_str());
+        let Some(command) = command.or(step["sh"].as_str()) else {
+            return self.call(tracer, step, variables, given);
+        };
+
+        let text = render(command, variables);
+        let script = Script {
+            switches: &[Switch::ExitOnError],
+            ..Script::of(&text)
+        };
+        run_shell(tracer, &script);
     }
 
     fn call(&self, tracer: &mut Tracer, call: &Yaml, variables: &Variables, given: &Variables) {
         let Some(name) = call.as_str().or(call["task"].as_str()) else {
             return;
         };
+
         let mut all = variables.clone();
         Self::define(tracer, &call["vars"], &mut all, &Variables::new());
         all.retain(|name, _| {
@@ -214,25 +230,22 @@ impl Taskfile {
     }
 
     fn run_included(&self, tracer: &mut Tracer, name: &str, given: &Variables) {
-        for taskfile::Include {
-            path, task: inner, ..
-        } in taskfile::includes_for(&self.document, &self.folder, name)
-        {
-            let mut candidates =
-                std::iter::once(path.clone()).chain(NAMES.map(|name| path.join(name)));
-            let found = candidates
-                .find_map(|path| Self::new(&path, &tracer.source_of(&path.to_string_lossy())?));
-            if let Some(included) = found {
-                // An included task runs in the including file's folder, unless it says otherwise.
-                let identity = format!("{inner} in {}", path.display());
-                tracer.follow(String::new(), identity, |tracer| {
-                    Self {
-                        folder: self.folder.clone(),
-                        ..included
-                    }
-                    .run(tracer, inner, given)
-                });
-            }
+        for include in taskfile::includes_for(&self.document, &self.folder, name) {
+            // An include names a file, or a folder that holds one.
+            let inside = NAMES.map(|name| include.path.join(name));
+            let mut candidates = [&include.path].into_iter().chain(&inside);
+            let found = candidates.find_map(|path| {
+                let text = tracer.source_of(&path.to_string_lossy())?;
+                Self::parse(tracer, path, &text)
+            });
+            let Some(mut included) = found else { continue };
+
+            // An included task runs in the including file's folder, unless it says otherwise.
+            included.folder.clone_from(&self.folder);
+            let identity = format!("{} in {}", include.task, include.path.display());
+            tracer.follow(String::new(), identity, |tracer| {
+                included.run(tracer, include.task, given)
+            });
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use model::Effect;
 use platform::paths::{self, Unseen, Visit, text_matches};
 use platform::text;
 use project::{json, regenerable, yaml};
@@ -15,6 +16,7 @@ const USUAL_DEPTH: usize = 2;
 /// How many folders a `**` is taken to stand for.
 const ANY_DEPTH: usize = 4;
 
+/// `Null` if the folder's `package.json` is missing or does not parse.
 fn manifest(folder: &Path) -> Value {
     json::read(&folder.join("package.json"))
         .ok()
@@ -37,6 +39,7 @@ fn deepest(root: &Path) -> usize {
         .iter()
         .flat_map(|file| yaml::list(&file["packages"]))
         .filter_map(|pattern| pattern.as_str());
+
     let depth = |pattern: &str| {
         pattern
             .split('/')
@@ -53,33 +56,12 @@ fn deepest(root: &Path) -> usize {
 /// The packages that these filters pick. No filter picks them all, and one that starts
 /// with `!` leaves packages out.
 pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
-    let root = nearest(tracer, &["pnpm-workspace.yaml", "turbo.json"])
-        .map_or_else(|| tracer.cwd.to_path_buf(), |(folder, ..)| folder);
-    let (mut folders, deepest) = (Vec::new(), deepest(&root));
-    let walked = paths::walk(&root, |path, kind| {
-        let (name, depth) = (
-            paths::name(path),
-            path.strip_prefix(&root)
-                .map_or(0, |relative| relative.iter().count()),
-        );
-        if !kind.is_dir()
-            || name.starts_with('.')
-            || regenerable::is_named_like_output(Path::new(name))
-        {
-            return Visit::SkipFolder;
-        }
-        let is_package = path.join("package.json").exists();
-        folders.extend(is_package.then(|| path.to_path_buf()));
-        if is_package || depth >= deepest {
-            Visit::SkipFolder
-        } else {
-            Visit::Continue
-        }
-    });
-    // A package manager cannot enter a folder that cannot be opened either.
-    if let Err(unseen @ Unseen::TooMany(_)) = walked {
-        tracer.emit(model::Effect::CouldNotLook(unseen.to_string()));
-    }
+    let root = match nearest(tracer, &["pnpm-workspace.yaml", "turbo.json"]) {
+        Some(found) => found.folder,
+        None => tracer.cwd.to_path_buf(),
+    };
+    let mut folders = packages_below(tracer, &root);
+
     let (unwanted, wanted): (Vec<&str>, Vec<&str>) =
         filters.iter().partition(|filter| filter.starts_with('!'));
     folders.retain(|folder| {
@@ -95,5 +77,38 @@ pub fn workspaces(tracer: &mut Tracer, filters: &[&str]) -> Vec<PathBuf> {
         };
         (wanted.is_empty() || wanted.iter().any(picks)) && !unwanted.iter().any(picks)
     });
+    folders
+}
+
+fn packages_below(tracer: &mut Tracer, root: &Path) -> Vec<PathBuf> {
+    let deepest = deepest(root);
+    let mut folders = Vec::new();
+    let walked = paths::walk(root, |path, kind| {
+        let name = paths::name(path);
+        if !kind.is_dir()
+            || name.starts_with('.')
+            || regenerable::is_named_like_output(Path::new(name))
+        {
+            return Visit::SkipFolder;
+        }
+        if path.join("package.json").exists() {
+            folders.push(path.to_path_buf());
+            return Visit::SkipFolder;
+        }
+
+        let depth = path
+            .strip_prefix(root)
+            .map_or(0, |relative| relative.iter().count());
+        if depth >= deepest {
+            Visit::SkipFolder
+        } else {
+            Visit::Continue
+        }
+    });
+
+    // A package manager cannot enter a folder that cannot be opened either.
+    if let Err(unseen @ Unseen::TooMany(_)) = walked {
+        tracer.emit(Effect::CouldNotLook(unseen.to_string()));
+    }
     folders
 }
