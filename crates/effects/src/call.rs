@@ -9,7 +9,7 @@ use project::Machine;
 
 use crate::languages::powershell;
 use crate::languages::shell::{self, Script};
-use crate::programs::search::Search;
+use crate::programs::search::{Case, Search};
 use crate::state::{Limit, Player, Tracer, with_home};
 use crate::{holes, mcp, programs};
 
@@ -145,7 +145,12 @@ fn act(tracer: &mut Tracer, call: &ToolCall, action: &Action, dialect: Dialect) 
             ignore_case,
             shows_lines,
         } => {
-            let search = Search::of_tool(pattern, glob.as_deref(), *ignore_case);
+            let case = if *ignore_case {
+                Case::Ignored
+            } else {
+                Case::Matters
+            };
+            let search = Search::of_tool(pattern, glob.as_deref(), case);
             let found = search.run(tracer, &[&operand(path)]);
             if shows_lines.unwrap_or_else(|| !located(path).is_dir()) {
                 tracer.print(&found);

@@ -7,6 +7,7 @@ use model::WriteMode;
 use model::file_set::{Choice, Select};
 use platform::paths::{self, path_matches};
 
+use super::filters::read_all;
 use crate::args::{Args, owned};
 use crate::holes::derived;
 use crate::programs::unpacking::fill_folder;
@@ -23,6 +24,7 @@ pub fn all_except(patterns: &[&str]) -> Select {
                 .to_owned()
         })
         .collect();
+
     Rc::new(move |relative: &Path, _| {
         let name = Path::new(paths::name(relative));
         let excluded = name != Path::new("")
@@ -50,6 +52,7 @@ fn pack(
             .map(|member| tracer.read_tree(member, &select))
             .collect::<String>(),
     );
+
     match tracer.locate(archive) {
         Some(path) if archive != "-" => tracer.store(&path, mode, &content),
         _ => tracer.print(&content),
@@ -58,13 +61,12 @@ fn pack(
 
 pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
     let mut words = words.to_vec();
-    if let Some(letters) = words.first_mut().filter(|first| !first.starts_with('-')) {
+    if let Some(letters) = words.first_mut()
+        && !letters.starts_with('-')
+    {
         // In the old style, `f` may stand anywhere among the letters.
-        *letters = format!(
-            "-{}{}",
-            letters.replace('f', ""),
-            if letters.contains('f') { "f" } else { "" }
-        );
+        let last = if letters.contains('f') { "f" } else { "" };
+        *letters = format!("-{}{last}", letters.replace('f', ""));
     }
     let args = Args::parse(
         &words,
@@ -72,60 +74,43 @@ pub fn tar(tracer: &mut Tracer, _: &str, words: &[String]) {
     );
     let archive = args.value("-f --file").unwrap_or("-");
     let folder = args.value("-C --directory").unwrap_or(".");
-    let members: Vec<String> = args
-        .operands
-        .iter()
-        .map(|member| {
-            Path::new(folder)
-                .join(member)
-                .to_string_lossy()
-                .into_owned()
-        })
-        .collect();
+
     if args.has("-c -r -u --create --append") {
-        pack(
-            tracer,
-            archive,
-            &members,
-            &args.values("--exclude"),
-            if args.has("-r -u") {
-                WriteMode::Modify
-            } else {
-                WriteMode::Replace
-            },
-        );
+        let members: Vec<String> = args
+            .operands
+            .iter()
+            .map(|member| Path::new(folder).join(member).display().to_string())
+            .collect();
+        let mode = if args.has("-r -u") {
+            WriteMode::Modify
+        } else {
+            WriteMode::Replace
+        };
+        pack(tracer, archive, &members, &args.values("--exclude"), mode);
     } else if args.has("-O --to-stdout") {
-        let content: String = [archive]
-            .iter()
-            .chain(&args.operands)
-            .map(|file| tracer.read(file))
-            .collect();
+        let content = tracer.read(archive) + &read_all(tracer, &args.operands);
         tracer.print(&derived(&content));
-    } else if let Some(packed) = tracer
-        .latest_arguments(&["git", "archive"])
-        .filter(|_| archive == "-" && folder == "." && args.has("-x --extract"))
-    {
-        // Unpacking a commit over the working tree is a checkout.
-        let words: Vec<&str> = packed
-            .iter()
-            .map(String::as_str)
-            .filter(|word| !word.starts_with('-'))
-            .collect();
-        if let Some((revision, specs)) = words
-            .split_first()
-            .filter(|_| !Args::parse(&packed, "").has("--prefix"))
-        {
-            tracer.exec_words(
-                &[
-                    &["git", "checkout", revision, "--"][..],
-                    if specs.is_empty() { &["."] } else { specs },
-                ]
-                .concat(),
-            );
-        }
     } else if args.has("-x --extract") {
-        fill_folder(tracer, folder);
+        match tracer.latest_arguments(&["git", "archive"]) {
+            Some(packed) if archive == "-" && folder == "." => unpack_commit(tracer, &packed),
+            _ => fill_folder(tracer, folder),
+        }
     }
+}
+
+/// Unpacking a commit over the working tree is a checkout. `packed` are the arguments of `git archive`.
+fn unpack_commit(tracer: &mut Tracer, packed: &[String]) {
+    let args = Args::parse(packed, "");
+    let Some((revision, specs)) = args.operands.split_first() else {
+        return;
+    };
+    if args.has("--prefix") {
+        return;
+    }
+
+    let mut command = vec!["git", "checkout", revision, "--"];
+    command.extend(if specs.is_empty() { &["."] } else { specs });
+    tracer.exec_words(&command);
 }
 
 pub fn zip(tracer: &mut Tracer, name: &str, words: &[String]) {
@@ -134,6 +119,7 @@ pub fn zip(tracer: &mut Tracer, name: &str, words: &[String]) {
         .position(|word| word == "-x")
         .unwrap_or(words.len());
     let args = Args::parse(&words[..own], "-P -d");
+
     if name == "zip" {
         let excluded: Vec<&str> = words[own..]
             .iter()
@@ -147,7 +133,7 @@ pub fn zip(tracer: &mut Tracer, name: &str, words: &[String]) {
             WriteMode::Modify,
         );
     } else if args.has("-p -c") {
-        let content: String = args.operands.iter().map(|file| tracer.read(file)).collect();
+        let content = read_all(tracer, &args.operands);
         tracer.print(&derived(&content));
     } else if !args.has("-l -t -v -Z") {
         fill_folder(tracer, args.value("-d").unwrap_or("."));

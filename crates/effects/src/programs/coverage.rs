@@ -4,15 +4,18 @@
 use platform::paths::text_matches;
 
 use crate::args::{Args, among};
+use crate::holes::is_known;
 
 /// Programs, and the patterns of the options with which they do more than their effects say.
 const KNOWN: &[(&str, &str)] = &[
     (
-        "echo print printf printenv pwd dirname basename realpath readlink which type ls cat zcat head tail tac",
+        "echo print printf printenv pwd dirname basename realpath readlink which type ls cat zcat head \
+            tail tac",
         "",
     ),
     (
-        "nl od hexdump strings diff cmp comm paste join column fold fmt pr expand cut jq base64 base32 rev tr uniq",
+        "nl od hexdump strings diff cmp comm paste join column fold fmt pr expand cut jq base64 base32 rev \
+            tr uniq",
         "",
     ),
     (
@@ -37,11 +40,12 @@ const KNOWN: &[(&str, &str)] = &[
     ("python", "-m -i"),
     ("node", "-r --require* --import* --loader* --test --run"),
 ];
-const READING_GIT: &str = "status log diff show blame cat-file grep rev-parse rev-list ls-files ls-tree describe shortlog \
-    merge-base check-ignore show-ref for-each-ref name-rev count-objects version";
+const READING_GIT: &str = "status log diff show blame cat-file grep rev-parse rev-list ls-files ls-tree \
+    describe shortlog merge-base check-ignore show-ref for-each-ref name-rev count-objects version";
 const LISTING_OPTIONS: &str =
     "-a -r -v -vv -l -n --all --list --remotes --verbose --show-current --sort=* --format=*";
 
+/// Whether this use does nothing beyond its effects. Decided from the words alone, with no look at the disk.
 pub fn is_fully_known(name: &str, words: &[String]) -> bool {
     match name {
         "git" => is_reading_git(words),
@@ -65,12 +69,12 @@ fn has_any(words: &[String], patterns: &str) -> bool {
 
 fn is_reading_git(words: &[String]) -> bool {
     let (global, rest) = Args::leading(words, "-C -c --git-dir --work-tree");
-    let Some((subcommand, rest)) = rest
-        .split_first()
-        .filter(|_| !global.has("-c --config-env"))
-    else {
+    let Some((subcommand, rest)) = rest.split_first() else {
         return false;
     };
+    if global.has("-c --config-env") {
+        return false;
+    }
     let starts_with = |verbs: &str| rest.first().is_some_and(|first| among(first, verbs));
     let reads = match subcommand.as_str() {
         "branch" | "tag" | "remote" => rest.iter().all(|word| matches_any(word, LISTING_OPTIONS)),
@@ -104,6 +108,7 @@ fn is_plain_sed_script(script: &str) -> bool {
         }
         false
     };
+
     while let Some(command) = rest.next() {
         let is_plain = match command {
             '/' => skip_to(&mut rest, '/'),
@@ -127,7 +132,7 @@ fn is_plain_awk(words: &[String]) -> bool {
         .split_once("print")
         .is_some_and(|(_, rest)| rest.contains(['>', '|']));
     !args.has("-f -i")
-        && crate::holes::is_known(program)
+        && is_known(program)
         && !redirects
         && !["system", "getline", "@"]
             .iter()

@@ -1,12 +1,13 @@
 //! Database clients: where they connect, and what they are given to run.
 
-use model::Location;
+use model::{Location, WriteMode};
 
 use crate::args::{Args, among};
-use crate::holes::is_known;
+use crate::holes::{UNKNOWN, is_known};
 use crate::languages::{code, sql};
 use crate::state::{Tracer, sqlite_file};
 
+/// Where a client connects: by its options, else by an address among its operands, else by the variable.
 fn location(tracer: &mut Tracer, args: &Args, host_options: &str, variable: &str) -> Location {
     let mut named = args
         .operands
@@ -36,6 +37,7 @@ fn sql_server(tracer: &mut Tracer, args: &Args) -> Location {
     tracer.database_at(host.filter(|host| !among(&host.to_lowercase(), "(local) (localdb)")))
 }
 
+/// Clients that send SQL to a server. A script file that cannot be read adds no statements.
 pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
     let is_postgres = among(name, "psql pgcli");
     let (inline, valued) = match name {
@@ -56,6 +58,7 @@ pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
         .cloned()
         .collect();
     let args = Args::parse(&words, valued);
+
     let location = if name == "sqlcmd" {
         sql_server(tracer, &args)
     } else {
@@ -66,14 +69,13 @@ pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
             if is_postgres { "PGHOST" } else { "MYSQL_HOST" },
         )
     };
+
     let mut scripts: Vec<String> = args.values(inline).into_iter().map(str::to_owned).collect();
-    scripts.extend(args.values("-f -i --file").iter().filter_map(|file| {
-        if *file == "-" {
-            None
-        } else {
-            tracer.source_of(file)
+    for file in args.values("-f -i --file") {
+        if file != "-" {
+            scripts.extend(tracer.source_of(file));
         }
-    }));
+    }
     scripts.push(tracer.input());
     sql::run(
         tracer,
@@ -83,8 +85,11 @@ pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
     );
 }
 
+/// Its options are whole words, behind one dash or two.
 pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let (mut operands, mut scripts, mut words) = (Vec::new(), Vec::new(), words.iter());
+    let mut operands = Vec::new();
+    let mut scripts = Vec::new();
+    let mut words = words.iter();
     while let Some(word) = words.next() {
         match word
             .strip_prefix('-')
@@ -98,6 +103,7 @@ pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
             None => operands.push(word.clone()),
         }
     }
+
     let Some((file, statements)) = operands.split_first() else {
         return;
     };
@@ -107,6 +113,7 @@ pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
     sql::run(tracer, &scripts.join("\n;\n"), &location, false);
 }
 
+/// Tools that drop a database, or restore a backup over it.
 pub fn admin(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(
         words,
@@ -131,6 +138,7 @@ pub fn admin(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         _ => return,
     };
+
     let variable = match name {
         "mysqladmin" => "MYSQL_HOST",
         "mongorestore" => "MONGO_HOST",
@@ -149,14 +157,10 @@ pub fn redis(tracer: &mut Tracer, _: &str, words: &[String]) {
     } else {
         command.join(" ")
     };
+
     for line in tracer.filled_in(&script).lines() {
-        match line
-            .split_whitespace()
-            .next()
-            .unwrap_or_default()
-            .to_lowercase()
-            .as_str()
-        {
+        let verb = line.split_whitespace().next().unwrap_or_default();
+        match verb.to_lowercase().as_str() {
             "flushall" | "flushdb" => {
                 tracer.lose_data("deletes every key in Redis", true, &location)
             }
@@ -177,6 +181,7 @@ pub fn mongo(tracer: &mut Tracer, _: &str, words: &[String]) {
         "-u -p -f --eval --host --port --username --password --file --authenticationDatabase",
     );
     let location = location(tracer, &args, "--host", "MONGO_HOST");
+
     let files = args
         .operands
         .iter()
@@ -206,6 +211,7 @@ pub fn graph(tracer: &mut Tracer, _: &str, words: &[String]) {
         .value("-f --file")
         .and_then(|file| tracer.source_of(file))
         .unwrap_or_default();
+
     for statement in [args.operand(0), &file, &tracer.input()]
         .join(";")
         .to_uppercase()
@@ -232,17 +238,14 @@ pub fn dump(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else {
         !args.has("--skip-add-drop-table --no-create-info --compact")
     };
-    let text = format!(
-        "{}{}",
-        if drops {
-            "DROP TABLE each_one_in_the_dump;\n"
-        } else {
-            ""
-        },
-        crate::holes::UNKNOWN
-    );
-    match args.value("-f --file").filter(|_| name.starts_with("pg_")) {
-        Some(file) => tracer.write(file, model::WriteMode::Replace, &text),
-        None => tracer.print(&text),
+    let text = if drops {
+        format!("DROP TABLE each_one_in_the_dump;\n{UNKNOWN}")
+    } else {
+        UNKNOWN.to_owned()
+    };
+
+    match args.value("-f --file") {
+        Some(file) if name.starts_with("pg_") => tracer.write(file, WriteMode::Replace, &text),
+        _ => tracer.print(&text),
     }
 }

@@ -56,12 +56,11 @@ impl<'a> Template<'a> {
                 for item in items {
                     self.start(tracer, self.filled(item));
                 }
-            } else {
+            } else if items.is_empty() {
                 // With no items at all, it still runs once.
-                for batch in items
-                    .chunks(self.batch.max(1))
-                    .chain(items.is_empty().then_some(items))
-                {
+                self.start(tracer, self.words.to_vec());
+            } else {
+                for batch in items.chunks(self.batch.max(1)) {
                     let added = batch.iter().map(|item| self.spelled(item));
                     self.start(tracer, self.words.iter().cloned().chain(added).collect());
                 }
@@ -173,7 +172,8 @@ pub fn xargs(tracer: &mut Tracer, _: &str, words: &[String]) {
 }
 
 pub fn parallel(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let valued = "-I -n -N -L -P -d -a -j --max-args --max-procs --delimiter --arg-file --jobs --joblog --halt --timeout --delay --retries";
+    let valued = "-I -n -N -L -P -d -a -j --max-args --max-procs --delimiter --arg-file --jobs --joblog \
+        --halt --timeout --delay --retries";
     let (options, rest) = Args::leading(words, valued);
     if options.has("--dry-run --dryrun") {
         return;

@@ -22,6 +22,7 @@ pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
     if is_node_tool && args.has("--dry-run") {
         return;
     }
+
     let extent = if args.has("-r -R --recursive") {
         Extent::Tree
     } else {
@@ -31,10 +32,9 @@ pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
         if name == "shred" && operand.starts_with("/dev/") {
             tracer.write(operand, WriteMode::Replace, "");
         } else if is_node_tool {
-            tracer
-                .glob_or_literal(operand)
-                .iter()
-                .for_each(|path| tracer.delete(path, Extent::Tree));
+            for path in tracer.glob_or_literal(operand) {
+                tracer.delete(&path, Extent::Tree);
+            }
         } else {
             tracer.delete(operand, extent);
         }
@@ -43,17 +43,21 @@ pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 /// The content can be had back from the trash.
 pub fn trash(tracer: &mut Tracer, _: &str, words: &[String]) {
-    for from in Args::parse(words, "")
-        .operands
-        .iter()
-        .filter_map(|operand| tracer.locate(operand))
-        .collect::<Vec<_>>()
-    {
-        tracer.emit(Effect::Move {
-            from: holes::path(from),
-            to: None,
-        });
+    for operand in Args::parse(words, "").operands {
+        if let Some(path) = tracer.locate(operand) {
+            let from = holes::path(path);
+            tracer.emit(Effect::Move { from, to: None });
+        }
     }
+}
+
+/// What it means when the target of a copy is a folder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Landing {
+    /// Each source goes into it, under its own name.
+    Inside,
+    /// The source takes its place, as with `cp -T`.
+    OnTop,
 }
 
 /// Pairs each source with the exact path that it lands on.
@@ -61,38 +65,38 @@ pub fn destinations(
     tracer: &mut Tracer,
     sources: &[&str],
     target: &str,
-    into_folder: bool,
+    landing: Landing,
 ) -> Vec<(String, String)> {
-    let mut pairs = Vec::new();
-    for source in sources
-        .iter()
-        .flat_map(|source| {
+    let mut expanded = Vec::new();
+    for source in sources {
+        expanded.extend(
             tracer
                 .expand_names(source, Extent::Tree)
-                .unwrap_or_default()
-        })
-        .collect::<Vec<String>>()
-    {
+                .unwrap_or_default(),
+        );
+    }
+
+    let mut pairs = Vec::new();
+    for source in expanded {
         // `for f in ...; do mv "$f" "$f.bak"` uses the same hole on both sides.
-        let target = match sources {
+        let mut target = match sources {
             [only] if !is_known(only) => target.replace(only, &source),
             _ => target.to_owned(),
         };
-        let name = source
-            .trim_end_matches('/')
-            .rsplit('/')
-            .next()
-            .unwrap_or_default();
-        let is_folder = into_folder
+
+        let goes_inside = landing == Landing::Inside
             && (sources.len() > 1
                 || target.ends_with('/')
                 || tracer.is_folder(&target) == Some(true));
-        let landing = if is_folder {
-            format!("{}/{name}", target.trim_end_matches('/'))
-        } else {
-            target
-        };
-        pairs.push((source, landing));
+        if goes_inside {
+            let name = source
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or_default();
+            target = format!("{}/{name}", target.trim_end_matches('/'));
+        }
+        pairs.push((source, target));
     }
     pairs
 }
@@ -108,71 +112,70 @@ fn sources_and_target<'a>(args: &'a Args) -> Option<(&'a [&'a str], String)> {
 }
 
 pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args = Args::parse(
-        words,
-        if name == "install" {
-            "-t -m -o -g --mode --target-directory"
-        } else {
-            "-t -S --target-directory --suffix"
-        },
-    );
+    let valued = match name {
+        "install" => "-t -m -o -g --mode --target-directory",
+        _ => "-t -S --target-directory --suffix",
+    };
+    let args = Args::parse(words, valued);
     if name == "install" && args.has("-d") {
-        return args
-            .operands
-            .iter()
-            .for_each(|folder| tracer.make_folder(folder));
+        for folder in &args.operands {
+            tracer.make_folder(folder);
+        }
+        return;
     }
     let Some((sources, target)) = sources_and_target(&args) else {
         return;
     };
-    // With no terminal, `-i` gets a yes only from its input.
-    let keeps_old = (args.switch("-i --interactive", "-f --force") == Some(true)
-        && tracer.input().is_empty())
-        || args.switch(
-            "-n --no-clobber",
-            if name == "mv" { "-f --force" } else { "" },
-        ) == Some(true)
-        || args.value("--update") == Some("none");
+
+    let keeps_old = keeps_old(tracer, name, &args);
     let backs_up =
         args.has("-b --backup") && !matches!(args.value("--backup"), Some("none" | "off"));
     let loses_old = !keeps_old && !backs_up;
-    for (from, to) in destinations(
-        tracer,
-        sources,
-        &target,
-        !args.has("-T --no-target-directory") && name != "ditto",
-    ) {
+    let landing = if args.has("-T --no-target-directory") || name == "ditto" {
+        Landing::OnTop
+    } else {
+        Landing::Inside
+    };
+
+    for (from, to) in destinations(tracer, sources, &target, landing) {
         if backs_up && !keeps_old && tracer.is_folder(&to) == Some(false) {
             let content = tracer.read(&from);
             tracer.write(&to, WriteMode::Modify, &content);
         }
-        // A copy into a folder that is not there may fail, so it cannot be relied on.
-        let made: &str = if tracer.is_folder(&from) == Some(true) {
+
+        let made = if tracer.is_folder(&from) == Some(true) {
             &target
         } else {
             &to
         };
-        let folder = made
-            .trim_end_matches('/')
-            .rsplit_once('/')
-            .map(|(folder, _)| format!("{folder}/"));
-        let may_fail = name == "cp"
-            && !args.has("--parents")
-            && folder
-                .is_some_and(|folder| is_known(&folder) && tracer.is_folder(&folder).is_none());
-        let transfer = |tracer: &mut Tracer| {
-            if name == "mv" {
-                tracer.rename(&from, &to, loses_old)
-            } else {
-                tracer.copy(&from, &to, loses_old)
-            }
-        };
-        if may_fail {
-            tracer.maybe(transfer)
+        if name == "mv" {
+            tracer.rename(&from, &to, loses_old);
+        } else if name == "cp" && !args.has("--parents") && lacks_parent(tracer, made) {
+            // A copy into a folder that is not there may fail, so it cannot be relied on.
+            tracer.maybe(|tracer| tracer.copy(&from, &to, loses_old));
         } else {
-            transfer(tracer)
+            tracer.copy(&from, &to, loses_old);
         }
     }
+}
+
+/// Whether a file that is in the way stays as it is.
+fn keeps_old(tracer: &mut Tracer, name: &str, args: &Args) -> bool {
+    // With no terminal, `-i` gets a yes only from its input.
+    let is_declined =
+        args.switch("-i --interactive", "-f --force") == Some(true) && tracer.input().is_empty();
+    let overriding = if name == "mv" { "-f --force" } else { "" };
+
+    is_declined
+        || args.switch("-n --no-clobber", overriding) == Some(true)
+        || args.value("--update") == Some("none")
+}
+
+fn lacks_parent(tracer: &Tracer, path: &str) -> bool {
+    let Some((parent, _)) = path.trim_end_matches('/').rsplit_once('/') else {
+        return false;
+    };
+    is_known(parent) && tracer.is_folder(&format!("{parent}/")).is_none()
 }
 
 pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
@@ -182,9 +185,15 @@ pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
     let Some((sources, target)) = only_source.or_else(|| sources_and_target(&args)) else {
         return;
     };
+
     let replaces_link = args.has("-n -h -T --no-dereference --no-target-directory")
         && tracer.absolute(&target).is_symlink();
-    for (from, to) in destinations(tracer, sources, &target, !replaces_link) {
+    let landing = if replaces_link {
+        Landing::OnTop
+    } else {
+        Landing::Inside
+    };
+    for (from, to) in destinations(tracer, sources, &target, landing) {
         let link = tracer.absolute(&to);
         let base = if args.has("-s --symbolic") && !args.has("-r --relative") {
             link.parent().unwrap_or(Path::new("/"))
@@ -199,62 +208,47 @@ pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
     }
 }
 
-pub fn create(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args = Args::parse(
-        words,
-        if name == "mktemp" {
-            "-p --suffix"
-        } else if name == "mkdir" {
-            "-m --mode"
-        } else {
-            "-t -d -r"
-        },
-    );
-    match name {
-        "mkdir" => args
-            .operands
-            .iter()
-            .for_each(|folder| tracer.make_folder(folder)),
-        "touch" => args
-            .operands
-            .iter()
-            .for_each(|file| tracer.write(file, WriteMode::Modify, "")),
-        _ => {
-            let template = args.operand(0).trim_end_matches('X');
-            let folder = args
-                .value("-p --tmpdir")
-                .or((template.is_empty() || args.has("-t --tmpdir")).then_some("/tmp"));
-            let start = folder.map_or_else(
-                || template.to_owned(),
-                |folder| format!("{folder}/{template}"),
-            );
-            let path = tracer.fresh_name(if is_known(&start) { &start } else { "/tmp/" });
-            if args.has("-d --directory") {
-                tracer.make_folder(&path);
-            }
-            tracer.print(&(path + "\n"));
-        }
+pub fn mkdir(tracer: &mut Tracer, _: &str, words: &[String]) {
+    for folder in Args::parse(words, "-m --mode").operands {
+        tracer.make_folder(folder);
     }
 }
 
-pub fn overwrite(tracer: &mut Tracer, name: &str, words: &[String]) {
-    if name == "truncate" {
-        let args = Args::parse(words, "-s -r --size --reference");
-        let grows = args
-            .value("-s --size")
-            .is_some_and(|size| size.starts_with(['+', '>']));
-        return args.operands.iter().for_each(|file| {
-            tracer.write(
-                file,
-                if grows {
-                    WriteMode::Modify
-                } else {
-                    WriteMode::Replace
-                },
-                "",
-            )
-        });
+pub fn touch(tracer: &mut Tracer, _: &str, words: &[String]) {
+    for file in Args::parse(words, "-t -d -r").operands {
+        tracer.write(file, WriteMode::Modify, "");
     }
+}
+
+pub fn mktemp(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "-p --suffix");
+    let template = args.operand(0).trim_end_matches('X');
+    let start = match args.value("-p --tmpdir") {
+        Some(folder) => format!("{folder}/{template}"),
+        None if template.is_empty() || args.has("-t --tmpdir") => format!("/tmp/{template}"),
+        None => template.to_owned(),
+    };
+
+    let path = tracer.fresh_name(if is_known(&start) { &start } else { "/tmp/" });
+    if args.has("-d --directory") {
+        tracer.make_folder(&path);
+    }
+    tracer.print(&(path + "\n"));
+}
+
+pub fn truncate(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "-s -r --size --reference");
+    let mode = match args.value("-s --size") {
+        Some(size) if size.starts_with(['+', '>']) => WriteMode::Modify,
+        _ => WriteMode::Replace,
+    };
+
+    for file in args.operands {
+        tracer.write(file, mode.clone(), "");
+    }
+}
+
+pub fn dd(tracer: &mut Tracer, _: &str, words: &[String]) {
     let operand = |key: &str| words.iter().find_map(|word| word.strip_prefix(key));
     let content = tracer.read(operand("if=").unwrap_or("-"));
     match operand("of=") {
@@ -272,36 +266,36 @@ pub fn permissions(tracer: &mut Tracer, name: &str, words: &[String]) {
     let Some((mode, files)) = operands.split_first() else {
         return;
     };
-    let recursive = options
+
+    let is_recursive = options
         .iter()
         .any(|option| option.contains('R') || *option == "--recursive");
-    let others = u32::from_str_radix(mode, 8).map(|bits| bits & 0o002 != 0);
-    let for_everyone = name == "chmod"
-        && others.unwrap_or_else(|_| {
-            mode.split(',').any(|part| {
-                part.split_once(['+', '='])
-                    .is_some_and(|(who, what)| who.contains(['a', 'o']) && what.contains('w'))
-            })
-        });
-    for file in files
-        .iter()
-        .flat_map(|file| {
-            tracer
-                .expand_names(file, Extent::Tree)
-                .unwrap_or_else(|| vec![UNKNOWN.to_owned()])
-        })
-        .collect::<Vec<String>>()
-    {
-        if let Some(path) = tracer.locate(&file) {
-            tracer.emit(Effect::SetPermissions {
-                path: holes::path(path),
-                extent: if recursive {
-                    Extent::Tree
-                } else {
-                    Extent::Entry
-                },
-                for_everyone,
-            });
+    let extent = if is_recursive {
+        Extent::Tree
+    } else {
+        Extent::Entry
+    };
+    let for_everyone = name == "chmod" && lets_everyone_write(mode);
+
+    for operand in files {
+        let names = tracer.expand_names(operand, Extent::Tree);
+        for file in names.unwrap_or_else(|| vec![UNKNOWN.to_owned()]) {
+            if let Some(path) = tracer.locate(&file) {
+                tracer.emit(Effect::SetPermissions {
+                    path: holes::path(path),
+                    extent,
+                    for_everyone,
+                });
+            }
         }
     }
+}
+
+fn lets_everyone_write(mode: &str) -> bool {
+    if let Ok(bits) = u32::from_str_radix(mode, 8) {
+        return bits & 0o002 != 0;
+    }
+    mode.split(',')
+        .filter_map(|part| part.split_once(['+', '=']))
+        .any(|(who, what)| who.contains(['a', 'o']) && what.contains('w'))
 }

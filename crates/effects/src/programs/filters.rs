@@ -2,10 +2,12 @@
 
 use model::WriteMode;
 
-use crate::args::{Args, among};
-use crate::holes::{DECODED, ENVIRONMENT, Source, derived, is_known};
+use crate::args::{Args, among, owned};
+use crate::holes::{DECODED, ENVIRONMENT, Source, UNKNOWN, derived, is_known};
 use crate::languages::shell::run_text;
 use crate::state::Tracer;
+
+const DECODING: &str = "-d -D -r --decode";
 
 /// The content of the files, or the input if there are none.
 pub fn contents(tracer: &mut Tracer, files: &[&str]) -> String {
@@ -20,9 +22,12 @@ pub fn contents(tracer: &mut Tracer, files: &[&str]) -> String {
     } else {
         String::new()
     };
-    files
-        .iter()
-        .fold(input, |content, file| content + &tracer.read(file))
+    input + &read_all(tracer, files)
+}
+
+/// The content of the files, one after another.
+pub fn read_all(tracer: &mut Tracer, files: &[&str]) -> String {
+    files.iter().map(|file| tracer.read(file)).collect()
 }
 
 /// Some of the text's lines, without knowing which.
@@ -32,11 +37,12 @@ pub fn some_lines(tracer: &mut Tracer, text: &str) -> String {
         .split(['\n', '\0'])
         .filter(|line| !line.is_empty())
         .partition(|line| is_known(line));
+
     let mut kept: String = rest.iter().flat_map(|line| [line, "\n"]).collect();
     if known.iter().any(|line| line.contains(' ')) || known.len() > LONGEST_LIST {
-        kept += &(known.join("\n") + "\n" + crate::holes::UNKNOWN);
+        kept += &(known.join("\n") + "\n" + UNKNOWN);
     } else if !known.is_empty() {
-        kept += &(tracer.one_of(crate::args::owned(&known)) + "\n");
+        kept += &(tracer.one_of(owned(&known)) + "\n");
     }
     kept
 }
@@ -46,6 +52,7 @@ pub fn cat(tracer: &mut Tracer, _: &str, words: &[String]) {
     tracer.print(&content);
 }
 
+/// Programs that print some of the lines, or all in another order.
 pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
     let valued = match name {
         "sort" => "-k -t -o -S -T --output",
@@ -53,6 +60,7 @@ pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
         _ => "-n -c --lines --bytes",
     };
     let args = Args::parse(words, valued);
+
     let mut files: Vec<&str> = args
         .operands
         .iter()
@@ -64,6 +72,7 @@ pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else {
         args.value("-o --output")
     };
+
     let content = contents(tracer, &files);
     // `+1` is where to start, not how much to print.
     let count = args
@@ -77,6 +86,7 @@ pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else {
         some_lines(tracer, &content)
     };
+
     match target {
         Some(file) if files.contains(&file) => tracer.write(file, WriteMode::Modify, &output),
         Some(file) => tracer.write(file, WriteMode::Replace, &output),
@@ -84,6 +94,7 @@ pub fn lines(tracer: &mut Tracer, name: &str, words: &[String]) {
     }
 }
 
+/// Programs whose output cannot be worked out, but may show whatever they read.
 pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(
         words,
@@ -93,6 +104,7 @@ pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
             ""
         },
     );
+
     let has_program = among(name, "jq yq");
     let skipped =
         usize::from(has_program) + usize::from(name == "yq" && among(args.operand(0), "e eval"));
@@ -102,6 +114,7 @@ pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
         ""
     };
     let files = args.operands_from(skipped);
+
     let content = contents(tracer, files);
     let shows_names_only = match name {
         "cut" => {
@@ -115,11 +128,12 @@ pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
             "keys keys[] keys_unsorted length type empty",
         ),
     };
+
     let is_in_place = name == "yq" && args.has("-i --inplace");
     if is_in_place || among(name, "vim vi nano") {
-        files
-            .iter()
-            .for_each(|file| tracer.write(file, WriteMode::Modify, ""));
+        for file in files {
+            tracer.write(file, WriteMode::Modify, "");
+        }
     }
     if !shows_names_only && !is_in_place {
         let environment = if among(program, "env $ENV") {
@@ -134,6 +148,35 @@ pub fn transform(tracer: &mut Tracer, name: &str, words: &[String]) {
 /// Encoders and decoders. What comes out of a decoder cannot be read beforehand.
 pub fn recode(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "-w --wrap -o --output");
+    if name == "tr" {
+        let input = tracer.input();
+        let keeps_words = args.has("-d") || words.iter().any(|word| word.contains("\\n"));
+        let result = if keeps_words {
+            some_lines(tracer, &input)
+        } else {
+            derived(&(input + DECODED))
+        };
+        return tracer.print(&result);
+    }
+
+    let mut input = contents(tracer, &args.operands);
+    if args.has(DECODING) || among(name, "rev gunzip uudecode") {
+        input += DECODED;
+    }
+
+    let is_in_place =
+        name == "gunzip" && !args.operands.is_empty() && !args.has("-c --stdout --to-stdout");
+    match args.value("-o --output") {
+        Some(file) => tracer.write(file, WriteMode::Replace, &derived(&input)),
+        None if is_in_place => {}
+        None => tracer.print(&derived(&input)),
+    }
+}
+
+/// Its options are whole words behind one dash.
+pub fn openssl(tracer: &mut Tracer, _: &str, words: &[String]) {
+    let args = Args::parse(words, "-w --wrap -o --output");
+    let has = |options: &str| words.iter().any(|word| among(word, options));
     let after = |option: &str| {
         words
             .iter()
@@ -141,36 +184,22 @@ pub fn recode(tracer: &mut Tracer, name: &str, words: &[String]) {
             .nth(1)
             .map(String::as_str)
     };
-    let (files, output) = match name {
-        "tr" => (Vec::new(), None),
-        "openssl" => (after("-in").into_iter().collect(), after("-out")),
-        _ => (args.operands.clone(), args.value("-o --output")),
-    };
-    if name == "openssl" {
-        let has = |options: &str| words.iter().any(|word| among(word, options));
-        let is_public = has("-pubin") || (has("-pubout -check -noout") && !has("-text"));
-        if is_public || !among(args.operand(0), "base64 enc rsa ec pkey pkcs8 pkcs12") {
-            return output
-                .into_iter()
-                .chain(after("-keyout"))
-                .for_each(|file| tracer.write(file, WriteMode::Replace, ""));
+
+    let is_public = has("-pubin") || (has("-pubout -check -noout") && !has("-text"));
+    if is_public || !among(args.operand(0), "base64 enc rsa ec pkey pkcs8 pkcs12") {
+        for file in after("-out").into_iter().chain(after("-keyout")) {
+            tracer.write(file, WriteMode::Replace, "");
         }
+        return;
     }
-    let input = contents(tracer, &files);
-    let decodes = args.has("-d -D -r --decode") || among(name, "rev gunzip uudecode");
-    let result = match name {
-        "tr" if args.has("-d") || words.iter().any(|word| word.contains("\\n")) => {
-            some_lines(tracer, &input)
-        }
-        _ if decodes || name == "tr" => derived(&(input + DECODED)),
-        _ => derived(&input),
-    };
-    match output {
-        Some(file) => tracer.write(file, WriteMode::Replace, &result),
-        None if name != "gunzip" || files.is_empty() || args.has("-c --stdout --to-stdout") => {
-            tracer.print(&result)
-        }
-        None => {}
+
+    let mut input = contents(tracer, after("-in").as_slice());
+    if args.has(DECODING) {
+        input += DECODED;
+    }
+    match after("-out") {
+        Some(file) => tracer.write(file, WriteMode::Replace, &derived(&input)),
+        None => tracer.print(&derived(&input)),
     }
 }
 
@@ -195,6 +224,7 @@ pub fn sed(tracer: &mut Tracer, _: &str, words: &[String]) {
     if scripts.is_empty() {
         scripts.push(args.operand(0));
     }
+
     if words.iter().any(is_in_place) {
         let empties = scripts
             .iter()
@@ -204,10 +234,12 @@ pub fn sed(tracer: &mut Tracer, _: &str, words: &[String]) {
         } else {
             WriteMode::Modify
         };
-        return files
-            .iter()
-            .for_each(|file| tracer.write(file, mode.clone(), &scripts.join("\n")));
+        for file in files {
+            tracer.write(file, mode.clone(), &scripts.join("\n"));
+        }
+        return;
     }
+
     let content = contents(tracer, files);
     let output = match scripts.as_slice() {
         _ if scripts.iter().any(|script| hides_values(script)) => derived(""),
@@ -226,13 +258,12 @@ fn hides_values(script: &str) -> bool {
             return false;
         };
         let mut parts = rest.split(rest.chars().next().unwrap_or('/')).skip(1);
-        let (pattern, replacement) = (
-            parts.next().unwrap_or_default(),
-            parts.next().unwrap_or_default(),
-        );
+        let pattern = parts.next().unwrap_or_default();
+        let replacement = parts.next().unwrap_or_default();
         let Some((name, value)) = pattern.trim_end_matches('$').rsplit_once('=') else {
             return false;
         };
+
         let takes_every_line = !name
             .replace("A-Za-z", "")
             .replace("A-Z", "")
@@ -254,25 +285,20 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
         .copied()
         .filter(|file| !file.contains('='))
         .collect();
+
     for call in program.split("system(\"").skip(1) {
         let (command, rest) = call.split_once('"').unwrap_or((call, ")"));
-        run_text(
-            tracer,
-            &format!(
-                "{command}{}",
-                if rest.starts_with(')') {
-                    ""
-                } else {
-                    crate::holes::UNKNOWN
-                }
-            ),
-        );
+        let computed = if rest.starts_with(')') { "" } else { UNKNOWN };
+        run_text(tracer, &format!("{command}{computed}"));
     }
+
     if args.value("-i") == Some("inplace") {
-        return files
-            .iter()
-            .for_each(|file| tracer.write(file, WriteMode::Modify, ""));
+        for file in files {
+            tracer.write(file, WriteMode::Modify, "");
+        }
+        return;
     }
+
     let content = contents(tracer, &files);
     let actions: String = program.split('{').skip(1).collect();
     let printed: String = actions
@@ -286,6 +312,7 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
         && actions.contains("$1")
         && actions.contains("print")
         && !printed.contains('$');
+
     let is_secret = |hole: &char| {
         matches!(
             tracer.holes.source(*hole),
@@ -296,6 +323,7 @@ pub fn awk(tracer: &mut Tracer, _: &str, words: &[String]) {
         .chars()
         .filter(|hole| !(shows_names_only && is_secret(hole)))
         .collect();
+
     // Text that it puts before each field may be a command for the shell that reads its output.
     if let Some((start, _)) = actions.trim_start().strip_prefix("print").and_then(|rest| {
         rest.trim_start_matches(['f', ' ', '('])
@@ -315,9 +343,10 @@ pub fn tee(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else {
         WriteMode::Replace
     };
-    args.operands
-        .iter()
-        .for_each(|file| tracer.write(file, mode.clone(), &input));
+
+    for file in &args.operands {
+        tracer.write(file, mode.clone(), &input);
+    }
     if name == "tee" {
         tracer.print(&input);
     }

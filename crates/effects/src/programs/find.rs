@@ -1,6 +1,7 @@
-//! find and fd. What they match is worked out against the disk, when something acts on it.
+//! find. What it matches is worked out against the disk, when something acts on it.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -9,21 +10,22 @@ use model::{Extent, FileSet};
 use platform::paths::{self, text_matches};
 
 use super::each_item::Template;
-use crate::args::{Args, among};
+use super::search::Case;
+use crate::args::among;
 use crate::holes::{self, Source, UNKNOWN, is_known};
 use crate::state::{Limit, Tracer};
 
-const VALUED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -uid -gid -perm -links -inum \
-    -regex -iregex -regextype -lname -samefile -printf -fprint -fstype -Bmin -Btime";
+const VALUED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -uid -gid \
+    -perm -links -inum -regex -iregex -regextype -lname -samefile -printf -fprint -fstype -Bmin -Btime";
 
 enum Test {
     Name {
         pattern: String,
-        any_case: bool,
+        case: Case,
     },
     Path {
         pattern: String,
-        any_case: bool,
+        case: Case,
     },
     Folder(bool),
     Empty,
@@ -37,64 +39,67 @@ enum Test {
     Any(Vec<Test>),
 }
 
+/// Whether evaluation gets to a test.
+#[derive(Clone, Copy, PartialEq)]
+enum Reached {
+    Certainly,
+    Perhaps,
+}
+
+/// A file or folder under test, and what the tests have done with it.
 struct Entry<'a> {
     spelled: &'a str,
     path: &'a Path,
     is_folder: bool,
+    /// The number of the action that is asked about.
     action: usize,
     acted: bool,
     pruned: bool,
 }
 
 impl Test {
-    /// `certain` is whether evaluation certainly gets here.
-    fn holds(&self, entry: &mut Entry, certain: bool) -> Option<bool> {
-        let fold = |text: &str, any_case: bool| {
-            if any_case {
-                text.to_lowercase()
-            } else {
-                text.to_owned()
-            }
+    /// `None` if that cannot be told.
+    fn holds(&self, entry: &mut Entry, mut reached: Reached) -> Option<bool> {
+        let fits = |pattern: &str, text: &str, case: Case| match case {
+            Case::Matters => text_matches(pattern, text),
+            Case::Ignored => text_matches(&pattern.to_lowercase(), &text.to_lowercase()),
         };
+
         match self {
-            Self::Name { pattern, any_case } => {
-                let name = entry
-                    .spelled
-                    .trim_end_matches('/')
-                    .rsplit('/')
-                    .next()
-                    .unwrap_or_default();
-                Some(text_matches(
-                    &fold(pattern, *any_case),
-                    &fold(name, *any_case),
-                ))
+            Self::Name { pattern, case } => {
+                let name = entry.spelled.trim_end_matches('/').rsplit('/').next();
+                Some(fits(pattern, name.unwrap_or_default(), *case))
             }
-            Self::Path { pattern, any_case } => Some(text_matches(
-                &fold(pattern, *any_case),
-                &fold(entry.spelled, *any_case),
-            )),
+            Self::Path { pattern, case } => Some(fits(pattern, entry.spelled, *case)),
             Self::Folder(wanted) => Some(entry.is_folder == *wanted),
             Self::Empty if entry.is_folder => {
                 Some(fs::read_dir(entry.path).is_ok_and(|mut entries| entries.next().is_none()))
             }
             Self::Empty => Some(fs::metadata(entry.path).is_ok_and(|file| file.len() == 0)),
             Self::Maybe => None,
-            Self::Prune | Self::Act(_) => {
-                entry.pruned |= matches!(self, Self::Prune) && certain;
-                entry.acted |= matches!(self, Self::Act(number) if *number == entry.action);
+            Self::Prune => {
+                entry.pruned |= reached == Reached::Certainly;
                 Some(true)
             }
-            Self::Not(test) => test.holds(entry, certain).map(|holds| !holds),
+            Self::Act(number) => {
+                entry.acted |= *number == entry.action;
+                Some(true)
+            }
+            Self::Not(test) => test.holds(entry, reached).map(|holds| !holds),
             Self::All(tests) | Self::Any(tests) => {
                 let decisive = matches!(self, Self::Any(_));
-                let mut sure = true;
+                let mut answer = Some(!decisive);
                 for test in tests {
-                    match test.holds(entry, certain && sure) {
+                    match test.holds(entry, reached) {
                         Some(holds) if holds == decisive => return Some(decisive),
-                        holds => sure &= holds.is_some(),
+                        Some(_) => {}
+                        None => {
+                            answer = None;
+                            reached = Reached::Perhaps;
+                        }
                     }
                 }
-                sure.then_some(!decisive)
+                answer
             }
         }
     }
@@ -110,6 +115,7 @@ struct Expression<'a> {
 }
 
 impl Expression<'_> {
+    /// Reads up to the end, or to a closing parenthesis. `None` if it nests too deep.
     fn any(&mut self, depth: usize) -> Option<Test> {
         let mut alternatives = vec![Vec::new()];
         while let Some(word) = self.rest.first() {
@@ -130,21 +136,23 @@ impl Expression<'_> {
     fn one(&mut self, depth: usize) -> Option<Test> {
         let start = self.rest;
         let word = self.rest.split_off_first().map_or("", String::as_str);
+        let case = if among(word, "-iname -ipath") {
+            Case::Ignored
+        } else {
+            Case::Matters
+        };
         let mut value = || self.rest.split_off_first().cloned().unwrap_or_default();
+
         Some(match word {
             _ if depth > shell::MAX_DEPTH => return None,
             "(" => self.any(depth + 1)?,
             "!" | "-not" => Test::Not(Box::new(self.one(depth + 1)?)),
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => match value() {
                 pattern if !is_known(&pattern) => Test::Maybe,
-                pattern if word.ends_with("name") && word != "-wholename" => Test::Name {
-                    pattern,
-                    any_case: word == "-iname",
-                },
-                pattern => Test::Path {
-                    pattern,
-                    any_case: word == "-ipath",
-                },
+                pattern if word.ends_with("name") && word != "-wholename" => {
+                    Test::Name { pattern, case }
+                }
+                pattern => Test::Path { pattern, case },
             },
             "-type" => match value().as_str() {
                 kind @ ("d" | "f") => Test::Folder(kind == "d"),
@@ -178,6 +186,7 @@ impl Expression<'_> {
                     .rest
                     .get(length + usize::from(length > 0)..)
                     .unwrap_or_default();
+
                 let act = Test::Act(self.actions.len() - 1);
                 if length > 0 {
                     Test::All(vec![act, Test::Maybe])
@@ -185,7 +194,10 @@ impl Expression<'_> {
                     act
                 }
             }
-            _ if among(word, VALUED) => (value(), Test::Maybe).1,
+            _ if among(word, VALUED) => {
+                value();
+                Test::Maybe
+            }
             _ if among(word, "-depth -xdev -mount -follow") => Test::All(Vec::new()),
             _ => Test::Maybe,
         })
@@ -193,16 +205,13 @@ impl Expression<'_> {
 }
 
 pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let words = &words[words
-        .iter()
-        .take_while(|word| among(word, "-H -L -P -E -x -s"))
-        .count()..];
-    let (roots, rest) = words.split_at(
-        words
-            .iter()
-            .take_while(|word| !word.starts_with('-') && !among(word, "( !"))
-            .count(),
-    );
+    let is_option = |word: &&String| among(word, "-H -L -P -E -x -s");
+    let words = &words[words.iter().take_while(is_option).count()..];
+    let is_root = |word: &&String| !word.starts_with('-') && !among(word, "( !");
+    let (roots, rest) = words.split_at(words.iter().take_while(is_root).count());
+    let here = [".".to_owned()];
+    let roots = if roots.is_empty() { &here } else { roots };
+
     let mut expression = Expression {
         rest,
         ..Expression::default()
@@ -215,150 +224,83 @@ pub fn find(tracer: &mut Tracer, _: &str, words: &[String]) {
         expression.actions.push(&print);
         test = Test::All(vec![test, Test::Act(0)]);
     }
-    let is_unfiltered = rest
-        .iter()
-        .all(|word| among(word, "-delete -depth -xdev -type f -mindepth 1"));
-    let (
-        test,
-        Expression {
-            min_depth,
-            max_depth,
-            ..
-        },
-    ) = (Rc::new(test), &expression);
-    for root in if roots.is_empty() {
-        vec![".".to_owned()]
-    } else {
-        roots.to_vec()
-    } {
-        for (action, words) in expression.actions.iter().enumerate() {
-            let located = tracer.locate(&root).filter(|_| is_known(&root));
-            let matched = match located {
-                Some(folder) => {
-                    let (test, root, base, depths) = (
+    let test = Rc::new(test);
+    let depths = expression.min_depth..=expression.max_depth.unwrap_or(usize::MAX);
+
+    for root in roots {
+        for (number, action) in expression.actions.iter().enumerate() {
+            let matched = match tracer.locate(root) {
+                Some(folder) if is_known(root) => {
+                    let select = selection(
                         Rc::clone(&test),
+                        number,
                         root.clone(),
                         folder.clone(),
-                        *min_depth..=max_depth.unwrap_or(usize::MAX),
+                        depths.clone(),
                     );
-                    let select = move |relative: &Path, is_folder: bool| {
-                        let depth = relative.iter().count();
-                        let spelled = if depth == 0 {
-                            PathBuf::from(&root)
-                        } else {
-                            Path::new(&root).join(relative)
-                        };
-                        let (spelled, path) = (spelled.to_string_lossy(), base.join(relative));
-                        let mut entry = Entry {
-                            spelled: &spelled,
-                            path: &path,
-                            is_folder,
-                            action,
-                            acted: false,
-                            pruned: false,
-                        };
-                        if depths.contains(&depth) {
-                            test.holds(&mut entry, true);
-                        }
-                        Choice {
-                            selected: entry.acted,
-                            descend: !entry.pruned && depth < *depths.end(),
-                        }
-                    };
-                    tracer.hole(Source::Names(FileSet::tree(
-                        holes::path(folder),
-                        Rc::new(select),
-                    )))
+                    tracer.hole(Source::Names(FileSet::tree(holes::path(folder), select)))
                 }
-                None => format!(
-                    "{root}/{}",
-                    rest.iter()
-                        .skip_while(|word| *word != "-name")
-                        .nth(1)
-                        .map_or(UNKNOWN, String::as_str)
-                ),
+                // The folder cannot be searched, so the name that is asked for has to stand for what is found.
+                _ => {
+                    let name = rest.iter().skip_while(|word| *word != "-name").nth(1);
+                    format!("{root}/{}", name.map_or(UNKNOWN, String::as_str))
+                }
             };
-            match words[0].as_str() {
-                "-delete"
-                    if is_unfiltered
-                        && tracer.is_folder(&root) == Some(true)
-                        && paths::is_within(&tracer.machine.home, &tracer.absolute(&root)) =>
-                {
-                    tracer.delete(&root, Extent::Tree)
-                }
+
+            match action[0].as_str() {
+                "-delete" if empties_home(tracer, root, rest) => tracer.delete(root, Extent::Tree),
                 "-delete" => tracer.delete(&matched, Extent::Entry),
                 "-print" | "-print0" => tracer.print(&(matched + "\n")),
-                _ => {
-                    // find adds nothing to a command that has no place for the name.
-                    let has_place = words.iter().any(|word| word.contains("{}"));
-                    Template::of(&words[1..])
-                        .run(tracer, &Vec::from_iter(has_place.then_some(matched)));
+                _ if action.iter().any(|word| word.contains("{}")) => {
+                    Template::of(&action[1..]).run(tracer, &[matched])
                 }
+                // find adds nothing to a command that has no place for the name.
+                _ => Template::of(&action[1..]).run(tracer, &[]),
             }
         }
     }
 }
 
-/// fd also skips what git ignores, which is not modelled, so the match errs wide.
-pub fn fd(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let own = words
+/// Whether the expression takes every file, in the home folder or one above it.
+fn empties_home(tracer: &Tracer, root: &str, expression: &[String]) -> bool {
+    let is_unfiltered = expression
         .iter()
-        .position(|word| among(word, "-x -X --exec --exec-batch"))
-        .unwrap_or(words.len());
-    let args = Args::parse(
-        &words[..own],
-        "-e -t -d -E -S --extension --type --max-depth --exclude --size --changed-within --changed-before",
-    );
-    let (pattern, is_glob, hidden_too) = (
-        args.operand(0).to_owned(),
-        args.has("-g --glob"),
-        args.has("-H -u --hidden"),
-    );
-    let extensions = crate::args::owned(&args.values("-e --extension"));
-    let allowed = super::archives::all_except(&args.values("-E --exclude"));
-    let kind = args.value("-t --type").map(|kind| kind.starts_with('d'));
-    let regex = std::cell::LazyCell::new({
-        let pattern = pattern.clone();
-        move || regex_lite::Regex::new(&format!("(?i){pattern}"))
-    });
-    let select = move |relative: &Path, is_folder: bool| {
-        let name = paths::name(relative);
-        let is_visible =
-            (hidden_too || !name.starts_with('.')) && allowed(relative, is_folder).selected;
-        let is_named = if is_glob {
-            text_matches(&pattern, name)
+        .all(|word| among(word, "-delete -depth -xdev -type f -mindepth 1"));
+    is_unfiltered
+        && tracer.is_folder(root) == Some(true)
+        && paths::is_within(&tracer.machine.home, &tracer.absolute(root))
+}
+
+/// The entries on which the action with this number may run. `root` is how the call spells `folder`.
+fn selection(
+    test: Rc<Test>,
+    action: usize,
+    root: String,
+    folder: PathBuf,
+    depths: RangeInclusive<usize>,
+) -> Select {
+    Rc::new(move |relative: &Path, is_folder| {
+        let depth = relative.iter().count();
+        let spelled = if depth == 0 {
+            PathBuf::from(&root)
         } else {
-            regex.as_ref().ok().is_none_or(|regex| regex.is_match(name))
+            Path::new(&root).join(relative)
         };
-        let has_extension = extensions.is_empty()
-            || extensions
-                .iter()
-                .any(|extension| name.ends_with(&format!(".{extension}")));
+        let mut entry = Entry {
+            spelled: &spelled.to_string_lossy(),
+            path: &folder.join(relative),
+            is_folder,
+            action,
+            acted: false,
+            pruned: false,
+        };
+
+        if depths.contains(&depth) {
+            test.holds(&mut entry, Reached::Certainly);
+        }
         Choice {
-            selected: is_visible
-                && !name.is_empty()
-                && is_named
-                && has_extension
-                && kind.is_none_or(|kind| kind == is_folder),
-            descend: is_visible,
+            selected: entry.acted,
+            descend: !entry.pruned && depth < *depths.end(),
         }
-    };
-    let select: Select = Rc::new(select);
-    for root in if args.operands.len() > 1 {
-        args.operands_from(1)
-    } else {
-        &["."]
-    } {
-        let Some(folder) = tracer.locate(root) else {
-            continue;
-        };
-        let matched = tracer.hole(Source::Names(FileSet::tree(
-            holes::path(folder),
-            Rc::clone(&select),
-        )));
-        match words.get(own + 1..) {
-            Some(command) => Template::of(command).run(tracer, &[matched]),
-            None => tracer.print(&(matched + "\n")),
-        }
-    }
+    })
 }

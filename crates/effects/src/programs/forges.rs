@@ -3,6 +3,7 @@
 use model::{Effect, Forge, Route, TagKind};
 use project::git::USUAL_DEFAULT_BRANCHES;
 
+use super::filters::{contents, read_all};
 use super::tables;
 use crate::args::{Args, among};
 use crate::holes::{self, is_known, shown};
@@ -10,8 +11,9 @@ use crate::programs::git::{note_clone, tag_here};
 use crate::programs::tables::note_edit;
 use crate::state::Tracer;
 
-const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input --jq --template --title \
-    --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref --desc --name --login --hostname --discussion-category";
+const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input \
+    --jq --template --title --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref \
+    --desc --name --login --hostname --discussion-category";
 
 /// A tag that a forge makes, on the server. `forge.repo` is as the call spells it.
 pub fn tag_on_forge(
@@ -27,6 +29,7 @@ pub fn tag_on_forge(
         .as_deref()
         .map(shown);
     forge.relies_on = tracer.succeeded_steps();
+
     let name = name
         .filter(|name| !name.is_empty() && is_known(name))
         .map(str::to_owned);
@@ -39,6 +42,7 @@ pub fn tag_on_forge(
     );
 }
 
+/// The branch that a change is merged into is not looked up, so any merge may go live.
 pub fn merge_on_forge(tracer: &mut Tracer) {
     tracer.emit(Effect::Deploy(
         "merges a change on the code host".to_owned(),
@@ -62,77 +66,45 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     if args.has("-h --help") {
         return;
     }
+    let repo_option = if name == "tea" {
+        "-r --repo"
+    } else {
+        "-R --repo"
+    };
     let repo = args
-        .value(if name == "tea" {
-            "-r --repo"
-        } else {
-            "-R --repo"
-        })
+        .value(repo_option)
         .map(str::to_owned)
         .or_else(|| tracer.setting("GH_REPO"));
-    let mut sent: String = args
-        .values("--body-file --notes-file --input")
-        .iter()
-        .map(|file| tracer.read(file))
-        .collect();
+
+    let mut sent = read_all(tracer, &args.values("--body-file --notes-file --input"));
     if among(args.operand(0), "issue pr mr release") {
         sent += &args.values("-b -n --body --notes").concat();
-        sent.extend(args.values("-F").iter().map(|file| tracer.read(file)));
+        sent += &read_all(tracer, &args.values("-F"));
     }
+
     match (args.operand(0), args.operand(1)) {
         ("api", path) => {
             for field in args.values("-f -F --field --raw-field") {
-                sent += &field
-                    .split_once("=@")
-                    .map_or_else(|| format!("{field}\n"), |(_, file)| tracer.read(file));
+                sent += &match field.split_once("=@") {
+                    Some((_, file)) => tracer.read(file),
+                    None => format!("{field}\n"),
+                };
             }
-            let method =
-                args.value("-X --method")
-                    .unwrap_or(if sent.is_empty() { "GET" } else { "POST" });
-            let mutates = path == "graphql" && sent.contains("mutation") && sent.contains("delete");
-            if (method.eq_ignore_ascii_case("DELETE")
-                && !["/labels/", "/reactions/", "/requested_reviewers"]
-                    .iter()
-                    .any(|minor| path.contains(minor)))
-                || mutates
-            {
-                tracer.emit(Effect::Destroy(format!(
-                    "deletes {} on the code host",
-                    shown(path)
-                )));
-            }
-            note_request(tracer, method, path, &sent);
+            let implied = if sent.is_empty() { "GET" } else { "POST" };
+            api(
+                tracer,
+                args.value("-X --method").unwrap_or(implied),
+                path,
+                &sent,
+            );
         }
         ("release" | "releases" | "r", "create" | "new" | "c") => {
-            if !args.has("-d --draft") || args.value("--draft") == Some("false") {
-                let tag = args.value("--tag").unwrap_or(args.operand(2));
-                let target = args.value(if name == "glab" {
-                    "-r --ref"
-                } else {
-                    "--target"
-                });
-                let needs_existing_tag =
-                    args.has("--verify-tag") && args.value("--verify-tag") != Some("false");
-                tag_on_forge(
-                    tracer,
-                    Some(tag),
-                    target,
-                    Forge {
-                        repo,
-                        needs_existing_tag,
-                        ..Forge::default()
-                    },
-                );
-            }
-            sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)));
+            create_release(tracer, name, &args, repo);
+            sent += &read_all(tracer, args.operands_from(3));
         }
         ("release", "edit") if args.value("--draft") == Some("false") || args.has("--tag") => {
-            tag_on_forge(
-                tracer,
-                args.value("--tag").or(Some(args.operand(2))),
-                args.value("--target"),
-                Forge::of(repo),
-            );
+            let tag = args.value("--tag").unwrap_or(args.operand(2));
+            tag_on_forge(tracer, Some(tag), args.value("--target"), Forge::of(repo));
         }
         ("repo", "create") if args.has("--push") => {
             tracer.exec_words(&["git", "push", "origin", "HEAD"])
@@ -144,15 +116,47 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         ("pr" | "mr", "checkout") => note_edit(tracer),
         ("repo", "clone") => note_clone(tracer, args.operands_from(2)),
-        ("release", "upload") => {
-            sent.extend(args.operands_from(3).iter().map(|asset| tracer.read(asset)))
-        }
-        ("gist" | "snippet", "create" | "new") => {
-            sent += &super::filters::contents(tracer, args.operands_from(2))
-        }
+        ("release", "upload") => sent += &read_all(tracer, args.operands_from(3)),
+        ("gist" | "snippet", "create" | "new") => sent += &contents(tracer, args.operands_from(2)),
         _ => tables::run(tracer, name, words),
     }
     tracer.send(&sent, "the code host");
+}
+
+fn api(tracer: &mut Tracer, method: &str, path: &str, body: &str) {
+    let is_minor = ["/labels/", "/reactions/", "/requested_reviewers"]
+        .iter()
+        .any(|minor| path.contains(minor));
+    let deletes_by_rest = method.eq_ignore_ascii_case("DELETE") && !is_minor;
+    let deletes_by_graphql =
+        path == "graphql" && body.contains("mutation") && body.contains("delete");
+    if deletes_by_rest || deletes_by_graphql {
+        let loss = format!("deletes {} on the code host", shown(path));
+        tracer.emit(Effect::Destroy(loss));
+    }
+
+    note_request(tracer, method, path, body);
+}
+
+/// A release makes its tag, unless it is a draft.
+fn create_release(tracer: &mut Tracer, name: &str, args: &Args, repo: Option<String>) {
+    let is_on = |option: &str| args.has(option) && args.value(option) != Some("false");
+    if is_on("-d --draft") {
+        return;
+    }
+
+    let tag = args.value("--tag").unwrap_or(args.operand(2));
+    let target_option = if name == "glab" {
+        "-r --ref"
+    } else {
+        "--target"
+    };
+    let forge = Forge {
+        repo,
+        needs_existing_tag: is_on("--verify-tag"),
+        ..Forge::default()
+    };
+    tag_on_forge(tracer, Some(tag), args.value(target_option), forge);
 }
 
 /// Notes the tag, merge or commit that a REST or GraphQL request to GitHub, Gitea or GitLab would make.
@@ -160,6 +164,7 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
     if !among(&method.to_uppercase(), "POST PATCH PUT") {
         return;
     }
+
     let (path, query) = address.split_once('?').unwrap_or((address, ""));
     let body = format!("{}\n{query}", tracer.filled_in(body));
     let parts: Vec<&str> = path
@@ -167,6 +172,7 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
         .skip_while(|part| !among(part, "repos projects graphql"))
         .filter(|part| !part.is_empty())
         .collect();
+
     match parts.as_slice() {
         [.., "pulls" | "merge_requests", _, "merge"] => return merge_on_forge(tracer),
         ["repos", _, _, "merges"] => return commit_on_forge(tracer, field(&body, "base")),
@@ -177,20 +183,26 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
         ["graphql"] if body.contains("mergePullRequest") => merge_on_forge(tracer),
         _ => {}
     }
-    let reference = field(&body, "ref");
+    note_tag_request(tracer, path, &parts, &body);
+}
+
+/// `parts` are those of the `path`, from `repos`, `projects` or `graphql` on.
+fn note_tag_request(tracer: &mut Tracer, path: &str, parts: &[&str], body: &str) {
+    let reference = field(body, "ref");
     let names_branch = reference.is_some_and(|reference| reference.starts_with("refs/heads/"));
-    let names_tag = body.contains("refs/tags/") || !(is_known(&body) || names_branch);
-    let repo = match parts.as_slice() {
+    let names_tag = body.contains("refs/tags/") || !(is_known(body) || names_branch);
+
+    let repo = match parts {
         ["graphql"] if body.contains("createRef") && names_tag => None,
         ["repos", owner, name, rest @ ..] => match rest {
-            ["releases"] if field(&body, "draft") == Some("true") => return,
+            ["releases"] if field(body, "draft") == Some("true") => return,
             ["releases", "generate-notes"] => return,
             ["releases" | "tags"] | ["git", "tags"] | ["git", "refs", "tags", ..] => {
                 Some(format!("{owner}/{name}"))
             }
             ["git", "refs"] if names_tag => Some(format!("{owner}/{name}")),
             ["releases", _]
-                if field(&body, "draft") == Some("false") || body.contains("tag_name") =>
+                if field(body, "draft") == Some("false") || body.contains("tag_name") =>
             {
                 Some(format!("{owner}/{name}"))
             }
@@ -201,14 +213,17 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
             .then(|| id.replace("%2F", "/").replace("%2f", "/")),
         _ => return,
     };
-    let name = field(&body, "tag_name")
+
+    let mut name = field(body, "tag_name")
         .or(reference.and_then(|reference| reference.strip_prefix("refs/tags/")));
     let target = ["sha", "target_commitish", "target", "object"]
         .iter()
-        .find_map(|key| field(&body, key))
+        .find_map(|key| field(body, key))
         .or(reference.filter(|reference| !reference.starts_with("refs/tags/")));
     // A request that moves a tag is judged without its name, which the server knows already.
-    let name = name.filter(|_| !path.contains("git/refs/tags/"));
+    if path.contains("git/refs/tags/") {
+        name = None;
+    }
     tag_on_forge(tracer, name, target, Forge::of(repo));
 }
 
@@ -216,11 +231,13 @@ pub fn note_request(tracer: &mut Tracer, method: &str, address: &str, body: &str
 fn field<'a>(body: &'a str, key: &str) -> Option<&'a str> {
     let mut starts = body.match_indices(key).map(|(at, _)| at);
     let value = starts.find_map(|at| {
-        let is_whole = !body[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        let is_end_of_longer_key = body[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        if is_end_of_longer_key {
+            return None;
+        }
         body[at + key.len()..]
             .trim_start_matches(['"', '\'', ' '])
             .strip_prefix([':', '='])
-            .filter(|_| is_whole)
     })?;
     value
         .split(|c: char| c.is_whitespace() || "\"'{},:=&".contains(c))

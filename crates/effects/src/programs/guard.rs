@@ -1,7 +1,8 @@
 //! handhold's own subcommands, when the agent is the one who runs them.
 
-use model::Effect;
+use model::{Effect, WriteMode};
 
+use super::tasks::follow_gate;
 use crate::args::Args;
 use crate::state::Tracer;
 
@@ -28,14 +29,14 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         },
         ("gate", "init") => "sets up this project's release gate",
         ("gate", "install" | "uninstall") => "changes this repository's git hooks",
-        ("gate", "run") => return super::tasks::follow_gate(tracer),
+        ("gate", "run") => return follow_gate(tracer),
         ("secret", "set") => "changes a secret in .env",
         ("scan", _) if args.has("--accept") => "accepts a known vulnerability",
         _ => {
-            return args
-                .values("--output")
-                .iter()
-                .for_each(|file| tracer.write(file, model::WriteMode::Replace, ""));
+            for file in args.values("--output") {
+                tracer.write(file, WriteMode::Replace, "");
+            }
+            return;
         }
     };
     tracer.emit(Effect::Reconfigure(change.to_owned()));

@@ -8,6 +8,7 @@ mod containers;
 mod coverage;
 pub mod databases;
 mod each_item;
+mod fd;
 mod files;
 mod filters;
 mod find;
@@ -20,6 +21,7 @@ pub mod network;
 mod printing;
 mod remote;
 pub mod search;
+mod skimming;
 mod system;
 mod tables;
 mod tasks;
@@ -28,6 +30,7 @@ mod versions;
 mod wrappers;
 
 use model::Unfollowed;
+use platform::text;
 use project::regenerable;
 
 use crate::args::among;
@@ -39,8 +42,8 @@ pub use tables::is_service;
 type Program = fn(&mut Tracer, &str, &[String]);
 
 /// Programs that are known to fail when a tag or push of theirs does. Others, such as changesets, may not.
-const FAILING_WITH_THEIR_STEPS: &str = "git npm pnpm yarn bun npx bump-my-version bump2version make just task sh bash zsh \
-    dash python node env command timeout time";
+const FAILING_WITH_THEIR_STEPS: &str = "git npm pnpm yarn bun npx bump-my-version bump2version make just \
+    task sh bash zsh dash python node env command timeout time";
 
 /// Programs whose empty output is really empty. Any other that printed nothing known printed something unknown.
 const SILENT: &str = "echo printf mkdir touch cp mv rm ln sleep chmod";
@@ -51,9 +54,16 @@ pub const ALL: Programs = Programs {
     request: network::request,
 };
 
+/// The function for a program with a grammar of its own.
 fn program(name: &str) -> Option<Program> {
+    file_program(name)
+        .or_else(|| runner(name))
+        .or_else(|| other_program(name))
+}
+
+/// Programs that print, read and change files.
+fn file_program(name: &str) -> Option<Program> {
     Some(match name {
-        "git" => git::run,
         "echo" | "print" => printing::echo,
         "printf" => printing::printf,
         "printenv" => printing::printenv,
@@ -66,9 +76,8 @@ fn program(name: &str) -> Option<Program> {
         | "vim" | "vi" | "nano" | "look" | "envsubst" | "plutil" | "yq" | "jq" => {
             filters::transform
         }
-        "base64" | "base32" | "xxd" | "rev" | "tr" | "gunzip" | "uudecode" | "openssl" => {
-            filters::recode
-        }
+        "base64" | "base32" | "xxd" | "rev" | "tr" | "gunzip" | "uudecode" => filters::recode,
+        "openssl" => filters::openssl,
         "sed" | "gsed" => filters::sed,
         "awk" | "gawk" | "mawk" => filters::awk,
         "tee" | "sponge" => filters::tee,
@@ -76,30 +85,34 @@ fn program(name: &str) -> Option<Program> {
             search::grep
         }
         "find" | "gfind" | "bfs" => find::find,
-        "fd" | "fdfind" => find::fd,
+        "fd" | "fdfind" => fd::run,
         "rm" | "unlink" | "shred" | "srm" | "rimraf" | "del-cli" | "premove" | "grm" => {
             files::remove
         }
         "trash" | "trash-put" => files::trash,
         "cp" | "mv" | "install" | "ditto" => files::copy_or_move,
         "ln" => files::link,
-        "mkdir" | "touch" | "mktemp" => files::create,
-        "truncate" | "dd" => files::overwrite,
+        "mkdir" => files::mkdir,
+        "touch" => files::touch,
+        "mktemp" => files::mktemp,
+        "truncate" => files::truncate,
+        "dd" => files::dd,
         "chmod" | "chown" | "chgrp" => files::permissions,
         "tar" | "gtar" | "bsdtar" => archives::tar,
         "zip" | "unzip" => archives::zip,
-        "curl" => network::curl,
-        "wget" | "aria2c" => network::wget,
-        "http" | "https" | "xh" | "curlie" => network::httpie,
-        "lynx" | "w3m" | "links" | "elinks" => network::text_browser,
-        "nc" | "ncat" | "netcat" | "telnet" | "socat" | "mail" | "sendmail" => network::socket,
-        "ssh" => remote::ssh,
-        "scp" | "rsync" => remote::copy,
+        "patch" => unpacking::patch,
+        _ => return None,
+    })
+}
+
+/// Programs that run code, tasks or other programs.
+fn runner(name: &str) -> Option<Program> {
+    Some(match name {
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => interpreters::shell,
         "python" | "pypy" | "py" | "ipython" => interpreters::python,
         "node" | "nodejs" | "tsx" | "ts-node" | "deno" | "nodemon" | "vite-node" | "jiti"
         | "zx" => interpreters::node,
-        "ruby" | "perl" | "php" => interpreters::other,
+        "ruby" | "perl" | "php" => skimming::run,
         "pwsh" | "powershell" => interpreters::powershell,
         "npm" | "pnpm" | "yarn" | "bun" | "npx" | "bunx" | "pnpx" => tasks::npm::run,
         "turbo" | "npm-run-all" | "run-s" | "run-p" | "concurrently" => tasks::npm::fan_out,
@@ -108,7 +121,35 @@ fn program(name: &str) -> Option<Program> {
         "just" => tasks::just::run,
         "mise" => tasks::mise::run,
         "composer" | "poe" => tasks::manifests::run,
-        "pip" | "uv" | "uvx" | "pipx" | "poetry" | "pipenv" | "pdm" | "cargo" => installs::run,
+        "pip" | "uv" | "uvx" | "pipx" | "poetry" | "pipenv" | "pdm" => installs::python,
+        "cargo" => installs::cargo,
+        "env" | "cross-env" => wrappers::env,
+        "xargs" | "gxargs" => each_item::xargs,
+        "parallel" => each_item::parallel,
+        "zargs" => each_item::zargs,
+        "dotenv" | "dotenvx" | "env-cmd" => wrappers::dotenv,
+        _ => return None,
+    })
+}
+
+/// Programs for repositories, other machines, databases and the system, and last the long list of wrappers.
+fn other_program(name: &str) -> Option<Program> {
+    Some(match name {
+        "git" => git::run,
+        "husky" => git::husky,
+        "gh" | "glab" | "tea" => forges::run,
+        "bump-my-version" | "bump2version" | "bumpversion" => versions::bump_version,
+        "cargo-workspaces" | "cargo-ws" | "cargo-release" => {
+            |tracer, _, words| tables::run(tracer, "cargo", words)
+        }
+        "curl" => network::curl,
+        "wget" | "aria2c" => network::wget,
+        "http" | "https" | "xh" | "curlie" => network::httpie,
+        "lynx" | "w3m" | "links" | "elinks" => network::text_browser,
+        "nc" | "ncat" | "netcat" | "telnet" | "socat" | "mail" | "sendmail" => network::socket,
+        "ssh" => remote::ssh,
+        "scp" | "rsync" => remote::copy,
+        "robocopy" => remote::mirror,
         "psql" | "pgcli" | "mysql" | "mariadb" | "mycli" | "sqlcmd" | "cqlsh"
         | "clickhouse-client" | "clickhouse" | "usql" | "snowsql" | "trino" | "cockroach" => {
             databases::server
@@ -118,29 +159,17 @@ fn program(name: &str) -> Option<Program> {
         "dropdb" | "mysqladmin" | "pg_restore" | "mongorestore" => databases::admin,
         "redis-cli" | "valkey-cli" => databases::redis,
         "cypher-shell" => databases::graph,
-        "robocopy" => remote::mirror,
         "mongosh" | "mongo" => databases::mongo,
         "docker" | "podman" | "nerdctl" | "docker-compose" | "podman-compose" => containers::docker,
         "kubectl" | "oc" => containers::kubectl,
-        "gh" | "glab" | "tea" => forges::run,
         "kill" | "pkill" | "killall" => system::kill,
         "ssh-keygen" => system::new_key,
-        "patch" => unpacking::patch,
         "crontab" => system::crontab,
         "mkfs" | "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "sgdisk" | "sfdisk" | "fdisk"
         | "parted" => system::format,
         "handhold" => guard::run,
-        "cargo-workspaces" | "cargo-ws" | "cargo-release" => {
-            |tracer, _, words| tables::run(tracer, "cargo", words)
-        }
-        "husky" => git::husky,
-        "bump-my-version" | "bump2version" | "bumpversion" => versions::bump_version,
-        "env" | "cross-env" => wrappers::env,
-        "xargs" | "gxargs" => each_item::xargs,
-        "parallel" => each_item::parallel,
-        "zargs" => each_item::zargs,
-        "dotenv" | "dotenvx" | "env-cmd" => wrappers::dotenv,
-        _ => return wrappers::is_wrapper(name).then_some(wrappers::run),
+        _ if wrappers::is_wrapper(name) => wrappers::run,
+        _ => return None,
     })
 }
 
@@ -155,6 +184,7 @@ fn plain_name(word: &str) -> String {
         .strip_suffix(".exe")
         .or_else(|| name.strip_suffix(".cmd"))
         .unwrap_or(&name);
+
     match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
         versioned @ ("python" | "pip" | "pypy" | "php") => versioned.to_owned(),
         _ if name.starts_with("mkfs.") => "mkfs".to_owned(),
@@ -162,7 +192,7 @@ fn plain_name(word: &str) -> String {
     }
 }
 
-/// Starts a program.
+/// Starts each program that the first word may name.
 fn start(tracer: &mut Tracer, words: &[String]) {
     let Some((first, arguments)) = words.split_first() else {
         return;
@@ -170,53 +200,68 @@ fn start(tracer: &mut Tracer, words: &[String]) {
     if !tracer.spend(words.iter().map(|word| 8 + word.len()).sum()) {
         return;
     }
+
     let printed = tracer.captured_length();
-    for first in tracer.candidates(first) {
-        let name = plain_name(&first);
-        let start = tracer.position();
-        tracer.record_run(&name, arguments);
-        if first != name && is_known(&first) {
-            tracer.record_run(&first, arguments);
-        }
-        tracer.check_origin(&first);
-        let file = if first.contains('/') {
-            Some(first.clone())
-        } else {
-            users_script(tracer, &first, &name)
-        };
-        let is_script = file.is_some_and(|file| run_file(tracer, &file, arguments));
-        let is_projects = first.contains('/')
-            && tracer
-                .absolute(&first)
-                .starts_with(tracer.machine.project());
-        if !is_script && (is_projects || !coverage::is_fully_known(&name, arguments)) {
-            tracer.not_followed(Unfollowed::Program(shown(&name)));
-        }
-        if first.contains('/') && !is_script && !is_known_program(&name) {
-            let path = tracer.absolute(&first);
-            let own = path.strip_prefix(tracer.machine.project());
-            tracer.git.has_run_unread_program |=
-                own.is_ok_and(|own| !regenerable::is_in_cache(own));
-        }
-        // A project's `bin/rails` is the tool of that name, but its `scripts/install` is not.
-        match program(&name) {
-            _ if matches!(arguments, [only] if only == "--help" || only == "--version") => {}
-            Some(program) if !is_script => {
-                tracer.deeper(|tracer| program(tracer, &name, arguments))
-            }
-            _ => {
-                tables::run(tracer, &name, arguments);
-                if !is_script && !tables::is_service(&name) {
-                    wrappers::unlisted(tracer, &name, arguments);
-                }
-            }
-        }
-        if !is_script && !among(&name, FAILING_WITH_THEIR_STEPS) {
-            tracer.ignore_failure_since(start);
-        }
+    for spelled in tracer.candidates(first) {
+        let name = plain_name(&spelled);
+        start_one(tracer, &spelled, &name, arguments);
+
         if printed.is_some() && tracer.captured_length() == printed && !among(&name, SILENT) {
             tracer.print_unknown();
         }
+    }
+}
+
+/// `name` is the [`plain_name`] of what the call has `spelled`.
+fn start_one(tracer: &mut Tracer, spelled: &str, name: &str, arguments: &[String]) {
+    let first_step = tracer.position();
+    tracer.record_run(name, arguments);
+    if spelled != name && is_known(spelled) {
+        tracer.record_run(spelled, arguments);
+    }
+    tracer.check_origin(spelled);
+
+    let file = if spelled.contains('/') {
+        Some(spelled.to_owned())
+    } else {
+        users_script(tracer, spelled, name)
+    };
+    let is_script = file.is_some_and(|file| run_file(tracer, &file, arguments));
+    if !is_script {
+        note_unread(tracer, spelled, name, arguments);
+    }
+
+    // A project's `bin/rails` is the tool of that name, but its `scripts/install` is not.
+    match program(name) {
+        _ if arguments == ["--help"] || arguments == ["--version"] => {}
+        _ if is_script => tables::run(tracer, name, arguments),
+        Some(program) => tracer.deeper(|tracer| program(tracer, name, arguments)),
+        None => {
+            tables::run(tracer, name, arguments);
+            if !tables::is_service(name) {
+                wrappers::unlisted(tracer, name, arguments);
+            }
+        }
+    }
+
+    if !is_script && !among(name, FAILING_WITH_THEIR_STEPS) {
+        tracer.ignore_failure_since(first_step);
+    }
+}
+
+/// A program that is no script is not followed, unless this use of it is known in full. A file of the
+/// project's never is, whatever it is called.
+fn note_unread(tracer: &mut Tracer, spelled: &str, name: &str, arguments: &[String]) {
+    if spelled.contains('/')
+        && let Ok(own) = tracer
+            .absolute(spelled)
+            .strip_prefix(tracer.machine.project())
+    {
+        tracer.not_followed(Unfollowed::Program(shown(name)));
+        tracer.git.has_run_unread_program |=
+            !is_known_program(name) && !regenerable::is_in_cache(own);
+    } else if !coverage::is_fully_known(name, arguments) {
+        tracer.not_followed(Unfollowed::Program(shown(name)));
     }
 }
 
@@ -229,6 +274,7 @@ fn users_script(tracer: &Tracer, word: &str, name: &str) -> Option<String> {
     {
         return None;
     }
+
     let mut files = USERS_SCRIPTS
         .iter()
         .map(|folder| tracer.machine.home.join(folder).join(word));
@@ -239,7 +285,7 @@ fn users_script(tracer: &Tracer, word: &str, name: &str) -> Option<String> {
 
 /// Follows a file that is started by its path. False if it is no script.
 fn run_file(tracer: &mut Tracer, file: &str, arguments: &[String]) -> bool {
-    let is_binary = |path| platform::text::head(path, 256).is_ok_and(|start| start.contains(&0));
+    let is_binary = |path| text::head(path, 256).is_ok_and(|start| start.contains(&0));
     if tracer
         .locate(file)
         .as_deref()
@@ -250,6 +296,7 @@ fn run_file(tracer: &mut Tracer, file: &str, arguments: &[String]) -> bool {
     let Some(text) = tracer.script_text(file) else {
         return false;
     };
+
     let shebang = text
         .lines()
         .next()
@@ -260,17 +307,13 @@ fn run_file(tracer: &mut Tracer, file: &str, arguments: &[String]) -> bool {
         .iter()
         .map(|word| plain_name(word))
         .find(|name| name != "env" && !name.starts_with('-'));
-    interpreters::run_script(
-        tracer,
-        &interpreter.unwrap_or_default(),
-        file,
-        &text,
-        arguments,
-        if words.contains(&"-e") {
-            &[Switch::ExitOnError]
-        } else {
-            &[]
-        },
-    );
+    let interpreter = interpreter.unwrap_or_default();
+    let switches: &[Switch] = if words.contains(&"-e") {
+        &[Switch::ExitOnError]
+    } else {
+        &[]
+    };
+
+    interpreters::run_script(tracer, &interpreter, file, &text, arguments, switches);
     true
 }

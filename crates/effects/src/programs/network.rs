@@ -2,22 +2,26 @@
 
 use model::{Effect, WriteMode, url};
 
+use super::filters::read_all;
 use super::forges;
 use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known, shown};
 use crate::state::Tracer;
 
-const CURL_DATA: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string";
-const CURL_VALUED: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string \
-    -A -b -c -C -D -e -E -H -K -m -o -r -T -u -U -w -x -X -y -Y -z --user-agent --cookie --cookie-jar --dump-header --referer \
-    --cert --key --cacert --header --config --max-time --output --output-dir --range --upload-file --user --write-out --proxy \
-    --request --url --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --resolve --connect-to --proto \
-    --unix-socket --limit-rate --oauth2-bearer --noproxy --interface --stderr --trace --trace-ascii --url-query --aws-sigv4 \
-    --continue-at --max-filesize --keepalive-time --netrc-file --socks5";
-const WGET_VALUED: &str = "-O -o -P -i -t -T -U -e -a -w -d --output-document --output-file --directory-prefix --input-file \
-    --tries --timeout --user-agent --header --post-data --post-file --body-data --body-file --method --user --password --waitretry";
+const CURL_DATA: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form \
+    --form-string";
+const CURL_VALUED: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json \
+    --form --form-string -A -b -c -C -D -e -E -H -K -m -o -r -T -u -U -w -x -X -y -Y -z --user-agent \
+    --cookie --cookie-jar --dump-header --referer --cert --key --cacert --header --config --max-time \
+    --output --output-dir --range --upload-file --user --write-out --proxy --request --url \
+    --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --resolve --connect-to --proto \
+    --unix-socket --limit-rate --oauth2-bearer --noproxy --interface --stderr --trace --trace-ascii \
+    --url-query --aws-sigv4 --continue-at --max-filesize --keepalive-time --netrc-file --socks5";
+const WGET_VALUED: &str = "-O -o -P -i -t -T -U -e -a -w -d --output-document --output-file \
+    --directory-prefix --input-file --tries --timeout --user-agent --header --post-data --post-file \
+    --body-data --body-file --method --user --password --waitretry";
 
-/// Makes a request, and notes what its method and address say about it.
+/// Makes a request, notes what its method and address say about it, and returns text that stands for the reply.
 pub fn request(tracer: &mut Tracer, method: &str, address: &str, data: &str) -> String {
     let host = url::host(address);
     if !url::is_local(&host) && method.eq_ignore_ascii_case("DELETE") {
@@ -45,76 +49,76 @@ pub fn curl(tracer: &mut Tracer, _: &str, words: &[String]) {
     if args.has("--unix-socket -h --help -V") {
         return;
     }
-    let mut data: String = args
-        .values("-T --upload-file")
-        .iter()
-        .map(|file| tracer.read(file))
-        .collect();
-    for value in args
-        .values(CURL_DATA)
-        .into_iter()
-        .chain(args.values("-H --header --url-query"))
-    {
-        let file = value.strip_prefix('@').or_else(|| {
-            value
-                .split_once("=@")
-                .or_else(|| value.split_once("=<"))
-                .map(|(_, file)| file)
-        });
-        let file = file.or_else(|| {
-            value
-                .split_once('@')
-                .filter(|(name, _)| shell::is_name(name) && args.has("--data-urlencode"))
-                .map(|(_, file)| file)
-        });
-        data += &file.map_or_else(
-            || format!("{value}\n"),
-            |file| tracer.read(file.split(';').next().unwrap_or(file)),
-        );
+    let data = curl_data(tracer, &args);
+    let posts = args.has(CURL_DATA) && !args.has("-G --get");
+    let method = args
+        .value("-X --request")
+        .unwrap_or(if posts { "POST" } else { "GET" });
+
+    for detour in curl_detours(&args) {
+        tracer.fetch(detour, &data);
     }
-    let method =
-        args.value("-X --request")
-            .unwrap_or(if args.has(CURL_DATA) && !args.has("-G --get") {
-                "POST"
-            } else {
-                "GET"
-            });
-    // These send the request somewhere other than its address says.
-    let rerouted = args
-        .values("--resolve --connect-to")
-        .into_iter()
-        .filter_map(|route| route.split(':').nth(2));
-    let detours = args
-        .values("-x --proxy --socks5")
-        .into_iter()
-        .chain(rerouted)
-        .chain(args.has("-K --config").then_some(UNKNOWN));
-    detours.for_each(|detour| drop(tracer.fetch(detour, &data)));
+
     let mut outputs = args.values("-o --output").into_iter();
     for address in args.operands.iter().copied().chain(args.values("--url")) {
         let reply = request(tracer, method, address, &data);
-        match outputs
-            .next()
-            .or(args.has("-O --remote-name").then(|| file_name(address)))
-        {
-            Some(file) if file != "-" => {
-                let file = args
-                    .value("--output-dir")
-                    .map_or_else(|| file.to_owned(), |folder| format!("{folder}/{file}"));
-                tracer.write(&file, WriteMode::Replace, &reply);
-            }
-            _ => tracer.print(&reply),
+        let file = match outputs.next() {
+            Some(file) => file,
+            None if args.has("-O --remote-name") => file_name(address),
+            None => "-",
+        };
+        match args.value("--output-dir") {
+            _ if file == "-" => tracer.print(&reply),
+            Some(folder) => tracer.write(&format!("{folder}/{file}"), WriteMode::Replace, &reply),
+            None => tracer.write(file, WriteMode::Replace, &reply),
         }
     }
 }
 
+/// Everything that goes out beside the address: uploads, data and headers.
+fn curl_data(tracer: &mut Tracer, args: &Args) -> String {
+    let mut data = read_all(tracer, &args.values("-T --upload-file"));
+    for value in [
+        args.values(CURL_DATA),
+        args.values("-H --header --url-query"),
+    ]
+    .concat()
+    {
+        data += &match file_in_value(value, args) {
+            Some(file) => tracer.read(file.split(';').next().unwrap_or(file)),
+            None => format!("{value}\n"),
+        };
+    }
+    data
+}
+
+/// The file in `@file`, `name=@file` or `name=<file`, and for `--data-urlencode` in `name@file`.
+fn file_in_value<'a>(value: &'a str, args: &Args) -> Option<&'a str> {
+    if let Some(file) = value.strip_prefix('@') {
+        return Some(file);
+    }
+    if let Some((_, file)) = value.split_once("=@").or(value.split_once("=<")) {
+        return Some(file);
+    }
+
+    let (name, file) = value.split_once('@')?;
+    (shell::is_name(name) && args.has("--data-urlencode")).then_some(file)
+}
+
+/// The hosts that get the request although its address does not name them. A settings file may name any.
+fn curl_detours<'a>(args: &Args<'a>) -> Vec<&'a str> {
+    let mut detours = args.values("-x --proxy --socks5");
+    let routes = args.values("--resolve --connect-to").into_iter();
+    detours.extend(routes.filter_map(|route| route.split(':').nth(2)));
+    if args.has("-K --config") {
+        detours.push(UNKNOWN);
+    }
+    detours
+}
+
 pub fn wget(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, WGET_VALUED);
-    let mut data: String = args
-        .values("--post-file --body-file")
-        .iter()
-        .map(|file| tracer.read(file))
-        .collect();
+    let mut data = read_all(tracer, &args.values("--post-file --body-file"));
     data += &args.values("--post-data --body-data --header").join("\n");
     let method = args
         .value("--method")
@@ -123,12 +127,12 @@ pub fn wget(tracer: &mut Tracer, _: &str, words: &[String]) {
         } else {
             "GET"
         });
-    for address in args
-        .operands
-        .iter()
-        .copied()
-        .chain(args.has("-i --input-file").then_some(UNKNOWN))
-    {
+
+    let mut addresses = args.operands.clone();
+    if args.has("-i --input-file") {
+        addresses.push(UNKNOWN);
+    }
+    for address in addresses {
         let reply = request(tracer, method, address, &data);
         let folder = args.value("-P --directory-prefix").unwrap_or(".");
         match args.value("-O --output-document") {
@@ -149,35 +153,27 @@ pub fn httpie(tracer: &mut Tracer, _: &str, words: &[String]) {
         words,
         "-a -A -o -p --auth --auth-type --output --print --session --timeout",
     );
+    if args.has("--offline") {
+        return;
+    }
     let has_method = among(
         &args.operand(0).to_uppercase(),
         "GET POST PUT PATCH DELETE HEAD OPTIONS",
     );
-    let Some((address, fields)) = args
-        .operands_from(usize::from(has_method))
-        .split_first()
-        .filter(|_| !args.has("--offline"))
-    else {
+    let Some((address, fields)) = args.operands_from(usize::from(has_method)).split_first() else {
         return;
     };
+
     let mut data = tracer.input();
     for field in fields {
         data += &field
             .split_once('@')
             .map_or_else(|| format!("{field}\n"), |(_, file)| tracer.read(file));
     }
-    let reply = request(
-        tracer,
-        if has_method {
-            args.operand(0)
-        } else if fields.is_empty() {
-            "GET"
-        } else {
-            "POST"
-        },
-        address,
-        &data,
-    );
+
+    let implied = if fields.is_empty() { "GET" } else { "POST" };
+    let method = if has_method { args.operand(0) } else { implied };
+    let reply = request(tracer, method, address, &data);
     tracer.print(&reply);
 }
 
@@ -212,6 +208,7 @@ pub fn socket(tracer: &mut Tracer, name: &str, words: &[String]) {
     let Some(host) = address.map(url::host).filter(|host| !url::is_local(host)) else {
         return;
     };
+
     if args.has("-e -c") && name != "mail" {
         tracer.emit(Effect::RunUnseen("downloaded"));
     }

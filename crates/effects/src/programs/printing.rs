@@ -29,6 +29,7 @@ pub fn echo(tracer: &mut Tracer, name: &str, words: &[String]) {
         " "
     };
     let line = words.join(separator) + if options.contains('n') { "" } else { end };
+
     let has_escapes = if name == "print" {
         !options.contains('r')
     } else {
@@ -47,8 +48,11 @@ pub fn printf(tracer: &mut Tracer, _: &str, words: &[String]) {
         return;
     };
     let format = shell::unescape(format);
+
     loop {
-        let (mut output, mut rest, unused) = (String::new(), format.as_str(), values.len());
+        let unused = values.len();
+        let mut output = String::new();
+        let mut rest = format.as_str();
         while let Some((before, after)) = rest.split_once('%') {
             output.push_str(before);
             let length = after
@@ -62,6 +66,7 @@ pub fn printf(tracer: &mut Tracer, _: &str, words: &[String]) {
             output.push_str(value);
             rest = &after[length..];
         }
+
         tracer.print(&(output + rest));
         if values.is_empty() || values.len() == unused || !tracer.spend(1) {
             return;
@@ -74,13 +79,11 @@ pub fn printenv(tracer: &mut Tracer, _: &str, words: &[String]) {
     if names.is_empty() {
         tracer.print(ENVIRONMENT);
     }
-    for name in names
-        .into_iter()
-        .flat_map(|name| tracer.candidates(name))
-        .collect::<Vec<String>>()
-    {
-        let value = tracer.variable(&name);
-        tracer.print(&(value + "\n"));
+    for operand in names {
+        for name in tracer.candidates(operand) {
+            let value = tracer.variable(&name);
+            tracer.print(&(value + "\n"));
+        }
     }
 }
 
@@ -93,6 +96,7 @@ pub fn names(tracer: &mut Tracer, name: &str, words: &[String]) {
     if paths.is_empty() || paths.len() > MOST_ALTERNATIVES {
         paths = vec![UNKNOWN.to_owned()];
     }
+
     let results = paths
         .iter()
         .map(|path| other_path(tracer, name, &args, path))
@@ -104,7 +108,7 @@ fn other_path(tracer: &mut Tracer, name: &str, args: &Args, path: &str) -> Strin
     let trimmed = path.trim_end_matches('/');
     let result = match (name, trimmed.rsplit_once('/')) {
         ("pwd", _) => tracer.variable("PWD"),
-        _ if !crate::holes::is_known(path) => UNKNOWN.to_owned(),
+        _ if !holes::is_known(path) => UNKNOWN.to_owned(),
         ("which", _) => format!("/usr/bin{UNKNOWN}/{path}"),
         ("dirname", Some(("", _))) => "/".to_owned(),
         ("dirname", split) => split.map_or(".", |(folder, _)| folder).to_owned(),
@@ -122,11 +126,13 @@ fn other_path(tracer: &mut Tracer, name: &str, args: &Args, path: &str) -> Strin
     result + "\n"
 }
 
+/// Only matters where its output is captured, as a list of names for another command.
 pub fn ls(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, "");
     if tracer.captured_length().is_none() || args.has("-l -R") {
         return;
     }
+
     let names = match (args.operands.as_slice(), tracer.locate(".")) {
         ([], Some(folder)) => {
             let hidden_too = args.has("-a -A");

@@ -3,27 +3,29 @@
 use std::path::Path;
 
 use model::file_set::Select;
-use model::{Effect, Extent, url};
+use model::{Effect, Extent, WriteMode, url};
 
 use super::archives::all_except;
-use super::files::destinations;
-use crate::args::Args;
+use super::files::{Landing, destinations};
+use crate::args::{Args, among};
 use crate::holes::{Source, UNKNOWN, shown};
 use crate::languages::shell::run_text;
 use crate::state::{Player, Site, Tracer};
 
 const SSH_VALUED: &str = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
-const RSYNC_VALUED: &str = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --chown --port --rsync-path \
-    --backup-dir --link-dest --bwlimit --timeout";
+const RSYNC_VALUED: &str = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod \
+    --chown --port --rsync-path --backup-dir --link-dest --bwlimit --timeout";
 
 pub fn ssh(tracer: &mut Tracer, _: &str, words: &[String]) {
     let Some((destination, rest)) = Args::leading(words, SSH_VALUED).1.split_first() else {
         return;
     };
     let command = Args::leading(rest, SSH_VALUED).1.join(" ");
+
     let host = url::host(destination);
     let input = tracer.input();
     tracer.send(&(input.clone() + &command), &host);
+
     let input = tracer.filled_in(&input);
     let (script, input) = if command.is_empty() {
         (input, None)
@@ -49,82 +51,86 @@ fn remote(operand: &str) -> Option<(String, &str)> {
     Some((url::host(host), path))
 }
 
+/// scp and rsync.
 pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let args = Args::parse(
-        words,
-        if name == "scp" {
-            "-c -F -i -J -l -o -P -S"
-        } else {
-            RSYNC_VALUED
-        },
-    );
-    let Some((target, sources)) = args
-        .operands
-        .split_last()
-        .filter(|_| !args.has("-n --dry-run --list-only"))
-    else {
+    let valued = match name {
+        "scp" => "-c -F -i -J -l -o -P -S",
+        _ => RSYNC_VALUED,
+    };
+    let args = Args::parse(words, valued);
+    if args.has("-n --dry-run --list-only") {
+        return;
+    }
+    let Some((target, sources)) = args.operands.split_last() else {
         return;
     };
     let mirrors = words.iter().any(|word| word.starts_with("--del"));
     let select = all_except(&args.values("--exclude"));
+
     if let Some((host, path)) = remote(target) {
-        let filtered_elsewhere = args.has("-f --filter --exclude-from --files-from");
-        for source in sources.iter().filter(|source| remote(source).is_none()) {
-            let is_folder = tracer.is_folder(source) == Some(true);
-            let content = if is_folder && filtered_elsewhere {
-                String::new()
-            } else {
-                tracer.read_tree(source, &select)
-            };
-            tracer.send(&content, &host);
-        }
-        if mirrors && matches!(path.trim_end_matches('/'), "" | "~" | ".") {
-            tracer.emit(Effect::Wipe(format!(
-                "deletes everything in {}/ on {host} that is not in the upload",
-                path.trim_end_matches('/')
-            )));
-        } else if mirrors {
-            tracer.emit(Effect::Destroy(format!(
-                "deletes everything in {} on {host} that is not in the upload",
-                shown(path)
-            )));
+        upload(tracer, &args, sources, &select, &host);
+        if mirrors {
+            tracer.emit(loss_by_mirroring(&host, path));
         }
         return;
     }
+
     for source in sources {
-        let contents_only = name == "rsync" && source.ends_with('/');
+        let landing = if name == "rsync" && source.ends_with('/') {
+            Landing::OnTop
+        } else {
+            Landing::Inside
+        };
         let named = remote(source).map_or(*source, |(_, path)| path);
-        let Some((from, to)) = destinations(tracer, &[named], target, !contents_only).pop() else {
+        let Some((from, to)) = destinations(tracer, &[named], target, landing).pop() else {
             continue;
         };
-        if let Some((_, path)) = remote(source) {
-            let is_secret = tracer.machine.is_named_secret(Path::new(path));
-            let content = if is_secret {
-                tracer.hole(Source::Credential(shown(source)))
-            } else {
-                UNKNOWN.to_owned()
-            };
-            match (mirrors, tracer.is_folder(&to)) {
-                (true, Some(true)) => tracer.delete(&to, Extent::Tree),
-                (_, Some(true)) => {}
-                _ => tracer.write(&to, model::WriteMode::Replace, &content),
-            }
-            continue;
-        }
-        synchronise(
-            tracer,
-            &Sync {
+
+        if remote(source).is_none() {
+            let sync = Sync {
                 from: &from,
                 to: &to,
                 select: &select,
                 mirrors,
                 overwrites: !args.has("-b --backup --ignore-existing"),
-            },
-            Path::new(""),
-        );
-        if args.has("--remove-source-files") {
-            tracer.delete(&from, Extent::Tree);
+            };
+            synchronise(tracer, &sync, Path::new(""));
+            if args.has("--remove-source-files") {
+                tracer.delete(&from, Extent::Tree);
+            }
+        } else if tracer.is_folder(&to) != Some(true) {
+            let content = if tracer.machine.is_named_secret(Path::new(named)) {
+                tracer.hole(Source::Credential(shown(source)))
+            } else {
+                UNKNOWN.to_owned()
+            };
+            tracer.write(&to, WriteMode::Replace, &content);
+        } else if mirrors {
+            tracer.delete(&to, Extent::Tree);
         }
+    }
+}
+
+/// Filter rules and lists of files are not read. A folder that they apply to is taken to send no secret.
+fn upload(tracer: &mut Tracer, args: &Args, sources: &[&str], select: &Select, host: &str) {
+    let is_filtered = args.has("-f --filter --exclude-from --files-from");
+    for source in sources.iter().filter(|source| remote(source).is_none()) {
+        let content = if is_filtered && tracer.is_folder(source) == Some(true) {
+            String::new()
+        } else {
+            tracer.read_tree(source, select)
+        };
+        tracer.send(&content, host);
+    }
+}
+
+fn loss_by_mirroring(host: &str, path: &str) -> Effect {
+    let loss = |folder: &str| {
+        format!("deletes everything in {folder} on {host} that is not in the upload")
+    };
+    match path.trim_end_matches('/') {
+        top @ ("" | "~" | ".") => Effect::Wipe(loss(&format!("{top}/"))),
+        _ => Effect::Destroy(loss(&shown(path))),
     }
 }
 
@@ -136,6 +142,7 @@ struct Sync<'a> {
     overwrites: bool,
 }
 
+/// Brings one entry below the target in line with the source, and everything inside it.
 fn synchronise(tracer: &mut Tracer, sync: &Sync, relative: &Path) {
     let spell = |base: &str| {
         Path::new(base)
@@ -145,19 +152,19 @@ fn synchronise(tracer: &mut Tracer, sync: &Sync, relative: &Path) {
             .to_owned()
     };
     let (from, to) = (spell(sync.from), spell(sync.to));
+
     match (tracer.is_folder(&from), tracer.is_folder(&to)) {
         (None | Some(true), Some(true))
             if !tracer.machine.is_disposable(&tracer.absolute(&to))
                 || relative == Path::new("") =>
         {
             let mut names = tracer.list(&from);
-            names.extend(if sync.mirrors {
-                tracer.list(&to)
-            } else {
-                Vec::new()
-            });
+            if sync.mirrors {
+                names.extend(tracer.list(&to));
+            }
             names.sort();
             names.dedup();
+
             for child in names
                 .iter()
                 .map(|name| relative.join(name))
@@ -181,8 +188,9 @@ pub fn mirror(tracer: &mut Tracer, _: &str, words: &[String]) {
     let has = |switches: &str| {
         words
             .iter()
-            .any(|word| crate::args::among(&word.to_lowercase(), switches))
+            .any(|word| among(&word.to_lowercase(), switches))
     };
+
     if let [from, to, ..] = words
         && !has("/l")
     {

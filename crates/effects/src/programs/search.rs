@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use model::FileSet;
-use model::file_set::Choice;
+use model::file_set::{Choice, Select};
 use platform::paths::{self, path_matches};
 use platform::text;
 use project::Machine;
@@ -16,11 +16,14 @@ use crate::args::{Args, among, owned};
 use crate::holes::{ENVIRONMENT, Source, UNKNOWN, is_known};
 use crate::state::Tracer;
 
-const GREP_VALUED: &str = "-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context --before-context --context \
-    --include --exclude --exclude-dir --directories";
-const RIPGREP_VALUED: &str = "-e -f -m -A -B -C -d -g -t -T -j -M -E -r --regexp --file --max-count --after-context \
-    --before-context --context --glob --iglob --type --type-not --max-depth --max-columns --replace --sort --sortr --color \
-    --threads --pre --ignore --ignore-dir --max-filesize --type-add";
+const GREP_VALUED: &str = "-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context \
+    --before-context --context --include --exclude --exclude-dir --directories";
+const RIPGREP_VALUED: &str = "-e -f -m -A -B -C -d -g -t -T -j -M -E -r --regexp --file --max-count \
+    --after-context --before-context --context --glob --iglob --type --type-not --max-depth --max-columns \
+    --replace --sort --sortr --color --threads --pre --ignore --ignore-dir --max-filesize --type-add";
+const RIPGREP_LIKE: &str = "rg ag ack";
+const SHOWING_NO_LINES: &str = "-q -c -l -L --quiet --silent --count --count-matches --files-with-matches \
+    --files-without-match --files";
 /// More operands than this came from a wildcard, and were not picked one by one.
 const MOST_NAMED: usize = 3;
 
@@ -32,11 +35,20 @@ enum Syntax {
     Extended,
 }
 
+/// Whether upper and lower case are told apart.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Case {
+    #[default]
+    Matters,
+    Ignored,
+}
+
+/// What a search looks for, and in which files.
 #[derive(Default)]
 pub struct Search {
     patterns: Vec<String>,
     syntax: Syntax,
-    ignore_case: bool,
+    case: Case,
     whole_words: bool,
     /// Prints lines whatever the patterns say, as `-v` and `-f` may.
     matches_anything: bool,
@@ -50,115 +62,176 @@ pub struct Search {
 
 impl Search {
     /// The search tools of agents run ripgrep over hidden files too.
-    pub fn of_tool(pattern: &str, glob: Option<&str>, ignore_case: bool) -> Self {
+    pub fn of_tool(pattern: &str, globs: Option<&str>, case: Case) -> Self {
         let mut search = Self {
             patterns: vec![pattern.to_owned()],
-            ignore_case,
+            case,
             recursive: true,
             skips_ignored: true,
             ..Self::default()
         };
-        glob.into_iter()
-            .flat_map(str::split_whitespace)
-            .for_each(|glob| search.add_glob(glob));
+        for glob in globs.unwrap_or_default().split_whitespace() {
+            search.add_glob(glob);
+        }
         search
     }
 
-    fn add_glob(&mut self, glob: &str) {
-        let (list, glob) = glob
-            .strip_prefix('!')
-            .map_or((&mut self.include, glob), |glob| (&mut self.exclude, glob));
-        let words = shell::expand_braces(&vec![shell::Part::Bare(glob.to_owned())], 4096)
-            .unwrap_or_default();
-        list.extend(
-            words
-                .iter()
-                .filter_map(|word| shell::bare_text(word))
-                .map(|glob| {
-                    glob.trim_start_matches("./")
-                        .trim_end_matches('/')
-                        .to_owned()
-                }),
-        );
-    }
-
-    fn matches(&self, content: &str) -> bool {
-        let compile = || {
-            let translated = self
-                .patterns
-                .iter()
-                .flat_map(|pattern| pattern.split('\n'))
-                .map(|pattern| match self.syntax {
-                    Syntax::Fixed => regex_lite::escape(pattern),
-                    Syntax::Basic => basic_to_extended(pattern),
-                    Syntax::Extended => pattern.to_owned(),
-                });
-            let any = translated.collect::<Vec<String>>().join("|");
-            let pattern = if self.whole_words {
-                format!(r"\b(?:{any})\b")
-            } else {
-                any
-            };
-            RegexBuilder::new(&pattern)
-                .case_insensitive(self.ignore_case)
-                .build()
-                .ok()
-                .filter(|_| is_known(&pattern))
+    /// `words` are what `args` was read from.
+    fn of_command(name: &str, args: &Args, words: &[String], patterns: &[&str]) -> Self {
+        let is_ripgrep = among(name, RIPGREP_LIKE);
+        let syntax = if name == "fgrep" || args.has("-F --fixed-strings") {
+            Syntax::Fixed
+        } else if is_ripgrep || name == "egrep" || args.has("-E -P --extended-regexp --perl-regexp")
+        {
+            Syntax::Extended
+        } else {
+            Syntax::Basic
         };
-        self.matches_anything
-            || self
-                .compiled
-                .get_or_init(compile)
-                .as_ref()
-                .is_none_or(|regex| content.lines().any(|line| regex.is_match(line)))
-    }
-
-    fn choose(&self, relative: &Path, is_folder: bool) -> Choice {
-        let name = Path::new(paths::name(relative));
-        let is_in = |globs: &[String]| {
-            globs
-                .iter()
-                .any(|glob| path_matches(glob, name) || path_matches(glob, relative))
+        let case = if args.has("-i -S --ignore-case --smart-case") {
+            Case::Ignored
+        } else {
+            Case::Matters
         };
-        let is_hidden =
-            self.skips_hidden && paths::name(relative).starts_with('.') && !is_in(&self.include);
-        let allowed = !is_hidden && !is_in(&self.exclude);
-        Choice {
-            selected: allowed
-                && (self.include.is_empty() || is_in(&self.include) || name == Path::new("")),
-            descend: allowed && is_folder,
+
+        // One `-u` takes in ignored files, and a second one hidden files.
+        let unrestricted: usize = words
+            .iter()
+            .filter(|word| word.starts_with('-') && !word.starts_with("--"))
+            .map(|word| word.matches('u').count())
+            .sum();
+        let skips = among(name, "rg ag");
+
+        let mut search = Self {
+            syntax,
+            case,
+            patterns: owned(patterns),
+            whole_words: args.has("-w --word-regexp"),
+            matches_anything: args.has("-v -f --invert-match --file --passthru"),
+            recursive: is_ripgrep
+                || args.has("-r -R --recursive --dereference-recursive")
+                || args.value("-d --directories") == Some("recurse"),
+            skips_hidden: skips && !args.has("-. --hidden") && unrestricted < 2,
+            skips_ignored: skips && unrestricted == 0 && !args.has("--no-ignore --no-ignore-vcs"),
+            ..Self::default()
+        };
+
+        for glob in args.values("-g --glob --iglob --include") {
+            search.add_glob(glob);
         }
+        for kind in args.values("-t --type") {
+            search.add_glob(&format!("*.{}", kind.replace("yaml", "y*ml")));
+        }
+        for glob in args.values("--exclude --exclude-dir --ignore --ignore-dir") {
+            search.add_glob(&format!("!{glob}"));
+        }
+        search
+    }
+
+    /// A glob that starts with `!` leaves files out.
+    fn add_glob(&mut self, glob: &str) {
+        let (list, glob) = match glob.strip_prefix('!') {
+            Some(glob) => (&mut self.exclude, glob),
+            None => (&mut self.include, glob),
+        };
+        let word = vec![shell::Part::Bare(glob.to_owned())];
+        let Some(words) = shell::expand_braces(&word, 4096) else {
+            return;
+        };
+
+        for glob in words.iter().filter_map(|word| shell::bare_text(word)) {
+            let glob = glob.trim_start_matches("./").trim_end_matches('/');
+            list.push(glob.to_owned());
+        }
+    }
+
+    /// True also if the patterns cannot be compiled.
+    fn matches(&self, content: &str) -> bool {
+        if self.matches_anything {
+            return true;
+        }
+        match self.compiled.get_or_init(|| self.compile()) {
+            Some(regex) => content.lines().any(|line| regex.is_match(line)),
+            None => true,
+        }
+    }
+
+    fn compile(&self) -> Option<Regex> {
+        let translated: Vec<String> = self
+            .patterns
+            .iter()
+            .flat_map(|pattern| pattern.split('\n'))
+            .map(|pattern| match self.syntax {
+                Syntax::Fixed => regex_lite::escape(pattern),
+                Syntax::Basic => basic_to_extended(pattern),
+                Syntax::Extended => pattern.to_owned(),
+            })
+            .collect();
+        let mut pattern = translated.join("|");
+        if !is_known(&pattern) {
+            return None;
+        }
+
+        if self.whole_words {
+            pattern = format!(r"\b(?:{pattern})\b");
+        }
+        RegexBuilder::new(&pattern)
+            .case_insensitive(self.case == Case::Ignored)
+            .build()
+            .ok()
+    }
+
+    /// The files of a tree that the search opens.
+    fn selection(self: Rc<Self>) -> Select {
+        Rc::new(move |relative: &Path, is_folder| {
+            let name = paths::name(relative);
+            let is_in = |globs: &[String]| {
+                globs
+                    .iter()
+                    .any(|glob| path_matches(glob, Path::new(name)) || path_matches(glob, relative))
+            };
+
+            let is_hidden = self.skips_hidden && name.starts_with('.') && !is_in(&self.include);
+            let is_allowed = !is_hidden && !is_in(&self.exclude);
+            let is_wanted = self.include.is_empty() || is_in(&self.include) || name.is_empty();
+            Choice {
+                selected: is_allowed && is_wanted,
+                descend: is_allowed && is_folder,
+            }
+        })
     }
 
     fn would_print(&self, machine: &Machine, root: &Path, file: &Path) -> bool {
         // Looking inside a folder of secrets is looking for secrets, whatever the pattern.
         let is_vault = machine.is_named_secret(&root.join("credentials"));
-        let is_skipped = || {
-            let repo = machine.repo_at(&paths::resolve(root));
-            // A glob that names the file beats the ignore rules, but not those of a folder above it.
-            let ignorable = if self.include.is_empty() {
-                file
-            } else {
-                file.parent().unwrap_or(file)
-            };
-            self.skips_ignored
-                && file != root
-                && repo.is_some_and(|repo| {
-                    matches!(
-                        (repo.is_ignored(ignorable), repo.is_ignored(root)),
-                        (Ok(true), Ok(false))
-                    )
-                })
-        };
-        (is_vault || text::read(file).is_some_and(|content| self.matches(&content)))
-            && !is_skipped()
+        let has_match = is_vault || text::read(file).is_some_and(|content| self.matches(&content));
+        has_match && !self.skips(machine, root, file)
     }
 
-    /// Returns text that stands for the lines found.
+    /// Whether git's ignore rules keep the search out of the file. False if git cannot say.
+    fn skips(&self, machine: &Machine, root: &Path, file: &Path) -> bool {
+        if !self.skips_ignored || file == root {
+            return false;
+        }
+        let Some(repo) = machine.repo_at(&paths::resolve(root)) else {
+            return false;
+        };
+
+        // A glob that names the file beats the ignore rules, but not those of a folder above it.
+        let ignorable = if self.include.is_empty() {
+            file
+        } else {
+            file.parent().unwrap_or(file)
+        };
+        matches!(repo.is_ignored(ignorable), Ok(true)) && matches!(repo.is_ignored(root), Ok(false))
+    }
+
+    /// Returns text that stands for the lines found. A file that is named counts as read, whatever it holds.
     pub fn run(self, tracer: &mut Tracer, operands: &[&str]) -> String {
-        let (search, machine) = (Rc::new(self), tracer.machine);
+        let search = Rc::new(self);
+        let machine = tracer.machine;
         let from_wildcard =
             operands.len() > MOST_NAMED && !operands.iter().all(|operand| operand.contains(".env"));
+
         let mut found = String::new();
         for operand in operands {
             let is_list = matches!(
@@ -166,26 +239,22 @@ impl Search {
                 Some(Source::Names(_) | Source::OneOf(_))
             );
             let is_tree = search.recursive && tracer.is_folder(operand) == Some(true);
-            found += &tracer.read_with(operand, |listed| {
-                let (chooser, confirmer, root) =
-                    (Rc::clone(&search), Rc::clone(&search), listed.root.clone());
-                let files = if is_tree {
-                    FileSet::tree(
-                        root.clone(),
-                        Rc::new(move |path, is_folder| chooser.choose(path, is_folder)),
-                    )
-                } else {
-                    listed
-                };
-                match is_tree || is_list || from_wildcard {
-                    true => {
-                        let machine = machine.with_cwd(machine.cwd.clone());
-                        files.confirmed_by(Rc::new(move |file| {
-                            confirmer.would_print(&machine, &root, file)
-                        }))
-                    }
-                    false => files,
+            let is_named = !is_tree && !is_list && !from_wildcard;
+
+            found += &tracer.read_with(operand, |mut files| {
+                if is_named {
+                    return files;
                 }
+
+                let root = files.root.clone();
+                if is_tree {
+                    files = FileSet::tree(root.clone(), Rc::clone(&search).selection());
+                }
+                let search = Rc::clone(&search);
+                let machine = machine.with_cwd(machine.cwd.clone());
+                files.confirmed_by(Rc::new(move |file| {
+                    search.would_print(&machine, &root, file)
+                }))
             });
         }
         found
@@ -230,76 +299,34 @@ fn basic_to_extended(pattern: &str) -> String {
 }
 
 pub fn grep(tracer: &mut Tracer, name: &str, words: &[String]) {
-    let is_ripgrep = among(name, "rg ag ack");
-    let args = Args::parse(
-        words,
-        if is_ripgrep {
-            RIPGREP_VALUED
-        } else {
-            GREP_VALUED
-        },
-    );
-    let has_pattern_option = args.has("-e -f --regexp --file");
-    let patterns = if has_pattern_option {
-        args.values("-e --regexp")
+    let is_ripgrep = among(name, RIPGREP_LIKE);
+    let valued = if is_ripgrep {
+        RIPGREP_VALUED
     } else {
-        vec![args.operand(0)]
+        GREP_VALUED
     };
-    let mut operands = args
-        .operands_from(usize::from(!has_pattern_option))
-        .to_vec();
-    let unrestricted: usize = words
-        .iter()
-        .filter(|word| word.starts_with('-') && !word.starts_with("--"))
-        .map(|word| word.matches('u').count())
-        .sum();
-    let mut search = Search {
-        syntax: match () {
-            () if name == "fgrep" || args.has("-F --fixed-strings") => Syntax::Fixed,
-            () if is_ripgrep
-                || name == "egrep"
-                || args.has("-E -P --extended-regexp --perl-regexp") =>
-            {
-                Syntax::Extended
-            }
-            () => Syntax::Basic,
-        },
-        patterns: owned(&patterns),
-        ignore_case: args.has("-i -S --ignore-case --smart-case"),
-        whole_words: args.has("-w --word-regexp"),
-        matches_anything: args.has("-v -f --invert-match --file --passthru"),
-        recursive: is_ripgrep
-            || args.has("-r -R --recursive --dereference-recursive")
-            || args.value("-d --directories") == Some("recurse"),
-        skips_hidden: among(name, "rg ag") && !args.has("-. --hidden") && unrestricted < 2,
-        skips_ignored: among(name, "rg ag")
-            && unrestricted == 0
-            && !args.has("--no-ignore --no-ignore-vcs"),
-        ..Search::default()
-    };
-    args.values("-g --glob --iglob --include")
-        .iter()
-        .for_each(|glob| search.add_glob(glob));
-    args.values("-t --type")
-        .iter()
-        .for_each(|kind| search.add_glob(&format!("*.{}", kind.replace("yaml", "y*ml"))));
-    args.values("--exclude --exclude-dir --ignore --ignore-dir")
-        .iter()
-        .for_each(|glob| search.add_glob(&format!("!{glob}")));
-    if operands.is_empty() && search.recursive && !(is_ripgrep && tracer.stdin.is_some()) {
-        operands.push(".");
-    }
-    if args.has("-q -c -l -L --quiet --silent --count --count-matches --files-with-matches --files-without-match --files") {
+    let args = Args::parse(words, valued);
+    if args.has(SHOWING_NO_LINES) {
         return;
     }
-    let found = if operands.is_empty() {
-        search.filter_input(tracer)
+
+    let (patterns, operands) = if args.has("-e -f --regexp --file") {
+        (args.values("-e --regexp"), args.operands_from(0))
     } else {
-        search.run(tracer, &operands)
+        (vec![args.operand(0)], args.operands_from(1))
     };
-    if !(args.has("-o --only-matching")
-        && patterns.iter().all(|pattern| stops_before_value(pattern)))
-    {
+    let search = Search::of_command(name, &args, words, &patterns);
+    let found = if !operands.is_empty() {
+        search.run(tracer, operands)
+    } else if search.recursive && !(is_ripgrep && tracer.stdin.is_some()) {
+        search.run(tracer, &["."])
+    } else {
+        search.filter_input(tracer)
+    };
+
+    let shows_names_only = args.has("-o --only-matching")
+        && patterns.iter().all(|pattern| stops_before_value(pattern));
+    if !shows_names_only {
         let lines = some_lines(tracer, &found);
         tracer.print(&lines);
     }

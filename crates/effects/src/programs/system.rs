@@ -1,14 +1,15 @@
 //! Programs that act on the machine as a whole.
 
-use model::Effect;
+use model::{Effect, WriteMode};
 
+use super::filters::contents;
 use crate::args::{Args, among};
 use crate::holes::{Source, shown};
 use crate::state::Tracer;
 
 /// Ending one of these ends the session, or closes windows that hold unsaved work.
-const VITAL: &str = "init systemd launchd sshd loginwindow windowserver xorg gnome-shell terminal iterm2 tmux code cursor \
-    bash zsh claude . .* *";
+const VITAL: &str = "init systemd launchd sshd loginwindow windowserver xorg gnome-shell terminal iterm2 \
+    tmux code cursor bash zsh claude . .* *";
 
 pub fn kill(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::parse(words, "-u -U -s -g -P -t --signal --user");
@@ -25,6 +26,7 @@ pub fn kill(tracer: &mut Tracer, name: &str, words: &[String]) {
                     .any(|pattern| pattern.is_empty() || among(&pattern.to_lowercase(), VITAL))
         }
     };
+
     if everything && !args.has("-0 -l") {
         tracer.emit(Effect::System(
             "closes your running programs, and their unsaved work with them".to_owned(),
@@ -39,15 +41,18 @@ pub fn crontab(tracer: &mut Tracer, _: &str, words: &[String]) {
         let table = tracer.hole(Source::OneOf(vec![TABLE.to_owned()]));
         return tracer.print(&table);
     }
-    let new = super::filters::contents(tracer, &args.operands);
+
+    let new = contents(tracer, &args.operands);
     let keeps_old = tracer
         .candidates(&new)
         .iter()
         .any(|text| text.contains(TABLE));
-    let change = match () {
-        () if args.has("-r") => "removes all your scheduled jobs",
-        () if keeps_old || args.has("-e") => "changes the jobs that run on a schedule",
-        () => "replaces all your scheduled jobs",
+    let change = if args.has("-r") {
+        "removes all your scheduled jobs"
+    } else if keeps_old || args.has("-e") {
+        "changes the jobs that run on a schedule"
+    } else {
+        "replaces all your scheduled jobs"
     };
     tracer.emit(Effect::System(change.to_owned()));
 }
@@ -61,11 +66,12 @@ pub fn format(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
         _ => false,
     };
+
     if let Some(disk) = args
         .operands
         .iter()
         .find(|operand| operand.starts_with("/dev/"))
-        .filter(|_| !only_looks)
+        && !only_looks
     {
         tracer.emit(Effect::Wipe(format!("erases the disk {}", shown(disk))));
     }
@@ -73,11 +79,12 @@ pub fn format(tracer: &mut Tracer, name: &str, words: &[String]) {
 
 /// Asks before it replaces a key, so it only does that when it is fed an answer.
 pub fn new_key(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let args = crate::args::Args::parse(words, "-t -f -N -C -b -P -R -F -a -m");
-    if let Some(file) = args
-        .value("-f")
-        .filter(|_| args.has("-t -N") && !args.has("-p") && tracer.stdin.is_some())
+    let args = Args::parse(words, "-t -f -N -C -b -P -R -F -a -m");
+    if let Some(file) = args.value("-f")
+        && args.has("-t -N")
+        && !args.has("-p")
+        && tracer.stdin.is_some()
     {
-        tracer.write(file, model::WriteMode::Replace, "");
+        tracer.write(file, WriteMode::Replace, "");
     }
 }

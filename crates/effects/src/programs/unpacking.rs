@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use model::{Text, WriteMode};
+use model::{Effect, Text, WriteMode};
 
 use crate::args::Args;
 use crate::holes;
@@ -29,7 +29,7 @@ pub fn fill_folder(tracer: &mut Tracer, folder: &str) {
     let name = settings.unwrap_or("(new files)");
 
     if let Some(path) = tracer.locate(&format!("{folder}/{name}")) {
-        tracer.emit(model::Effect::Write {
+        tracer.emit(Effect::Write {
             path: holes::path(path),
             mode: WriteMode::Modify,
             content: Text::default(),
@@ -42,6 +42,7 @@ pub fn apply_patch(tracer: &mut Tracer, files: &[&str]) {
     let input = tracer.input();
     let mut patch = tracer.filled_in(&input);
     patch.extend(files.iter().filter_map(|file| tracer.source_of(file)));
+
     let mut sections = patch.split("\n+++ ").peekable();
     while let (Some(before), Some(after)) = (sections.next(), sections.peek()) {
         let old = before.rsplit("--- ").next().unwrap_or_default();
@@ -52,6 +53,7 @@ pub fn apply_patch(tracer: &mut Tracer, files: &[&str]) {
             .and_then(|name| name.split('\t').next())
             .unwrap_or_default()
             .trim();
+
         let added: String = after
             .lines()
             .filter_map(|line| line.strip_prefix('+'))
@@ -70,17 +72,17 @@ pub fn apply_patch(tracer: &mut Tracer, files: &[&str]) {
 
 pub fn patch(tracer: &mut Tracer, _: &str, words: &[String]) {
     let args = Args::parse(words, "-p -i -d -o --input --directory");
-    if !args.has("--dry-run") {
-        tracer.in_folder(args.value("-d --directory"), |tracer| {
-            // A file on the command line is patched whatever the diff calls it.
-            args.operands
-                .iter()
-                .take(1)
-                .for_each(|file| tracer.write(file, WriteMode::Modify, ""));
-            apply_patch(
-                tracer,
-                &[args.values("-i --input"), args.operands_from(1).to_vec()].concat(),
-            )
-        });
+    if args.has("--dry-run") {
+        return;
     }
+    let mut diffs = args.values("-i --input");
+    diffs.extend(args.operands_from(1));
+
+    tracer.in_folder(args.value("-d --directory"), |tracer| {
+        // A file on the command line is patched whatever the diff calls it.
+        if let Some(file) = args.operands.first() {
+            tracer.write(file, WriteMode::Modify, "");
+        }
+        apply_patch(tracer, &diffs);
+    });
 }

@@ -10,8 +10,8 @@ use crate::programs::tables::note_edit;
 use crate::programs::tasks::nearest;
 use crate::state::Tracer;
 
-const BUMP_VALUED: &str = "-m --config-file --current-version --new-version --parse --serialize --search --replace \
-    --tag-name --tag-message --message --commit-args";
+const BUMP_VALUED: &str = "-m --config-file --current-version --new-version --parse --serialize --search \
+    --replace --tag-name --tag-message --message --commit-args";
 const BUMP_FILES: [&str; 4] = [
     ".bumpversion.cfg",
     ".bumpversion.toml",

@@ -1,6 +1,10 @@
 //! Programs that run the rest of their command line.
 
-use crate::args::{Args, among};
+use model::FileSet;
+
+use super::tasks::manifests;
+use super::{is_known_program, tables};
+use crate::args::{Args, among, quoted};
 use crate::holes::{self, ENVIRONMENT, Source};
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};
@@ -95,12 +99,14 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     let words = match words.split_first() {
         _ if wrapper.subcommands.is_empty() => words,
         Some((subcommand, rest)) if among(subcommand, wrapper.subcommands) => rest,
-        _ => return super::tables::run(tracer, name, words),
+        _ => return tables::run(tracer, name, words),
     };
+
     let (options, rest) = Args::leading(words, wrapper.valued);
     let command = rest.get(wrapper.operands..).unwrap_or_default();
     // Options of its own may also follow its operands.
     let command = Args::leading(command, wrapper.valued).1;
+
     let text_option = if among(name, "su runuser flock script") {
         "-c --command"
     } else {
@@ -111,18 +117,20 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     } else {
         None
     };
+
     // These exist to hand the command a set of secrets.
     if among(name, "doppler infisical op railway aws-vault") {
         let secret = tracer.hole(Source::Credential(format!("the secrets from {name}")));
         tracer.variables.set_exported("secrets", &secret);
     }
+
     match (name, text) {
         (_, Some(text)) => run_text(tracer, text),
         ("command", _) if options.has("-v -V") => tracer.exec_as("which", command),
         ("sudo", _) if options.has("-l -v -K") => {}
         ("sudo", _) if options.has("-s -i") && command.is_empty() => tracer.exec_words(&["sh"]),
         ("entr", _) if options.has("-s") => run_text(tracer, &command.join(" ")),
-        ("hatch", _) if super::tasks::manifests::follow(tracer, name, command) => {}
+        ("hatch", _) if manifests::follow(tracer, name, command) => {}
         ("watch", _) => run_text(tracer, &command.join(" ")),
         ("rtk", _) if command.first().is_some_and(|first| first == "read") => {
             tracer.exec_as("cat", &command[1..])
@@ -152,50 +160,60 @@ const SHELL_TEXT: [(&str, &str); 6] = [
 
 /// A program that is not known by name. Many exist to run another, which shows in how they are called.
 pub fn unlisted(tracer: &mut Tracer, name: &str, words: &[String]) {
-    if let Some((_, options)) = SHELL_TEXT.iter().find(|(names, _)| among(name, names)) {
-        let is_command = |at: &usize| {
-            if options.is_empty() {
-                words[*at].contains(' ') && !words[*at].contains("#{")
-            } else {
-                *at > 0 && among(&words[at - 1], options)
-            }
-        };
-        let texts = (0..words.len())
-            .filter(is_command)
-            .map(|at| words[at].clone());
-        for text in texts
-            .chain(among(name, "at batch").then(|| tracer.input()))
-            .collect::<Vec<String>>()
-        {
-            if shell::parse(&text, shell::Dialect::Bash).is_ok() {
-                tracer.isolated(|tracer| run_text(tracer, &text));
-            }
+    for text in shell_texts(tracer, name, words) {
+        // Text that does not parse is taken for a title or a message. The program is not followed either way.
+        if shell::parse(&text, shell::Dialect::Bash).is_ok() {
+            tracer.isolated(|tracer| run_text(tracer, &text));
         }
     }
-    let is_lead = |at: &usize| {
+
+    let starts_command = |at: &usize| {
         let before = words[..*at].last().map_or("", String::as_str);
         let is_marked = among(before, "-- --command exec")
             || (among(name, "nix guix") && before == "-c")
             || among(name, "screen wsl");
-        is_marked && super::is_known_program(&words[*at])
+        is_marked && is_known_program(&words[*at])
     };
-    if let Some(at) = (0..words.len()).find(is_lead) {
+    if let Some(at) = (0..words.len()).find(starts_command) {
         tracer.deeper(|tracer| tracer.exec(&words[at..]));
     }
 }
 
+/// Empty for a program that is not in [`SHELL_TEXT`].
+fn shell_texts(tracer: &mut Tracer, name: &str, words: &[String]) -> Vec<String> {
+    let Some((_, options)) = SHELL_TEXT.iter().find(|(names, _)| among(name, names)) else {
+        return Vec::new();
+    };
+
+    let mut texts: Vec<String> = if options.is_empty() {
+        let is_command = |word: &&String| word.contains(' ') && !word.contains("#{");
+        words.iter().filter(is_command).cloned().collect()
+    } else {
+        words
+            .windows(2)
+            .filter(|pair| among(&pair[0], options))
+            .map(|pair| pair[1].clone())
+            .collect()
+    };
+    if among(name, "at batch") {
+        texts.push(tracer.input());
+    }
+    texts
+}
+
+/// Runs a command that may start with `NAME=value`, or with the content of an environment file.
 fn with_assignments(tracer: &mut Tracer, mut command: &[String]) {
-    while let Some(word) = command.first() {
-        match (
-            word.split_once('=')
-                .filter(|(name, _)| shell::is_name(name)),
-            tracer.holes.sole(word),
-        ) {
-            (Some((name, value)), _) => tracer.variables.set_exported(name, value),
-            (None, Some(Source::Content(_))) => tracer.load_secrets_in(word),
-            _ => break,
+    while let [word, rest @ ..] = command {
+        if let Some((name, value)) = word.split_once('=')
+            && shell::is_name(name)
+        {
+            tracer.variables.set_exported(name, value);
+        } else if let Some(Source::Content(_)) = tracer.holes.sole(word) {
+            tracer.load_secrets_in(word);
+        } else {
+            break;
         }
-        command = &command[1..];
+        command = rest;
     }
     tracer.exec(command);
 }
@@ -205,15 +223,14 @@ pub fn env(tracer: &mut Tracer, _: &str, words: &[String]) {
     let (options, command) = Args::leading(words, "-u -C -S -P --unset --chdir --split-string");
     tracer.in_folder(options.value("-C --chdir"), |tracer| {
         match options.value("-S --split-string") {
-            Some(text) => run_text(tracer, &format!("{text} {}", crate::args::quoted(command))),
+            Some(text) => run_text(tracer, &format!("{text} {}", quoted(command))),
             None if command.iter().all(|word| word.contains('=')) && !options.has("-i") => {
                 tracer.print(ENVIRONMENT)
             }
             None => {
-                options
-                    .values("-u --unset")
-                    .iter()
-                    .for_each(|name| tracer.variables.unset(*name));
+                for name in options.values("-u --unset") {
+                    tracer.variables.unset(name);
+                }
                 with_assignments(tracer, command);
             }
         }
@@ -228,13 +245,15 @@ pub fn dotenv(tracer: &mut Tracer, _: &str, words: &[String]) {
         rest.strip_prefix(&["run".to_owned()]).unwrap_or(rest),
         valued,
     );
+
     let file = tracer.absolute(
         after
             .value("-e -f --file --env-file")
             .or(before.value("-e -f --file --env-file"))
             .unwrap_or(".env"),
     );
-    let content = tracer.hole(Source::Content(model::FileSet::file(holes::path(file))));
+    let content = tracer.hole(Source::Content(FileSet::file(holes::path(file))));
+
     if before.has("-p")
         || command
             .first()

@@ -30,10 +30,11 @@ pub use settings::husky;
 pub use tags::{folder_to_tag, tag_by_tool, tag_here};
 
 /// An alias cannot hide any of these, so they need no look at the configuration.
-const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base check-ignore show-ref \
-    for-each-ref name-rev count-objects fsck version help archive bundle notes bisect range-diff cherry diff-tree \
-    diff-index diff-files hash-object format-patch verify-tag verify-commit var whatchanged show-branch maintenance repack \
-    sparse-checkout check-attr write-tree commit-tree merge-tree lfs update-index pack-refs difftool mergetool";
+const READ_ONLY: &str = "status rev-list ls-files ls-tree ls-remote remote describe shortlog merge-base \
+    check-ignore show-ref for-each-ref name-rev count-objects fsck version help archive bundle notes \
+    bisect range-diff cherry diff-tree diff-index diff-files hash-object format-patch verify-tag \
+    verify-commit var whatchanged show-branch maintenance repack sparse-checkout check-attr write-tree \
+    commit-tree merge-tree lfs update-index pack-refs difftool mergetool";
 
 const FOLDER_QUESTIONS: &str = "--show-toplevel --git-dir --absolute-git-dir --git-common-dir";
 

@@ -5,7 +5,8 @@ use crate::args::Args;
 use crate::holes::derived;
 
 impl Git<'_, '_> {
-    /// Only files that are named like secrets are noted, so that an ordinary `git diff` needs no look at the disk.
+    /// Only files that are named like secrets are noted, so that an ordinary `git diff` needs no look at the
+    /// disk.
     pub(super) fn show(&mut self, name: &str, words: &[String]) {
         let valued = match name {
             "grep" => "-e -f -m -A -B -C",

@@ -12,7 +12,8 @@ use crate::holes::{self, UNKNOWN, is_known};
 use crate::state::Tracer;
 
 const VALUED: &str = "-m -F -u --message --file --local-user --sort --format --cleanup --trailer";
-const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with --without --merged --no-merged --help";
+const NOT_CREATING: &str = "-l -n -d -v -h --list --delete --verify --contains --no-contains --with \
+    --without --merged --no-merged --help";
 
 /// The working folder, unless it is unknown or is one that this call checks out. Nobody changes folder
 /// to tag where there is no repository, so such a folder has been misread.

@@ -22,7 +22,8 @@ const OVERRIDES: [&str; 4] = [
     "docker-compose.override.yaml",
     "docker-compose.override.yml",
 ];
-const NAMES_ONLY: &str = "-q --quiet --services --volumes --images --profiles --networks --models --hash --variables --help";
+const NAMES_ONLY: &str = "-q --quiet --services --volumes --images --profiles --networks --models --hash \
+    --variables --help";
 
 /// `compose` holds the options that come before the subcommand.
 pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {

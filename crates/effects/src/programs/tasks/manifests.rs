@@ -34,7 +34,8 @@ pub fn run(tracer: &mut Tracer, name: &str, words: &[String]) {
     }
 }
 
-/// `call` is a script's name and its arguments. False if the runner has no such script, or its file does not parse.
+/// `call` is a script's name and its arguments. False if the runner has no such script, or its file does not
+/// parse.
 pub fn follow(tracer: &mut Tracer, runner: &str, call: &[String]) -> bool {
     let Some((_, files, place)) = RUNNERS.iter().find(|(own, ..)| *own == runner) else {
         return false;

@@ -19,7 +19,8 @@ const FILES: [&str; 4] = [
     ".config/mise.toml",
 ];
 const TASK_FOLDERS: [&str; 4] = ["mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks"];
-const OWN: &str = "install i use u ls list env trust doctor tasks settings which where current activate upgrade version self-update";
+const OWN: &str = "install i use u ls list env trust doctor tasks settings which where current activate \
+    upgrade version self-update";
 
 /// The nearest configuration file. Without one that parses, there may still be scripts in a tasks folder.
 struct Config {

@@ -20,14 +20,15 @@ use crate::programs::unpacking::fill_folder;
 use crate::programs::{interpreters, versions};
 use crate::state::{Player, Tracer};
 
-const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry --tag --access --loglevel \
-    --otp --preid --message -m --save-prefix --omit --include --cache --reporter --before --os --cpu --libc --install-strategy \
-    --userconfig --network-timeout --network-concurrency --fetch-timeout --fetch-retries --store-dir --cache-folder \
-    --modules-folder --mutex";
+const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry \
+    --tag --access --loglevel --otp --preid --message -m --save-prefix --omit --include --cache --reporter \
+    --before --os --cpu --libc --install-strategy --userconfig --network-timeout --network-concurrency \
+    --fetch-timeout --fetch-retries --store-dir --cache-folder --modules-folder --mutex";
 const INSTALLS: &str = "install i in add a ci isntall";
 /// Subcommands that are never the name of a script, even where `run` may be left out.
-const OWN: &str = "audit bin cache config create doctor env fetch help info init link list ls login logout outdated pack patch pm \
-    prune rebuild remove rm root search set store uninstall unlink up update upgrade view whoami why dedupe";
+const OWN: &str = "audit bin cache config create doctor env fetch help info init link list ls login logout \
+    outdated pack patch pm prune rebuild remove rm root search set store uninstall unlink up update \
+    upgrade view whoami why dedupe";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
