@@ -242,3 +242,157 @@ fn icons_and_odd_names_are_only_text() {
     );
     world.expect("leak-secret", &[&format!("echo '{icons}' $API_TOKEN")]);
 }
+
+fn effects_in_words(world: &World, command: &str) -> String {
+    world.effects(command).join("\n")
+}
+
+#[test]
+fn a_script_that_cannot_be_read_is_not_said_only_to_read() {
+    let world = World::new();
+    world.write("tool/__main__.py", "print(1)\n");
+    world.write("tool/index.js", "console.log(1)\n");
+    world.write("look.sh", "ls\n");
+    for command in ["python3 tool", "node tool", "bash missing.sh"] {
+        let report = checked(&world, command);
+        assert_eq!(report["verdict"], "pass", "{command}");
+        assert_eq!(report["only_reads"], false, "{command}");
+    }
+    for command in [
+        "python3 tool/__main__.py",
+        "node tool/index",
+        "bash look.sh",
+    ] {
+        assert_eq!(checked(&world, command)["only_reads"], true, "{command}");
+    }
+}
+
+#[test]
+fn a_task_file_that_does_not_parse_is_named() {
+    let world = World::new();
+    for (file, command, sound) in [
+        ("Taskfile.yml", "task tidy", "tasks: {tidy: ls}"),
+        ("mise.toml", "mise run tidy", "tasks.tidy = 'ls'"),
+        ("composer.json", "composer run tidy", "{}"),
+        ("package.json", "npm run tidy", "{}"),
+    ] {
+        world.write(file, "{ [ broken");
+        world.expect("pass", &[command]);
+        has(
+            &effects_in_words(&world, command),
+            &format!("{file}, which does not parse"),
+        );
+
+        world.write(file, sound);
+        lacks(&effects_in_words(&world, command), "does not parse");
+    }
+}
+
+#[test]
+fn recipes_that_are_left_unread_say_why() {
+    let world = World::new();
+    world.write(
+        "justfile",
+        "ruby:\n  #!/usr/bin/env ruby\n  puts 1\nshell:\n  #!/bin/sh\n  ls\n",
+    );
+    has(&effects_in_words(&world, "just ruby"), "a recipe for");
+    lacks(&effects_in_words(&world, "just shell"), "a recipe for");
+
+    for level in 0..12 {
+        world.write(
+            &format!("{level}.mk"),
+            &format!("include {}.mk\n", level + 1),
+        );
+    }
+    has(&effects_in_words(&world, "make -f 0.mk"), "8 deep");
+    lacks(&effects_in_words(&world, "make -f 9.mk"), "8 deep");
+}
+
+#[test]
+fn printing_a_compose_file_that_does_not_parse_asks() {
+    let world = World::new();
+    world.write("compose.yaml", "services: {web: {env_file: .env");
+    world.expect("ask", &["docker compose config"]);
+    world.expect("pass", &["docker compose config --services"]);
+
+    world.write("compose.yaml", "services: {web: {image: nginx}}");
+    world.expect("pass", &["docker compose config"]);
+}
+
+#[test]
+fn submodules_that_cannot_be_listed_are_not_taken_for_none() {
+    let world = World::new();
+    let command = "git submodule foreach git reset --hard";
+    world.expect("pass", &[command]);
+
+    world.write(".gitmodules", &"# A long comment.\n".repeat(1_000_000));
+    world.expect("ask", &[command]);
+}
+
+#[test]
+fn a_commit_on_the_code_host_is_checked_against_the_real_default_branch() {
+    let world = World::new();
+    let changes_main = |branch: &str| {
+        let command = format!("gh api -X PUT repos/o/r/contents/a.txt -f branch={branch}");
+        effects_in_words(&world, &command).contains("changes the main branch")
+    };
+    assert!(!changes_main("shop"));
+
+    world.sh("git update-ref refs/remotes/origin/shop HEAD");
+    world.sh("git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/shop");
+    assert!(changes_main("shop"));
+    assert!(changes_main("main"));
+    assert!(!changes_main("feature"));
+}
+
+#[test]
+fn files_that_cannot_all_be_listed_are_not_moved_unseen() {
+    let world = World::clean();
+    world.sh("mkdir -p files/database; echo rows > files/database/table; chmod 0 files/database");
+    // Root can open any folder, unless it gives that right up.
+    let as_user = if world.try_sh("ls files/database").status == 0 {
+        "setpriv --bounding-set -dac_override,-dac_read_search"
+    } else {
+        ""
+    };
+    let check =
+        format!("{as_user} $HH check 'sudo find files -name table -exec mv {{}} dist/ \\;'");
+    has(&world.try_sh(&check).out, "cannot all be listed");
+
+    world.sh("chmod 700 files/database");
+    lacks(&world.try_sh(&check).out, "cannot all be listed");
+}
+
+#[test]
+fn fd_on_another_machine_still_runs_its_command() {
+    let world = World::new();
+    world.expect("ask", &["ssh prod 'fd . /srv/uploads -x rm -rf'"]);
+    world.expect("pass", &["ssh prod 'fd . /srv/uploads -x wc -l'"]);
+}
+
+#[test]
+fn a_glob_with_too_many_braces_may_take_in_any_file() {
+    let world = World::new();
+    let search = |braces: usize| {
+        let glob = "{,x}".repeat(braces);
+        format!("grep -r = . --include '*.none' --include '.env{glob}'")
+    };
+    world.expect("leak-secret", &[&search(1), &search(20)]);
+    world.expect(
+        "pass",
+        &["grep -r = . --include '*.none' --include '*.{a,b}'"],
+    );
+}
+
+#[test]
+fn a_chain_of_git_aliases_does_not_end_unseen() {
+    let world = World::new();
+    let chain = |length: usize| {
+        let aliases: String = (0..length)
+            .map(|at| format!("-c alias.a{at}=a{} ", at + 1))
+            .collect();
+        format!("git {aliases} -c alias.a{length}=status a0")
+    };
+    world.expect_from_hook("deny", &[&chain(300)]);
+    world.expect("pass", &[&chain(3)]);
+}

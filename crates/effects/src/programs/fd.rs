@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use super::archives::all_except;
 use super::each_item::Template;
 use crate::args::{Args, among, owned};
-use crate::holes::{self, Source};
+use crate::holes::{self, Source, UNKNOWN};
 use crate::state::Tracer;
 
 const VALUED: &str = "-e -t -d -E -S --extension --type --max-depth --exclude --size --changed-within \
@@ -29,11 +29,14 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         named => named,
     };
     for root in roots {
-        let Some(folder) = tracer.locate(root) else {
-            continue;
+        let matched = match tracer.locate(root) {
+            Some(folder) => {
+                let files = FileSet::tree(holes::path(folder), Rc::clone(&select));
+                tracer.hole(Source::Names(files))
+            }
+            // A folder on another machine cannot be searched, but the command still runs there.
+            None => format!("{root}/{UNKNOWN}"),
         };
-        let files = FileSet::tree(holes::path(folder), Rc::clone(&select));
-        let matched = tracer.hole(Source::Names(files));
 
         match command {
             Some(command) => Template::of(command).run(tracer, &[matched]),

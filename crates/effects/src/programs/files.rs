@@ -60,7 +60,8 @@ pub enum Landing {
     OnTop,
 }
 
-/// Pairs each source with the exact path that it lands on.
+/// Pairs each source with the exact path that it lands on. Sources that cannot all be listed give no pairs,
+/// and are noted as a look that failed.
 pub fn destinations(
     tracer: &mut Tracer,
     sources: &[&str],
@@ -69,11 +70,12 @@ pub fn destinations(
 ) -> Vec<(String, String)> {
     let mut expanded = Vec::new();
     for source in sources {
-        expanded.extend(
-            tracer
-                .expand_names(source, Extent::Tree)
-                .unwrap_or_default(),
-        );
+        match tracer.expand_names(source, Extent::Tree) {
+            Some(names) => expanded.extend(names),
+            None => tracer.emit(Effect::CouldNotLook(
+                "the files that it copies or moves cannot all be listed".to_owned(),
+            )),
+        }
     }
 
     let mut pairs = Vec::new();

@@ -1,6 +1,7 @@
 //! gh, glab and tea, and the parts of their APIs that make tags and commits.
 
 use model::{Effect, Forge, Route, TagKind};
+use platform::paths;
 use project::git::USUAL_DEFAULT_BRANCHES;
 
 use super::filters::{contents, read_all};
@@ -51,13 +52,31 @@ pub fn merge_on_forge(tracer: &mut Tracer) {
 
 /// A commit that a forge makes on a branch. With none named, it takes the default one.
 pub fn commit_on_forge(tracer: &mut Tracer, branch: Option<&str>) {
-    let is_default = |name: &str| {
-        !is_known(name) || USUAL_DEFAULT_BRANCHES.contains(&name.trim_start_matches("refs/heads/"))
+    if branch.is_none_or(|name| may_be_default(tracer, name)) {
+        let change = "changes the main branch on the code host";
+        tracer.emit(Effect::Deploy(change.to_owned()));
+    }
+}
+
+/// The request may be for any repository, so the usual names count beside the default of the one here.
+/// If git cannot say which that is, the failure is noted and the answer is false.
+fn may_be_default(tracer: &mut Tracer, branch: &str) -> bool {
+    let branch = branch.trim_start_matches("refs/heads/");
+    if !is_known(branch) || USUAL_DEFAULT_BRANCHES.contains(&branch) {
+        return true;
+    }
+
+    let here = tracer.locate(".").filter(|path| holes::is_known_path(path));
+    let Some(repo) = here.and_then(|folder| tracer.machine.repo_at(&paths::resolve(&folder)))
+    else {
+        return false;
     };
-    if branch.is_none_or(is_default) {
-        tracer.emit(Effect::Deploy(
-            "changes the main branch on the code host".to_owned(),
-        ));
+    match repo.default_branches() {
+        Ok(defaults) => defaults.iter().any(|default| default == branch),
+        Err(error) => {
+            tracer.emit(Effect::CouldNotLook(error.to_string()));
+            false
+        }
     }
 }
 

@@ -69,6 +69,13 @@ pub fn follow_file(
     found
 }
 
+/// An interpreter counts as fully known because its script is followed. It may still run one that cannot be
+/// read here: a folder with an entry point, or a file on another machine.
+fn note_unread(tracer: &mut Tracer, file: &str) {
+    let name = holes::shown(paths::name(Path::new(file)));
+    tracer.not_followed(Unfollowed::Program(name));
+}
+
 /// Runs code that is given inline, or else on the input.
 fn run_inline(tracer: &mut Tracer, language: Language, inline: Option<&str>, arguments: &[String]) {
     let text = inline.map_or_else(|| tracer.input(), str::to_owned);
@@ -139,8 +146,9 @@ pub fn shell(tracer: &mut Tracer, name: &str, words: &[String]) {
         [text] if options.has("-c") => start(tracer, text, &[]),
         [file, arguments @ ..] if !options.has("-s") && !among(file, "- /dev/stdin") => {
             for file in tracer.candidates(file) {
-                if let Some(text) = tracer.script_text(&file) {
-                    run_script(tracer, name, &file, &text, arguments, &switches);
+                match tracer.script_text(&file) {
+                    Some(text) => run_script(tracer, name, &file, &text, arguments, &switches),
+                    None => note_unread(tracer, &file),
                 }
             }
         }
@@ -181,7 +189,11 @@ pub fn python(tracer: &mut Tracer, _: &str, words: &[String]) {
         Some((file, arguments)) if !options.has("-c") && file != "-" => {
             match paths::name(Path::new(file)) {
                 "manage.py" => tracer.exec_as("django-admin", arguments),
-                _ => drop(follow_file(tracer, "python", file, arguments)),
+                _ => {
+                    if !follow_file(tracer, "python", file, arguments) {
+                        note_unread(tracer, file);
+                    }
+                }
             }
         }
         _ => run_inline(
@@ -255,9 +267,12 @@ pub fn node(tracer: &mut Tracer, name: &str, words: &[String]) {
                 if file == "ace" {
                     return tracer.exec_as("ace", arguments);
                 }
-                let _ = ["", ".js", ".ts"].iter().any(|extension| {
+                let is_followed = ["", ".js", ".ts"].iter().any(|extension| {
                     follow_file(tracer, "node", &format!("{file}{extension}"), arguments)
                 });
+                if !is_followed {
+                    note_unread(tracer, file);
+                }
             }
             _ => run_inline(tracer, Language::JavaScript, inline, rest),
         }

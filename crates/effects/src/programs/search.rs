@@ -129,13 +129,14 @@ impl Search {
 
     /// A glob that starts with `!` leaves files out.
     fn add_glob(&mut self, glob: &str) {
-        let (list, glob) = match glob.strip_prefix('!') {
-            Some(glob) => (&mut self.exclude, glob),
-            None => (&mut self.include, glob),
+        // One whose braces are too many to spell out may take in any file, and is not relied on to leave one out.
+        let (list, glob, widest) = match glob.strip_prefix('!') {
+            Some(glob) => (&mut self.exclude, glob, None),
+            None => (&mut self.include, glob, Some("*")),
         };
         let word = vec![shell::Part::Bare(glob.to_owned())];
         let Some(words) = shell::expand_braces(&word, 4096) else {
-            return;
+            return list.extend(widest.map(str::to_owned));
         };
 
         for glob in words.iter().filter_map(|word| shell::bare_text(word)) {

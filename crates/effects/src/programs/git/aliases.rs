@@ -3,7 +3,7 @@
 use super::Git;
 use crate::args::among;
 use crate::languages::shell::{Script, run as run_shell};
-use crate::state::Player;
+use crate::state::{Limit, Player};
 
 /// The subcommands for which a corrected typo matters.
 const ACTING: &str = "push tag reset checkout restore clean branch stash switch";
@@ -27,6 +27,8 @@ impl Git<'_, '_> {
             self.tracer.exec_as("git", &words);
         } else if aliases.len() < shell::MAX_DEPTH {
             self.subcommand(&words, &[aliases, &[name]].concat());
+        } else {
+            self.tracer.give_up(Limit::TooDeep);
         }
     }
 

@@ -57,7 +57,7 @@ impl Git<'_, '_> {
         let (_, command) = Args::leading(&from_foreach[1..], "");
         let command = command.join(" ");
 
-        let folders = self.repo().map(|repo| repo.submodules().to_vec());
+        let folders = self.look(|repo| Ok(repo.try_submodules()?.to_vec()));
         for folder in folders.unwrap_or_default() {
             self.tracer
                 .in_folder(Some(&folder.to_string_lossy()), |tracer| {

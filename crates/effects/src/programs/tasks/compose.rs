@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use model::WriteMode;
+use model::{Effect, WriteMode};
 use project::yaml::{self, list};
 
 use crate::args::Args;
@@ -64,9 +64,15 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
     }
 }
 
+/// The content of each service's `env_file`. A text that does not parse is noted as a look that failed.
 fn service_environments(tracer: &mut Tracer, folder: &Path, text: &str) -> String {
-    let Ok(document) = yaml::parse(text) else {
-        return String::new();
+    let document = match yaml::parse(text) {
+        Ok(document) => document,
+        Err(cause) => {
+            let cause = format!("the compose file could not be read: {cause}");
+            tracer.emit(Effect::CouldNotLook(cause));
+            return String::new();
+        }
     };
 
     let services = document["services"]
