@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use model::{Effect, WriteMode};
 use project::yaml::{self, list};
 
 use crate::args::Args;
-use crate::programs::tasks::nearest;
+use crate::programs::tasks::{Found, nearest};
 use crate::state::{Tracer, holds_secret};
 
 const NAMES: [&str; 4] = [
@@ -21,7 +22,8 @@ const OVERRIDES: [&str; 4] = [
     "docker-compose.override.yaml",
     "docker-compose.override.yml",
 ];
-const NAMES_ONLY: &str = "-q --quiet --services --volumes --images --profiles --networks --models --hash --variables --help";
+const NAMES_ONLY: &str = "-q --quiet --services --volumes --images --profiles --networks --models --hash \
+    --variables --help";
 
 /// `compose` holds the options that come before the subcommand.
 pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
@@ -29,15 +31,17 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
     if args.has(NAMES_ONLY) {
         return;
     }
+
     let named = compose.values("-f --file");
     let choices: Vec<&[&str]> = if named.is_empty() {
         vec![&NAMES, &OVERRIDES]
     } else {
         named.chunks(1).collect()
     };
+
     let mut output = String::new();
     for names in choices {
-        let Some((_, path, text)) = nearest(tracer, names) else {
+        let Some(Found { path, text, .. }) = nearest(tracer, names) else {
             continue;
         };
         let folder = path.parent().unwrap_or(&path);
@@ -53,16 +57,24 @@ pub fn config(tracer: &mut Tracer, compose: &Args, words: &[String]) {
             );
         }
     }
+
     match args.value("-o --output") {
-        Some(file) => tracer.write(file, model::WriteMode::Replace, &output),
+        Some(file) => tracer.write(file, WriteMode::Replace, &output),
         None => tracer.print(&output),
     }
 }
 
+/// The content of each service's `env_file`. A text that does not parse is noted as a look that failed.
 fn service_environments(tracer: &mut Tracer, folder: &Path, text: &str) -> String {
-    let Ok(document) = yaml::parse(text) else {
-        return String::new();
+    let document = match yaml::parse(text) {
+        Ok(document) => document,
+        Err(cause) => {
+            let cause = format!("the compose file could not be read: {cause}");
+            tracer.emit(Effect::CouldNotLook(cause));
+            return String::new();
+        }
     };
+
     let services = document["services"]
         .as_hash()
         .into_iter()
@@ -84,12 +96,14 @@ fn interpolated(tracer: &mut Tracer, env_file: &str, text: &str) -> String {
         .skip(1)
         .filter_map(|rest| rest.trim_start_matches('{').split(is_name_end).next())
         .collect();
+
     let mut output = String::new();
     for name in &used {
         if tracer.setting(name).is_some() {
             output += &tracer.variable(name);
         }
     }
+
     let settings = tracer.source_of(env_file).unwrap_or_default();
     if secrets::env_file::variables(&settings)
         .any(|(name, value)| used.contains(name) && holds_secret(name, Some(value)))
