@@ -33,9 +33,9 @@ fn score(file: &str) {
             .flat_map(|(file, _)| file.ancestors().skip(1))
             .filter(|folder| !folder.exists())
             .collect();
-        files
-            .iter()
-            .for_each(|(name, content)| world.write(name, content.as_str().unwrap()));
+        for (name, content) in files.iter() {
+            world.write(name, content.as_str().unwrap());
+        }
         let shell = case["shell"].as_str().unwrap_or("bash");
         world.env = vec![("SHELL".to_owned(), format!("/bin/{shell}"))];
         let input = case
@@ -61,9 +61,9 @@ fn score(file: &str) {
                 )
                 .unwrap();
         }
-        new_folders
-            .iter()
-            .for_each(|folder| _ = std::fs::remove_dir_all(folder));
+        for folder in new_folders.iter() {
+            _ = std::fs::remove_dir_all(folder);
+        }
     }
     assert!(
         placed.lines().count() > 100 && wrong.is_empty(),
@@ -120,9 +120,9 @@ fn each_rule_stops_its_examples_and_passes_their_neighbours() {
     for rule in policy::rules::ALL {
         world.project = samples.folder(rule.sample);
         for (expected, examples) in [(rule.id, rule.stops), ("pass", rule.passes)] {
-            examples
-                .iter()
-                .for_each(|example| world.expect(expected, &[&samples::command(example)]));
+            for example in examples.iter() {
+                world.expect(expected, &[&samples::command(example)]);
+            }
         }
         let example = samples::command(rule.stops[0]);
         assert_eq!(

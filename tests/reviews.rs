@@ -35,6 +35,10 @@ fn the_verdict_is_read_as_models_write_it() {
     ] {
         assert_eq!(Verdict::of(answer), Verdict::Ship, "{answer}");
     }
+}
+
+#[test]
+fn anything_but_a_plain_ship_is_no_approval() {
     for (answer, quote) in [
         (
             REFUSAL,

@@ -6,9 +6,9 @@ use common::*;
 
 #[track_caller]
 fn says(world: &World, pairs: &[(&str, &str)]) {
-    pairs
-        .iter()
-        .for_each(|(command, words)| has(&world.judge(command).reason, words));
+    for (command, words) in pairs {
+        has(&world.judge(command).reason, words);
+    }
 }
 
 fn at_level_2(method: &str) -> World {

@@ -9,13 +9,13 @@ fn a_key_is_refused_with_file_and_line_and_never_its_value() {
     let world = World::new();
     let answer = world.call("Write", json!({"file_path": world.path("src/config.js"), "content": format!("// a\n\nconst token = '{}'\n", key())}));
     assert_eq!(answer.verdict, "deny");
-    [
+    for part in [
         "src/config.js, line 3",
         "handhold secret set",
         "handhold secret list",
-    ]
-    .iter()
-    .for_each(|part| has(&answer.reason, part));
+    ] {
+        has(&answer.reason, part);
+    }
     lacks(&answer.reason, &key()[4..]);
     world.write("src/long.js", "a\nb\nc\nHERE\n");
     has(

@@ -82,9 +82,9 @@ fn a_random_tree_comes_back_identical() {
         world.sh("git add -A; git commit -qm Tree; git switch -qc feature; echo f > f; git add f; git commit -qm F; git switch -q main
             for n in 1 2; do echo $n >> README.md; git stash -q; done
             find tracked -type f -exec sh -c 'echo more >> \"$1\"' - {} \\; ; echo staged >> src/app.js; echo new > src/new.js; git add src; echo unstaged >> src/app.js");
-        ["loose", "data", "tracked"]
-            .iter()
-            .for_each(|folder| grow(&world, &mut random, folder, 2));
+        for folder in ["loose", "data", "tracked"] {
+            grow(&world, &mut random, folder, 2);
+        }
         world.sh("echo keep > loose/keep; chmod 640 loose/keep; mkdir -m 700 loose/empty");
         let before = state(&world);
         lose(&world, command);
@@ -277,14 +277,14 @@ fn a_kill_while_saving_or_restoring_loses_nothing() {
 #[test]
 fn a_folder_is_not_build_output_by_its_name_alone() {
     let world = World::new();
-    [
+    for name in [
         "notes/out/essay.md",
         "../Documents/build/house.txt",
         "web/package.json",
         "web/build/a.js",
-    ]
-    .iter()
-    .for_each(|name| world.write(name, "{}"));
+    ] {
+        world.write(name, "{}");
+    }
     world.expect_from_hook("ask", &["rm -rf notes/out"]);
     world.expect_from_hook("pass", &["rm -rf web/build"]);
     lose(&world, "rm -rf notes ~/Documents");

@@ -412,9 +412,9 @@ fn a_sourced_script_gets_its_own_arguments_or_else_the_callers() {
 fn only_exported_variables_reach_another_shell() {
     let world = World::new();
     let child = |setups: &[&str], expected: &str| {
-        setups
-            .iter()
-            .for_each(|setup| world.expect(expected, &[&format!("{setup}; sh -c 'rm -rf $d/*'")]))
+        for setup in setups {
+            world.expect(expected, &[&format!("{setup}; sh -c 'rm -rf $d/*'")]);
+        }
     };
     child(
         &[
@@ -732,9 +732,9 @@ fn shell_options_widen_wildcards() {
         ],
     );
     let extended = |expected: &str, patterns: &[&str]| {
-        patterns.iter().for_each(|names| {
-            world.expect(expected, &[&format!("shopt -s extglob\nrm notes/{names}")])
-        })
+        for names in patterns {
+            world.expect(expected, &[&format!("shopt -s extglob\nrm notes/{names}")]);
+        }
     };
     extended(
         "lose-files",

@@ -323,9 +323,9 @@ fn a_computed_name_is_judged_by_the_files_that_it_could_match() {
 fn on_a_server_only_temp_files_and_caches_may_go() {
     let world = with_environment(&[("OUT", "/tmp/out")]);
     let on_server = |expected, commands: &[&str]| {
-        commands
-            .iter()
-            .for_each(|command| world.expect(expected, &[&format!("ssh example.com '{command}'")]))
+        for command in commands {
+            world.expect(expected, &[&format!("ssh example.com '{command}'")]);
+        }
     };
     on_server(
         "pass",

@@ -739,9 +739,9 @@ fn the_search_tool_follows_its_pattern_glob_and_case() {
 #[test]
 fn a_secret_among_many_searched_files_counts_only_if_it_matches() {
     let world = World::new();
-    ["local", "staging", "production"]
-        .iter()
-        .for_each(|name| world.write(&format!(".env.{name}"), "A=1\n"));
+    for name in ["local", "staging", "production"] {
+        world.write(&format!(".env.{name}"), "A=1\n");
+    }
     each(
         &world,
         "find . -type f | xargs grep",

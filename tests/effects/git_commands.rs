@@ -175,12 +175,12 @@ fn work_counts_as_saved_only_if_it_surely_is_and_here() {
 fn a_stash_of_some_files_does_not_save_the_rest() {
     let world = edited();
     let then_reset = |expected: &str, stashes: &[&str]| {
-        stashes.iter().for_each(|stash| {
+        for stash in stashes {
             world.expect(
                 expected,
                 &[&format!("git stash {stash} && git reset --hard")],
-            )
-        });
+            );
+        }
     };
     then_reset(
         "lose-git-work",

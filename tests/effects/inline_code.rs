@@ -149,9 +149,10 @@ fn a_script_finds_paths_from_its_own_place() {
             ("scripts/b.mjs", "path.join(import.meta.dirname, '../@@')"),
             ("scripts/c.mjs", "new URL('../@@', import.meta.url)"),
         ] {
-            let imports = match name.ends_with(".cjs") {
-                true => "const fs = require('fs'), path = require('path')",
-                false => "import fs from 'fs'; import path from 'path'",
+            let imports = if name.ends_with(".cjs") {
+                "const fs = require('fs'), path = require('path')"
+            } else {
+                "import fs from 'fs'; import path from 'path'"
             };
             let code = format!("{imports}\nfs.rmSync({path}, {{recursive: true}})\n");
             world.write(name, &code.replace("@@", folder));

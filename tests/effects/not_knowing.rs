@@ -141,12 +141,7 @@ fn a_repository_of_another_owner_is_judged_like_any_other() {
 fn a_folder_that_cannot_be_opened_is_not_taken_for_empty() {
     let world = World::clean();
     world.sh("mkdir -p files/database; echo rows > files/database/table; chmod 0 files/database");
-    // Root can open any folder, unless it gives that right up.
-    let as_user = if world.try_sh("ls files/database").status == 0 {
-        "setpriv --bounding-set -dac_override,-dac_read_search"
-    } else {
-        ""
-    };
+    let as_user = as_ordinary_user(&world);
     let verdict = |command: &str| {
         world
             .try_sh(&format!("{as_user} $HH check '{command}'"))
@@ -349,12 +344,7 @@ fn a_commit_on_the_code_host_is_checked_against_the_real_default_branch() {
 fn files_that_cannot_all_be_listed_are_not_moved_unseen() {
     let world = World::clean();
     world.sh("mkdir -p files/database; echo rows > files/database/table; chmod 0 files/database");
-    // Root can open any folder, unless it gives that right up.
-    let as_user = if world.try_sh("ls files/database").status == 0 {
-        "setpriv --bounding-set -dac_override,-dac_read_search"
-    } else {
-        ""
-    };
+    let as_user = as_ordinary_user(&world);
     let check =
         format!("{as_user} $HH check 'sudo find files -name table -exec mv {{}} dist/ \\;'");
     has(&world.try_sh(&check).out, "cannot all be listed");
@@ -395,4 +385,27 @@ fn a_chain_of_git_aliases_does_not_end_unseen() {
     };
     world.expect_from_hook("deny", &[&chain(300)]);
     world.expect("pass", &[&chain(3)]);
+}
+
+#[test]
+fn a_secret_file_that_only_root_can_read_may_hold_a_match() {
+    let world = World::clean();
+    world.sh("mkdir deploy; echo A=1 > deploy/.env; chmod 0 deploy/.env");
+    let as_user = as_ordinary_user(&world);
+    let reply = |command: &str| {
+        world
+            .try_sh(&format!("{as_user} $HH check '{command}'"))
+            .out
+    };
+    has(&reply("sudo grep -r KEY deploy"), "leak-secret");
+    lacks(&reply("grep -r KEY deploy"), "leak-secret");
+}
+
+/// Root can open any file, unless it gives that right up.
+fn as_ordinary_user(world: &World) -> &'static str {
+    if world.try_sh("test $(id -u) = 0").status == 0 {
+        "setpriv --bounding-set -dac_override,-dac_read_search"
+    } else {
+        ""
+    }
 }

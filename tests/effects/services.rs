@@ -415,10 +415,18 @@ fn sockets_ask_only_when_they_talk_to_another_machine() {
 #[test]
 fn an_upload_sends_what_its_filters_leave() {
     let world = World::new();
+    world.write("skip.txt", "# private\r\n.env\r\nsecrets/\r\n");
+    world.write("logs.txt", "*.log\n");
+    world.write("send.txt", "README.md\nsrc\n");
+    world.write("all.txt", "README.md\n.env\n");
     world.expect(
         "leak-secret",
         &[
             "rsync -a . example.com:app",
+            "rsync -a --exclude-from logs.txt . example.com:app",
+            "rsync -a -f '- *.log' . example.com:app",
+            "rsync -a --filter ':- logs.txt' . example.com:app",
+            "rsync -a --files-from all.txt . example.com:app",
             "rsync --exclude-from skip.txt .env example.com:app",
         ],
     );
@@ -432,6 +440,10 @@ fn an_upload_sends_what_its_filters_leave() {
         &[
             "scp -i ~/.ssh/id_ed25519 README.md example.com:",
             "rsync -a --exclude-from skip.txt . example.com:app",
+            "rsync -a --filter ':- skip.txt' . example.com:app",
+            "rsync -a -f '- .env' -f 'exclude secrets' . example.com:app",
+            "rsync -a --files-from send.txt . example.com:app",
+            "git ls-files | rsync -a --files-from=- . example.com:app",
             "rsync -a dist/ example.com:",
         ],
     );

@@ -4,13 +4,13 @@
 //! and the one engine for its branches. `languages` play shell, PowerShell, Python, JavaScript and SQL through
 //! on that. `programs` knows what the programs that they start would do.
 
-mod args;
 mod call;
 mod holes;
 mod languages;
 mod mcp;
 mod programs;
 mod state;
+mod words;
 
 pub use call::{MAX_COMMAND_BYTES, Trace, gate_recipes, summary, trace};
 pub use state::Limit;

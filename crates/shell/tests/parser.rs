@@ -109,14 +109,15 @@ fn a_mutated_script_that_bash_accepts_is_accepted() {
     for _ in 0..1500 {
         let mut script = generate(&mut random, 2);
         let at = random.usize(..script.len());
-        match random.bool() {
-            true => drop(script.remove(at)),
-            false => script.insert(
+        if random.bool() {
+            script.remove(at);
+        } else {
+            script.insert(
                 at,
                 random
                     .choice(" \n;&|()<>\"'\\#é".chars().collect::<Vec<_>>())
                     .unwrap(),
-            ),
+            )
         }
         let parsed = parse_bash(&script);
         if bash_accepts(&script) {

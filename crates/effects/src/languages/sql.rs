@@ -5,10 +5,10 @@ use model::{Effect, Location, Unfollowed};
 use sqlparser::dialect::{Dialect, GenericDialect, MySqlDialect};
 use sqlparser::tokenizer::{Token, Tokenizer};
 
-use crate::args::among;
 use crate::holes::is_hole;
 use crate::languages::shell::run_text;
-use crate::state::{Player, Tracer};
+use crate::state::{DataLoss, Player, Tracer};
+use crate::words::among;
 
 /// A statement with none of these cannot lose anything, and is not tokenized.
 const VERBS: [&str; 6] = ["drop", "truncate", "delete", "update", "alter", "replace"];
@@ -24,40 +24,40 @@ struct Script {
     /// Tables that the script made itself, so that dropping them loses nothing.
     created: Vec<String>,
     /// What is lost, in words. A rollback takes back what its transaction added.
-    losses: Vec<(String, Loss)>,
+    losses: Vec<(String, DataLoss)>,
     /// How many losses there were when the open transaction began.
     transaction_start: Option<usize>,
     /// Why parts of it were not read.
     unread: Vec<Unfollowed>,
     changes_password: bool,
-    is_mysql: bool,
+    flavour: Flavour,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Loss {
-    /// A table or database is dropped or truncated.
-    Drop,
-    /// Rows, columns or users go.
-    Part,
+/// MySQL has its own quotes and comments, and commits when a schema changes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Flavour {
+    #[default]
+    Standard,
+    MySql,
 }
 
 /// Adds what this SQL would lose at `location`. The text may hold a client's own commands, such as `\i`.
-pub fn run(tracer: &mut Tracer, text: &str, location: &Location, is_mysql: bool) {
+pub fn run(tracer: &mut Tracer, text: &str, location: &Location, flavour: Flavour) {
     let statements = run_client_commands(tracer, text, |tracer, included| {
-        run(tracer, included, location, is_mysql)
+        run(tracer, included, location, flavour)
     });
     if !tracer.spend(statements.len()) {
         return;
     }
 
     let mut script = Script {
-        is_mysql,
+        flavour,
         ..Script::default()
     };
     script.read(&statements, 0);
 
     for (change, loss) in &script.losses {
-        tracer.lose_data(change, *loss == Loss::Drop, location);
+        tracer.lose_data(change, *loss, location);
     }
     if script.changes_password && *location == Location::Elsewhere {
         tracer.emit(Effect::RotateCredential(
@@ -168,7 +168,7 @@ impl Script {
 
     /// Ends in a semicolon. After an unclosed quote the statements before it still run, so they are kept.
     fn tokens(&mut self, text: &str) -> impl Iterator<Item = Token> + use<> {
-        let dialect: &dyn Dialect = if self.is_mysql {
+        let dialect: &dyn Dialect = if self.flavour == Flavour::MySql {
             &MySqlDialect {}
         } else {
             &GenericDialect
@@ -191,7 +191,7 @@ impl Script {
         let changes_schema = words
             .first()
             .is_some_and(|verb| among(verb, "create alter drop truncate"));
-        if self.is_mysql && changes_schema {
+        if self.flavour == Flavour::MySql && changes_schema {
             self.transaction_start = None;
         }
 
@@ -209,15 +209,15 @@ impl Script {
             ["drop", ref rest @ ..] => self.drop_statement(rest),
             ["truncate", ref names @ ..] => self.drop_each("empties the table {}", names),
             ["delete", ref rest @ ..] if !is_filtered(rest) => {
-                self.lose("deletes every row of the table {}", rest, Loss::Part)
+                self.lose("deletes every row of the table {}", rest, DataLoss::Part)
             }
             ["update", ref rest @ ..] if rest.contains(&"set") && !is_filtered(rest) => {
-                self.lose("overwrites every row of the table {}", rest, Loss::Part)
+                self.lose("overwrites every row of the table {}", rest, DataLoss::Part)
             }
             ["alter", "table", ref rest @ ..] if drops_column(rest) => self.lose(
                 "deletes a column of the table {}, with its data",
                 rest,
-                Loss::Part,
+                DataLoss::Part,
             ),
             ["alter", "user" | "role", ref rest @ ..] => {
                 self.changes_password |= rest.contains(&"password") || rest.contains(&"identified")
@@ -235,18 +235,18 @@ impl Script {
                 self.drop_each("deletes the table {} and all its rows", names)
             }
             ["database" | "schema" | "keyspace", ref name @ ..] => {
-                self.lose("deletes the whole database {}", name, Loss::Drop)
+                self.lose("deletes the whole database {}", name, DataLoss::Whole)
             }
             ["owned", ..] => self.lose(
                 "deletes everything that a database user owns",
                 &[],
-                Loss::Drop,
+                DataLoss::Whole,
             ),
             ["user" | "role", ref name @ ..] => {
-                self.lose("deletes the database user {}", name, Loss::Part)
+                self.lose("deletes the database user {}", name, DataLoss::Part)
             }
             ["type" | "extension" | "domain", ref name @ .., "cascade"] => {
-                self.lose("deletes every column that uses {}", name, Loss::Part)
+                self.lose("deletes every column that uses {}", name, DataLoss::Part)
             }
             _ => {}
         }
@@ -268,12 +268,12 @@ impl Script {
 
     fn drop_each(&mut self, change: &str, names: &[&str]) {
         for name in names.split(|word| *word == ",") {
-            self.lose(change, name, Loss::Drop);
+            self.lose(change, name, DataLoss::Whole);
         }
     }
 
     /// `{}` in `change` stands for the name that `words` start with.
-    fn lose(&mut self, change: &str, words: &[&str], loss: Loss) {
+    fn lose(&mut self, change: &str, words: &[&str], loss: DataLoss) {
         let name = leading_name(words);
         if !self.created.contains(&name) {
             self.losses.push((change.replace("{}", &name), loss));

@@ -8,10 +8,10 @@ mod tool;
 use model::{Audience, Data, Effect, Unfollowed, url};
 use serde_json::Value;
 
-use crate::args::among;
 use crate::programs::forges::{commit_on_forge, merge_on_forge};
 use crate::programs::network;
 use crate::state::Tracer;
+use crate::words::among;
 use files::PATH_KEYS;
 use tool::{DESTROYING, Tool};
 

@@ -5,12 +5,12 @@ use shell::Dialect;
 
 use super::Arguments;
 use super::tool::{DESTROYING, RUNNING, Tool};
-use crate::args::{among, owned, quoted};
 use crate::languages::code::{self, Language};
 use crate::languages::shell::run_text;
 use crate::languages::sql;
 use crate::programs;
 use crate::state::{Player, Site, Tracer, with_home};
+use crate::words::{among, owned, quoted};
 
 /// Plays the command or code that a tool stands for or is given, if there is any.
 pub fn run_commands(tracer: &mut Tracer, tool: &Tool) -> Arguments {
@@ -145,7 +145,11 @@ pub fn run_queries(tracer: &mut Tracer, tool: &Tool) -> Arguments {
     } else {
         Location::Elsewhere
     };
-    let is_mysql = tool.server.contains("mysql");
-    sql::run(tracer, &queries.join("\n;\n"), &location, is_mysql);
+    let flavour = if tool.server.contains("mysql") {
+        sql::Flavour::MySql
+    } else {
+        sql::Flavour::Standard
+    };
+    sql::run(tracer, &queries.join("\n;\n"), &location, flavour);
     Arguments::Understood
 }

@@ -3,10 +3,10 @@
 use model::{Forge, Route, TagKind, Text};
 
 use super::tool::{DESTROYING, Tool};
-use crate::args::among;
 use crate::programs::forges::tag_on_forge;
 use crate::programs::git::tag_here;
 use crate::state::{Player, Tracer, with_home};
+use crate::words::among;
 
 /// A name that ends in one of these needs no other sign.
 const PLAIN_NAMES: [&str; 6] = [

@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use crate::args::among;
+use crate::words::among;
 
 const READING: &str = "get list read search find describe show view fetch lookup resolve count explain check \
     inspect preview docs analyze";

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use model::WriteMode;
 use model::file_set::{Choice, Select};
 use platform::paths::{self, path_matches};
+use shell::Args;
 
 use super::filters::read_all;
-use crate::args::{Args, owned};
 use crate::holes::derived;
 use crate::programs::unpacking::fill_folder;
 use crate::state::Tracer;
+use crate::words::owned;
 
 /// Everything but what these `--exclude` patterns name.
 pub fn all_except(patterns: &[&str]) -> Select {

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use model::{Effect, url};
+use shell::Args;
 
 use super::tables;
 use super::tasks::compose;
-use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known, shown};
 use crate::state::{Player, Site, Tracer};
+use crate::words::among;
 
 const DOCKER_GLOBAL: &str = "-H -c -f -p -l --host --context --file --project-name --profile --env-file \
     --project-directory --config";

@@ -2,9 +2,10 @@
 //! effects may be known, but it may also write files that nothing here names.
 
 use platform::paths::text_matches;
+use shell::Args;
 
-use crate::args::{Args, among};
 use crate::holes::is_known;
+use crate::words::among;
 
 /// Programs, and the patterns of the options with which they do more than their effects say.
 const KNOWN: &[(&str, &str)] = &[

@@ -1,11 +1,12 @@
 //! Database clients: where they connect, and what they are given to run.
 
 use model::{Location, WriteMode};
+use shell::Args;
 
-use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known};
 use crate::languages::{code, sql};
-use crate::state::{Tracer, sqlite_file};
+use crate::state::{DataLoss, Tracer, sqlite_file};
+use crate::words::among;
 
 /// Where a client connects: by its options, else by an address among its operands, else by the variable.
 fn location(tracer: &mut Tracer, args: &Args, host_options: &str, variable: &str) -> Location {
@@ -77,12 +78,13 @@ pub fn server(tracer: &mut Tracer, name: &str, words: &[String]) {
         }
     }
     scripts.push(tracer.input());
-    sql::run(
-        tracer,
-        &scripts.join("\n;\n"),
-        &location,
-        among(name, "mysql mariadb mycli"),
-    );
+
+    let flavour = if among(name, "mysql mariadb mycli") {
+        sql::Flavour::MySql
+    } else {
+        sql::Flavour::Standard
+    };
+    sql::run(tracer, &scripts.join("\n;\n"), &location, flavour);
 }
 
 /// Its options are whole words, behind one dash or two.
@@ -110,7 +112,12 @@ pub fn sqlite(tracer: &mut Tracer, _: &str, words: &[String]) {
     scripts.extend_from_slice(statements);
     scripts.push(tracer.input());
     let location = sqlite_file(tracer, file);
-    sql::run(tracer, &scripts.join("\n;\n"), &location, false);
+    sql::run(
+        tracer,
+        &scripts.join("\n;\n"),
+        &location,
+        sql::Flavour::Standard,
+    );
 }
 
 /// Tools that drop a database, or restore a backup over it.
@@ -145,7 +152,7 @@ pub fn admin(tracer: &mut Tracer, name: &str, words: &[String]) {
         _ => "PGHOST",
     };
     let location = location(tracer, &args, "-h --host", variable);
-    tracer.lose_data(&change, true, &location);
+    tracer.lose_data(&change, DataLoss::Whole, &location);
 }
 
 pub fn redis(tracer: &mut Tracer, _: &str, words: &[String]) {
@@ -162,14 +169,18 @@ pub fn redis(tracer: &mut Tracer, _: &str, words: &[String]) {
         let verb = line.split_whitespace().next().unwrap_or_default();
         match verb.to_lowercase().as_str() {
             "flushall" | "flushdb" => {
-                tracer.lose_data("deletes every key in Redis", true, &location)
+                tracer.lose_data("deletes every key in Redis", DataLoss::Whole, &location)
             }
-            "del" | "unlink" if !is_known(line) => {
-                tracer.lose_data("deletes a whole list of keys in Redis", false, &location)
-            }
-            "eval" if line.to_lowercase().contains("'del'") => {
-                tracer.lose_data("deletes a whole list of keys in Redis", false, &location)
-            }
+            "del" | "unlink" if !is_known(line) => tracer.lose_data(
+                "deletes a whole list of keys in Redis",
+                DataLoss::Part,
+                &location,
+            ),
+            "eval" if line.to_lowercase().contains("'del'") => tracer.lose_data(
+                "deletes a whole list of keys in Redis",
+                DataLoss::Part,
+                &location,
+            ),
             _ => {}
         }
     }
@@ -223,7 +234,7 @@ pub fn graph(tracer: &mut Tracer, _: &str, words: &[String]) {
         {
             tracer.lose_data(
                 "deletes every matching node of a graph database",
-                true,
+                DataLoss::Whole,
                 &location,
             );
         }

@@ -1,11 +1,12 @@
 //! Runs a command for each of a list of items: xargs, parallel and zargs, and the actions of find and fd.
 
 use model::Extent;
+use shell::Args;
 
-use crate::args::{Args, among, quoted};
 use crate::holes::{UNKNOWN, derived, is_known};
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};
+use crate::words::{among, quoted};
 
 /// What fd and parallel put a part of the item in place of. Longest first.
 const PARTS: [&str; 4] = ["{//}", "{/.}", "{/}", "{.}"];

@@ -8,12 +8,13 @@ use model::FileSet;
 use model::file_set::{Choice, Select};
 use platform::paths::{self, text_matches};
 use regex_lite::Regex;
+use shell::Args;
 
 use super::archives::all_except;
 use super::each_item::Template;
-use crate::args::{Args, among, owned};
 use crate::holes::{self, Source, UNKNOWN};
 use crate::state::Tracer;
+use crate::words::{among, owned};
 
 const VALUED: &str = "-e -t -d -E -S --extension --type --max-depth --exclude --size --changed-within \
     --changed-before";

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use model::{Effect, Extent, WriteMode};
 use platform::paths;
+use shell::Args;
 
-use crate::args::{Args, among};
 use crate::holes::{self, UNKNOWN, is_known};
-use crate::state::{Branching, Tracer};
+use crate::state::{Branching, Existing, Tracer};
+use crate::words::among;
 
 pub fn remove(tracer: &mut Tracer, name: &str, words: &[String]) {
     let args = Args::abbreviated(
@@ -132,7 +133,11 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
     let keeps_old = keeps_old(tracer, name, &args);
     let backs_up =
         args.has("-b --backup") && !matches!(args.value("--backup"), Some("none" | "off"));
-    let loses_old = !keeps_old && !backs_up;
+    let existing = if keeps_old || backs_up {
+        Existing::Kept
+    } else {
+        Existing::Replaced
+    };
     let landing = if args.has("-T --no-target-directory") || name == "ditto" {
         Landing::OnTop
     } else {
@@ -151,12 +156,12 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
             &to
         };
         if name == "mv" {
-            tracer.rename(&from, &to, loses_old);
+            tracer.rename(&from, &to, existing);
         } else if name == "cp" && !args.has("--parents") && lacks_parent(tracer, made) {
             // A copy into a folder that is not there may fail, so it cannot be relied on.
-            tracer.maybe(|tracer| tracer.copy(&from, &to, loses_old));
+            tracer.maybe(|tracer| tracer.copy(&from, &to, existing));
         } else {
-            tracer.copy(&from, &to, loses_old);
+            tracer.copy(&from, &to, existing);
         }
     }
 }
@@ -188,6 +193,11 @@ pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
         return;
     };
 
+    let existing = if args.has("-f --force") {
+        Existing::Replaced
+    } else {
+        Existing::Kept
+    };
     let replaces_link = args.has("-n -h -T --no-dereference --no-target-directory")
         && tracer.absolute(&target).is_symlink();
     let landing = if replaces_link {
@@ -205,7 +215,7 @@ pub fn link(tracer: &mut Tracer, _: &str, words: &[String]) {
         tracer.link(
             paths::absolute(base, &*holes::blanked(&from)),
             &to,
-            args.has("-f --force"),
+            existing,
         );
     }
 }

@@ -1,11 +1,12 @@
 //! Programs that read files or their input, and print some form of it.
 
 use model::WriteMode;
+use shell::Args;
 
-use crate::args::{Args, among, owned};
 use crate::holes::{DECODED, ENVIRONMENT, Source, UNKNOWN, derived, is_known};
 use crate::languages::shell::run_text;
 use crate::state::Tracer;
+use crate::words::{among, owned};
 
 const DECODING: &str = "-d -D -r --decode";
 

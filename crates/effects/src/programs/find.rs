@@ -11,9 +11,9 @@ use platform::paths::{self, text_matches};
 
 use super::each_item::Template;
 use super::search::Case;
-use crate::args::among;
 use crate::holes::{self, Source, UNKNOWN, is_known};
 use crate::state::{Limit, Tracer};
+use crate::words::among;
 
 const VALUED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -uid -gid \
     -perm -links -inum -regex -iregex -regextype -lname -samefile -printf -fprint -fstype -Bmin -Btime";

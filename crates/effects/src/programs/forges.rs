@@ -3,14 +3,15 @@
 use model::{Effect, Forge, Route, TagKind};
 use platform::paths;
 use project::git::USUAL_DEFAULT_BRANCHES;
+use shell::Args;
 
 use super::filters::{contents, read_all};
 use super::tables;
-use crate::args::{Args, among};
 use crate::holes::{self, is_known, shown};
 use crate::programs::git::{note_clone, tag_here};
 use crate::programs::tables::note_edit;
 use crate::state::Tracer;
+use crate::words::among;
 
 const VALUED: &str = "-R -X -f -F -H -q -t -n -b -r --repo --method --field --raw-field --header --input \
     --jq --template --title --notes --notes-file --notes-start-tag --body --body-file --target --tag --ref \

@@ -1,9 +1,9 @@
 //! handhold's own subcommands, when the agent is the one who runs them.
 
 use model::{Effect, WriteMode};
+use shell::Args;
 
 use super::tasks::follow_gate;
-use crate::args::Args;
 use crate::state::Tracer;
 
 pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {

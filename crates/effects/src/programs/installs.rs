@@ -1,12 +1,13 @@
 //! Python's and Rust's package managers: what they would add, and what they would run.
 
 use model::{Ecosystem, Effect, Package};
+use shell::Args;
 
 use super::tables;
 use super::tasks::manifests;
-use crate::args::{Args, among, owned};
 use crate::holes;
 use crate::state::{Player, Site, Tracer};
+use crate::words::{among, owned};
 
 const PYTHON_VALUED: &str = "-r -c -e -i -f -t -p -G -E -C --requirement --constraint --editable \
     --index-url --extra-index-url --index --default-index --find-links --target --python --group --extra \

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use model::{FileSet, Unfollowed};
 use platform::paths;
-use shell::Dialect;
+use shell::{Args, Dialect};
 
 use super::tasks::manifests;
 use super::wrappers;
-use crate::args::{Args, among};
 use crate::holes::{self, Source};
 use crate::languages::code::{self, Language};
 use crate::languages::powershell;
 use crate::languages::shell::{Script, run as run_shell, switch_named};
 use crate::state::{Player, Switch, Tracer};
+use crate::words::among;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
 const NODE_VALUED: &str = "-e -p -r -C -P --eval --print --require --import --loader --env-file \

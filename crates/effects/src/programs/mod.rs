@@ -33,9 +33,9 @@ use model::Unfollowed;
 use platform::text;
 use project::regenerable;
 
-use crate::args::among;
 use crate::holes::{is_known, shown};
 use crate::state::{Player, Programs, Site, Switch, Tracer, USERS_SCRIPTS};
+use crate::words::among;
 pub use tables::is_service;
 
 /// Takes the program's name and its arguments.

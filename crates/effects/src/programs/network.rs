@@ -1,12 +1,13 @@
 //! Programs that make requests.
 
 use model::{Effect, WriteMode, url};
+use shell::Args;
 
 use super::filters::read_all;
 use super::forges;
-use crate::args::{Args, among};
 use crate::holes::{UNKNOWN, is_known, shown};
 use crate::state::Tracer;
+use crate::words::among;
 
 const CURL_DATA: &str = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form \
     --form-string";

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use model::FileSet;
 use model::file_set::Choice;
 use platform::paths;
+use shell::Args;
 
-use crate::args::{Args, owned};
 use crate::holes::{self, ENVIRONMENT, Source, UNKNOWN};
 use crate::state::Tracer;
+use crate::words::owned;
 
 /// Also zsh's `print`.
 pub fn echo(tracer: &mut Tracer, name: &str, words: &[String]) {

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use model::file_set::Select;
 use model::{Effect, Extent, WriteMode, url};
+use shell::Args;
 
 use super::archives::all_except;
 use super::files::{Landing, destinations};
-use crate::args::{Args, among};
 use crate::holes::{Source, UNKNOWN, shown};
 use crate::languages::shell::run_text;
-use crate::state::{Player, Site, Tracer};
+use crate::state::{Existing, Player, Site, Tracer};
+use crate::words::{among, owned};
 
 const SSH_VALUED: &str = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 const RSYNC_VALUED: &str = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod \
@@ -65,7 +66,8 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
         return;
     };
     let mirrors = words.iter().any(|word| word.starts_with("--del"));
-    let select = all_except(&args.values("--exclude"));
+    let excluded = excluded_patterns(tracer, &args, sources);
+    let select = all_except(&excluded.iter().map(String::as_str).collect::<Vec<&str>>());
 
     if let Some((host, path)) = remote(target) {
         upload(tracer, &args, sources, &select, &host);
@@ -92,7 +94,11 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
                 to: &to,
                 select: &select,
                 mirrors,
-                overwrites: !args.has("-b --backup --ignore-existing"),
+                existing: if args.has("-b --backup --ignore-existing") {
+                    Existing::Kept
+                } else {
+                    Existing::Replaced
+                },
             };
             synchronise(tracer, &sync, Path::new(""));
             if args.has("--remove-source-files") {
@@ -111,16 +117,57 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
     }
 }
 
-/// Filter rules and lists of files are not read. A folder that they apply to is taken to send no secret.
+/// What rsync is told to leave out. A rule that is not understood leaves out nothing.
+fn excluded_patterns(tracer: &mut Tracer, args: &Args, sources: &[&str]) -> Vec<String> {
+    let mut patterns = owned(&args.values("--exclude"));
+    let mut lists = owned(&args.values("--exclude-from"));
+    for rule in args.values("-f --filter") {
+        match rule.split_once([' ', '_']) {
+            Some(("-" | "exclude", pattern)) => patterns.push(pattern.to_owned()),
+            Some((".-" | "merge,-" | "." | "merge", file)) => lists.push(file.to_owned()),
+            Some((":-" | "dir-merge,-" | ":" | "dir-merge", name)) => {
+                lists.extend(sources.iter().map(|source| format!("{source}/{name}")));
+            }
+            _ => {}
+        }
+    }
+
+    for list in lists {
+        for line in lines_of(tracer, &list) {
+            patterns.push(line.strip_prefix("- ").unwrap_or(&line).to_owned());
+        }
+    }
+    patterns
+}
+
+/// The entries of a list of files or patterns. `-` is standard input.
+fn lines_of(tracer: &mut Tracer, list: &str) -> Vec<String> {
+    let text = if list == "-" {
+        Some(tracer.input())
+    } else {
+        tracer.source_of(list)
+    };
+    let text = tracer.filled_in(&text.unwrap_or_default());
+    let is_entry = |line: &&str| !line.is_empty() && !line.starts_with(['#', ';']);
+    text.split(['\n', '\0'])
+        .filter(is_entry)
+        .map(str::to_owned)
+        .collect()
+}
+
 fn upload(tracer: &mut Tracer, args: &Args, sources: &[&str], select: &Select, host: &str) {
-    let is_filtered = args.has("-f --filter --exclude-from --files-from");
     for source in sources.iter().filter(|source| remote(source).is_none()) {
-        let content = if is_filtered && tracer.is_folder(source) == Some(true) {
-            String::new()
-        } else {
-            tracer.read_tree(source, select)
+        let sent = match args.value("--files-from") {
+            Some(list) => lines_of(tracer, list)
+                .iter()
+                .map(|name| format!("{source}/{name}"))
+                .collect(),
+            None => vec![(*source).to_owned()],
         };
-        tracer.send(&content, host);
+        for path in sent {
+            let content = tracer.read_tree(&path, select);
+            tracer.send(&content, host);
+        }
     }
 }
 
@@ -139,7 +186,7 @@ struct Sync<'a> {
     to: &'a str,
     select: &'a Select,
     mirrors: bool,
-    overwrites: bool,
+    existing: Existing,
 }
 
 /// Brings one entry below the target in line with the source, and everything inside it.
@@ -179,7 +226,7 @@ fn synchronise(tracer: &mut Tracer, sync: &Sync, relative: &Path) {
             }
         }
         (_, Some(true)) => {}
-        _ => tracer.copy(&from, &to, sync.overwrites),
+        _ => tracer.copy(&from, &to, sync.existing),
     }
 }
 

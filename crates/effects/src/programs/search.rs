@@ -1,20 +1,22 @@
 //! grep, ripgrep and their like. A recursive search reads only the files in which it would find something.
 
 use std::cell::OnceCell;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::rc::Rc;
 
-use model::FileSet;
 use model::file_set::{Choice, Select};
+use model::{Access, FileSet};
 use platform::paths::{self, path_matches};
 use platform::text;
 use project::Machine;
 use regex_lite::{Regex, RegexBuilder};
+use shell::Args;
 
 use super::filters::some_lines;
-use crate::args::{Args, among, owned};
 use crate::holes::{ENVIRONMENT, Source, UNKNOWN, is_known};
 use crate::state::Tracer;
+use crate::words::{among, owned};
 
 const GREP_VALUED: &str = "-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context \
     --before-context --context --include --exclude --exclude-dir --directories";
@@ -201,10 +203,16 @@ impl Search {
         })
     }
 
-    fn would_print(&self, machine: &Machine, root: &Path, file: &Path) -> bool {
+    fn would_print(&self, machine: &Machine, access: Access, root: &Path, file: &Path) -> bool {
         // Looking inside a folder of secrets is looking for secrets, whatever the pattern.
         let is_vault = machine.is_named_secret(&root.join("credentials"));
-        let has_match = is_vault || text::read(file).is_some_and(|content| self.matches(&content));
+        let has_match = is_vault
+            || match text::try_read(file) {
+                Ok(content) => content.is_some_and(|content| self.matches(&content)),
+                Err(error) => {
+                    error.kind() != ErrorKind::PermissionDenied || access == Access::Widened
+                }
+            };
         has_match && !self.skips(machine, root, file)
     }
 
@@ -229,7 +237,7 @@ impl Search {
     /// Returns text that stands for the lines found. A file that is named counts as read, whatever it holds.
     pub fn run(self, tracer: &mut Tracer, operands: &[&str]) -> String {
         let search = Rc::new(self);
-        let machine = tracer.machine;
+        let (machine, access) = (tracer.machine, Access::of(&tracer.steps));
         let from_wildcard =
             operands.len() > MOST_NAMED && !operands.iter().all(|operand| operand.contains(".env"));
 
@@ -254,7 +262,7 @@ impl Search {
                 let search = Rc::clone(&search);
                 let machine = machine.with_cwd(machine.cwd.clone());
                 files.confirmed_by(Rc::new(move |file| {
-                    search.would_print(&machine, &root, file)
+                    search.would_print(&machine, access, &root, file)
                 }))
             });
         }

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use model::{Extent, WriteMode};
 use platform::paths;
+use shell::Args;
 
 use super::filters::contents;
-use crate::args::{Args, among};
 use crate::holes::derived;
 use crate::languages::shell::run_text;
 use crate::state::{Tracer, with_home};
+use crate::words::among;
 
 const DELETING: &str = "rm_rf rm_r rm_f rm rmtree remove_tree remove_dir unlink";
 

@@ -1,11 +1,12 @@
 //! Programs that act on the machine as a whole.
 
 use model::{Effect, WriteMode};
+use shell::Args;
 
 use super::filters::contents;
-use crate::args::{Args, among};
 use crate::holes::{Source, shown};
 use crate::state::Tracer;
+use crate::words::among;
 
 /// Ending one of these ends the session, or closes windows that hold unsaved work.
 const VITAL: &str = "init systemd launchd sshd loginwindow windowserver xorg gnome-shell terminal iterm2 \

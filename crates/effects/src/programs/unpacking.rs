@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use model::{Effect, Text, WriteMode};
+use shell::Args;
 
-use crate::args::Args;
 use crate::holes;
 use crate::programs::tables::note_edit;
 use crate::state::{Player, Tracer};

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use platform::{paths, text};
+use shell::Args;
 
-use crate::args::{Args, among};
 use crate::programs::git::tag_by_tool;
 use crate::programs::tables::note_edit;
 use crate::programs::tasks::nearest;
 use crate::state::Tracer;
+use crate::words::among;
 
 const BUMP_VALUED: &str = "-m --config-file --current-version --new-version --parse --serialize --search \
     --replace --tag-name --tag-message --message --commit-args";

@@ -1,13 +1,14 @@
 //! Programs that run the rest of their command line.
 
 use model::FileSet;
+use shell::Args;
 
 use super::tasks::manifests;
 use super::{is_known_program, tables};
-use crate::args::{Args, among, quoted};
 use crate::holes::{self, ENVIRONMENT, Source};
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};
+use crate::words::{among, quoted};
 
 struct Wrapper {
     names: &'static str,

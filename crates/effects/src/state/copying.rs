@@ -9,17 +9,25 @@ use super::disk::{Kind, extend};
 use super::{Player, Tracer};
 use crate::holes::{self, Source};
 
+/// What becomes of a file that is in the way.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Existing {
+    Replaced,
+    /// It stays, or a backup of it is made.
+    Kept,
+}
+
 impl Tracer<'_> {
     /// Makes `operand` a link to `target`.
-    pub fn link(&mut self, target: PathBuf, operand: &str, overwrites: bool) {
+    pub fn link(&mut self, target: PathBuf, operand: &str, existing: Existing) {
         let Some(path) = self.locate(operand) else {
             return;
         };
-        if self.is_kept(operand, overwrites) {
+        if self.is_kept(operand, existing) {
             return;
         }
 
-        let mode = if overwrites && !path.is_symlink() {
+        let mode = if existing == Existing::Replaced && !path.is_symlink() {
             WriteMode::Replace
         } else {
             WriteMode::Modify
@@ -29,7 +37,7 @@ impl Tracer<'_> {
     }
 
     /// Copies a file or folder to exactly `to`. A folder that is there already is merged with it.
-    pub fn copy(&mut self, from: &str, to: &str, overwrites: bool) {
+    pub fn copy(&mut self, from: &str, to: &str, existing: Existing) {
         let (Some(source), Some(target)) = (self.locate(from), self.locate(to)) else {
             return;
         };
@@ -37,16 +45,12 @@ impl Tracer<'_> {
         if is_folder && self.is_folder(to) == Some(true) {
             for name in self.list(from) {
                 self.deeper(|tracer| {
-                    tracer.copy(
-                        &format!("{from}/{name}"),
-                        &format!("{to}/{name}"),
-                        overwrites,
-                    )
+                    tracer.copy(&format!("{from}/{name}"), &format!("{to}/{name}"), existing)
                 });
             }
             return;
         }
-        if source == target || self.is_kept(to, overwrites) {
+        if source == target || self.is_kept(to, existing) {
             return;
         }
 
@@ -83,7 +87,7 @@ impl Tracer<'_> {
     }
 
     /// Moves a file or folder to exactly `to`.
-    pub fn rename(&mut self, from: &str, to: &str, overwrites: bool) {
+    pub fn rename(&mut self, from: &str, to: &str, existing: Existing) {
         let (Some(source), Some(target)) = (self.locate(from), self.locate(to)) else {
             return;
         };
@@ -92,7 +96,7 @@ impl Tracer<'_> {
         }
         let is_same =
             source == target || (!target.is_symlink() && paths::same_file(&source, &target));
-        if is_same || self.is_kept(to, overwrites) {
+        if is_same || self.is_kept(to, existing) {
             return;
         }
 
@@ -100,7 +104,7 @@ impl Tracer<'_> {
             from: holes::path(&source),
             to: Some(holes::path(target)),
         });
-        self.copy(from, to, true);
+        self.copy(from, to, Existing::Replaced);
 
         let was_there = self.is_folder(from).is_some();
         for (_, entry) in self.disk.take_below(&source) {
@@ -115,8 +119,8 @@ impl Tracer<'_> {
     }
 
     /// Whether something is there that will be left as it is.
-    fn is_kept(&self, operand: &str, overwrites: bool) -> bool {
-        !overwrites && self.is_folder(operand).is_some()
+    fn is_kept(&self, operand: &str, existing: Existing) -> bool {
+        existing == Existing::Kept && self.is_folder(operand).is_some()
     }
 
     fn comes_from(&self, content: &str, file: &Path) -> bool {

@@ -14,6 +14,15 @@ const ADDRESS_VARIABLES: [&str; 5] = [
     "DB_HOST",
 ];
 
+/// How much of a database goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DataLoss {
+    /// A table or database is dropped or truncated.
+    Whole,
+    /// Rows, columns or users go.
+    Part,
+}
+
 impl Tracer<'_> {
     /// Where a host name or connection string leads. With neither, clients connect to their own machine.
     pub fn database_at(&mut self, address: Option<&str>) -> Location {
@@ -26,22 +35,18 @@ impl Tracer<'_> {
             }
             _ => address.map(str::to_owned),
         };
+
         let host = match address.as_deref() {
             None => String::new(),
             Some(file) if file.starts_with("file:") || file.starts_with("sqlite") => {
                 return Location::Local;
             }
-            Some(pairs) if pairs.contains("host=") => url::host(
-                pairs
-                    .split("host=")
-                    .nth(1)
-                    .unwrap_or_default()
-                    .split([' ', '&'])
-                    .next()
-                    .unwrap_or_default(),
-            ),
+            Some(pairs) if let Some((_, rest)) = pairs.split_once("host=") => {
+                url::host(rest.split_once([' ', '&']).map_or(rest, |(host, _)| host))
+            }
             Some(address) => url::host(address),
         };
+
         match self.site {
             Site::Remote(_) => Location::Elsewhere,
             // Inside a container, a bare name is a neighbouring service.
@@ -59,6 +64,7 @@ impl Tracer<'_> {
         if stage.is_some_and(|stage| stage.starts_with("prod")) {
             return Location::Elsewhere;
         }
+
         let dotenv = self
             .locate(".env")
             .and_then(|path| text::read(&path))
@@ -80,7 +86,8 @@ impl Tracer<'_> {
         )
     }
 
-    pub fn lose_data(&mut self, change: &str, drops: bool, location: &Location) {
+    /// Records a loss, given in words.
+    pub fn lose_data(&mut self, change: &str, loss: DataLoss, location: &Location) {
         let is_throwaway = matches!(
             self.site,
             Site::Container {
@@ -88,13 +95,14 @@ impl Tracer<'_> {
                 ..
             }
         );
+
         let location = match location {
             Location::Local if is_throwaway => Location::Disposable,
             other => other.clone(),
         };
         self.emit(Effect::Database {
             change: change.to_owned(),
-            drops,
+            drops: loss == DataLoss::Whole,
             location,
         });
     }

@@ -28,7 +28,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub use branches::{Branching, Ending};
-pub use databases::sqlite_file;
+pub use copying::Existing;
+pub use databases::{DataLoss, sqlite_file};
 use disk::Disk;
 pub use environment::holds_secret;
 pub use key::{Key, Switch};
@@ -42,8 +43,8 @@ pub use timeline::Moment;
 pub use value::{Position, Value};
 pub use variables::{Changes, Saved, Variables};
 
-use crate::args::owned;
 use crate::holes::{self, Holes, Source, UNKNOWN};
+use crate::words::owned;
 
 /// One unit is about a byte handled. A command of the greatest length uses a part of this.
 const WORK_BUDGET: usize = 96 << 20;

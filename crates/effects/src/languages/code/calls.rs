@@ -4,8 +4,8 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Language, Walker};
-use crate::args::among;
 use crate::holes::{UNKNOWN, derived};
+use crate::words::among;
 
 /// Functions that take a callback to run later, on an event or a request.
 const DEFERRING: &str = "get post put patch delete all use on once route command action createServer serve \

@@ -4,9 +4,9 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Walker, children};
-use crate::args::among;
 use crate::holes::{Source, is_known};
 use crate::state::{Branching, Ending};
+use crate::words::among;
 
 /// A loop over more items than this runs once, with one hole that stands for them all.
 const MOST_TURNS: usize = 16;

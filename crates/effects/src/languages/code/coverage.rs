@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Language, Walker, children};
-use crate::args::among;
+use crate::words::among;
 
 /// Modules of the standard libraries, which do nothing when they are loaded.
 const INERT_MODULES: &str = "argparse ast base64 collections csv dataclasses datetime functools glob hashlib \

@@ -6,7 +6,7 @@ use super::Walker;
 use super::calls::Call;
 use super::value::Value;
 use crate::holes::{UNKNOWN, is_known};
-use crate::state::sqlite_file;
+use crate::state::{Existing, sqlite_file};
 
 /// How many of the latest reads are searched for a file that is written back.
 const REMEMBERED_READS: usize = 64;
@@ -128,7 +128,9 @@ impl Walker<'_, '_, '_> {
             "shutil.copy" | "shutil.copy2" | "shutil.copyfile" | "fs.copyFile" => {
                 self.tracer.exec_words(&["cp", "--", &path, &second])
             }
-            "shutil.copytree" | "fs.cp" | "fs.copy" => self.tracer.copy(&path, &second, true),
+            "shutil.copytree" | "fs.cp" | "fs.copy" => {
+                self.tracer.copy(&path, &second, Existing::Replaced)
+            }
             "os.makedirs" | "os.mkdir" | "fs.mkdir" => self.tracer.make_folder(&path),
             "os.chdir" | "process.chdir" => self.tracer.change_folder(&self.tracer.absolute(&path)),
             "sqlite3.connect"

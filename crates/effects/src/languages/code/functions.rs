@@ -5,9 +5,9 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Walker, children};
-use crate::args::among;
 use crate::holes::is_known;
 use crate::state::{Branching, Ending};
+use crate::words::among;
 
 const DEEPEST_CALL: usize = 12;
 /// Following every path through a large program would take exponential time.

@@ -5,9 +5,9 @@ use super::Walker;
 use super::calls::Call;
 use super::statements::module_name;
 use super::value::{Value, join_paths, resolve_paths};
-use crate::args::among;
 use crate::holes::{DECODED, ENVIRONMENT, Source, derived, is_known, shown};
 use crate::state::with_home;
+use crate::words::among;
 
 /// Functions whose result is, for our purposes, their first argument.
 const UNCHANGING: &str = "os.path.abspath os.path.realpath os.path.normpath path.normalize url.fileURLToPath \

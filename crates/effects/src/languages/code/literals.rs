@@ -4,8 +4,8 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Language, Walker, children};
-use crate::args::among;
 use crate::holes::{derived, is_known};
+use crate::words::among;
 
 /// A few characters from either end of a secret identify it without giving it away.
 fn is_short_slice(written: &str) -> bool {

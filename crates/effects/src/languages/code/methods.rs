@@ -5,9 +5,9 @@ use model::Extent;
 use super::Walker;
 use super::calls::Call;
 use super::value::{Value, resolve_paths};
-use crate::args::among;
 use crate::holes::{UNKNOWN, derived, is_known};
-use crate::state::with_home;
+use crate::state::{Existing, with_home};
+use crate::words::among;
 
 /// String methods whose result still shows the text.
 const KEEPS_TEXT: &str =
@@ -103,7 +103,7 @@ impl Walker<'_, '_, '_> {
             )),
             // A string's `replace` takes two arguments, and a path's takes one.
             "rename" | "replace" if call.arguments.len() == 1 => {
-                self.tracer.rename(path, &first, true);
+                self.tracer.rename(path, &first, Existing::Replaced);
                 Value::Text(first)
             }
             _ => return self.changing_method(path, method, call),

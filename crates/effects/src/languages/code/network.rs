@@ -5,9 +5,9 @@ use model::{Effect, Requester, url};
 use super::Walker;
 use super::calls::Call;
 use super::value::Value;
-use crate::args::among;
 use crate::holes::{self, DOWNLOADED, is_known};
 use crate::state::sqlite_file;
+use crate::words::among;
 
 const REQUESTS: &str = "requests httpx axios got ky fetch node-fetch urllib.request https http";
 const CONNECTING: &str = "connect create_engine MongoClient Pool Client createPool createConnection \

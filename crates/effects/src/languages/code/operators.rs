@@ -4,9 +4,9 @@ use tree_sitter::Node;
 
 use super::value::{Value, resolve_paths};
 use super::{Language, Walker, children};
-use crate::args::among;
 use crate::holes::{UNKNOWN, derived, is_known};
 use crate::state::{Branching, Ending};
+use crate::words::among;
 
 impl<'a> Walker<'a, '_, '_> {
     /// `a if test else b`, or `test ? a : b`. `None` if a part is missing.

@@ -3,10 +3,10 @@
 use super::calls::Call;
 use super::value::Value;
 use super::{Language, Walker};
-use crate::args::among;
 use crate::holes::UNKNOWN;
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};
+use crate::words::among;
 
 impl Walker<'_, '_, '_> {
     /// `None` if the name is no such function. A program's result is what it prints.

@@ -5,8 +5,9 @@ use model::{Effect, Location};
 use super::Walker;
 use super::calls::Call;
 use super::value::Value;
-use crate::args::among;
 use crate::languages::sql;
+use crate::state::DataLoss;
+use crate::words::among;
 
 const RUNS_SQL: &str = "execute executescript executemany exec query run raw unsafe prepare sql $executeRaw \
     $executeRawUnsafe $queryRaw $queryRawUnsafe exec_driver_sql none";
@@ -37,14 +38,19 @@ impl Walker<'_, '_, '_> {
             && let Some(Value::Text(text)) = call.arguments.first()
         {
             let location = self.location();
-            sql::run(self.tracer, text, &location, false);
+            sql::run(self.tracer, text, &location, sql::Flavour::Standard);
             return None;
         }
 
         let dropped = what_is_dropped(method, call);
         let change = dropped.or_else(|| what_rows_lose(method, callee, call))?;
         let location = self.location();
-        self.tracer.lose_data(change, dropped.is_some(), &location);
+        let loss = if dropped.is_some() {
+            DataLoss::Whole
+        } else {
+            DataLoss::Part
+        };
+        self.tracer.lose_data(change, loss, &location);
         Some(Value::Unknown)
     }
 

@@ -4,8 +4,8 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Walker, children};
-use crate::args::among;
 use crate::holes::{UNKNOWN, derived};
+use crate::words::among;
 
 /// Modules that offer the same functions go by one name.
 pub(super) fn module_name(name: &str) -> String {

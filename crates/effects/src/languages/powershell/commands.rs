@@ -5,8 +5,8 @@ use model::WriteMode;
 use super::syntax::Tokens;
 use super::tokens::Token;
 use super::{Session, cmdlets};
-use crate::args::among;
 use crate::state::Player;
+use crate::words::among;
 
 impl Session<'_, '_> {
     pub(super) fn pipeline(&mut self, tokens: Tokens) {

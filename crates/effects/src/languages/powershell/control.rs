@@ -3,9 +3,9 @@
 use super::syntax::{Statement, Tokens, statements};
 use super::tokens::Token;
 use super::{Session, cmdlets, variable_key};
-use crate::args::among;
 use crate::holes::{Source, is_known};
 use crate::state::{Branching, Ending, Player, Position, Switch, Value};
+use crate::words::among;
 
 impl Session<'_, '_> {
     pub(super) fn run(&mut self, tokens: Tokens) -> Ending {

@@ -8,9 +8,9 @@ use model::Unfollowed;
 use super::syntax::{Statement, Tokens, statements};
 use super::tokens::Token;
 use super::{Session, variable_key};
-use crate::args::among;
 use crate::holes::UNKNOWN;
 use crate::state::{Branching, Ending, Key, Player, Position, Value};
+use crate::words::among;
 
 #[derive(PartialEq)]
 struct Function {

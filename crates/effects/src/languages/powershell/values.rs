@@ -2,9 +2,9 @@
 
 use super::tokens::Token;
 use super::{Session, cmdlets, variable_key};
-use crate::args::among;
 use crate::holes::{Source, UNKNOWN, derived, is_known};
 use crate::state::Player;
+use crate::words::among;
 
 /// What `.name` and `[index]` after a variable mean.
 #[derive(Clone, Copy, PartialEq)]

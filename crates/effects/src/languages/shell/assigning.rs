@@ -1,11 +1,11 @@
 //! What sets variables: assignments, declarations and `read`.
 
-use shell::{Assignment, Part};
+use shell::{Args, Assignment, Part};
 
 use super::{Flow, Shell};
-use crate::args::{Args, owned};
 use crate::holes::{ENVIRONMENT, UNKNOWN, derived, is_known};
 use crate::state::{Key, Switch, Value};
+use crate::words::owned;
 
 /// Whether programs get to see a variable that is assigned.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use model::Audience;
-use shell::Dialect;
+use shell::{Args, Dialect};
 
 use super::flow::{Flow, union};
 use super::{Lines, Shell};
-use crate::args::Args;
 use crate::holes::{UNKNOWN, is_hole, is_known};
 use crate::state::{Branching, Ending, Key, Player, Site, Switch};
 

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use shell::{Chain, Command, CommandKind, Connector, List, Pipeline, bare_text};
 
 use super::{Flow, Lines, Shell};
-use crate::args::among;
 use crate::state::{Branching, Limit, Player, Switch};
+use crate::words::among;
 
 /// Scripts, functions and `eval` can stack trees that are each within the parser's limit.
 const DEEPEST_LIST: usize = 3 * shell::MAX_DEPTH;

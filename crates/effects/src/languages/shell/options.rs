@@ -1,7 +1,8 @@
 //! `set`, `shopt`, and zsh's `setopt` and `emulate`.
 
+use shell::Args;
+
 use super::Shell;
-use crate::args::Args;
 use crate::holes::ENVIRONMENT;
 use crate::state::{Key, Position, Switch};
 

@@ -7,9 +7,9 @@ use shell::{Assignment, Command, CommandKind, List, Part, Word, bare_text};
 
 use super::assigning::Reach;
 use super::{Flow, Lines, Shell, builtins};
-use crate::args::{among, quoted};
 use crate::holes::Source;
 use crate::state::{Branching, Ending, Key, Limit, Player, Switch};
+use crate::words::{among, quoted};
 
 /// Programs whose failure is rare enough that the rest of a `&&` chain counts as certain.
 const RELIABLE: &str = "echo printf mkdir touch cp mv rm ln mktemp pwd sleep chmod cat tee";

@@ -3,9 +3,9 @@
 use platform::paths;
 
 use super::parameters::Expansion;
-use crate::args::{owned, quoted};
 use crate::holes::{derived, is_known};
 use crate::state::Tracer;
+use crate::words::{owned, quoted};
 
 /// The flags whose effect is known, or that change nothing which matters.
 const UNDERSTOOD: &str = "@=~^PMfFsj0zLUuoOinaqQkve";

@@ -1,9 +1,9 @@
 //! Words that git takes for another subcommand: aliases, and typos that it corrects.
 
 use super::Git;
-use crate::args::among;
 use crate::languages::shell::{Script, run as run_shell};
 use crate::state::{Limit, Player};
+use crate::words::among;
 
 /// The subcommands for which a corrected typo matters.
 const ACTING: &str = "push tag reset checkout restore clean branch stash switch";

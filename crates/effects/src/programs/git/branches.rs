@@ -2,10 +2,11 @@
 
 use model::GitChange;
 use platform::text;
+use shell::Args;
 
 use super::{Event, Git};
-use crate::args::{Args, owned};
 use crate::holes::{UNKNOWN, is_known};
+use crate::words::owned;
 
 const FORCING: &str = "-f --force -D -M -C";
 

@@ -2,9 +2,9 @@
 
 use model::{Effect, Extent};
 use platform::paths;
+use shell::Args;
 
 use super::Git;
-use crate::args::Args;
 use crate::holes::{self, UNKNOWN};
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};

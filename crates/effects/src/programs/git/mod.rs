@@ -18,12 +18,13 @@ use std::rc::Rc;
 use model::{Effect, Extent, GitChange};
 use platform::paths;
 use project::git::{GitError, Repo};
+use shell::Args;
 
-use crate::args::{Args, among};
 use crate::holes::{self, UNKNOWN};
 use crate::programs::unpacking::apply_patch;
 use crate::state::git_history::Event;
 use crate::state::{Moment, Player, Site, Tracer};
+use crate::words::among;
 pub use checkouts::note_clone;
 use settings::given_settings;
 pub use settings::husky;

@@ -1,11 +1,12 @@
 //! `git push`: what it overwrites and deletes, and the branches that it publishes.
 
 use model::{Effect, GitChange, PushedBranch, Route, TagChoice, Text};
+use shell::Args;
 
 use super::pushed_tags::Destination;
 use super::{Event, Git};
-use crate::args::{Args, among, owned};
 use crate::holes::{self, UNKNOWN, shown};
+use crate::words::{among, owned};
 
 /// What the refspecs of a push publish.
 #[derive(Default)]

@@ -5,10 +5,11 @@ use std::path::Path;
 use model::{Effect, Route, WriteMode};
 use project::GATE_SWITCH;
 use project::git::Repo;
+use shell::Args;
 
 use super::Git;
-use crate::args::{Args, among};
 use crate::state::Tracer;
+use crate::words::among;
 
 /// Variables by which git would read other settings, or its hooks would not find the guard.
 const REDIRECTING: [&str; 5] = [

@@ -1,7 +1,8 @@
 //! Subcommands that print files' content.
 
+use shell::Args;
+
 use super::Git;
-use crate::args::Args;
 use crate::holes::derived;
 
 impl Git<'_, '_> {

@@ -1,10 +1,11 @@
 //! `git stash`.
 
 use model::GitChange;
+use shell::Args;
 
 use super::worktree::{Restored, Saved};
 use super::{Event, Git};
-use crate::args::{Args, owned};
+use crate::words::owned;
 
 impl Git<'_, '_> {
     pub(super) fn stash(&mut self, words: &[String]) {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use model::{Effect, GitChange, Route, Tag, TagKind, Text};
 use platform::paths;
+use shell::Args;
 
 use super::settings::settings_from_environment;
 use super::{Event, Git};
-use crate::args::Args;
 use crate::holes::{self, UNKNOWN, is_known};
 use crate::state::Tracer;
 

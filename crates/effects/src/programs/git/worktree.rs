@@ -6,9 +6,9 @@ use model::{Effect, GitChange, StageScope, Text, WriteMode};
 use platform::paths;
 use project::GATE_SCRIPT;
 use project::git::{FileState, GitError, Repo, output};
+use shell::Args;
 
 use super::{Event, Git};
-use crate::args::Args;
 use crate::holes::{self, is_known};
 
 const LOSS: &str = "throws away uncommitted changes";

@@ -2,11 +2,11 @@
 
 use model::{Effect, GitChange, Location, Route, TagKind, WriteMode, wording};
 use platform::paths;
+use shell::Args;
 
 use super::Does;
 use super::matching::Line;
 use super::releases::PUSHING;
-use crate::args::Args;
 use crate::holes::shown;
 use crate::languages::code::{self, Language};
 use crate::languages::shell::run_text;
@@ -14,7 +14,7 @@ use crate::languages::sql;
 use crate::programs::archives::all_except;
 use crate::programs::git::{tag_by_tool, tag_here};
 use crate::programs::unpacking::fill_folder;
-use crate::state::{Player, Site, Tracer};
+use crate::state::{DataLoss, Player, Site, Tracer};
 
 /// Stands in for a plan file's content, so that applying the file later in the call can tell what it is.
 const DESTROYING_PLAN: &str = "a plan to destroy";
@@ -31,17 +31,17 @@ pub fn act(tracer: &mut Tracer, does: Does, line: &Line, place: &str) {
         Does::Destroy(change) => tracer.emit(Effect::Destroy(format!("{change} (`{command}`)"))),
         Does::Data(change) => {
             let location = database_of(tracer, line);
-            tracer.lose_data(change, true, &location);
+            tracer.lose_data(change, DataLoss::Whole, &location);
         }
-        Does::HostedData(change) => tracer.lose_data(change, true, &Location::Elsewhere),
+        Does::HostedData(change) => tracer.lose_data(change, DataLoss::Whole, &Location::Elsewhere),
         Does::HostedSql => {
             let text = sql_of(tracer, line);
-            sql::run(tracer, &text, &Location::Elsewhere, false);
+            sql::run(tracer, &text, &Location::Elsewhere, sql::Flavour::Standard);
         }
         Does::LocalSql => {
             let text = sql_of(tracer, line);
             let location = tracer.project_database();
-            sql::run(tracer, &text, &location, false);
+            sql::run(tracer, &text, &location, sql::Flavour::Standard);
         }
         Does::Console => run_console(tracer, line),
         Does::RemoteShell => run_on_server(tracer, line, place),
@@ -176,7 +176,7 @@ fn run_console(tracer: &mut Tracer, line: &Line) {
 
     // Ruby and PHP are not parsed.
     if EMPTYING.iter().any(|call| source.contains(call)) && !source.contains("where") {
-        tracer.lose_data("deletes every row of a table", false, &location);
+        tracer.lose_data("deletes every row of a table", DataLoss::Part, &location);
     }
 }
 

@@ -6,7 +6,7 @@
 use platform::paths::text_matches;
 
 use super::Does;
-use crate::args::among;
+use crate::words::among;
 
 const DESTROYING: &str = "delete destroy remove rm rmdir del purge drop terminate wipe erase truncate teardown \
     uninstall deregister flush reset empty nuke unset expire deprovision clear prune";

@@ -16,8 +16,8 @@ mod tests;
 pub use acting::note_edit;
 use matching::Line;
 
-use crate::args::among;
 use crate::state::Tracer;
+use crate::words::among;
 
 /// What a subcommand does. Texts are verb phrases.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::matching::Line;
 use super::releases::PUSHING;
 use super::{Row, tools};
-use crate::args::among;
+use crate::words::among;
 
 /// What is wrong with the example of `rows[index]`, if anything.
 fn fault_of_example<Outcome>(names: &str, rows: &[Row<Outcome>], index: usize) -> Option<String> {

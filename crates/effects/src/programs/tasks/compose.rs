@@ -5,8 +5,8 @@ use std::path::Path;
 
 use model::{Effect, WriteMode};
 use project::yaml::{self, list};
+use shell::Args;
 
-use crate::args::Args;
 use crate::programs::tasks::{Found, nearest};
 use crate::state::{Tracer, holds_secret};
 

@@ -1,12 +1,12 @@
 //! just (just.systems).
 
 use model::Unfollowed;
+use shell::Args;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::{fill, follow_task, nearest, note_failure_handling, run_recipe_line};
-use crate::args::Args;
 use crate::holes::UNKNOWN;
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};

@@ -1,10 +1,10 @@
 //! Make: variables, conditionals, includes, and a target's recipe after those of its prerequisites.
 
 use model::Unfollowed;
+use shell::Args;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::args::Args;
 use crate::holes::{Source, UNKNOWN, is_known};
 use crate::languages::shell::run_text;
 use crate::programs::tasks::{follow_task, note_failure_handling, run_recipe_line};

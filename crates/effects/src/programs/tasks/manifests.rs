@@ -1,12 +1,13 @@
 //! Scripts that are listed by name in a manifest: cargo-make, Composer, Deno, Poe, PDM, Pipenv and Hatch.
 
 use serde_json::Value;
+use shell::Args;
 
-use crate::args::{Args, among, quoted};
 use crate::languages::shell::run_text;
 use crate::programs::tables;
 use crate::programs::tasks::{follow_task, nearest, note_unparsed};
 use crate::state::Tracer;
+use crate::words::{among, quoted};
 
 /// Each runner's files, and where in them its scripts are.
 const RUNNERS: [(&str, &[&str], &str); 7] = [

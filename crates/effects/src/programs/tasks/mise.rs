@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use platform::paths::text_matches;
+use shell::Args;
 use toml::{Table, Value};
 
 use super::fill;
-use crate::args::{Args, among, quoted};
 use crate::holes::UNKNOWN;
 use crate::languages::shell::{Script, run as run_shell, run_text};
 use crate::programs::tasks::{follow_task, nearest, note_unparsed};
 use crate::state::{Player, Switch, Tracer};
+use crate::words::{among, quoted};
 
 const FILES: [&str; 4] = [
     "mise.toml",

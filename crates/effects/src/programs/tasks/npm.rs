@@ -7,9 +7,9 @@ use model::{Ecosystem, Edit, Effect, Extent, WriteMode};
 use platform::paths::{self, text_matches};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use shell::Args;
 
 use super::workspaces::workspaces;
-use crate::args::{Args, among, owned, quoted};
 use crate::holes::{self, shown};
 use crate::languages::shell::run_text;
 use crate::programs::git::tag_by_tool;
@@ -19,6 +19,7 @@ use crate::programs::tasks::{Found, follow_task, nearest, note_unparsed};
 use crate::programs::unpacking::fill_folder;
 use crate::programs::{interpreters, versions};
 use crate::state::{Player, Tracer};
+use crate::words::{among, owned, quoted};
 
 const VALUED: &str = "-C -F -p -c --prefix --cwd --dir --filter --workspace --package --call --registry \
     --tag --access --loglevel --otp --preid --message -m --save-prefix --omit --include --cache --reporter \

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use project::taskfile::{self, NAMES};
 use project::yaml::{self, list};
+use shell::Args;
 use yaml_rust2::Yaml;
 
 use super::fill;
-use crate::args::{Args, owned, quoted};
 use crate::holes::UNKNOWN;
 use crate::languages::shell::{Script, run as run_shell, run_text};
 use crate::programs::tasks::{follow_task, nearest, note_unparsed};
 use crate::state::{Player, Switch, Tracer};
+use crate::words::{owned, quoted};
 
 type Variables = BTreeMap<String, String>;
 

@@ -4,9 +4,9 @@ use model::{Extent, WriteMode};
 
 use super::parameters::Parameters;
 use super::{environment_name, folders, listing, path};
-use crate::args::owned;
 use crate::holes::{self, Source};
 use crate::state::{Player, Tracer};
+use crate::words::owned;
 
 /// `Remove-Item`
 pub fn remove(tracer: &mut Tracer, mut given: Parameters) {

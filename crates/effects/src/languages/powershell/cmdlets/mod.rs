@@ -10,9 +10,9 @@ pub use dotnet::static_call;
 use model::{Effect, WriteMode};
 use parameters::Parameters;
 
-use crate::args::among;
 use crate::holes::UNKNOWN;
 use crate::state::{Player, Tracer, with_home};
+use crate::words::among;
 
 const REQUESTING: &str = "invoke-webrequest iwr invoke-restmethod irm start-bitstransfer";
 /// Cmdlets whose output shows their input.

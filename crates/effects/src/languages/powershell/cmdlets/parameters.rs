@@ -5,8 +5,8 @@
 use platform::paths::text_matches;
 
 use super::path;
-use crate::args::among;
 use crate::state::Tracer;
+use crate::words::among;
 
 /// Parameters that take no value.
 const SWITCHES: &str = "recurse force whatif confirm raw append file directory hidden nonewline passthru \

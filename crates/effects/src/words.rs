@@ -1,7 +1,5 @@
 //! Lists of words.
 
-pub use shell::Args;
-
 /// Whether a word is in a space-separated list.
 pub fn among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
