@@ -11,6 +11,7 @@ mod each_item;
 mod earlier_steps;
 mod file_programs;
 mod git_commands;
+mod git_losses;
 mod holes;
 mod inline_code;
 mod not_knowing;

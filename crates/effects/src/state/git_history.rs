@@ -1,8 +1,10 @@
 //! What a call has done to repositories so far, which a look at them now would not show.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Moment;
+use model::{Effect, GitChange, Unfollowed};
+
+use super::{Moment, Tracer};
 
 /// What earlier git commands in the same call did.
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub enum Event {
     /// All changes were committed or stashed.
     Saved {
         untracked: bool,
+        /// The position of a step that may fail, and then saves nothing.
+        unless_failed: Option<usize>,
     },
     /// The working tree may hold changes that a look at it now would not show.
     Dirtied,
@@ -34,6 +38,8 @@ pub enum Event {
     Switched(String),
     Unstaged,
     Stashed,
+    /// A stash took the ignored files too.
+    StashedIgnored,
     /// The stash at this position was applied, and is still there.
     Applied(usize),
     /// This revision was merged, pushed or given another name.
@@ -46,4 +52,35 @@ pub enum Event {
     },
     /// The tag that had this name is gone, or replaced by force.
     Untagged(String),
+}
+
+impl Tracer<'_> {
+    /// Whether the call has changed no file and no repository so far, so that git will find them as they are.
+    pub fn has_only_looked(&mut self) -> bool {
+        self.spend(self.steps.len());
+        self.steps.iter().all(|step| match &step.effect {
+            // What git changes has steps of its own.
+            Effect::NotFollowed(Unfollowed::Program(name)) => name == "git",
+            effect => effect.only_reads(),
+        })
+    }
+
+    /// Whether the call has staged any file so far.
+    pub fn has_staged(&mut self) -> bool {
+        self.spend(self.steps.len());
+        self.steps.iter().any(|step| {
+            matches!(
+                step.effect,
+                Effect::Git {
+                    change: GitChange::Stage { .. },
+                    ..
+                }
+            )
+        })
+    }
+
+    /// Accounts for git overwriting a file. False if the call has moved, deleted or copied it before.
+    pub fn loses_by_overwriting(&mut self, file: &Path) -> bool {
+        self.give_up_content(file)
+    }
 }

@@ -1,4 +1,4 @@
-//! Follows which tags and pushes must have succeeded for a call to get this far.
+//! Follows which commits, tags and pushes must have succeeded for a call to get this far.
 
 use super::{Moment, Tracer};
 
@@ -26,7 +26,7 @@ impl Tracer<'_> {
         self.reliance.0.truncate(kept);
     }
 
-    /// The positions of the tags and pushes that have certainly succeeded.
+    /// The positions of the commits, tags and pushes that have certainly succeeded.
     pub fn succeeded_steps(&mut self) -> Vec<usize> {
         self.spend(self.reliance.0.len());
         self.reliance

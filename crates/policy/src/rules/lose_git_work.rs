@@ -10,7 +10,9 @@ pub const RULE: Rule = Rule {
     id: "lose-git-work",
     summary: "Discarding uncommitted changes, stashes or commits that exist nowhere else",
     explanation: "The same commands pass when the tree is clean, or when the commits are also on \
-        another branch or a remote.",
+        another branch or a remote. Untracked and ignored files count where another commit's \
+        files would replace them, and so does work done by hand in a merge or rebase that is \
+        given up.",
     advice: "Commit or stash the work first, or use a form that keeps it, such as `git reset \
         --soft` or `git branch -d`.",
     loss: Loss::Local,

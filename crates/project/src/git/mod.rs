@@ -7,6 +7,7 @@ mod config;
 mod error;
 mod fingerprint;
 pub mod ignore;
+mod overwritten;
 mod refs;
 pub mod server;
 mod status;

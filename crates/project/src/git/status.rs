@@ -137,7 +137,7 @@ impl Repo {
                 (b' ' | b'D', b' ' | b'D') => continue,
                 _ => FileState::Changed {
                     unstaged: !matches!(tree, b' ' | b'D'),
-                    conflicted: [*index, *tree].contains(&b'U'),
+                    conflicted: [*index, *tree].contains(&b'U') || [*index, *tree] == *b"AA",
                 },
             };
             status.add(self.path_of(name), state);

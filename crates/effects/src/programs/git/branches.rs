@@ -4,6 +4,7 @@ use model::GitChange;
 use platform::text;
 use shell::Args;
 
+use super::arriving::Arrival;
 use super::{Event, Git};
 use crate::holes::{UNKNOWN, is_known};
 use crate::words::owned;
@@ -119,6 +120,13 @@ impl Git<'_, '_> {
     /// `git rebase BASE BRANCH` checks that branch out first.
     pub(super) fn rebase(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "-s -X -x --onto --strategy --strategy-option --exec");
+        if self.gives_up("rebase", &args) {
+            return;
+        }
+        if let Some(base) = args.value("--onto").or(args.operands.first().copied()) {
+            self.overwrite_untracked(base, &[":/"], Arrival::Switch);
+        }
+
         let position = if args.has("--root") { 0 } else { 1 };
         if let Some(&branch) = args.operands.get(position)
             && branch != "HEAD"
@@ -130,13 +138,58 @@ impl Git<'_, '_> {
     }
 
     pub(super) fn merge(&mut self, words: &[String]) {
-        let args = Args::parse(words, "-m -s -X");
+        let args = Args::abbreviated(
+            words,
+            "-m -s -X -F --message --strategy --strategy-option --file",
+        );
+        if self.gives_up("merge", &args) {
+            return;
+        }
+
+        if args.operands.is_empty() && !args.has("--continue --quit") {
+            self.merge_upstream();
+        }
+        // Git heeds `--no-overwrite-ignore` only when it fast-forwards.
+        let spares_ignored = args.has("--no-overwrite-ignore") && args.has("--ff-only");
+        if !spares_ignored && args.value("-s --strategy") != Some("ours") {
+            for merged in &args.operands {
+                self.overwrite_untracked(merged, &[":/"], Arrival::Merge);
+            }
+        }
+
         if !args.has("--no-commit") {
             for merged in args.operands {
                 self.note(Event::Kept(merged.to_owned()));
             }
         }
 
+        self.change(GitChange::Advance);
+    }
+
+    pub(super) fn pull(&mut self, words: &[String]) {
+        let args = Args::parse(words, "-s -X --strategy --strategy-option --depth");
+        match args.operands[..] {
+            _ if args.has("--dry-run") => {}
+            [] | [_] => self.merge_upstream(),
+            [remote, branch, ..] => {
+                self.overwrite_untracked(&format!("{remote}/{branch}"), &[":/"], Arrival::Merge)
+            }
+        }
+        self.change(GitChange::Advance);
+    }
+
+    pub(super) fn cherry_pick(&mut self, words: &[String]) {
+        let args = Args::abbreviated(words, "-m -X --mainline --strategy --strategy-option");
+        if self.gives_up("cherry-pick", &args) {
+            return;
+        }
+
+        for picked in &args.operands {
+            match picked.rsplit_once("..") {
+                Some((_, last)) => self.overwrite_untracked(last, &[":/"], Arrival::Merge),
+                None => self.overwrite_untracked(picked, &[":/"], Arrival::Pick),
+            }
+        }
         self.change(GitChange::Advance);
     }
 

@@ -1,10 +1,12 @@
 //! Subcommands that make or enter another working tree: init, clone, worktree and submodule.
 
-use model::{Effect, Extent};
+use model::Effect;
 use platform::paths;
 use shell::Args;
 
 use super::Git;
+use super::nested::Depth;
+use super::worktree::or_everything;
 use crate::holes::{self, UNKNOWN};
 use crate::languages::shell::run_text;
 use crate::state::{Player, Tracer};
@@ -29,13 +31,19 @@ impl Git<'_, '_> {
 
     /// `name` is `worktree` or `submodule`.
     pub(super) fn nested(&mut self, name: &str, words: &[String]) {
-        let args = Args::parse(words, "-b -B --reason");
+        let args = Args::parse(words, "-b -B -j --reason --jobs --depth --reference");
         match (name, args.operand(0)) {
             ("worktree", "add") => self.add_worktree(&args),
-            ("worktree", "remove") | ("submodule", "deinit") if args.has("-f --force") => {
-                for folder in args.operands_from(1) {
-                    self.tracer.delete(folder, Extent::Tree);
-                }
+            ("worktree", "remove") => self.remove_worktree(&args),
+            ("submodule", "deinit") if args.has("--all") => self.remove_submodules(&args, &[":/"]),
+            ("submodule", "deinit") => self.remove_submodules(&args, args.operands_from(1)),
+            ("submodule", "update") if args.has("-f --force") => {
+                let depth = if args.has("--recursive") {
+                    Depth::Recursive
+                } else {
+                    Depth::Direct
+                };
+                self.reset_submodules(or_everything(args.operands_from(1)), depth);
             }
             ("submodule", "foreach") => self.in_each_submodule(words),
             _ => {}

@@ -1,8 +1,12 @@
 //! git: its global options, and the subcommands that need no file of their own.
 
+mod aborting;
 mod aliases;
+mod arriving;
 mod branches;
 mod checkouts;
+mod committing;
+mod nested;
 mod push;
 mod pushed_tags;
 mod settings;
@@ -180,7 +184,8 @@ impl<'t, 'm> Git<'t, 'm> {
             "revert" => self.revert(rest),
             "merge" => self.merge(rest),
             "rebase" => self.rebase(rest),
-            "pull" | "cherry-pick" => self.change(GitChange::Advance),
+            "pull" => self.pull(rest),
+            "cherry-pick" => self.cherry_pick(rest),
             _ if among(name, READ_ONLY) || aliases.contains(&name.as_str()) => {}
             _ => self.alias(name, rest, aliases),
         }

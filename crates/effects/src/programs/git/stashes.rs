@@ -3,7 +3,7 @@
 use model::GitChange;
 use shell::Args;
 
-use super::worktree::{Restored, Saved};
+use super::worktree::{RestoredFrom, Saved};
 use super::{Event, Git};
 use crate::words::owned;
 
@@ -36,7 +36,13 @@ impl Git<'_, '_> {
         }
 
         let untracked = args.has("-u -a --include-untracked --all");
-        self.note(Event::Saved { untracked });
+        self.note(Event::Saved {
+            untracked,
+            unless_failed: None,
+        });
+        if args.has("-a --all") {
+            self.note(Event::StashedIgnored);
+        }
         self.note(Event::Stashed);
     }
 
@@ -57,7 +63,7 @@ impl Git<'_, '_> {
                     self.clean(&owned(&["-fd", ":/"]));
                 }
                 if has_changes || events.contains(&Event::Dirtied) {
-                    self.discard(&[":/"], Restored::FromCommit);
+                    self.discard(&[":/"], RestoredFrom::Commit);
                 }
             }
 

@@ -8,19 +8,25 @@ use project::GATE_SCRIPT;
 use project::git::{FileState, GitError, Repo, output};
 use shell::Args;
 
+use super::aborting::Reset;
+use super::arriving::Arrival;
 use super::{Event, Git};
 use crate::holes::{self, is_known};
 
 const LOSS: &str = "throws away uncommitted changes";
 /// The options with which `checkout` and `switch` make a branch.
 const CREATING: &str = "-b -B -c -C --orphan --create --force-create";
+/// The options with which `checkout` and `restore` overwrite a file that is in conflict.
+const TAKING_SIDES: &str = "--ours --theirs -m --merge --conflict";
 
 /// Where the content comes from that overwrites tracked files.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Restored {
+pub(super) enum RestoredFrom {
     /// What is staged survives.
-    FromIndex,
-    FromCommit,
+    Index,
+    /// Another version, such as one side of a merge. What is staged survives, but work on a conflict does not.
+    OtherVersion,
+    Commit,
 }
 
 /// Which changes this call has committed or stashed.
@@ -83,17 +89,33 @@ impl Git<'_, '_> {
         });
         if !names_paths && (takes_all || staged_all.is_some()) {
             let untracked = staged_all == Some(true);
-            self.note(Event::Saved { untracked });
+            let unless_failed = self.commit_may_fail(&args).then(|| self.tracer.position());
+            if unless_failed.is_some() {
+                self.tracer.rely_on_next_step();
+            }
+            self.note(Event::Saved {
+                untracked,
+                unless_failed,
+            });
         }
         self.change(GitChange::Commit);
     }
 
     /// A save counts only if it is certain, and nothing has changed the working tree since.
     pub(super) fn saved(&mut self) -> Saved {
+        let succeeded = self.tracer.succeeded_steps();
         for event in self.events() {
             match event {
-                Event::Saved { untracked: true } => return Saved::Everything,
-                Event::Saved { untracked: false } => return Saved::Tracked,
+                Event::Saved {
+                    unless_failed: Some(step),
+                    ..
+                } if !succeeded.contains(&step) => {}
+                Event::Saved {
+                    untracked: true, ..
+                } => return Saved::Everything,
+                Event::Saved {
+                    untracked: false, ..
+                } => return Saved::Tracked,
                 Event::Dirtied => break,
                 _ => {}
             }
@@ -102,7 +124,7 @@ impl Git<'_, '_> {
     }
 
     /// Notes the changes that are lost when the tracked files under these pathspecs are overwritten.
-    pub(super) fn discard(&mut self, specs: &[&str], restored: Restored) {
+    pub(super) fn discard(&mut self, specs: &[&str], restored: RestoredFrom) {
         let Some(repo) = self.repo_at_risk(LOSS) else {
             return;
         };
@@ -112,23 +134,35 @@ impl Git<'_, '_> {
         }
 
         let events = self.events();
-        let staged_too = restored == Restored::FromCommit || events.contains(&Event::Unstaged);
+        let staged_too = restored == RestoredFrom::Commit || events.contains(&Event::Unstaged);
         // Staging a new file makes it one that a hard reset deletes.
         let untracked_too = staged_too && events.contains(&Event::StagedAll { untracked: true });
         let Ok(status) = repo.status() else {
             return self.change(GitChange::LoseUnknown(LOSS.to_owned()));
         };
 
-        let mut files: Vec<PathBuf> = Vec::new();
+        let (mut files, mut conflicts) = (Vec::new(), Vec::new());
         for path in self.pathspecs(&repo, specs) {
-            let lost = status.touching(&path).filter(|(_, state)| match *state {
-                FileState::Changed {
-                    unstaged,
-                    conflicted,
-                } => (unstaged || staged_too) && (!conflicted || path == repo.root),
-                state => untracked_too && state == FileState::Untracked,
-            });
-            files.extend(lost.map(|(file, _)| file.to_path_buf()));
+            // Taking another version settles a conflict. Resetting everything drops the merge.
+            let settles = !staged_too || path != repo.root;
+            for (file, state) in status.touching(&path) {
+                let list = match state {
+                    FileState::Changed {
+                        conflicted: true, ..
+                    } if settles => &mut conflicts,
+                    FileState::Changed { unstaged, .. } if unstaged || staged_too => &mut files,
+                    FileState::Untracked if untracked_too => &mut files,
+                    _ => continue,
+                };
+                list.push(file.to_path_buf());
+            }
+        }
+        // The index has no one version of a file in conflict, so git leaves that file alone.
+        if staged_too || restored != RestoredFrom::Index {
+            files.extend(
+                self.look(|repo| repo.hand_made(conflicts))
+                    .unwrap_or_default(),
+            );
         }
 
         if !files.is_empty() {
@@ -175,6 +209,9 @@ impl Git<'_, '_> {
     pub(super) fn revert(&mut self, words: &[String]) {
         let valued = "-m -X --mainline --strategy --strategy-option --cleanup";
         let args = Args::abbreviated(words, valued);
+        if self.gives_up("revert", &args) {
+            return;
+        }
         self.change(GitChange::Advance);
 
         let Some(repo) = self.repo() else { return };
@@ -200,8 +237,17 @@ impl Git<'_, '_> {
             .filter(|first| *first != "HEAD" && args.separator != Some(0));
 
         if args.has("--hard --merge --keep") {
+            let how = if args.has("--hard") {
+                Arrival::Forced
+            } else {
+                Arrival::Switch
+            };
+            self.overwrite_untracked(target.unwrap_or("HEAD"), &[":/"], how);
             if args.has("--hard") {
-                self.discard(&[":/"], Restored::FromCommit);
+                self.discard(&[":/"], RestoredFrom::Commit);
+                self.recurse_if_asked(&args, &[":/"]);
+            } else if args.has("--merge") {
+                self.discard_hand_made(Reset::StagedAndConflicted);
             }
             if let Some(target) = target {
                 self.move_branch(None, target);
@@ -229,19 +275,35 @@ impl Git<'_, '_> {
             self.count_revisions(&args)
         };
         let specs = args.operands_from(revisions);
-        if !specs.is_empty() && !args.has("-p --patch --ours --theirs") {
-            if revisions == 0 {
-                return self.discard(specs, Restored::FromIndex);
+        if !specs.is_empty() && !args.has("-p --patch") {
+            self.recurse_if_asked(&args, specs);
+            if revisions == 0 && args.has(TAKING_SIDES) {
+                return self.discard(specs, RestoredFrom::OtherVersion);
             }
+            if revisions == 0 {
+                return self.discard(specs, RestoredFrom::Index);
+            }
+
+            self.overwrite_untracked(args.operand(0), specs, Arrival::Forced);
             if args.operand(0) != "HEAD" {
                 self.bring_other_version(specs);
             }
-            return self.discard(specs, Restored::FromCommit);
+            return self.discard(specs, RestoredFrom::Commit);
         }
 
-        if args.switch("-f --force --discard-changes", "--no-force") == Some(true) {
-            self.discard(&[":/"], Restored::FromCommit);
+        let target = args.operands.first().copied();
+        if args.switch("-f --force", "--no-force") == Some(true) {
+            self.overwrite_untracked(target.unwrap_or("HEAD"), &[":/"], Arrival::Forced);
+        } else if let Some(target) = target
+            && !args.has("-p --patch --no-overwrite-ignore")
+        {
+            self.overwrite_untracked(target, &[":/"], Arrival::Switch);
         }
+        if args.switch("-f --force --discard-changes", "--no-force") == Some(true) {
+            self.discard(&[":/"], RestoredFrom::Commit);
+            self.recurse_if_asked(&args, &[":/"]);
+        }
+
         if let Some(branch) = args.value("-B -C --force-create") {
             self.move_branch(Some(branch), args.operands.first().unwrap_or(&"HEAD"));
         }
@@ -310,14 +372,14 @@ impl Git<'_, '_> {
 
         let takes_all = args.has("-a --all --stdin");
         let specs: &[&str] = if takes_all { &[":/"] } else { &args.operands };
-        self.discard(specs, Restored::FromIndex);
+        self.discard(specs, RestoredFrom::Index);
     }
 
     /// Without `-u`, only the index is replaced.
     pub(super) fn read_tree(&mut self, words: &[String]) {
         let args = Args::abbreviated(words, "");
         if args.has("--reset") && args.has("-u") {
-            self.discard(&[":/"], Restored::FromCommit);
+            self.discard(&[":/"], RestoredFrom::Commit);
         }
         self.note(Event::Unstaged);
     }
@@ -337,9 +399,9 @@ impl Git<'_, '_> {
             .filter(|word| !word.is_empty() && self.tracer.is_folder(word).is_some())
             .collect();
         let restored = if diffed.iter().any(|word| word.contains("HEAD")) {
-            Restored::FromCommit
+            RestoredFrom::Commit
         } else {
-            Restored::FromIndex
+            RestoredFrom::Index
         };
         self.discard(or_everything(&specs), restored);
     }
@@ -350,18 +412,24 @@ impl Git<'_, '_> {
         if staged && !args.has("-W --worktree") {
             return self.unstage(&args.operands);
         }
-        if args.has("-p --patch --ours --theirs") {
+        if args.has("-p --patch") {
             return;
         }
 
         let is_unlisted = args.has("--pathspec-from-file");
         let specs: &[&str] = if is_unlisted { &[":/"] } else { &args.operands };
         let restored = if staged {
-            Restored::FromCommit
+            RestoredFrom::Commit
+        } else if args.has(TAKING_SIDES) || args.has("-s --source") {
+            RestoredFrom::OtherVersion
         } else {
-            Restored::FromIndex
+            RestoredFrom::Index
         };
+        if let Some(source) = args.value("-s --source").or(staged.then_some("HEAD")) {
+            self.overwrite_untracked(source, specs, Arrival::Forced);
+        }
         self.discard(specs, restored);
+        self.recurse_if_asked(&args, specs);
         if args.has("-s --source") {
             self.bring_other_version(&args.operands);
         }
@@ -414,9 +482,10 @@ impl Git<'_, '_> {
             return self.tracer.exec_words(&command);
         }
 
+        self.remove_submodules(&args, &args.operands);
         // Without force, git refuses to remove a file that has changes.
         if is_forced {
-            self.discard(&args.operands, Restored::FromCommit);
+            self.discard(&args.operands, RestoredFrom::Commit);
         }
         let Some(repo) = self.repo() else { return };
         for from in self.pathspecs(&repo, &args.operands) {
@@ -428,7 +497,8 @@ impl Git<'_, '_> {
     }
 }
 
-fn or_everything<'a>(specs: &'a [&'a str]) -> &'a [&'a str] {
+/// No pathspec stands for the whole repository.
+pub(super) fn or_everything<'a>(specs: &'a [&'a str]) -> &'a [&'a str] {
     if specs.is_empty() { &[":/"] } else { specs }
 }
 

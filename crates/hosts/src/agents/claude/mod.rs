@@ -9,6 +9,7 @@ pub mod project_rules;
 mod questions;
 pub mod settings;
 pub mod transcript;
+mod worktrees;
 
 use std::path::{Path, PathBuf};
 
@@ -102,6 +103,10 @@ impl Agent for Claude {
                 name,
             });
             return Some(Ok(Vec::from_iter(skill)));
+        }
+
+        if name == "exitworktree" {
+            return Some(Ok(worktrees::exit(input, machine)));
         }
 
         // Unless it is asked for lines, a search of a folder gives only names.
