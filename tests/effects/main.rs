@@ -13,6 +13,7 @@ mod file_programs;
 mod git_commands;
 mod holes;
 mod inline_code;
+mod loops;
 mod not_knowing;
 mod powershell;
 mod rare_programs;

@@ -19,7 +19,7 @@ pub fn touch_files(tracer: &mut Tracer, tool: &Tool) -> Arguments {
         && let Some(from) = tool.one("source source_path from")
         && let Some(to) = tool.one("destination destination_path to")
     {
-        let program = if tool.says("copy") { "cp" } else { "mv" };
+        let program = if tool.says("copy") { "ditto" } else { "mv" };
         tracer.exec_words(&[program, "--", &local(tracer, from), &local(tracer, to)]);
         return Arguments::Understood;
     }

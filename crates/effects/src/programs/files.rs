@@ -119,7 +119,7 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
         "install" => "-t -m -o -g --mode --target-directory",
         _ => "-t -S --target-directory --suffix",
     };
-    let args = Args::parse(words, valued);
+    let args = Args::abbreviated(words, valued);
     if name == "install" && args.has("-d") {
         for folder in &args.operands {
             tracer.make_folder(folder);
@@ -144,7 +144,11 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
         Landing::Inside
     };
 
+    let takes_folders = among(name, "mv ditto") || args.has("-r -R -a --recursive --archive");
     for (from, to) in destinations(tracer, sources, &target, landing) {
+        if !takes_folders && tracer.is_folder(&from) == Some(true) {
+            continue;
+        }
         if backs_up && !keeps_old && tracer.is_folder(&to) == Some(false) {
             let content = tracer.read(&from);
             tracer.write(&to, WriteMode::Modify, &content);

@@ -34,7 +34,7 @@ use platform::text;
 use project::regenerable;
 
 use crate::holes::{is_known, shown};
-use crate::state::{Player, Programs, Site, Switch, Tracer, USERS_SCRIPTS};
+use crate::state::{Branching, Player, Programs, Site, Switch, Tracer, USERS_SCRIPTS};
 use crate::words::among;
 pub use tables::is_service;
 
@@ -205,11 +205,31 @@ fn start(tracer: &mut Tracer, words: &[String]) {
     for spelled in tracer.candidates(first) {
         let name = plain_name(&spelled);
         start_one(tracer, &spelled, &name, arguments);
+        for other in with_each_option(tracer, arguments) {
+            tracer.maybe(|tracer| start_one(tracer, &spelled, &name, &other));
+        }
 
         if printed.is_some() && tracer.captured_length() == printed && !among(&name, SILENT) {
             tracer.print_unknown();
         }
     }
+}
+
+/// The arguments again, for each option that one of them may be. Programs only open a choice of paths.
+fn with_each_option(tracer: &mut Tracer, arguments: &[String]) -> Vec<Vec<String>> {
+    let mut lists = Vec::new();
+    for (at, argument) in arguments
+        .iter()
+        .enumerate()
+        .filter(|(_, word)| !is_known(word))
+    {
+        for option in tracer.candidates(argument) {
+            if option.starts_with('-') && is_known(&option) && tracer.spend(64 * arguments.len()) {
+                lists.push([&arguments[..at], &[option], &arguments[at + 1..]].concat());
+            }
+        }
+    }
+    lists
 }
 
 /// `name` is the [`plain_name`] of what the call has `spelled`.

@@ -95,7 +95,8 @@ pub fn names(tracer: &mut Tracer, name: &str, words: &[String]) {
     let mut paths = tracer.candidates(args.operand(0));
     // In a long loop, each result would be tried with every file, and not only with its own.
     if paths.is_empty() || paths.len() > MOST_ALTERNATIVES {
-        paths = vec![UNKNOWN.to_owned()];
+        paths.retain(|path| tracer.machine.is_named_secret(&tracer.absolute(path)));
+        paths.push(UNKNOWN.to_owned());
     }
 
     let results = paths

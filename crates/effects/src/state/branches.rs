@@ -101,7 +101,7 @@ pub trait Branching<'m>: Player<'m> {
     /// Plays one more turn of a loop that may or may not go on, for as long as the turns give variables new values.
     fn repeatedly(&mut self, mut turn: impl FnMut(&mut Self)) {
         // Each level of nesting multiplies the turns.
-        let most_turns = if self.tracer().open_loops == 0 {
+        let most_turns = if self.tracer().open_loops == 0 || self.tracer().has_work_to_spare() {
             MOST_OPEN_TURNS
         } else {
             1
@@ -366,7 +366,7 @@ impl Tracer<'_> {
 
     /// One text that stands for the values that a variable has no room for. `None` if they are no texts.
     fn fold(&mut self, values: &[Value]) -> Option<String> {
-        const MOST_NAMES: usize = 16;
+        const MOST_NAMES: usize = 64;
         let mut texts = Vec::new();
         for value in values {
             match (value, self.holes.sole(&value.text())) {
@@ -381,6 +381,8 @@ impl Tracer<'_> {
         if texts.len() <= MOST_NAMES && texts.iter().all(is_name) {
             return Some(self.one_of(texts));
         }
+        self.not_followed(Unfollowed::Limit("a variable with very many values"));
+
         // A secret among them keeps its mark. A choice within a choice would multiply without end.
         let marks = holes::derived(&texts.concat());
         let is_choice = |hole: char| matches!(self.holes.source(hole), Some(Source::OneOf(_)));

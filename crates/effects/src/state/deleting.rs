@@ -87,6 +87,11 @@ impl Tracer<'_> {
         }
 
         if self.give_up_content(path) {
+            for original in self.disk.copied_from(path) {
+                if self.disk.rely_on_copy(&original).is_some() {
+                    rescued.push(original);
+                }
+            }
             self.emit(Effect::Delete {
                 path: holes::path(path),
                 rescued,

@@ -123,6 +123,18 @@ impl Disk {
             .collect()
     }
 
+    /// The real paths inside a folder that have been copied somewhere.
+    pub fn copied_from(&self, folder: &Path) -> Vec<PathBuf> {
+        let originals = self
+            .copies
+            .range(folder.to_path_buf()..)
+            .map(|(original, _)| original);
+        originals
+            .take_while(|original| original.starts_with(folder))
+            .cloned()
+            .collect()
+    }
+
     /// If a copy of this real path certainly exists, makes it the only one and returns where it is.
     pub fn rely_on_copy(&mut self, original: &Path) -> Option<PathBuf> {
         let (source, copy) = original

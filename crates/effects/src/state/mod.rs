@@ -258,6 +258,11 @@ impl<'m> Tracer<'m> {
         self.limit.is_none()
     }
 
+    /// Whether so little has been done that a long loop can still be played turn by turn.
+    pub fn has_work_to_spare(&self) -> bool {
+        self.work < WORK_BUDGET / 48
+    }
+
     /// A number that has not been given out before.
     pub fn fresh_number(&mut self) -> usize {
         self.numbers_given += 1;

@@ -11,7 +11,7 @@ use super::{Key, Position, Switch, Value};
 use crate::holes;
 
 /// How many different values a variable keeps after branches have joined. One more stands for the rest.
-const MOST_ALTERNATIVES: usize = 4;
+const MOST_ALTERNATIVES: usize = 8;
 
 #[derive(Clone)]
 pub struct Variable {
@@ -226,7 +226,8 @@ impl<'m> Variables<'m> {
             .collect()
     }
 
-    /// Whether a script's variable that was set before the mark may now hold a known value that it could not then.
+    /// Whether a script's variable that was set before the mark may now hold a known value that it could not then,
+    /// or is a counter that has moved on.
     pub fn has_gained_values(&self, mark: usize) -> bool {
         let is_known = |value: &Value| {
             !matches!(value, Value::Other(_))
@@ -241,11 +242,13 @@ impl<'m> Variables<'m> {
                 old.as_ref()
                     .is_some_and(|old| !old.alternatives.contains(&Some(value.clone())))
             };
+            let mut old_values = old.iter().flat_map(|old| old.alternatives.iter().flatten());
+            let was_number = old_values.any(|value| value.text().parse::<i64>().is_ok());
             is_scripts
                 && self
                     .alternatives(key)
                     .iter()
-                    .any(|value| is_known(value) && is_new(value))
+                    .any(|value| (was_number || is_known(value)) && is_new(value))
         })
     }
 

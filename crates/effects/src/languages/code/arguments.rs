@@ -11,7 +11,7 @@ impl Walker<'_, '_, '_> {
         let (Value::Text(own), Value::Text(other)) = (left, right) else {
             return None;
         };
-        let is_exact = self.arguments.contains(own) || self.loop_items.contains(left);
+        let is_exact = self.arguments.contains(own) || self.is_from_loop(own);
         (is_exact && is_known(own) && is_known(other)).then(|| own == other)
     }
 

@@ -205,38 +205,63 @@ impl<'a> Walker<'a, '_, '_> {
             return None;
         }
 
+        if let [function @ (Value::Function(_) | Value::Name(_)), rest @ ..] = &call.arguments[..] {
+            match (callee.method, rest) {
+                ("map" | "imap" | "imap_unordered", [iterable])
+                    if self.language == Language::Python =>
+                {
+                    return Some(Value::List(self.call_for_each(function, iterable.clone())));
+                }
+                ("submit" | "to_thread" | "register", [_, ..]) => {
+                    return Some(self.call_back(function, rest.to_vec()));
+                }
+                _ => {}
+            }
+        }
+
         let is_callback = |argument: &&Value| match argument {
             Value::Function(_) => true,
             Value::Name(_) => among(callee.method, "then forEach"),
             _ => false,
         };
         for callback in call.arguments.iter().filter(is_callback) {
-            let mut results = Vec::new();
-            for arguments in self.callback_arguments(callee, result) {
-                results.push(self.call_back(callback, arguments));
-            }
-
-            match callee.method {
-                "map" => return Some(Value::List(results)),
-                "then" => return Some(results.pop().unwrap_or(Value::Unknown)),
-                _ => {}
+            let receiver = callee.receiver.clone().unwrap_or(Value::Unknown);
+            match (callee.method, result) {
+                // Node hands over an error first.
+                ("readFile" | "readdir", Some(content)) => {
+                    _ = self.call_back(callback, vec![Value::Unknown, content.clone()])
+                }
+                ("then", _) => return Some(self.call_back(callback, vec![receiver])),
+                ("map", _) => return Some(Value::List(self.call_for_each(callback, receiver))),
+                ("filter", _) if matches!(receiver, Value::List(_)) => {
+                    return Some(self.filtered(callback, receiver));
+                }
+                _ => _ = self.call_for_each(callback, receiver),
             }
         }
         None
     }
 
-    /// What a callback is handed, for each time that it is called.
-    fn callback_arguments(&mut self, callee: &Callee, result: Option<&Value>) -> Vec<Vec<Value>> {
-        let receiver = callee.receiver.clone().unwrap_or(Value::Unknown);
-        match (callee.method, result) {
-            // Node hands over an error first.
-            ("readFile" | "readdir", Some(content)) => vec![vec![Value::Unknown, content.clone()]],
-            ("then", _) => vec![vec![receiver]],
-            _ => self
-                .each(receiver)
-                .into_iter()
-                .map(|item| vec![item])
-                .collect(),
+    fn call_for_each(&mut self, callback: &Value, iterable: Value) -> Vec<Value> {
+        let mut results = Vec::new();
+        self.for_items(iterable, |walker, item| {
+            results.push(walker.call_back(callback, vec![item]))
+        });
+        results
+    }
+
+    /// The list without the items that the test certainly refuses.
+    fn filtered(&mut self, test: &Value, list: Value) -> Value {
+        let mut kept = Vec::new();
+        self.for_items(list, |walker, item| {
+            if walker.call_back(test, vec![item.clone()]) != Value::Certain(false) {
+                kept.push(item);
+            }
+        });
+        if kept.is_empty() {
+            self.listing(Vec::new())
+        } else {
+            Value::List(kept)
         }
     }
 

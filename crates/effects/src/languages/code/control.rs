@@ -8,9 +8,6 @@ use crate::holes::{Source, is_known};
 use crate::state::{Branching, Ending};
 use crate::words::among;
 
-/// A loop over more items than this runs once, with one hole that stands for them all.
-const MOST_TURNS: usize = 16;
-
 impl<'a> Walker<'a, '_, '_> {
     /// Plays a statement.
     pub(super) fn run(&mut self, node: Node<'a>) -> Ending {
@@ -203,12 +200,9 @@ impl<'a> Walker<'a, '_, '_> {
     fn for_each(&mut self, node: Node<'a>) -> Ending {
         let iterables = self.values_of(node, "right");
         self.either(iterables, |walker, iterable| {
-            let items = walker.each(iterable);
             walker.block(Ending::LeavesLoop, |walker| {
                 // Items may be those of several ways put together, so a `break` in one turn skips no other.
-                for item in items {
-                    walker.turn(node, &item);
-                }
+                walker.for_items(iterable, |walker, item| walker.turn(node, &item));
             });
             walker.maybe(|walker| walker.run_field(node, "alternative"));
             Ending::GoesOn
@@ -229,13 +223,12 @@ impl<'a> Walker<'a, '_, '_> {
             }
             other => *other != Value::Unknown,
         };
-        self.loop_items.push(item.clone());
+
         if is_there {
             run(self)
         } else {
             self.maybe(run)
         };
-        self.loop_items.pop();
     }
 
     /// `while`, `do` and JavaScript's counted `for`.
@@ -268,25 +261,5 @@ impl<'a> Walker<'a, '_, '_> {
         }
         self.maybe(|walker| walker.run_field(node, "alternative"));
         Ending::GoesOn
-    }
-
-    /// The values that a loop over this one sees.
-    pub(super) fn each(&mut self, iterable: Value) -> Vec<Value> {
-        match iterable {
-            Value::List(items)
-                if items.len() <= MOST_TURNS >> self.running.len().min(3) && !items.is_empty() =>
-            {
-                items
-            }
-            Value::List(items) if !items.is_empty() => {
-                vec![Value::Text(
-                    self.tracer.one_of(items.iter().map(Value::text).collect()),
-                )]
-            }
-            Value::File(path) => vec![self.read(&path)],
-            Value::Arguments { skipped } => self.each(Value::List(self.arguments_from(skipped))),
-            Value::Text(text) if !is_known(&text) => vec![Value::Text(text)],
-            _ => vec![Value::Unknown],
-        }
     }
 }

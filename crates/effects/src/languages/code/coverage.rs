@@ -1,10 +1,9 @@
 //! Notes where Python or JavaScript may do more than its effects say.
 
 use model::{Unfollowed, wording};
-use tree_sitter::Node;
 
 use super::value::Value;
-use super::{Language, Walker, children};
+use super::{Language, Walker};
 use crate::words::among;
 
 /// Modules of the standard libraries, which do nothing when they are loaded.
@@ -42,24 +41,6 @@ impl Walker<'_, '_, '_> {
                 .tracer
                 .is_folder(&format!("{beside}/{module}.py"))
                 .is_some()
-    }
-
-    /// For a part of an expression that is not played. Only a call in it could do anything.
-    pub(super) fn note_skipped(&mut self, part: Node) {
-        let mut pending = vec![part];
-        while let Some(node) = pending.pop() {
-            if let Some(callee) = node.child_by_field_name("function") {
-                let name = self.text(callee).rsplit('.').next().unwrap_or_default();
-                // Played, `open` has an effect that says whether it writes.
-                if name == "open" || !among(name, PURE) {
-                    self.tracer
-                        .not_followed(Unfollowed::Call(wording::shorten(name, 60)));
-                }
-            }
-            if self.tracer.spend(1) {
-                pending.extend(children(node));
-            }
-        }
     }
 
     /// For a call of anything but the script's own functions. `name` is the last part of what is called.

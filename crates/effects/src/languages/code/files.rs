@@ -6,7 +6,7 @@ use super::Walker;
 use super::calls::Call;
 use super::value::Value;
 use crate::holes::{UNKNOWN, is_known};
-use crate::state::{Existing, sqlite_file};
+use crate::state::{Existing, Position, Switch, sqlite_file};
 
 /// How many of the latest reads are searched for a file that is written back.
 const REMEMBERED_READS: usize = 64;
@@ -70,7 +70,16 @@ impl Walker<'_, '_, '_> {
         } else {
             vec![pattern.replace('*', UNKNOWN)]
         };
-        Value::List(vec![Value::Text(self.tracer.one_of(found))])
+        self.listing(found)
+    }
+
+    /// Like [`Self::matching`], for `pathlib` and `os.scandir`, which also find hidden files.
+    pub(super) fn matching_hidden(&mut self, pattern: &str) -> Value {
+        let outer = self.tracer.variables.save(Switch::DotGlob);
+        self.tracer.variables.turn(Switch::DotGlob, Position::On);
+        let found = self.matching(pattern);
+        self.tracer.variables.restore(outer);
+        found
     }
 
     /// `None` if the name is no such function.
@@ -96,8 +105,9 @@ impl Walker<'_, '_, '_> {
             | "fast-glob.sync" => self.matching(&path),
             "os.listdir" | "fs.readdir" if is_known(&path) => {
                 let names = self.tracer.list(&path);
-                Value::List(vec![Value::Text(self.tracer.one_of(names))])
+                self.listing(names)
             }
+            "os.scandir" => self.matching_hidden(&format!("{path}/*")),
             _ => return self.changing_call(name, call),
         })
     }

@@ -124,6 +124,11 @@ impl<'a> Walker<'a, '_, '_> {
     fn any_returned(&mut self, mut values: Vec<Value>) -> Value {
         values.retain(|value| *value != Value::Nothing);
         values.dedup();
+        // A test that may come out either way is not certain.
+        if values.len() > 1 {
+            values.retain(|value| !matches!(value, Value::Certain(_)));
+        }
+
         let path = |value: &Value| match value {
             Value::Text(text) if is_known(text) && !text.contains(char::is_whitespace) => {
                 Some(text.clone())

@@ -3,6 +3,7 @@
 
 use super::Walker;
 use super::calls::Call;
+use super::filters::{extension, file_name};
 use super::statements::module_name;
 use super::value::{Value, join_paths, resolve_paths};
 use crate::holes::{DECODED, ENVIRONMENT, Source, derived, is_known, shown};
@@ -28,6 +29,7 @@ impl Walker<'_, '_, '_> {
         self.environment_call(name, call)
             .or_else(|| self.path_call(name, call).map(Value::Text))
             .or_else(|| self.temporary_call(name, call))
+            .or_else(|| self.items_call(name, call))
             .or_else(|| self.converting_call(name, call))
             .or_else(|| self.file_call(name, call))
             .or_else(|| self.process_call(name, call))
@@ -86,6 +88,14 @@ impl Walker<'_, '_, '_> {
             "URL" | "url.URL" if call.arguments.len() == 2 => {
                 format!("{}/../{}", call.text(1), call.text(0))
             }
+            "os.path.basename" | "path.basename"
+                if call.arguments.len() == 1 && self.is_from_loop(&call.text(0)) =>
+            {
+                file_name(&call.text(0)).to_owned()
+            }
+            "path.extname" if self.is_from_loop(&call.text(0)) => {
+                extension(&call.text(0)).to_owned()
+            }
             "os.path.dirname" | "path.dirname" => call.text(0) + "/..",
             "os.path.expanduser" => with_home(self.tracer.machine, &call.text(0)),
             "os.path.expandvars" => call.text(0).replace("$HOME", &self.tracer.variable("HOME")),
@@ -117,6 +127,11 @@ impl Walker<'_, '_, '_> {
     fn converting_call(&mut self, name: &str, call: &Call) -> Option<Value> {
         let decoded = || Value::Text(derived(&(call.text(0) + DECODED)));
         Some(match name {
+            "fnmatch.fnmatch" => self.matches_pattern(&call.text(0), &call.text(1))?,
+            "os.path.splitext" if self.is_from_loop(&call.text(0)) => Value::List(vec![
+                Value::Unknown,
+                Value::Text(extension(&call.text(0)).to_owned()),
+            ]),
             "util.promisify" => call.arguments.first()?.clone(),
             "shlex.split" => {
                 let words = shlex::split(&call.text(0))?;

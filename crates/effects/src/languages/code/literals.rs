@@ -2,9 +2,10 @@
 
 use tree_sitter::Node;
 
+use super::filters::{extension, file_name};
 use super::value::Value;
 use super::{Language, Walker, children};
-use crate::holes::{derived, is_known};
+use crate::holes::{UNKNOWN, derived, is_known};
 use crate::words::among;
 
 /// A few characters from either end of a secret identify it without giving it away.
@@ -174,6 +175,12 @@ impl<'a> Walker<'a, '_, '_> {
                     .unwrap_or_else(|| Value::Name(format!("{base}.{name}"))),
                 _ => Value::Name(format!("{base}.{name}")),
             },
+            (Value::Text(path), "name") if self.is_from_loop(&path) => {
+                Value::Text(file_name(&path).to_owned())
+            }
+            (Value::Text(path), "suffix") if self.is_from_loop(&path) => {
+                Value::Text(extension(&path).to_owned())
+            }
             (Value::Text(path), "parent") => Value::Text(path + "/.."),
             (Value::Text(path), "parents") => Value::List(
                 (1..=6)
@@ -188,7 +195,12 @@ impl<'a> Walker<'a, '_, '_> {
             (Value::Text(text), "pathname" | "path") => Value::Text(text),
             (Value::Text(text), _) if !is_known(&text) => self.part_of(&text, name),
             (Value::Arguments { .. }, _) => self.option(name),
-            (object, _) => object.get(name).cloned().unwrap_or(Value::Unknown),
+            // An entry whose key is not known may be the one.
+            (object, _) => object
+                .get(name)
+                .or(object.get(UNKNOWN))
+                .cloned()
+                .unwrap_or(Value::Unknown),
         }
     }
 
@@ -235,6 +247,14 @@ impl<'a> Walker<'a, '_, '_> {
             },
             (Value::List(items), Ok(index)) => {
                 items.into_iter().nth(index).unwrap_or(Value::Unknown)
+            }
+            (Value::List(items), _)
+                if !written_key.contains(':') && !written_key.starts_with('-') =>
+            {
+                self.any_of(items)
+            }
+            (Value::Object(entries), _) if !is_known(&key) => {
+                self.any_of(entries.into_iter().map(|(_, value)| value).collect())
             }
             (Value::Text(_), _) if is_glimpse => Value::Unknown,
             (object @ (Value::Name(_) | Value::Object(_)), _) if is_known(&key) => {

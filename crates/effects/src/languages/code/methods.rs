@@ -53,8 +53,19 @@ impl Walker<'_, '_, '_> {
                 Some(Value::Text(receiver.item_texts()?.join(&call.text(0))))
             }
 
+            (Value::Object(_), _)
+                if let Some(items) = receiver.table_method(method)
+                    && call.arguments.is_empty() =>
+            {
+                Some(items)
+            }
+
+            (Value::Text(text), "lower" | "toLowerCase") if self.is_from_loop(text) => {
+                Some(Value::Text(text.to_lowercase()))
+            }
             (Value::Text(text), _) => self
-                .path_method(text, method, call)
+                .text_test(text, method, call)
+                .or_else(|| self.path_method(text, method, call))
                 .or_else(|| string_method(text, method, call))
                 .or_else(|| self.database_method(method, callee, call)),
             _ => self
@@ -94,9 +105,9 @@ impl Walker<'_, '_, '_> {
                     .or(call.arguments.first().map(Value::text));
                 self.open(path.to_owned(), mode)
             }
-            "glob" => self.matching(&format!("{path}/{first}")),
-            "rglob" => self.matching(&format!("{path}/**/{first}")),
-            "iterdir" => self.matching(&format!("{path}/*")),
+            "glob" => self.matching_hidden(&format!("{path}/{first}")),
+            "rglob" => self.matching_hidden(&format!("{path}/**/{first}")),
+            "iterdir" => self.matching_hidden(&format!("{path}/*")),
             "expanduser" => Value::Text(with_home(self.tracer.machine, path)),
             "joinpath" => Value::Text(resolve_paths(
                 &[vec![path.to_owned()], call.texts()].concat(),

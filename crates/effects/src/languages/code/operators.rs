@@ -42,7 +42,7 @@ impl<'a> Walker<'a, '_, '_> {
         let operator = self.source.get(between).unwrap_or_default().trim();
         // As in Python's `a < b < c`.
         for operand in chained {
-            self.note_skipped(*operand);
+            self.maybe(|walker| walker.eval(*operand));
         }
 
         let left = self.eval(first);
@@ -56,8 +56,12 @@ impl<'a> Walker<'a, '_, '_> {
         self.combine(left, operator, right)
     }
 
-    fn combine(&self, left: Value, operator: &str, right: Value) -> Value {
+    fn combine(&mut self, left: Value, operator: &str, right: Value) -> Value {
         match (left, operator, right) {
+            // Numbers are kept as text, and are not worked out.
+            (left, "+", right) if is_number(&left) && is_number(&right) => {
+                Value::Text(UNKNOWN.to_owned())
+            }
             (left, "+", right) => left.plus(right),
             (left @ Value::Text(_), "/", right) | (left, "/", right @ Value::Text(_)) => {
                 Value::Text(resolve_paths(&[left.text(), right.text()]))
@@ -78,15 +82,22 @@ impl<'a> Walker<'a, '_, '_> {
                 None => Value::Unknown,
             },
             (left, "or" | "||" | "??", right) => self.or_default(left, right),
+            (Value::Certain(true), "and" | "&&", right @ Value::Certain(_)) => right,
             (_, "and" | "&&", Value::Certain(false)) => Value::Certain(false),
             _ => Value::Unknown,
         }
     }
 
-    fn contains(&self, whole: &Value, item: &Value) -> Value {
+    fn contains(&mut self, whole: &Value, item: &Value) -> Value {
         match (whole, item) {
             (Value::Arguments { .. }, Value::Text(word)) if is_known(word) => {
                 self.has_argument(word)
+            }
+            (Value::Text(text), Value::Text(part))
+                if is_known(part) && self.language == Language::Python =>
+            {
+                self.has_part(text, part)
+                    .map_or(Value::Unknown, Value::Certain)
             }
             // JavaScript's `in` looks at keys.
             (Value::List(items), _) if self.language == Language::Python => {
@@ -105,4 +116,8 @@ impl<'a> Walker<'a, '_, '_> {
             _ => value,
         }
     }
+}
+
+fn is_number(value: &Value) -> bool {
+    matches!(value, Value::Text(text) if text == UNKNOWN || text.parse::<i64>().is_ok())
 }

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::value::Value;
 use super::{Walker, children};
-use crate::holes::{UNKNOWN, derived};
+use crate::holes::{UNKNOWN, derived, is_known};
 use crate::words::among;
 
 /// Modules that offer the same functions go by one name.
@@ -51,6 +51,10 @@ impl<'a> Walker<'a, '_, '_> {
                 self.returned.push(value);
             }
             "block" | "statement_block" => _ = self.run(node),
+            "update_expression" => self.assign(
+                self.field_text(node, "argument"),
+                Value::Text(UNKNOWN.to_owned()),
+            ),
             _ => {
                 for child in children(node) {
                     self.eval(child);
@@ -72,6 +76,10 @@ impl<'a> Walker<'a, '_, '_> {
             .child_by_field_name("right")
             .or(node.child_by_field_name("value"))
         {
+            // A counter is not followed.
+            Some(right) if is_augmented && among(right.kind(), "integer number") => {
+                Value::Text(UNKNOWN.to_owned())
+            }
             Some(right) if is_augmented => self.field(node, "left").plus(self.eval(right)),
             Some(right) => self.eval(right),
             None => Value::Nothing,
@@ -115,8 +123,8 @@ impl<'a> Walker<'a, '_, '_> {
 
     /// `table[key] = value`
     fn bind_entry(&mut self, target: Node<'a>, value: Value) {
-        /// More entries than this are data.
-        const MOST_ENTRIES: usize = 64;
+        /// How many entries of a growing table keep their keys.
+        const KEPT_ENTRIES: usize = 64;
         let [table, key] = children(target)[..] else {
             return;
         };
@@ -126,12 +134,21 @@ impl<'a> Walker<'a, '_, '_> {
             return;
         };
 
-        if entries.len() < MOST_ENTRIES {
-            entries.push((key, value));
-        } else {
-            // Further ones are merged, so that a secret among them keeps its mark.
-            let rest = Value::Object(entries.split_off(MOST_ENTRIES)).text() + &value.text();
-            entries.push((UNKNOWN.to_owned(), Value::Text(derived(&rest))));
+        match entries
+            .iter_mut()
+            .find(|(own, _)| *own == key && is_known(own))
+        {
+            Some((_, old)) => *old = value,
+            None => entries.push((key, value)),
+        }
+
+        // Each addition copies the table, so the end of a long one is folded into one entry that stands for it.
+        if entries.len() > 2 * KEPT_ENTRIES {
+            let end = entries
+                .drain(KEPT_ENTRIES..)
+                .map(|(_, value)| value.text())
+                .collect();
+            entries.push((UNKNOWN.to_owned(), Value::Text(self.tracer.one_of(end))));
         }
         self.assign(self.text(table), Value::Object(entries));
     }
@@ -199,34 +216,36 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
-    /// Plays the body for each item of the first `for`. Conditions and further loops are not played.
     fn comprehension(&mut self, node: Node<'a>) -> Value {
-        let mut clauses = children(node)
-            .into_iter()
-            .filter(|child| among(child.kind(), "for_in_clause if_clause"));
-        let Some(header) = clauses.next() else {
-            return Value::Unknown;
-        };
-        for clause in clauses {
-            self.note_skipped(clause);
-        }
-
+        let mut clauses = children(node);
+        clauses.retain(|child| among(child.kind(), "for_in_clause if_clause"));
         let body = match node.child_by_field_name("body") {
             Some(pair) if pair.kind() == "pair" => children(pair),
-            Some(body) => vec![body],
-            None => Vec::new(),
+            body => Vec::from_iter(body),
         };
-        let iterable = self.field(header, "right");
 
         let mut results = Vec::new();
-        for item in self.each(iterable) {
-            if let Some(target) = header.child_by_field_name("left") {
-                self.bind(target, item);
-            }
-            for part in &body {
-                results.push(self.eval(*part));
-            }
+        self.comprehend(&clauses, &body, &mut results);
+        if results.is_empty() {
+            return self.listing(Vec::new());
         }
         Value::List(results)
+    }
+
+    /// Plays the body for whatever gets through these clauses.
+    fn comprehend(&mut self, clauses: &[Node<'a>], body: &[Node<'a>], results: &mut Vec<Value>) {
+        let Some((clause, rest)) = clauses.split_first() else {
+            return results.extend(body.iter().map(|part| self.eval(*part)));
+        };
+
+        if let Some(target) = clause.child_by_field_name("left") {
+            let iterable = self.field(*clause, "right");
+            self.for_items(iterable, |walker, item| {
+                walker.bind(target, item);
+                walker.nested(|walker| walker.comprehend(rest, body, results));
+            });
+        } else if self.first_child(*clause) != Value::Certain(false) {
+            self.nested(|walker| walker.comprehend(rest, body, results));
+        }
     }
 }

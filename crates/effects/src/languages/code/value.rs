@@ -81,6 +81,33 @@ impl Value {
             .map(|(_, value)| value)
     }
 
+    /// `None` also if this is no list.
+    pub fn item(&self, index: usize) -> Option<&Value> {
+        match self {
+            Self::List(items) => items.get(index),
+            _ => None,
+        }
+    }
+
+    /// What `keys`, `values`, `items` or `entries` gives for a table. `None` for anything else.
+    pub fn table_method(&self, method: &str) -> Option<Self> {
+        let Self::Object(entries) = self else {
+            return None;
+        };
+        let item = |(key, value): (String, Self)| match method {
+            "keys" => Some(Self::Text(key)),
+            "values" => Some(value),
+            "items" | "entries" => Some(Self::List(vec![Self::Text(key), value])),
+            _ => None,
+        };
+        entries
+            .iter()
+            .cloned()
+            .map(item)
+            .collect::<Option<Vec<Self>>>()
+            .map(Self::List)
+    }
+
     /// The items of this list after a call of one of its methods, if that adds to it.
     pub fn grown(&self, method: &str, arguments: &[Self]) -> Option<Vec<Self>> {
         let (items, added) = match (self, method, arguments) {

@@ -179,20 +179,12 @@ impl Session<'_, '_> {
     fn table(&mut self, entries: Tokens) -> String {
         let mut words = Vec::new();
         for entry in entries.split(|token| *token == Token::End) {
-            let (key, value) = match entry {
-                [Token::Word(key), Token::Word(sign), value @ ..] if sign == "=" => {
-                    (key.as_str(), value)
-                }
-                [Token::Joined(parts)] if let [Token::Word(key), value @ ..] = &parts[..] => {
-                    (key.trim_end_matches('='), value)
-                }
-                _ => {
-                    self.output_of(entry);
-                    continue;
-                }
+            let Some((key, value)) = key_and_value(entry) else {
+                self.output_of(entry);
+                continue;
             };
 
-            let values = self.values(value);
+            let values = self.values(&value);
             if values != ["false"] {
                 words.push(format!("-{key}"));
                 words.extend(values.into_iter().filter(|value| value != "true"));
@@ -347,5 +339,30 @@ impl Session<'_, '_> {
 
     fn turn(&mut self, body: Tokens) {
         self.block(Ending::LeavesTurn, |session| session.run(body));
+    }
+}
+
+/// One entry of a table, however it spaces its `=`.
+fn key_and_value(entry: Tokens) -> Option<(String, Vec<Token>)> {
+    let (first, rest) = match entry.split_first()? {
+        (Token::Joined(parts), rest) => (parts.first()?, [&parts[1..], rest].concat()),
+        (first, rest) => (first, rest.to_vec()),
+    };
+
+    match (first, &rest[..]) {
+        (Token::Word(word), _) if let Some((key, attached)) = word.split_once('=') => {
+            // The `@` of `Key=@(...)` belongs to the brackets.
+            let attached = Some(attached).filter(|text| !matches!(*text, "" | "@" | "$"));
+            let value = attached
+                .map(|text| Token::Word(text.to_owned()))
+                .into_iter()
+                .chain(rest);
+            Some((key.to_owned(), value.collect()))
+        }
+        (
+            Token::Word(key) | Token::Literal(key) | Token::Expandable(key),
+            [Token::Word(sign), value @ ..],
+        ) if sign == "=" => Some((key.clone(), value.to_vec())),
+        _ => None,
     }
 }

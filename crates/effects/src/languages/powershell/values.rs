@@ -157,19 +157,36 @@ impl Session<'_, '_> {
     fn member(&mut self, value: &str, after: &str) -> Option<String> {
         if let Some(open) = after.strip_prefix('[') {
             let (index, _) = open.split_once(']')?;
-            return Some(self.item(value, index));
+            return Some(table_entry(value, index).unwrap_or_else(|| self.item(value, index)));
         }
         if after.contains(['/', '\\']) {
             return None;
         }
 
         let property = after.strip_prefix('.')?.to_lowercase();
+        if let Some(entry) = table_entry(value, &property) {
+            return Some(entry);
+        }
         Some(match property.as_str() {
             "length" | "count" | "name" => UNKNOWN.to_owned(),
             "fullname" | "path" => value.to_owned(),
             _ => derived(value),
         })
     }
+}
+
+/// What a table holds under this key. It is kept as `-key` and then its values, one to a line.
+fn table_entry(table: &str, key: &str) -> Option<String> {
+    let is_key = |line: &str| {
+        line.strip_prefix('-')
+            .is_some_and(|own| own.eq_ignore_ascii_case(key))
+    };
+    let from_key = table.lines().skip_while(|line| !is_key(line));
+    let values: Vec<&str> = from_key
+        .skip(1)
+        .take_while(|line| !line.starts_with('-'))
+        .collect();
+    (!values.is_empty()).then(|| values.join("\n"))
 }
 
 /// A variable's name, and what follows it.

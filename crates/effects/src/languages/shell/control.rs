@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use model::Unfollowed;
 use platform::paths;
 use shell::{CaseArm, CommandKind, List, Repeats, Word};
 
@@ -11,7 +12,7 @@ use super::flow::{Flow, Folders, union};
 use crate::holes::{UNKNOWN, is_known};
 use crate::state::{Branching, Ending, Key, Value};
 
-/// A loop over more words than this runs once, with one hole that stands for them all.
+/// A loop plays this many words one by one. Once work runs short, one hole stands for all further ones.
 const MOST_TURNS: usize = 24;
 
 impl Shell<'_, '_> {
@@ -246,12 +247,25 @@ impl Shell<'_, '_> {
             }
 
             let arguments = self.tracer.variables.alternatives(&Key::Arguments);
+            let mark = self.tracer.variables.mark();
             from = self.turn(body, &enters);
             if self.tracer.variables.alternatives(&Key::Arguments) == arguments {
-                break;
+                if self.tracer.variables.has_gained_values(mark) {
+                    from = self.some_turns(body, &from);
+                }
+                return Flow::new(&from, None);
             }
         }
-        Flow::new(&from, None)
+
+        // There are more arguments than turns, and any of the rest may come next.
+        self.tracer
+            .not_followed(Unfollowed::Limit("each turn of a long loop"));
+        let rest = self.arguments();
+        let any = self.tracer.one_of(rest);
+        self.tracer
+            .variables
+            .set_value(Key::Arguments, vec![any; 2].into());
+        Flow::new(&self.some_turns(body, &from), None)
     }
 
     fn for_loop(
@@ -267,10 +281,18 @@ impl Shell<'_, '_> {
             && words.is_some_and(|words| words.iter().all(|word| shell::bare_text(word).is_some()));
 
         let mut folders = from.to_vec();
-        for values in turns {
-            if folders.is_empty() && is_in_order {
-                break;
-            }
+        let mut played = 0;
+        while played < turns.len() && !(folders.is_empty() && is_in_order) {
+            let rest = &turns[played..];
+            let is_folded =
+                played >= self.most_turns() && rest.len() > 1 && !self.tracer.has_work_to_spare();
+            let values = if is_folded {
+                self.folded(rest)
+            } else {
+                rest[0].clone()
+            };
+            played += if is_folded { rest.len() } else { 1 };
+
             let start = if folders.is_empty() { from } else { &folders };
             let turn = |shell: &mut Self| {
                 for (name, value) in names.iter().zip(&values) {
@@ -313,15 +335,17 @@ impl Shell<'_, '_> {
             turns.extend(values.chunks(width).map(<[String]>::to_vec));
         });
 
-        if turns.len() <= self.most_turns() {
-            return turns;
-        }
+        turns
+    }
+
+    /// One turn that stands for all of these.
+    fn folded(&mut self, turns: &[Vec<String>]) -> Vec<String> {
+        self.tracer
+            .not_followed(Unfollowed::Limit("each turn of a long loop"));
         let column = |at: usize| turns.iter().map(|values| values[at].clone()).collect();
-        vec![
-            (0..width)
-                .map(|at| self.tracer.one_of(column(at)))
-                .collect(),
-        ]
+        (0..turns[0].len())
+            .map(|at| self.tracer.one_of(column(at)))
+            .collect()
     }
 
     /// The result is unknown, and so is every variable that the expression may change.

@@ -52,7 +52,15 @@ impl Shell<'_, '_> {
             ":?" | "?" if is_missing => Expansion::text(UNKNOWN),
             ":-" | "-" | ":=" | "=" | ":?" | "?" => value,
             ":" => self.after_colon(value, parameter, &operand, flags),
-            _ => each(value, |item| transformed(item, operator, &operand)),
+            _ => each(value, |item| match self.tracer.holes.sole(item).cloned() {
+                Some(Source::OneOf(values)) if self.tracer.spend(64 * values.len()) => {
+                    let results = values
+                        .iter()
+                        .map(|value| transformed(value, operator, &operand));
+                    self.tracer.one_of(results.collect())
+                }
+                _ => transformed(item, operator, &operand),
+            }),
         }
     }
 
@@ -86,6 +94,9 @@ impl Shell<'_, '_> {
                 value.items.retain(|item| {
                     !is_known(item) || text_matches(pattern, item) == flags.has('M')
                 });
+                for item in value.items.iter_mut().filter(|item| !is_known(item)) {
+                    *item = self.tracer.one_of(vec![item.clone(), String::new()]);
+                }
             }
             ("|", name) => {
                 let others = self.variable(name).items();

@@ -255,7 +255,14 @@ impl Shell<'_, '_> {
                     Expansion::list(range.collect())
                 }
             }
-            _ => by_key(&value, &index).unwrap_or_else(|| value.blurred()),
+            _ if let Some(entry) = by_key(&value, &index) => entry,
+            _ if value.is_list
+                && !index.contains(',')
+                && !items.iter().any(|item| item.starts_with('[')) =>
+            {
+                Expansion::text(self.tracer.one_of(items))
+            }
+            _ => value.blurred(),
         }
     }
 

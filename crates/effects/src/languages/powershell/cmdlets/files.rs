@@ -91,9 +91,10 @@ pub fn create(tracer: &mut Tracer, mut given: Parameters) {
     tracer.write(&file, mode, &given.values("value").concat());
 }
 
-/// `Copy-Item`, which overwrites without being forced.
+/// `Copy-Item`, which overwrites without being forced. Unless it recurses, it copies nothing in a folder.
 pub fn copy(tracer: &mut Tracer, given: Parameters) {
-    transfer(tracer, given, &["cp", "-f", "--"]);
+    let option = if given.has("recurse") { "-rf" } else { "-f" };
+    transfer(tracer, given, &["cp", option, "--"]);
 }
 
 /// `Move-Item` and `Rename-Item`, which only overwrite when they are forced.
