@@ -14,6 +14,7 @@ mod git_commands;
 mod git_losses;
 mod holes;
 mod inline_code;
+mod loops;
 mod not_knowing;
 mod powershell;
 mod rare_programs;
