@@ -6,7 +6,7 @@ use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use crate::system::{may_have_other_names, mode_of, set_mode, symlink};
+pub use crate::system::{is_shared, may_have_other_names, mode_of, set_mode, symlink};
 use crate::{paths, system};
 
 /// The mode of a file that only its owner may read or write.

@@ -101,6 +101,15 @@ pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
     (bytes(own_start) == start || (same_letters() && same_file(own_start, folder))).then_some(rest)
 }
 
+/// [`identity`], in a form that can be stored.
+pub fn identity_text(path: &Path) -> Option<String> {
+    Some(match identity(path)? {
+        FileId::Inode { device_id, inode_number } => format!("{device_id}:{inode_number}"),
+        FileId::LowRes { volume_serial_number, file_index } => format!("{volume_serial_number}:{file_index}"),
+        FileId::HighRes { volume_serial_number, file_id } => format!("{volume_serial_number}:{file_id}"),
+    })
+}
+
 /// The path as it is spelled. On Unix these are the very bytes that the kernel has.
 pub fn bytes(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes()

@@ -1,9 +1,10 @@
-//! Copies of what a call would lose.
+//! Snapshots of what a call that is asked about would lose, and [`checkpoints`] of all that calls really change.
 //!
 //! Content lives once in `objects/`, named by its hash. A snapshot is a JSON Lines manifest: a header,
 //! then one line for each item. The manifest is renamed into place last, so a snapshot that can be
 //! seen is whole.
 
+pub mod checkpoints;
 mod git;
 mod losses;
 mod manifest;

@@ -12,8 +12,11 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 
+use rustix::fd::{AsFd, OwnedFd};
+use rustix::fs::{AtFlags, FileType, Mode, OFlags};
 use rustix::process::{Pid, Signal};
 
+use crate::status::{Kind, Status};
 use crate::{OS, Os};
 
 /// The file's permission bits.
@@ -29,6 +32,57 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 /// False if the file certainly has no hard link.
 pub fn may_have_other_names(metadata: &Metadata) -> bool {
     metadata.nlink() > 1
+}
+
+/// True if the file certainly has a hard link.
+pub fn is_shared(metadata: &Metadata) -> bool {
+    metadata.nlink() > 1
+}
+
+/// An open folder, in which names are looked up without going along its path again.
+pub struct Folder(OwnedFd);
+
+impl Folder {
+    /// Fails if it is missing, no folder, or cannot be read.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+        Ok(Self(rustix::fs::open(path, flags, Mode::empty())?))
+    }
+
+    /// Of one of the names in it.
+    pub fn status(&self, name: &Path) -> io::Result<Status> {
+        status_in(&self.0, name)
+    }
+}
+
+pub(crate) fn status(path: &Path) -> io::Result<Status> {
+    status_in(rustix::fs::CWD, path)
+}
+
+// The fields have other types on other systems.
+#[allow(clippy::unnecessary_cast)]
+fn status_in(folder: impl AsFd, name: &Path) -> io::Result<Status> {
+    let found = rustix::fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW)?;
+    let time = |seconds: i64, nanoseconds: i64| seconds.saturating_mul(1_000_000_000).saturating_add(nanoseconds);
+    Ok(Status {
+        kind: match FileType::from_raw_mode(found.st_mode) {
+            FileType::RegularFile => Kind::File,
+            FileType::Directory => Kind::Folder,
+            FileType::Symlink => Kind::Link,
+            _ => Kind::Other,
+        },
+        mode: found.st_mode as u32 & 0o7777,
+        size: found.st_size as u64,
+        modified: time(found.st_mtime as i64, found.st_mtime_nsec as i64),
+        changed: time(found.st_ctime as i64, found.st_ctime_nsec as i64),
+        number: found.st_ino as u64,
+    })
+}
+
+/// How much the user may still write to the disk that holds a path. `None` if that cannot be told.
+pub fn free_bytes(path: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(path).ok()?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
 /// Makes a symbolic link at `link`.

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::fs::{self, DirBuilder, Metadata, OpenOptions};
 use std::io::{self, Write};
 use std::os::windows::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use crate::status::{Kind, Status};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -33,6 +35,49 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 /// The number of hard links is not among a file's metadata here.
 pub fn may_have_other_names(_: &Metadata) -> bool {
     true
+}
+
+/// True if the file certainly has a hard link, which cannot be told here.
+pub fn is_shared(_: &Metadata) -> bool {
+    false
+}
+
+/// A folder in which names are looked up.
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// Fails if it is missing.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        path.metadata().map(|_| Self(path.to_path_buf()))
+    }
+
+    /// Of one of the names in it.
+    pub fn status(&self, name: &Path) -> io::Result<Status> {
+        status(&self.0.join(name))
+    }
+}
+
+pub(crate) fn status(path: &Path) -> io::Result<Status> {
+    let found = fs::symlink_metadata(path)?;
+    let since_1970 = |time: std::time::SystemTime| time.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
+    let modified = since_1970(found.modified()?);
+    Ok(Status {
+        kind: match found.file_type() {
+            kind if kind.is_symlink() => Kind::Link,
+            kind if kind.is_dir() => Kind::Folder,
+            _ => Kind::File,
+        },
+        mode: mode_of(&found),
+        size: found.len(),
+        modified,
+        changed: modified,
+        number: since_1970(found.created()?) as u64,
+    })
+}
+
+/// How much the user may still write to a disk, which cannot be told here.
+pub fn free_bytes(_: &Path) -> Option<u64> {
+    None
 }
 
 /// Makes a symbolic link at `link`, which takes Developer Mode or an administrator.

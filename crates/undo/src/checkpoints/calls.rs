@@ -1,0 +1,186 @@
+//! The start and end of a call, and whose a change is.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+use platform::status;
+use serde::{Deserialize, Serialize};
+use store::config::Undo;
+
+use super::ledger::Ledger;
+use super::look::{Look, Seen};
+use super::{Author, Checkpoints};
+use crate::SavedPath;
+
+/// A call that is not seen to end is taken to have run this long, which is how long agents wait for a command.
+const USUAL_TIME: SignedDuration = SignedDuration::from_mins(2);
+/// After this long, it is forgotten.
+const LONGEST_TIME: SignedDuration = SignedDuration::from_hours(12);
+/// Of a folder that is named, this many entries are watched.
+const MOST_NAMED: usize = 2000;
+
+/// What a call may change.
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    /// Only the paths that it names, as a file tool does.
+    Named,
+    /// Anything in the project.
+    Project,
+    /// The same, and also after it has returned, until its turn ends.
+    Background,
+}
+
+/// A call that is about to start. Its paths are resolved.
+pub struct Call {
+    /// The same for its start and its end.
+    pub id: String,
+    /// Whose changes its changes are.
+    pub author: Author,
+    /// How far the looks go.
+    pub scope: Scope,
+    /// What it is foreseen to write, delete or move, wherever that is.
+    pub named: Vec<PathBuf>,
+    /// What it is foreseen to delete or replace. The rules have judged that, so it is no surprise.
+    pub judged: Vec<PathBuf>,
+    /// Whether it waits for a yes, and so may never run.
+    pub is_asked: bool,
+}
+
+/// A [`Call`] in the ledger.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct OpenCall {
+    pub id: String,
+    pub author: Author,
+    pub scope: Scope,
+    pub started: Timestamp,
+    /// The paths that are looked at one by one, sorted.
+    pub watched: Vec<SavedPath>,
+    pub judged: Vec<SavedPath>,
+    pub is_asked: bool,
+}
+
+impl OpenCall {
+    pub fn watches(&self, path: &Path) -> bool {
+        self.watched.binary_search_by(|watched| watched.0.as_path().cmp(path)).is_ok()
+    }
+
+    pub fn has_judged(&self, path: &Path) -> bool {
+        self.judged.iter().any(|judged| path.starts_with(&judged.0))
+    }
+
+    /// Whether a change may be its doing, though it has not been seen to end.
+    pub fn may_have_made(&self, root: &Path, path: &Path) -> bool {
+        if self.is_asked {
+            return self.has_judged(path);
+        }
+        // What is gone has left its time on the folder that it was in.
+        let place = root.join(path);
+        let changed = place.ancestors().find_map(|place| status::of(place).ok()).map(|status| status.changed);
+        self.scope == Scope::Background || changed.is_none_or(|time| i128::from(time) <= (self.started + USUAL_TIME).as_nanosecond())
+    }
+
+    fn turn(&self) -> Option<&super::Turn> {
+        match &self.author {
+            Author::Call { turn, .. } => Some(turn),
+            _ => None,
+        }
+    }
+}
+
+impl Checkpoints<'_> {
+    /// Saves all that the call could destroy. With no limits, that takes whatever it takes.
+    pub fn begin(&self, call: Call, limits: Option<&Undo>) -> io::Result<Seen> {
+        let _lock = self.lock()?;
+        let mut look = Look::new(self, limits)?;
+        let opened = OpenCall {
+            watched: self.watched(&call, &look),
+            judged: call.judged.iter().map(|path| SavedPath(self.stored_path(path))).collect(),
+            id: call.id,
+            author: call.author,
+            scope: call.scope,
+            started: Timestamp::now(),
+            is_asked: call.is_asked,
+        };
+
+        // Where no event ends a turn, the next one does.
+        let is_over = |open: &OpenCall| match (open.turn(), opened.turn()) {
+            (Some(old), Some(new)) => old.session == new.session && old.id != new.id,
+            (old, _) => old.is_none(),
+        };
+        let has_wide_call = look.ledger.open.iter().any(|open| open.scope != Scope::Named);
+        let scope = if has_wide_call { Scope::Project } else { opened.scope };
+        look.run(scope, &opened.watched, None)?;
+
+        let oldest = opened.started - LONGEST_TIME;
+        look.ledger.open.retain(|open| !is_over(open) && open.id != opened.id && open.started > oldest);
+        look.ledger.open.push(opened);
+        look.finish()
+    }
+
+    /// Records what the call has changed. Does nothing for a call that is not open.
+    pub fn end(&self, id: &str, limits: Option<&Undo>) -> io::Result<Seen> {
+        let _lock = self.lock()?;
+        let mut look = Look::new(self, limits)?;
+        let Some(call) = look.ledger.open.iter_mut().find(|open| open.id == id) else {
+            return Ok(Seen::default());
+        };
+
+        call.is_asked = false;
+        let scope = call.scope;
+        look.run(scope, &[], Some(id))?;
+        look.ledger.open.retain(|open| open.id != id || scope == Scope::Background);
+        look.finish()
+    }
+
+    /// Records what the conversation's calls have changed that were not seen to end, and closes them.
+    pub fn end_turn(&self, session: &str, limits: &Undo) -> io::Result<Seen> {
+        let is_own = |open: &OpenCall| open.turn().is_some_and(|turn| turn.session == session);
+        if !Ledger::read(&self.dir)?.is_some_and(|ledger| ledger.open.iter().any(is_own)) {
+            return Ok(Seen::default());
+        }
+
+        let _lock = self.lock()?;
+        let mut look = Look::new(self, Some(limits))?;
+        let is_wide = look.ledger.open.iter().any(|open| is_own(open) && open.scope != Scope::Named);
+        look.run(if is_wide { Scope::Project } else { Scope::Named }, &[], None)?;
+        look.ledger.open.retain(|open| !is_own(open));
+        look.finish()
+    }
+
+    /// Records all that has changed since the latest look.
+    pub fn catch_up(&self, limits: &Undo) -> io::Result<()> {
+        let _lock = self.lock()?;
+        let mut look = Look::new(self, Some(limits))?;
+        let has_index = self.dir.join("index").exists();
+        look.run(if has_index { Scope::Project } else { Scope::Named }, &[], None)?;
+        look.finish().map(drop)
+    }
+
+    /// The named paths that no look at the tree would see, with what is in them and the folders that they lack.
+    fn watched(&self, call: &Call, look: &Look) -> Vec<SavedPath> {
+        let is_covered = |path: &Path| call.scope != Scope::Named && look.covers_tree() && path.starts_with(&self.root);
+        let mut watched = Vec::new();
+        for path in call.named.iter().filter(|path| !is_covered(path)) {
+            watched.push(path.clone());
+            if !matches!(call.author, Author::Call { .. }) {
+                continue;
+            }
+
+            watched.extend(path.ancestors().skip(1).take_while(|above| !platform::paths::exists(above)).map(Path::to_path_buf));
+            if call.judged.contains(path) && path.is_dir() && !path.is_symlink() {
+                // What this misses is in the snapshot that its question came with.
+                _ = platform::paths::walk(path, |entry, _| {
+                    watched.push(entry.to_path_buf());
+                    if watched.len() < MOST_NAMED { platform::paths::Visit::Continue } else { platform::paths::Visit::Stop }
+                });
+            }
+        }
+
+        let mut watched: Vec<PathBuf> = watched.iter().map(|path| self.stored_path(path)).collect();
+        watched.sort();
+        watched.dedup();
+        watched.into_iter().map(SavedPath).collect()
+    }
+}

@@ -1,0 +1,264 @@
+//! What has to be done to the disk to take changes back, while keeping what others have done since.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use project::git::output;
+
+use super::contents::identify;
+use super::git_folder::{self, Part};
+use super::held::Blobs;
+use super::record::Record;
+use super::state::{Change, FileState, Id, State, as_file, is_folder, is_same};
+use super::{Author, Checkpoints};
+
+/// Larger files are not merged.
+const MOST_MERGED_BYTES: u64 = 4 << 20;
+
+/// What becomes of a file that somebody has changed since.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Newer {
+    /// The two changes are merged, and if they clash the newer one stays.
+    Kept,
+    /// The old version was asked for, so it takes the newer one's place.
+    Replaced,
+}
+
+/// How a path gets to its old state, or why it does not.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Plain,
+    Merged,
+    OverNewer,
+    KeptAsNewer,
+    NeverSaved,
+}
+
+pub struct Step {
+    pub now: Option<State>,
+    pub wanted: Option<State>,
+    pub way: Way,
+}
+
+impl Step {
+    /// Whether it changes the disk.
+    pub fn acts(&self) -> bool {
+        !is_same(&self.now, &self.wanted)
+    }
+
+    fn keep(&mut self, way: Way) {
+        (self.wanted, self.way) = (self.now.clone(), way);
+    }
+}
+
+/// What an undo or a redo would do. Making one changes nothing in the project.
+pub struct Plan<'a> {
+    pub(super) checkpoints: &'a Checkpoints<'a>,
+    /// The records that it takes back, oldest first.
+    pub(super) records: Vec<Record>,
+    pub(super) author: Author,
+    /// By stored path.
+    pub(super) steps: BTreeMap<PathBuf, Step>,
+    /// The content that merges have made.
+    pub(super) merged: HashMap<Id, Vec<u8>>,
+    /// Whether the changes told a server something.
+    pub(super) has_pushed: bool,
+}
+
+impl<'a> Plan<'a> {
+    /// `changes` are oldest first.
+    pub(super) fn new(checkpoints: &'a Checkpoints<'a>, records: &[&Record], changes: Vec<Change>, author: Author, newer: Newer) -> io::Result<Self> {
+        let mut plan = Self {
+            checkpoints,
+            records: records.iter().copied().cloned().collect(),
+            author,
+            steps: BTreeMap::new(),
+            merged: HashMap::new(),
+            has_pushed: false,
+        };
+
+        let mut blobs = checkpoints.blobs();
+        for (path, changes) in joined(changes) {
+            let step = plan.step(&path, &changes, newer, &mut blobs)?;
+            plan.steps.insert(path, step);
+        }
+        plan.keep_databases_whole();
+        plan.keep_repositories_whole();
+        Ok(plan)
+    }
+
+    /// Whether it would change nothing, and has nothing to say.
+    pub fn is_empty(&self) -> bool {
+        self.steps.values().all(|step| !step.acts() && step.way != Way::NeverSaved)
+    }
+
+    /// When the latest of its changes was recorded.
+    pub fn time(&self) -> Timestamp {
+        self.records.last().map_or(Timestamp::MIN, |record| record.time)
+    }
+
+    /// The ids of the snapshots that were taken for, or restored by, what it takes back in full.
+    pub fn snapshots(&self) -> Vec<String> {
+        let is_partial = matches!(&self.author, Author::Undo { only, .. } if !only.is_empty());
+        let ids = self.records.iter().flat_map(|record| match &record.author {
+            Author::Call { snapshot, .. } => std::slice::from_ref(snapshot),
+            Author::Undo { of, .. } => of,
+            _ => &[],
+        });
+        ids.filter(|id| !id.is_empty() && !is_partial).cloned().collect()
+    }
+
+    fn step(&mut self, path: &Path, changes: &[Change], newer: Newer, blobs: &mut Blobs) -> io::Result<Step> {
+        let place = self.checkpoints.root.join(path);
+        let mut now = self.checkpoints.state_at(path)?;
+        if let Some(State::File(file)) = &mut now {
+            file.id = identify(&place, file.size);
+        }
+
+        let mut step = Step { wanted: now.clone(), now, way: Way::Plain };
+        for change in changes.iter().rev() {
+            if is_same(&step.now, &changes[0].before) {
+                break;
+            } else if is_same(&step.wanted, &change.after) || self.stages_the_same(path, &step.wanted, &change.after, blobs) {
+                step.wanted = change.before.clone();
+            } else if newer == Newer::Replaced {
+                (step.wanted, step.way) = (change.before.clone(), Way::OverNewer);
+            } else if let Some(merged) = self.merge(path, &step, change, blobs) {
+                (step.wanted, step.way) = (Some(State::File(merged)), Way::Merged);
+            } else if !is_same(&step.wanted, &change.before) {
+                step.keep(Way::KeptAsNewer);
+                break;
+            }
+        }
+
+        if step.acts() && as_file(&step.wanted).is_some_and(|file| file.id.is_none()) {
+            step.keep(Way::NeverSaved);
+        }
+        Ok(step)
+    }
+
+    /// Content that is in a merge, on the disk or in the store.
+    fn content(&self, path: &Path, file: &FileState, blobs: &mut Blobs) -> Option<Vec<u8>> {
+        if let Some(merged) = self.merged.get(&file.id?) {
+            return Some(merged.clone());
+        }
+        let on_disk = platform::text::head(&self.checkpoints.root.join(path), file.size).ok();
+        let on_disk = on_disk.filter(|content| Some(Id::of(content)) == file.id);
+        on_disk.or_else(|| self.checkpoints.contents().read(file, blobs).ok())
+    }
+
+    /// The file without this change, and with all that others have done to it since. `None` if they clash.
+    fn merge(&mut self, path: &Path, step: &Step, change: &Change, blobs: &mut Blobs) -> Option<FileState> {
+        let (current, after, before) = (as_file(&step.wanted)?, as_file(&change.after)?, as_file(&change.before)?);
+        if git_folder::part_of(path).is_some_and(|(_, part)| part != Part::Config) {
+            return None;
+        }
+
+        let mode = if current.mode == after.mode { before.mode } else { current.mode };
+        if current.has_same_content(after) {
+            return Some(FileState { mode, ..*before });
+        }
+        if before.has_same_content(after) && before.mode != after.mode {
+            return Some(FileState { mode, ..*current });
+        }
+
+        let mut text = |file: &FileState| {
+            let content = (file.size <= MOST_MERGED_BYTES).then(|| self.content(path, file, blobs))?;
+            content.filter(|content| !content.contains(&0))
+        };
+        let content = diffy::merge_bytes(&text(after)?, &text(current)?, &text(before)?).ok()?;
+        let id = Id::of(&content);
+        let merged = FileState { id: Some(id), size: content.len() as u64, mode, modified: Timestamp::now().as_nanosecond() as i64 };
+        self.merged.insert(id, content);
+        Some(merged)
+    }
+
+    /// Git writes its index anew whenever it is asked for a status, with the same files staged.
+    fn stages_the_same(&self, path: &Path, a: &Option<State>, b: &Option<State>, blobs: &mut Blobs) -> bool {
+        let mut staged = |state: &Option<State>| {
+            let mut index = tempfile::NamedTempFile::new().ok()?;
+            index.write_all(&self.content(path, as_file(state)?, blobs)?).ok()?;
+            let mut git = self.checkpoints.held_repo().ok()?.command();
+            output(git.env("GIT_INDEX_FILE", index.path()).args(["ls-files", "--stage", "-z"])).ok()
+        };
+        matches!(git_folder::part_of(path), Some((_, Part::Index))) && staged(a).is_some_and(|a| Some(a) == staged(b))
+    }
+
+    /// An old database with a newer journal, or the other way round, would be corrupt.
+    fn keep_databases_whole(&mut self) {
+        let journals: Vec<(PathBuf, PathBuf)> = self.steps.keys().filter_map(|path| Some((database_of(path)?, path.clone()))).collect();
+        for (database, journal) in journals.iter().chain(&journals) {
+            let pair = [database, journal];
+            let mut ways = pair.iter().filter_map(|path| Some(self.steps.get(*path)?.way));
+            if let Some(way) = ways.find(|way| matches!(way, Way::KeptAsNewer | Way::NeverSaved)) {
+                for path in pair {
+                    self.steps.entry(path.clone()).and_modify(|step| step.keep(way));
+                }
+            }
+        }
+    }
+
+    /// Branches and the index go back together or not at all. Objects only go with their whole repository.
+    fn keep_repositories_whole(&mut self) {
+        let (mut moved_on, mut removed) = (BTreeSet::new(), BTreeSet::new());
+        for (path, step) in &self.steps {
+            match git_folder::part_of(path) {
+                Some((git, Part::Ref | Part::Index)) if matches!(step.way, Way::KeptAsNewer | Way::NeverSaved) => _ = moved_on.insert(git),
+                Some((git, _)) if git == *path && step.wanted.is_none() => _ = removed.insert(git),
+                _ => {}
+            }
+        }
+
+        for (path, step) in &mut self.steps {
+            let Some((git, part)) = git_folder::part_of(path) else {
+                continue;
+            };
+            let is_lasting = matches!(part, Part::Objects | Part::Remote);
+            self.has_pushed |= part == Part::Remote && step.acts() && as_file(&step.now).is_some();
+
+            if moved_on.contains(&git) && !(is_lasting && step.now.is_none()) {
+                step.keep(Way::KeptAsNewer);
+            } else if step.way == Way::KeptAsNewer && part != Part::Config {
+                step.keep(Way::Plain);
+            } else if is_lasting && step.now.is_some() && !removed.contains(&git) && !is_folder(&step.wanted) {
+                step.keep(Way::Plain);
+            }
+        }
+    }
+}
+
+/// Each path's changes, oldest first. Those that follow on one another become one.
+fn joined(changes: Vec<Change>) -> BTreeMap<PathBuf, Vec<Change>> {
+    let mut by_path: BTreeMap<PathBuf, Vec<Change>> = BTreeMap::new();
+    for change in changes {
+        let earlier = by_path.entry(change.path.0.clone()).or_default();
+        match earlier.last_mut() {
+            Some(last) if is_same(&last.after, &change.before) => last.after = change.after,
+            _ => earlier.push(change),
+        }
+    }
+    by_path
+}
+
+const JOURNAL_ENDINGS: [&str; 2] = ["-wal", "-journal"];
+
+/// The SQLite database that a file would be the journal of.
+pub fn database_of(path: &Path) -> Option<PathBuf> {
+    let text = path.to_str()?;
+    JOURNAL_ENDINGS.iter().find_map(|ending| text.strip_suffix(ending)).map(PathBuf::from)
+}
+
+/// If a stored path is a SQLite database or a journal, the paths of the database and of its journals.
+pub fn database_files(root: &Path, path: &Path) -> Vec<PathBuf> {
+    let database = database_of(path).unwrap_or_else(|| path.to_path_buf());
+    let is_named_so = database.extension().is_some_and(|extension| ["db", "sqlite", "sqlite3", "db3"].iter().any(|own| extension == *own));
+    let has_header = || platform::text::head(&root.join(&database), 16).is_ok_and(|start| start == b"SQLite format 3\0");
+    if !(is_named_so || (database != path && has_header())) {
+        return Vec::new();
+    }
+
+    let journals = JOURNAL_ENDINGS.map(|ending| PathBuf::from(format!("{}{ending}", database.display())));
+    journals.into_iter().chain([database]).collect()
+}
