@@ -4,7 +4,7 @@ use crate::common::*;
 
 fn python(code: &str) -> String {
     format!(
-        "python3 - <<'EOF'\nimport os, shutil, glob, fnmatch, atexit, asyncio\nfrom pathlib import Path\n{code}\nEOF"
+        "python3 - <<'EOF'\nimport os, re, shutil, glob, fnmatch, atexit, asyncio\nfrom pathlib import Path\n{code}\nEOF"
     )
 }
 
@@ -99,6 +99,17 @@ fn a_walk_reads_the_files_that_its_tests_let_through() {
         &[
             walk("if f.endswith('@@'): print(open(p).read())"),
             walk("if not p.lower().endswith(('.txt', '@@')): continue\n    print(open(p).read())"),
+            walk("if any(f.endswith(e) for e in ['.py', '@@']): print(open(p).read())"),
+            walk(r"if re.search(r'(py|\@@)$', f, re.I): print(open(p).read())"),
+            walk(r"if re.compile(r'.*\@@').match(f): print(open(p).read())"),
+            walk("if f.split('.')[-1] in ('py', '@@'.split('.')[1]): print(open(p).read())"),
+            walk("if f.rsplit('.', 1)[-1] == '@@'.split('.')[1]: print(open(p).read())"),
+            node(
+                r"for (const f of fs.readdirSync('.')) if (/\@@$/i.test(f)) console.log(fs.readFileSync(f, 'utf8'))",
+            ),
+            node(
+                "for (const f of fs.readdirSync('.')) if (['.js', '@@'].some(e => f.endsWith(e))) console.log(fs.readFileSync(f, 'utf8'))",
+            ),
             walk("if fnmatch.fnmatch(f, '*@@'): print(open(p).read())"),
             python(
                 "for e in os.scandir('.'):\n  if e.name.endswith('@@'): print(open(e.path).read())",
@@ -179,6 +190,7 @@ fn only_a_copy_that_takes_the_files_along_is_a_backup() {
         ("", "-r"),
         &[
             "cp @@ notes bak; rm -rf notes".to_owned(),
+            "rsync -v @@ notes/ bak/ && rm -rf notes".to_owned(),
             "mkdir bak; cp @@ n* bak/; rm -rf notes".to_owned(),
         ],
     );
@@ -189,6 +201,20 @@ fn only_a_copy_that_takes_the_files_along_is_a_backup() {
     world.expect(
         "lose-files",
         &["mkdir -p bak && cp -r notes/* bak/ && rm -rf notes bak"],
+    );
+    both_ways(
+        &world,
+        "lose-files",
+        ("*.md", "node_modules"),
+        &["rsync -a --exclude '@@' notes/ bak/ && rm -rf notes".to_owned()],
+    );
+    both_ways(
+        &world,
+        "lose-files",
+        (", ignore=shutil.ignore_patterns('*.md')", ""),
+        &[python(
+            "shutil.copytree('notes', 'bak'@@)\nshutil.rmtree('notes')",
+        )],
     );
     world.write("notes/.hidden", "More\n");
     world.expect(
@@ -219,5 +245,16 @@ fn powershell_tables_and_copies() {
         &[pwsh(
             "Copy-Item notes bak @@; Remove-Item notes -Recurse -Force",
         )],
+    );
+}
+
+#[test]
+fn a_filtered_copy_in_powershell_is_no_backup() {
+    let form = "pwsh -Command 'Copy-Item -Recurse notes bak @@; Remove-Item notes -Recurse'";
+    both_ways(
+        &World::new(),
+        "lose-files",
+        ("-Filter *.txt", ""),
+        &[form.to_owned()],
     );
 }

@@ -4,18 +4,23 @@ use std::path::Path;
 
 use model::file_set::Select;
 use model::{Effect, Extent, WriteMode, url};
+use platform::paths::{self, Visit};
+use project::regenerable;
 use shell::Args;
 
 use super::archives::all_except;
 use super::files::{Landing, destinations};
 use crate::holes::{Source, UNKNOWN, shown};
 use crate::languages::shell::run_text;
-use crate::state::{Existing, Player, Site, Tracer};
+use crate::state::{Branching, Existing, Player, Site, Tracer};
 use crate::words::{among, owned};
 
 const SSH_VALUED: &str = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 const RSYNC_VALUED: &str = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod \
     --chown --port --rsync-path --backup-dir --link-dest --bwlimit --timeout";
+
+/// Options by which rsync may leave out files that no pattern names.
+const PICKING_FILES: &str = "--files-from --max-size --min-size --existing -C --cvs-exclude -F";
 
 pub fn ssh(tracer: &mut Tracer, _: &str, words: &[String]) {
     let Some((destination, rest)) = Args::leading(words, SSH_VALUED).1.split_first() else {
@@ -100,7 +105,20 @@ pub fn copy(tracer: &mut Tracer, name: &str, words: &[String]) {
                     Existing::Replaced
                 },
             };
-            synchronise(tracer, &sync, Path::new(""));
+            if name == "rsync"
+                && !args.has("-r -a --recursive --archive --files-from")
+                && tracer.is_folder(&from) == Some(true)
+            {
+                continue;
+            }
+            if args.has(PICKING_FILES)
+                || (!excluded.is_empty() && leaves_out_work(tracer, &from, &select))
+            {
+                // A copy of a part is no backup.
+                tracer.maybe(|tracer| synchronise(tracer, &sync, Path::new("")));
+            } else {
+                synchronise(tracer, &sync, Path::new(""));
+            }
             if args.has("--remove-source-files") {
                 tracer.delete(&from, Extent::Tree);
             }
@@ -169,6 +187,30 @@ fn upload(tracer: &mut Tracer, args: &Args, sources: &[&str], select: &Select, h
             tracer.send(&content, host);
         }
     }
+}
+
+/// Whether the patterns keep anything but caches and build output from being copied. True if that cannot be told.
+fn leaves_out_work(tracer: &mut Tracer, folder: &str, select: &Select) -> bool {
+    let Some(root) = tracer.locate(folder).filter(|root| root.is_dir()) else {
+        return false;
+    };
+
+    let (mut is_left_out, mut seen) = (false, 0);
+    let walked = paths::walk(&root, |entry, kind| {
+        seen += 1;
+        let relative = entry.strip_prefix(&root).unwrap_or(entry);
+        if regenerable::is_named_like_output(relative) {
+            return Visit::SkipFolder;
+        }
+        is_left_out = !select(relative, kind.is_dir()).selected;
+        if is_left_out {
+            Visit::Stop
+        } else {
+            Visit::Continue
+        }
+    });
+    tracer.spend(seen);
+    is_left_out || walked.is_err()
 }
 
 fn loss_by_mirroring(host: &str, path: &str) -> Effect {

@@ -100,17 +100,15 @@ pub trait Branching<'m>: Player<'m> {
 
     /// Plays one more turn of a loop that may or may not go on, for as long as the turns give variables new values.
     fn repeatedly(&mut self, mut turn: impl FnMut(&mut Self)) {
-        // Each level of nesting multiplies the turns.
-        let most_turns = if self.tracer().open_loops == 0 || self.tracer().has_work_to_spare() {
-            MOST_OPEN_TURNS
-        } else {
-            1
-        };
         self.tracer().open_loops += 1;
-        for _ in 0..most_turns {
+        for _ in 0..MOST_OPEN_TURNS {
             let mark = self.tracer().variables.mark();
             self.maybe(&mut turn);
-            if !self.tracer().variables.has_gained_values(mark) {
+
+            // Each level of nesting multiplies the turns.
+            let tracer = self.tracer();
+            let can_afford_more = tracer.open_loops == 1 || tracer.has_work_to_spare();
+            if !(can_afford_more && tracer.variables.has_gained_values(mark)) {
                 break;
             }
         }

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::filters::any_is;
 use super::value::Value;
 use super::{Language, Walker};
 use crate::holes::{UNKNOWN, derived};
@@ -233,6 +234,10 @@ impl<'a> Walker<'a, '_, '_> {
                 }
                 ("then", _) => return Some(self.call_back(callback, vec![receiver])),
                 ("map", _) => return Some(Value::List(self.call_for_each(callback, receiver))),
+                ("some", _) => {
+                    let tests = self.call_for_each(callback, receiver);
+                    return any_is(&tests, &Value::Certain(true)).map(Value::Certain);
+                }
                 ("filter", _) if matches!(receiver, Value::List(_)) => {
                     return Some(self.filtered(callback, receiver));
                 }

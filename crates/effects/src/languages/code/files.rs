@@ -6,7 +6,7 @@ use super::Walker;
 use super::calls::Call;
 use super::value::Value;
 use crate::holes::{UNKNOWN, is_known};
-use crate::state::{Existing, Position, Switch, sqlite_file};
+use crate::state::{Branching, Existing, Position, Switch, sqlite_file};
 
 /// How many of the latest reads are searched for a file that is written back.
 const REMEMBERED_READS: usize = 64;
@@ -137,6 +137,12 @@ impl Walker<'_, '_, '_> {
             }
             "shutil.copy" | "shutil.copy2" | "shutil.copyfile" | "fs.copyFile" => {
                 self.tracer.exec_words(&["cp", "--", &path, &second])
+            }
+            // A copy of a part is no backup.
+            "shutil.copytree" | "fs.cp" | "fs.copy"
+                if call.option("ignore").or(call.option("filter")).is_some() =>
+            {
+                self.maybe(|walker| walker.tracer.copy(&path, &second, Existing::Replaced))
             }
             "shutil.copytree" | "fs.cp" | "fs.copy" => {
                 self.tracer.copy(&path, &second, Existing::Replaced)

@@ -27,7 +27,8 @@ impl Walker<'_, '_, '_> {
     pub(super) fn is_from_loop(&self, text: &str) -> bool {
         let comes_from = |item: &Value| match item {
             Value::Text(item) if is_known(item) && !item.is_empty() => {
-                [item.as_str(), file_name(item), extension(item)]
+                let last_piece = item.rsplit('.').next().unwrap_or(item);
+                [item.as_str(), file_name(item), extension(item), last_piece]
                     .iter()
                     .any(|part| part.eq_ignore_ascii_case(text))
                     || (text.contains('/') && file_name(text) == item)
@@ -68,6 +69,27 @@ impl Walker<'_, '_, '_> {
             .then(|| Value::Certain(paths::text_matches(pattern, name)))
     }
 
+    /// Whether a regular expression finds something in a loop's item. `None` unless that is certain.
+    pub(super) fn matches_regex(&mut self, name: &str, regex: &str) -> Option<Value> {
+        const COMPILING_COST: usize = 1000;
+        if !self.is_from_loop(name) || !is_known(regex) || !self.tracer.spend(COMPILING_COST) {
+            return None;
+        }
+        Some(Value::Certain(
+            regex_lite::Regex::new(regex).ok()?.is_match(name),
+        ))
+    }
+
+    /// `re.search` and its kin.
+    pub(super) fn regex_call(&mut self, method: &str, regex: &str, name: &str) -> Option<Value> {
+        match method {
+            "search" => self.matches_regex(name, regex),
+            "match" => self.matches_regex(name, &format!("^(?:{regex})")),
+            "fullmatch" => self.matches_regex(name, &format!("^(?:{regex})$")),
+            _ => None,
+        }
+    }
+
     /// `part in text`. `None` unless that is certain.
     pub(super) fn has_part(&mut self, text: &str, part: &str) -> Option<bool> {
         if self.is_from_loop(text) {
@@ -99,5 +121,16 @@ impl Walker<'_, '_, '_> {
             return false;
         };
         self.tracer.spend(content.len()) && !content.to_lowercase().contains(&part.to_lowercase())
+    }
+}
+
+/// Whether any of these tests comes out as `wanted`.
+pub(super) fn any_is(tests: &[Value], wanted: &Value) -> Option<bool> {
+    let are_certain =
+        !tests.is_empty() && tests.iter().all(|test| matches!(test, Value::Certain(_)));
+    if tests.contains(wanted) {
+        Some(true)
+    } else {
+        are_certain.then_some(false)
     }
 }

@@ -3,7 +3,7 @@
 
 use super::Walker;
 use super::calls::Call;
-use super::filters::{extension, file_name};
+use super::filters::{any_is, extension, file_name};
 use super::statements::module_name;
 use super::value::{Value, join_paths, resolve_paths};
 use crate::holes::{DECODED, ENVIRONMENT, Source, derived, is_known, shown};
@@ -132,6 +132,29 @@ impl Walker<'_, '_, '_> {
                 Value::Unknown,
                 Value::Text(extension(&call.text(0)).to_owned()),
             ]),
+            "any" | "all" if let [Value::List(tests)] = &call.arguments[..] => {
+                let is_any = name == "any";
+                Value::Certain(any_is(tests, &Value::Certain(is_any))? == is_any)
+            }
+            "re.compile" | "re.search" | "re.match" | "re.fullmatch" => {
+                let mut texts = call.texts();
+                let flags = call
+                    .arguments
+                    .last()
+                    .filter(|last| matches!(last, Value::Name(_)))
+                    .or(call.options.get("flags"));
+                match flags {
+                    Some(Value::Name(flag)) if among(flag, "re.I re.IGNORECASE") => {
+                        texts.first_mut()?.insert_str(0, "(?i)")
+                    }
+                    Some(_) => return None,
+                    None => {}
+                }
+                match name.trim_start_matches("re.") {
+                    "compile" => Value::Pattern(texts.into_iter().next()?),
+                    method => self.regex_call(method, texts.first()?, texts.get(1)?)?,
+                }
+            }
             "util.promisify" => call.arguments.first()?.clone(),
             "shlex.split" => {
                 let words = shlex::split(&call.text(0))?;

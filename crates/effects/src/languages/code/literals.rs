@@ -34,6 +34,14 @@ impl<'a> Walker<'a, '_, '_> {
             "identifier" | "shorthand_property_identifier" | "this" | "meta_property" => {
                 self.lookup(self.text(node))
             }
+            "regex" => {
+                let case = if self.field_text(node, "flags").contains('i') {
+                    "(?i)"
+                } else {
+                    ""
+                };
+                Value::Pattern(format!("{case}{}", self.field_text(node, "pattern")))
+            }
             "none" | "null" | "undefined" => Value::Nothing,
             "true" | "false" => Value::Name(node.kind().to_owned()),
             "integer" | "number" => Value::Text(self.text(node).to_owned()),
@@ -247,6 +255,13 @@ impl<'a> Walker<'a, '_, '_> {
             },
             (Value::List(items), Ok(index)) => {
                 items.into_iter().nth(index).unwrap_or(Value::Unknown)
+            }
+            (Value::List(ref items), _)
+                if written_key == "-1"
+                    && let Some(last @ Value::Text(text)) = items.last()
+                    && self.is_from_loop(text) =>
+            {
+                last.clone()
             }
             (Value::List(items), _)
                 if !written_key.contains(':') && !written_key.starts_with('-') =>

@@ -47,6 +47,23 @@ impl Walker<'_, '_, '_> {
             (Value::List(items), "includes" | "has") => {
                 Some(self.is_among(call.arguments.first()?, items))
             }
+            (Value::Pattern(regex), "test") => self.matches_regex(&call.text(0), regex),
+            (Value::Pattern(regex), _) => self.regex_call(method, regex, &call.text(0)),
+            (Value::Text(text), "match")
+                if let [Value::Pattern(regex)] = &call.arguments[..]
+                    && let Some(answer) = self.matches_regex(text, regex) =>
+            {
+                Some(answer)
+            }
+
+            // As in `name.split(".").pop()`.
+            (Value::List(items), "pop")
+                if callee.contains(".split(")
+                    && let Some(last @ Value::Text(text)) = items.last()
+                    && self.is_from_loop(text) =>
+            {
+                Some(last.clone())
+            }
             (Value::List(_), _) if among(method, SHRINKS_LIST) => self.shrink(receiver, method),
             (Value::List(_), "filter" | "sort" | "reverse") => Some(receiver.clone()),
             (Value::List(_), "join") => {
@@ -146,6 +163,10 @@ fn string_method(text: &str, method: &str, call: &Call) -> Option<Value> {
         }
         "split" if is_known(text) && call.arguments.is_empty() => list_of(text.split_whitespace()),
         "split" if is_known(text) && is_known(&first) => list_of(text.split(&first)),
+        "rsplit" if is_known(text) && call.text(1) == "1" => match text.rsplit_once(&first) {
+            Some((start, end)) => list_of([start, end].into_iter()),
+            None => list_of([text].into_iter()),
+        },
         "format" => {
             let mut filled = text.to_owned();
             for value in call.texts() {

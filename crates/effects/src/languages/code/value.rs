@@ -16,6 +16,8 @@ pub enum Value {
     Name(String),
     /// An open file.
     File(String),
+    /// A regular expression.
+    Pattern(String),
     /// One of the script's own, by the id of its node.
     Function(usize),
     /// `None`, `null` or `undefined`.

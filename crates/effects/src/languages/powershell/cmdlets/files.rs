@@ -5,7 +5,7 @@ use model::{Extent, WriteMode};
 use super::parameters::Parameters;
 use super::{environment_name, folders, listing, path};
 use crate::holes::{self, Source};
-use crate::state::{Player, Tracer};
+use crate::state::{Branching, Player, Tracer};
 use crate::words::owned;
 
 /// `Remove-Item`
@@ -94,7 +94,12 @@ pub fn create(tracer: &mut Tracer, mut given: Parameters) {
 /// `Copy-Item`, which overwrites without being forced. Unless it recurses, it copies nothing in a folder.
 pub fn copy(tracer: &mut Tracer, given: Parameters) {
     let option = if given.has("recurse") { "-rf" } else { "-f" };
-    transfer(tracer, given, &["cp", option, "--"]);
+    if given.values("filter include exclude").is_empty() {
+        transfer(tracer, given, &["cp", option, "--"]);
+    } else {
+        // A copy of a part is no backup.
+        tracer.maybe(|tracer| transfer(tracer, given, &["cp", option, "--"]));
+    }
 }
 
 /// `Move-Item` and `Rename-Item`, which only overwrite when they are forced.
