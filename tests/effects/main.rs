@@ -14,6 +14,7 @@ mod git_commands;
 mod holes;
 mod inline_code;
 mod not_knowing;
+mod output_folders;
 mod powershell;
 mod rare_programs;
 mod services;

@@ -4,11 +4,14 @@
 pub mod addendum;
 mod change;
 mod describe;
+mod file_kinds;
 mod file_sets;
 pub mod git;
 pub mod json;
 mod loss;
 mod machine;
+mod originals;
+mod output_folder;
 mod protected;
 pub mod regenerable;
 pub mod reviews;

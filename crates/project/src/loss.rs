@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use platform::paths::{self, Unseen, Visit, below, name};
 
+use crate::file_kinds::{is_compiled, is_throwaway};
 use crate::git::{FileState, Repo, Status};
+use crate::output_folder::{OutputFolder, is_marked_as_cache};
 use crate::regenerable::{
     is_cache_folder, is_home_cache, is_in_cache, is_output_folder, is_output_if_ignored,
-    is_throwaway_file,
 };
 use crate::{Machine, Place};
 
@@ -30,7 +31,7 @@ pub(crate) const BUILD_FILES: [&str; 12] = [
 
 /// What git says of files that it does not hold.
 #[derive(Clone, Copy, PartialEq)]
-enum Listed {
+pub(crate) enum Listed {
     /// It is told to ignore them, so more of them are taken for output.
     AsIgnored,
     /// They are untracked, or there is no git to ask.
@@ -104,6 +105,22 @@ impl Machine {
         }
     }
 
+    /// Adds what cloning a repository again would not bring back.
+    pub(crate) fn unsaved_in_clone(&self, repo: &Repo, unsaved: &mut Vec<PathBuf>) {
+        let finds_none = |revisions: &[&str]| {
+            let commits = repo.lines(&[&["rev-list", "-1"], revisions].concat());
+            commits.is_ok_and(|commits| commits.is_empty())
+        };
+        // A clone of one tag has no remote branch to hold its commit.
+        let is_pushed = finds_none(&["--branches", "--glob=refs/stash*", "--not", "--remotes"])
+            && finds_none(&["HEAD", "--not", "--remotes", "--tags"]);
+
+        match repo.status() {
+            Ok(status) if is_pushed => self.unsaved_by_status(status, &repo.root, unsaved),
+            _ => self.unsaved_in_repo(repo, &repo.root, unsaved),
+        }
+    }
+
     fn unsaved_by_status(&self, status: &Status, path: &Path, unsaved: &mut Vec<PathBuf>) {
         for (entry, state) in status.touching(path) {
             let target = if paths::is_within(path, entry) {
@@ -114,7 +131,7 @@ impl Machine {
             let base = entry.parent().unwrap_or(entry);
             match state {
                 FileState::Changed { .. } => {
-                    if !is_throwaway_file(name(target)) && target.is_file() {
+                    if !is_throwaway(target) && target.is_file() {
                         unsaved.push(target.to_path_buf());
                     }
                 }
@@ -124,7 +141,8 @@ impl Machine {
         }
     }
 
-    /// Whether a build made this folder. Its name is not enough: it must lie where a build would put it.
+    /// Whether a folder is named like output, and lies where a build would put it. It may hold work all the
+    /// same, which [`Self::unsaved`] finds.
     pub fn is_output(&self, folder: &Path) -> bool {
         let is_beside_build = |parent: &Path| {
             (parent == self.project() && parent != self.real_home())
@@ -143,8 +161,8 @@ impl Machine {
             Err(_) => return unsaved.push(path.to_path_buf()),
         };
         let is_history = kind.is_dir() && name(path) == ".git";
-        if !is_history && self.is_in_output(base, path, listed) {
-            return;
+        if !is_history && let Some(output) = self.output_around(base, path, listed) {
+            return self.collect_in_output(output, path, kind, listed, unsaved);
         }
 
         let mut visit = |entry: &Path, kind: fs::FileType| {
@@ -157,6 +175,7 @@ impl Machine {
                 unsaved.push(entry.to_path_buf());
                 Visit::SkipFolder
             } else if self.is_output(entry) || is_marked_as_cache(entry) {
+                self.collect_in_output(entry, entry, kind, listed, unsaved);
                 Visit::SkipFolder
             } else {
                 Visit::Continue
@@ -173,8 +192,22 @@ impl Machine {
         }
     }
 
-    /// Whether some folder below `base` is output, and is the path or holds it.
-    fn is_in_output(&self, base: &Path, path: &Path, listed: Listed) -> bool {
+    /// Adds the work at `path`, which is in `output`. Caches such as `node_modules` are never walked.
+    fn collect_in_output(
+        &self,
+        output: &Path,
+        path: &Path,
+        kind: fs::FileType,
+        listed: Listed,
+        unsaved: &mut Vec<PathBuf>,
+    ) {
+        if !is_cache_folder(name(output)) {
+            OutputFolder::new(self, output, listed).collect(path, kind, unsaved);
+        }
+    }
+
+    /// The outermost folder below `base` that looks like output, and is the path or holds it.
+    fn output_around<'a>(&self, base: &Path, path: &'a Path, listed: Listed) -> Option<&'a Path> {
         let folder = if path.is_dir() {
             path
         } else {
@@ -183,10 +216,11 @@ impl Machine {
         folder
             .ancestors()
             .take_while(|above| *above != base && above.starts_with(base))
-            .any(|above| {
+            .filter(|above| {
                 let is_ignored = listed == Listed::AsIgnored && above.parent() == Some(base);
                 self.is_output(above) || (is_ignored && is_output_if_ignored(name(above)))
             })
+            .last()
     }
 }
 
@@ -204,16 +238,9 @@ fn is_git_leftover(name: &str) -> bool {
     name.ends_with(".lock") || name.ends_with("MSG") || name == "gc.log"
 }
 
-/// Virtual environments and caches mark themselves, whatever they are called.
-fn is_marked_as_cache(folder: &Path) -> bool {
-    ["pyvenv.cfg", "CACHEDIR.TAG"]
-        .iter()
-        .any(|marker| folder.join(marker).exists())
-}
-
 /// Whether somebody would miss the file. One whose size cannot be told may hold anything.
-fn holds_work(file: &Path, listed: Listed) -> bool {
-    if is_throwaway_file(name(file)) {
+pub(crate) fn holds_work(file: &Path, listed: Listed) -> bool {
+    if is_throwaway(file) {
         return false;
     }
 
@@ -231,10 +258,4 @@ fn has_dotnet_project(folder: &Path) -> bool {
         .flatten()
         .flatten()
         .any(|entry| name(&entry.path()).ends_with("proj"))
-}
-
-/// An ELF or Mach-O program, as `go build` leaves beside the source.
-fn is_compiled(path: &Path) -> bool {
-    platform::text::head(path, 4)
-        .is_ok_and(|magic| magic == b"\x7fELF" || magic == b"\xcf\xfa\xed\xfe")
 }

@@ -11,6 +11,7 @@ use platform::Environment;
 use platform::paths::{self, below, is_within, resolve};
 
 use crate::git::Repo;
+use crate::originals::Originals;
 use crate::protected::Anchor;
 use crate::secret_files::Known;
 use crate::{AgentFiles, User};
@@ -49,6 +50,8 @@ pub struct Machine {
     real_home: OnceCell<PathBuf>,
     projects: OnceCell<Vec<PathBuf>>,
     repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
+    /// For each folder that holds output, the files that it may have been made from.
+    pub(crate) originals: RefCell<BTreeMap<PathBuf, Rc<Originals>>>,
     pub(crate) last_folder: RefCell<(PathBuf, PathBuf)>,
     pub(crate) existing_secrets: OnceCell<Vec<Known>>,
     pub(crate) anchors: OnceCell<Vec<Anchor>>,
@@ -65,6 +68,7 @@ impl Machine {
             real_home: OnceCell::new(),
             projects: OnceCell::new(),
             repos: RefCell::default(),
+            originals: RefCell::default(),
             last_folder: RefCell::default(),
             existing_secrets: OnceCell::new(),
             anchors: OnceCell::new(),

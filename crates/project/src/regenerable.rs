@@ -4,6 +4,9 @@ use std::path::Path;
 
 use platform::paths;
 
+use crate::file_kinds::{Kind, has_two_meanings, kind_of};
+use crate::secret_files::may_be_secret_by_name;
+
 /// Folders that never hold anyone's own work.
 const CACHES: &[&str] = &[
     "node_modules",
@@ -204,6 +207,30 @@ pub fn is_named_like_output(relative: &Path) -> bool {
         || relative
             .iter()
             .any(|part| part.to_str().is_some_and(is_output_folder))
+}
+
+/// Whether a file that is already gone was build output, a cache, a log or a lockfile, going by its path in
+/// the project. False wherever that would take a look at it: for databases, secret files, uploads and model
+/// weights, and for pictures, documents and source code in an output folder.
+pub fn is_surely_output(relative: &Path) -> bool {
+    let name = paths::name(relative);
+    let has_folder = |is_wanted: fn(&str) -> bool| {
+        let mut folders = relative.iter().rev().skip(1);
+        folders.any(|part| part.to_str().is_some_and(is_wanted))
+    };
+    // Packages bring files of every kind with them.
+    if has_folder(|folder| matches!(folder, "node_modules" | "site-packages")) {
+        return true;
+    }
+
+    let kind = kind_of(relative);
+    if kind == Kind::Data || may_be_secret_by_name(relative) || has_folder(|part| part == ".git") {
+        return false;
+    }
+
+    has_folder(is_cache_folder)
+        || (is_throwaway_file(name) && !has_two_meanings(name))
+        || (has_folder(is_output_folder) && matches!(kind, Kind::Product | Kind::Other))
 }
 
 /// Whether a path relative to home is in a package manager's downloads.

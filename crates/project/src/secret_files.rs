@@ -285,6 +285,19 @@ impl Machine {
     }
 }
 
+/// Whether a file at this relative path could have held credentials, where it cannot be looked at.
+pub(crate) fn may_be_secret_by_name(relative: &Path) -> bool {
+    let folded = paths::folded(relative);
+    let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+
+    let is_in_secrets = folder
+        .split('/')
+        .any(|part| matches!(part, "secrets" | ".secrets"));
+    !CODE.contains(&extension)
+        && (has_secret_name(folder, name, extension) || MAYBE.contains(&extension) || is_in_secrets)
+}
+
 /// Whether the name alone settles it. All three are in lower case.
 fn has_secret_name(folder: &str, name: &str, extension: &str) -> bool {
     let is_env = name == ".env"
