@@ -70,10 +70,10 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     } else {
         format!("{} failed.", count(restored.failures.len(), "item"))
     };
-    say!(
-        "{failed} To take this back, run `handhold undo {}`.",
-        restored.undo_id
-    );
+    match &restored.undo_id {
+        Some(id) => say!("{failed} To take this back, run `handhold undo {id}`."),
+        None => say!("{failed}"),
+    }
     Ok(u8::from(!restored.failures.is_empty()))
 }
 
@@ -153,7 +153,7 @@ fn choose<'a>(
             only.is_empty() || only.iter().any(|path| item.path().starts_with(path))
         });
         is_known |= !items.is_empty();
-        let items = Snapshots::differences(machine, items);
+        let items = snapshots.differences(machine, header, items);
         if items.is_empty() {
             continue;
         }

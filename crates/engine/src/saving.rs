@@ -33,9 +33,28 @@ impl Attempt<'_> {
             targets: &targets,
             limits: Some(&config.undo),
         };
-        match Snapshots::of(machine).save(&request) {
-            Ok(header) => record.snapshot = header.id,
+        let saved = match Snapshots::of(machine).save_what_fits(&request) {
+            Ok(saved) => saved,
             Err(error) => return format!("This cannot be undone, because {error}."),
+        };
+        record.snapshot = saved.header.id;
+
+        if let Some((first, error)) = saved.left_out.first() {
+            let paths: Vec<_> = saved.left_out.iter().map(|(path, _)| path).collect();
+            let which = match paths.len() {
+                1 => "that".to_owned(),
+                _ => machine.display(first),
+            };
+            let rest = if is_partial {
+                "Of the rest, only the files and git work known now were saved"
+            } else {
+                "The rest has been saved"
+            };
+            return format!(
+                "The loss of {} cannot be undone: {which} was left out because {error}. {rest} for \
+                 `handhold undo`.",
+                machine.name_files(&paths)
+            );
         }
 
         let words = if is_partial {

@@ -25,7 +25,7 @@ pub use losses::{is_beyond_reach, targets};
 use manifest::VERSION;
 pub use manifest::{Header, Item, SavedPath};
 pub use restore::Restored;
-pub use save::{Request, SaveError, Target};
+pub use save::{Request, SaveError, Saved, Target};
 
 /// The snapshots in a user's store.
 pub struct Snapshots {

@@ -7,6 +7,7 @@ use platform::paths;
 use project::Machine;
 
 use crate::Target;
+use crate::save::companions::with_ending;
 
 /// All that the steps may destroy on this machine, less temp files and build output.
 pub fn targets(machine: &Machine, steps: &[Step]) -> Vec<Target> {
@@ -53,11 +54,7 @@ fn deleted(machine: &Machine, path: &Path) -> Option<Target> {
 
 /// A journal that appears later must go again, or SQLite would apply it to the restored file.
 fn database(file: &Path) -> [Target; 4] {
-    ["", "-wal", "-shm", "-journal"].map(|suffix| {
-        let mut name = file.as_os_str().to_owned();
-        name.push(suffix);
-        Target::Entry(name.into())
-    })
+    ["", "-wal", "-shm", "-journal"].map(|ending| Target::Entry(with_ending(file, ending)))
 }
 
 fn in_git(repo: &Path, change: &GitChange) -> Vec<Target> {

@@ -26,6 +26,9 @@ pub struct Header {
     pub bytes: u64,
 }
 
+/// How [`Header::before`] starts in a snapshot that an undo took of what it replaced.
+pub(crate) const BEFORE_UNDO: &str = "handhold undo ";
+
 /// A path in a manifest: text if it is UTF-8, and otherwise its bytes.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(from = "Spelling", into = "Spelling")]

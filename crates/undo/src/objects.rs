@@ -64,7 +64,8 @@ impl Snapshots {
 
         // The copy is hashed, since the original may change meanwhile.
         let copy = self.scratch_path();
-        reflink_copy::reflink_or_copy(path, &copy)?;
+        // Half a copy would take the room that other files need.
+        reflink_copy::reflink_or_copy(path, &copy).inspect_err(|_| drop(fs::remove_file(&copy)))?;
         self.adopt(&copy)
     }
 

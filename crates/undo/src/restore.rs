@@ -1,5 +1,9 @@
 //! Puts a snapshot's items back, after saving whatever they replace.
 
+mod scratch;
+mod together;
+
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,13 +12,18 @@ use std::time::{Duration, UNIX_EPOCH};
 use platform::{files, paths};
 use project::Machine;
 
+use self::scratch::Scratch;
+use self::together::{is_in_git, keep_live_worktrees};
+use crate::manifest::BEFORE_UNDO;
 use crate::objects::hash_of;
+use crate::restore_git::moves_branch;
+use crate::save::companions::database_of;
 use crate::{Header, Item, Request, SaveError, Snapshots, Target};
 
 /// What came of an undo. One item that fails does not stop the others.
 pub struct Restored {
-    /// The snapshot that takes this undo back.
-    pub undo_id: String,
+    /// The snapshot that takes this undo back. `None` if there is nothing for one to hold, or no room for it.
+    pub undo_id: Option<String>,
     /// What the person should know, such as a branch that came back under another name.
     pub remarks: Vec<String>,
     /// The items that did not come back.
@@ -24,10 +33,17 @@ pub struct Restored {
 impl Snapshots {
     /// The items that the machine does not match. A database comes back with its journal, even if it
     /// looks unchanged, since a program that has it open would write the journal into it later.
-    pub fn differences(machine: &Machine, items: Vec<Item>) -> Vec<Item> {
+    pub fn differences(
+        &self,
+        machine: &Machine,
+        header: &Header,
+        mut items: Vec<Item>,
+    ) -> Vec<Item> {
+        self.add_saved_journals(header, &mut items);
+        keep_live_worktrees(&mut items);
         let (current, mut different): (Vec<Item>, Vec<Item>) = items
             .into_iter()
-            .partition(|item| Self::is_current(machine, item));
+            .partition(|item| Self::is_current(machine, header, item));
 
         let databases: Vec<PathBuf> = different
             .iter()
@@ -43,7 +59,7 @@ impl Snapshots {
     }
 
     /// False also if the item cannot be looked at, so that it is offered for restoring.
-    fn is_current(machine: &Machine, item: &Item) -> bool {
+    fn is_current(machine: &Machine, header: &Header, item: &Item) -> bool {
         let found = fs::symlink_metadata(item.path()).ok();
         match item {
             Item::File {
@@ -64,11 +80,12 @@ impl Snapshots {
                 fs::read_link(&path.0).is_ok_and(|current| current == target.0)
             }
             Item::Absent { .. } => found.is_none(),
-            _ => Self::is_current_in_git(machine, item),
+            _ => Self::is_current_in_git(machine, header, item),
         }
     }
 
     /// Each file is swapped in whole, so a kill leaves it old or new, and running again finishes the job.
+    /// If what would be replaced cannot be saved, only the items that replace nothing come back.
     pub fn restore(
         &self,
         machine: &Machine,
@@ -76,36 +93,35 @@ impl Snapshots {
         items: &[Item],
         mut progress: impl FnMut(),
     ) -> Result<Restored, SaveError> {
-        let targets: Vec<Target> = items.iter().filter_map(replaced_by).collect();
-        let undo = self.save(&Request {
-            machine,
-            before: &format!("handhold undo {}", header.id),
-            targets: &targets,
-            limits: None,
-        })?;
-        self.confirm(&undo.id)?;
-
-        let _lock = self.store.lock("snapshots")?;
-        // Branches move first, since that changes files. Folders come before, and go after, their content.
-        let mut ordered: Vec<&Item> = items.iter().collect();
-        ordered.sort_by_key(|item| match item {
-            Item::Ref { .. } | Item::Stash { .. } => (0, 0),
-            Item::Absent { path } => (1, usize::MAX - path.0.iter().count()),
-            Item::Staged { .. } => (3, 0),
-            _ => (2, item.path().iter().count()),
-        });
-
+        let all = self.items(header)?;
+        let mut items = self.with_companions(header, items, &all);
         let mut restored = Restored {
-            undo_id: undo.id,
+            undo_id: None,
             remarks: Vec::new(),
             failures: Vec::new(),
         };
+        match self.save_replaced(machine, header, &items) {
+            Ok(id) => restored.undo_id = id,
+            Err(error) => restored.failures = hold_back_replacements(machine, &mut items, &error),
+        }
+
+        // The lock only keeps pruning away. Content is checked before use, so a read-only store does without.
+        let _lock = self.store.lock("snapshots").ok();
+        let folders: BTreeSet<&Path> = all.iter().filter_map(|item| item.path().parent()).collect();
+        for folder in folders {
+            if paths::resolve(folder) == folder {
+                Scratch::clear(folder);
+            }
+        }
+
+        let mut ordered: Vec<&Item> = items.iter().collect();
+        ordered.sort_by_cached_key(|item| (turn_of(item), item.path().parent()));
+        let mut scratch = None;
         for item in &ordered {
-            let result = match item {
-                Item::Staged { .. } | Item::Ref { .. } | Item::Stash { .. } => {
-                    self.restore_in_git(machine, item)
-                }
-                _ => self.restore_on_disk(item).map(|()| None),
+            let result = if is_in_git(item) {
+                self.restore_in_git(machine, item, &items)
+            } else {
+                self.restore_on_disk(item, &mut scratch).map(|()| None)
             };
             match result {
                 Ok(remark) => restored.remarks.extend(remark),
@@ -113,6 +129,7 @@ impl Snapshots {
             }
             progress();
         }
+        drop(scratch);
 
         if items
             .iter()
@@ -135,7 +152,33 @@ impl Snapshots {
         Ok(restored)
     }
 
-    fn restore_on_disk(&self, item: &Item) -> io::Result<()> {
+    /// Saves what the items would replace. Gives the snapshot's id, unless there was nothing to save.
+    fn save_replaced(
+        &self,
+        machine: &Machine,
+        header: &Header,
+        items: &[Item],
+    ) -> Result<Option<String>, SaveError> {
+        let targets: Vec<Target> = items
+            .iter()
+            .flat_map(|item| replaced_by(machine, item))
+            .collect();
+        if targets.is_empty() {
+            return Ok(None);
+        }
+
+        let undo = self.save(&Request {
+            machine,
+            before: &format!("{BEFORE_UNDO}{}", header.id),
+            targets: &targets,
+            limits: None,
+        })?;
+        self.confirm(&undo.id)?;
+        Ok(Some(undo.id))
+    }
+
+    /// `scratch` is kept from one file to the next in the same folder.
+    fn restore_on_disk(&self, item: &Item, scratch: &mut Option<Scratch>) -> io::Result<()> {
         let path = item.path();
         let folder = path.parent().unwrap_or(path);
         if paths::resolve(folder) != folder {
@@ -148,7 +191,11 @@ impl Snapshots {
         match item {
             // Anything that was added to a folder since then keeps it alive.
             Item::Absent { .. } if is_folder == Some(true) => fs::remove_dir(path).or(Ok(())),
-            Item::Absent { .. } => fs::remove_file(path),
+            Item::Absent { .. } => match fs::remove_file(path) {
+                // Moving a branch may have removed it already.
+                Err(error) if files::is_absent(&error) => Ok(()),
+                removed => removed,
+            },
             Item::Folder { .. } if is_folder == Some(true) => Ok(()),
             Item::Folder { .. } => {
                 if is_folder.is_some() {
@@ -164,12 +211,14 @@ impl Snapshots {
                 }
                 fs::create_dir_all(folder)?;
 
-                // One name for each folder, so that the next run clears what a killed one left.
-                let scratch = folder.join(".handhold-restoring");
-                _ = fs::remove_file(&scratch);
-                self.materialise(item, &scratch)
-                    .and_then(|()| fs::rename(&scratch, path))
-                    .inspect_err(|_| drop(fs::remove_file(&scratch)))
+                let usable = match scratch.take().filter(|last| last.parent == folder) {
+                    Some(usable) => usable,
+                    None => Scratch::create(folder)?,
+                };
+                let part = scratch.insert(usable).part();
+                self.materialise(item, &part)
+                    .and_then(|()| fs::rename(&part, path))
+                    .inspect_err(|_| drop(fs::remove_file(&part)))
             }
         }
     }
@@ -193,25 +242,72 @@ impl Snapshots {
     }
 }
 
-/// What restoring the item would overwrite, and so has to be saved first.
-fn replaced_by(item: &Item) -> Option<Target> {
+/// When an item is restored, lowest first.
+fn turn_of(item: &Item) -> (u8, usize) {
+    let depth = item.path().iter().count();
+    // Were a secret there without the list that ignores it, a kill would leave it for `git add`.
+    let is_ignore_list =
+        item.path().ends_with(".gitignore") || item.path().ends_with("info/exclude");
+
     match item {
-        Item::Staged { repo, path, .. } => Some(Target::Staged {
-            repo: repo.0.clone(),
-            files: vec![path.0.clone()],
-        }),
-        Item::Ref { repo, name, .. } => Some(Target::Ref {
-            repo: repo.0.clone(),
-            name: name.clone(),
-        }),
-        Item::Stash { .. } => None,
+        // Moving a branch changes files.
+        Item::Ref { .. } | Item::Stash { .. } => (0, 0),
+        // Folders go after their content, and come before it.
+        Item::Absent { .. } => (1, usize::MAX - 2 * depth + usize::from(is_ignore_list)),
+        Item::Folder { .. } => (2, depth),
+        Item::Staged { .. } => (5, 0),
+        _ if is_ignore_list => (3, depth),
+        _ => (4, depth),
+    }
+}
+
+/// Takes out the items that would replace something, which `error` kept from being saved, as failures.
+fn hold_back_replacements(
+    machine: &Machine,
+    items: &mut Vec<Item>,
+    error: &SaveError,
+) -> Vec<(PathBuf, io::Error)> {
+    let replaces = |item: &&Item| match item {
+        Item::Folder { path, .. } if path.0.is_dir() && !path.0.is_symlink() => false,
+        _ if is_in_git(item) => !replaced_by(machine, item).is_empty(),
+        _ => !fs::symlink_metadata(item.path()).is_err_and(|error| files::is_absent(&error)),
+    };
+    // A database comes back with its journals or not at all.
+    let key = |item: &Item| (is_in_git(item), database_of(item.path()).to_path_buf());
+    let held: BTreeSet<_> = items.iter().filter(replaces).map(key).collect();
+
+    let reason = format!("what is there now would be lost, because {error}");
+    items
+        .extract_if(.., |item| held.contains(&key(item)))
+        .map(|item| (item.path().to_path_buf(), io::Error::other(reason.clone())))
+        .collect()
+}
+
+/// What restoring the item would overwrite, and so has to be saved first.
+fn replaced_by(machine: &Machine, item: &Item) -> Vec<Target> {
+    let staged = |repo: &Path, path: &Path| Target::Staged {
+        repo: repo.to_path_buf(),
+        files: vec![path.to_path_buf()],
+    };
+
+    match item {
+        Item::Staged { repo, path, .. } => vec![staged(&repo.0, &path.0)],
+        // Moving the branch that is checked out also resets the index.
+        Item::Ref { repo, name, .. } if moves_branch(machine, item) => vec![
+            Target::Ref {
+                repo: repo.0.clone(),
+                name: name.clone(),
+            },
+            staged(&repo.0, &repo.0),
+        ],
+        Item::Ref { .. } | Item::Stash { .. } => Vec::new(),
         // Below a symlink that has appeared, the path is somebody else's file.
-        _ if paths::resolve_entry(item.path()) != item.path() => None,
+        _ if paths::resolve_entry(item.path()) != item.path() => Vec::new(),
         Item::File { path, .. } | Item::Symlink { path, .. }
             if path.0.is_dir() && !path.0.is_symlink() =>
         {
-            None
+            Vec::new()
         }
-        _ => Some(Target::Entry(item.path().to_path_buf())),
+        _ => vec![Target::Entry(item.path().to_path_buf())],
     }
 }

@@ -7,11 +7,12 @@ use project::Machine;
 use project::git::{Repo, output};
 
 use crate::git::checked;
-use crate::{Item, SavedPath, Snapshots};
+use crate::manifest::BEFORE_UNDO;
+use crate::{Header, Item, SavedPath, Snapshots};
 
 impl Snapshots {
     /// False also if git cannot say, so that the item is offered for restoring.
-    pub(crate) fn is_current_in_git(machine: &Machine, item: &Item) -> bool {
+    pub(crate) fn is_current_in_git(machine: &Machine, header: &Header, item: &Item) -> bool {
         let git = |repo: &SavedPath| Repo::new(&repo.0, &machine.user);
         match item {
             Item::Staged {
@@ -27,9 +28,17 @@ impl Snapshots {
             }
             Item::Ref {
                 repo, name, commit, ..
-            } => git(repo)
-                .text(&["merge-base", "--is-ancestor", commit, name])
-                .is_ok(),
+            } => {
+                let git = git(repo);
+                // An undo moves a branch forward, so taking it back has more to do than keep the commit.
+                let is_on_branch = if header.before.starts_with(BEFORE_UNDO) {
+                    git.commit(name)
+                        .is_ok_and(|tip| tip.as_ref() == Some(commit))
+                } else {
+                    is_ancestor(&git, commit, name)
+                };
+                is_on_branch || is_ancestor(&git, commit, &spare_branch(name, commit))
+            }
             Item::Stash { repo, commit, .. } => git(repo)
                 .stashes()
                 .is_ok_and(|stashes| stashes.iter().any(|(id, _)| id == commit)),
@@ -37,11 +46,13 @@ impl Snapshots {
         }
     }
 
-    /// Returns a remark if the item came back under another name.
+    /// Returns a remark if the item came back under another name. `all` are the items that come back with it,
+    /// and whatever they replace has been saved.
     pub(crate) fn restore_in_git(
         &self,
         machine: &Machine,
         item: &Item,
+        all: &[Item],
     ) -> io::Result<Option<String>> {
         let (Item::Staged { repo, object, .. }
         | Item::Ref { repo, object, .. }
@@ -87,39 +98,130 @@ impl Snapshots {
             }
             Item::Ref { name, commit, .. } => {
                 unpack(content)?;
-                restore_ref(&git, name, commit)
+                restore_ref(&git, name, commit, all)
             }
             _ => Ok(None),
         }
     }
 }
 
-/// Moves a branch back. Where that cannot be done, the commit gets a new branch, which the remark names.
-fn restore_ref(git: &Repo, name: &str, commit: &str) -> io::Result<Option<String>> {
-    let branch = name
-        .trim_start_matches("refs/heads/")
-        .trim_start_matches("refs/remotes/");
-    let point_at_commit = |branch: &str| git.text(&["branch", "-f", "--", branch, commit]);
+/// False also if git cannot say.
+fn is_ancestor(git: &Repo, older: &str, newer: &str) -> bool {
+    git.text(&["merge-base", "--is-ancestor", older, newer])
+        .is_ok()
+}
 
-    // `reset --keep` and `branch -f` both refuse where they would lose or disturb anything.
-    let is_checked_out = git.branch()?.as_deref() == Some(branch);
-    let moved = if !name.starts_with("refs/heads/") {
+fn short_name(name: &str) -> &str {
+    name.trim_start_matches("refs/heads/")
+        .trim_start_matches("refs/remotes/")
+}
+
+/// The branch for a commit that cannot have its own back.
+fn spare_branch(name: &str, commit: &str) -> String {
+    let branch = short_name(name).replace('/', "-");
+    format!("{branch}-recovered-{}", &commit[..7.min(commit.len())])
+}
+
+/// Whether restoring the item may move a branch that exists. True if git cannot say.
+pub(crate) fn moves_branch(machine: &Machine, item: &Item) -> bool {
+    let Item::Ref {
+        repo, name, commit, ..
+    } = item
+    else {
+        return false;
+    };
+    let git = Repo::new(&repo.0, &machine.user);
+
+    // A commit that git has thrown away cannot be compared until it has been unpacked.
+    let is_known = matches!(git.commit(commit), Ok(Some(_)));
+    name.starts_with("refs/heads/")
+        && !matches!(git.commit(name), Ok(None))
+        && (!is_known || has_no_newer_commits(&git, name, commit))
+}
+
+/// Whether pointing the branch at the commit takes nothing newer off it. False if git cannot say.
+fn has_no_newer_commits(git: &Repo, name: &str, commit: &str) -> bool {
+    // The branch's last move was a reset away from that commit, so nothing has been added since.
+    let is_just_reset = || {
+        let moves = git.lines(&[
+            "log",
+            "-g",
+            "-2",
+            "--no-show-signature",
+            "--format=%H %gs",
+            name,
+            "--",
+        ]);
+        matches!(moves.as_deref(), Ok([last, before]) if before.starts_with(commit)
+            && matches!(last.split(' ').nth(1), Some("reset:" | "branch:")))
+    };
+
+    matches!(git.commit(name), Ok(None)) || is_ancestor(git, name, commit) || is_just_reset()
+}
+
+/// Moves a branch back. Where that cannot be done, the commit gets a new branch, which the remark names.
+fn restore_ref(git: &Repo, name: &str, commit: &str, all: &[Item]) -> io::Result<Option<String>> {
+    let branch = short_name(name);
+    let is_local = name.starts_with("refs/heads/");
+    let may_move = is_local && has_no_newer_commits(git, name, commit);
+
+    // `reset --keep` and `branch -f` both refuse where they would disturb uncommitted work.
+    let moved = if !may_move {
         false
-    } else if is_checked_out {
-        let mut reset = git.command_without_filters()?;
-        checked(reset.args(["reset", "-q", "--keep", commit])).is_ok()
+    } else if git.branch()?.as_deref() == Some(branch) {
+        reset_keeping_changes(git, commit, all).is_ok()
     } else {
-        point_at_commit(branch).is_ok()
+        git.text(&["branch", "-f", "--", branch, commit]).is_ok()
     };
     if moved {
         return Ok(None);
     }
 
-    let spare = format!(
-        "{}-recovered-{}",
-        branch.replace('/', "-"),
-        &commit[..7.min(commit.len())]
-    );
-    point_at_commit(&spare)?;
-    Ok(Some(format!("{branch} is back as the branch {spare}")))
+    let spare = spare_branch(name, commit);
+    if !is_ancestor(git, commit, &spare) {
+        git.text(&["branch", "--", &spare, commit])?;
+    }
+    Ok(Some(if is_local && !may_move {
+        format!(
+            "{branch} has newer commits, so it stays as it is. What it held before is on the branch {spare}."
+        )
+    } else {
+        format!("{branch} is back as the branch {spare}")
+    }))
+}
+
+/// Moves the branch that is checked out. Changes to the files among `all` do not hold it up: they are saved,
+/// and about to be replaced.
+fn reset_keeping_changes(git: &Repo, commit: &str, all: &[Item]) -> io::Result<()> {
+    let reset = || {
+        checked(
+            git.command_without_filters()?
+                .args(["reset", "-q", "--keep", commit]),
+        )
+    };
+    if reset().is_ok() {
+        return Ok(());
+    }
+
+    let differing = [
+        "diff",
+        "--name-only",
+        "-z",
+        "--no-renames",
+        "--diff-filter=DMT",
+        "HEAD",
+        commit,
+        "--",
+    ];
+    let mut in_the_way = git.files(&differing)?;
+    in_the_way.retain(|file| {
+        let is_saved = |item: &Item| matches!(item, Item::File { path, .. } | Item::Absent { path } if path.0 == *file);
+        file.is_file() && all.iter().any(is_saved)
+    });
+    if !in_the_way.is_empty() {
+        let mut checkout = git.command_without_filters()?;
+        checkout.args(["--literal-pathspecs", "checkout", "-q", "HEAD", "--"]);
+        checked(checkout.args(in_the_way))?;
+    }
+    reset().map(drop)
 }

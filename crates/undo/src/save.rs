@@ -1,6 +1,8 @@
 //! Takes a snapshot.
 
-use std::collections::BTreeSet;
+pub(crate) mod companions;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
@@ -12,6 +14,7 @@ use platform::{files, parallel, paths};
 use project::{Machine, regenerable};
 use store::config::Undo;
 
+use self::companions::{database_files, database_of, worktree_record};
 use crate::{Header, Item, SavedPath, Snapshots, VERSION};
 
 /// Something to be saved. Paths are resolved.
@@ -70,6 +73,21 @@ pub enum SaveError {
     Failed(#[from] io::Error),
 }
 
+/// A snapshot that may hold only some of what was asked for.
+pub struct Saved {
+    /// Names the snapshot.
+    pub header: Header,
+    /// The files, folders and repositories that it lacks, each with the reason.
+    pub left_out: Vec<(PathBuf, SaveError)>,
+}
+
+/// What to do about a target that cannot be saved.
+#[derive(Clone, Copy, PartialEq)]
+enum Gaps {
+    Fail,
+    LeaveOut,
+}
+
 /// The limits of one snapshot, and when its time started.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -99,18 +117,25 @@ impl Budget {
     }
 }
 
-/// What is on the disk, listed before anything is copied so that a loss that is too big fails early.
+/// What is on the disk, listed before anything is copied so that what is too big is never read.
 struct Listing<'a> {
     machine: &'a Machine,
     budget: Budget,
     items: Vec<Item>,
     seen: BTreeSet<OsString>,
-    bytes: u64,
+    left_out: Vec<(PathBuf, SaveError)>,
 }
 
 impl Listing<'_> {
-    /// Adds one entry, without its content so far. Returns whether it is a folder.
-    fn add(&mut self, path: &Path) -> Result<bool, SaveError> {
+    /// Adds one entry, without its content so far. Returns whether it is a folder that is new to the list.
+    fn add(&mut self, path: &Path) -> bool {
+        self.try_add(path).unwrap_or_else(|error| {
+            self.left_out.push((path.to_path_buf(), error.into()));
+            false
+        })
+    }
+
+    fn try_add(&mut self, path: &Path) -> io::Result<bool> {
         if !self.seen.insert(path.as_os_str().to_owned()) {
             return Ok(false);
         }
@@ -118,7 +143,7 @@ impl Listing<'_> {
         let saved = SavedPath(path.to_path_buf());
         let item = match fs::symlink_metadata(path) {
             Err(error) if files::is_absent(&error) => Item::Absent { path: saved },
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(error),
             Ok(found) if found.is_symlink() => Item::Symlink {
                 path: saved,
                 target: SavedPath(fs::read_link(path)?),
@@ -127,41 +152,86 @@ impl Listing<'_> {
                 path: saved,
                 mode: files::mode_of(&found),
             },
-            Ok(found) if found.is_file() => {
-                self.bytes += found.len();
-                Item::File {
-                    path: saved,
-                    object: String::new(),
-                    mode: files::mode_of(&found),
-                    size: found.len(),
-                    modified: Timestamp::try_from(found.modified()?)
-                        .map_or(0, Timestamp::as_second),
-                }
-            }
+            Ok(found) if found.is_file() => Item::File {
+                path: saved,
+                object: String::new(),
+                mode: files::mode_of(&found),
+                size: found.len(),
+                modified: Timestamp::try_from(found.modified()?).map_or(0, Timestamp::as_second),
+            },
             Ok(_) => return Ok(false),
         };
 
         let is_folder = matches!(item, Item::Folder { .. });
         self.items.push(item);
-        self.budget.check(self.bytes)?;
         Ok(is_folder)
     }
 
+    /// Fails only when the time is up.
     fn add_tree(&mut self, root: &Path) -> Result<(), SaveError> {
         if !paths::exists(root) {
             return Ok(());
         }
 
+        for file in database_files(root) {
+            self.add(&file);
+        }
+
         let mut pending = vec![root.to_path_buf()];
         while let Some(path) = pending.pop() {
+            self.budget.check(0)?;
             if path != root && self.is_only_output(&path) {
                 continue;
             }
-            if self.add(&path)? {
-                for entry in fs::read_dir(&path)? {
-                    pending.push(entry?.path());
+
+            pending.extend(worktree_record(&path, &path).filter(|record| record.is_dir()));
+            if self.add(&path) {
+                let listed = fs::read_dir(&path).and_then(|mut entries| {
+                    entries.try_for_each(|entry| entry.map(|entry| pending.push(entry.path())))
+                });
+                if let Err(error) = listed {
+                    self.left_out.push((path, error.into()));
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Leaves out the largest files until the rest fit. A database counts as one with its journals.
+    fn fit_to_budget(&mut self) {
+        let mut sizes = BTreeMap::<&Path, u64>::new();
+        for item in &self.items {
+            if let Item::File { path, size, .. } = item {
+                *sizes.entry(database_of(&path.0)).or_default() += size;
+            }
+        }
+        let mut sizes = Vec::from_iter(sizes);
+        sizes.sort_by_key(|(_, size)| *size);
+
+        let mut bytes = 0;
+        for (path, size) in sizes {
+            bytes += size;
+            if let Err(error) = self.budget.check(bytes) {
+                self.left_out.push((path.to_path_buf(), error));
+            }
+        }
+        self.drop_left_out();
+    }
+
+    /// Drops the files that were left out, and their journals or databases: half of one would come back damaged.
+    fn drop_left_out(&mut self) {
+        let missing = self.left_out.iter().map(|(path, _)| database_of(path));
+        let missing: BTreeSet<&Path> = missing.collect();
+        self.items.retain(|item| {
+            !matches!(item, Item::File { path, .. } if missing.contains(database_of(&path.0)))
+        });
+    }
+
+    /// Fails with the first reason, if there are gaps and they are not allowed or nothing else is left.
+    fn check_gaps(&mut self, gaps: Gaps) -> Result<(), SaveError> {
+        let is_empty = |item: &Item| matches!(item, Item::Folder { .. } | Item::Absent { .. });
+        if !self.left_out.is_empty() && (gaps == Gaps::Fail || self.items.iter().all(is_empty)) {
+            return Err(self.left_out.swap_remove(0).1);
         }
         Ok(())
     }
@@ -180,38 +250,46 @@ impl Listing<'_> {
 impl Snapshots {
     /// Saves all the targets or fails: no snapshot holds only some. With limits, it also prunes.
     pub fn save(&self, request: &Request) -> Result<Header, SaveError> {
+        Ok(self.save_with(request, Gaps::Fail)?.header)
+    }
+
+    /// Like [`Self::save`], but leaves out what is too big or cannot be read. Fails if that is everything.
+    pub fn save_what_fits(&self, request: &Request) -> Result<Saved, SaveError> {
+        self.save_with(request, Gaps::LeaveOut)
+    }
+
+    fn save_with(&self, request: &Request, gaps: Gaps) -> Result<Saved, SaveError> {
         let budget = Budget::starting_now(request.limits);
         let mut listing = Listing {
             machine: request.machine,
             budget,
             items: Vec::new(),
             seen: BTreeSet::new(),
-            bytes: 0,
+            left_out: Vec::new(),
         };
         for target in request.targets {
             match target {
                 Target::Tree(path) => listing.add_tree(path)?,
-                Target::Entry(path) => drop(listing.add(path)?),
+                Target::Entry(path) => _ = listing.add(path),
                 Target::Staged { .. } | Target::Ref { .. } | Target::Stash { .. } => {}
             }
         }
+        listing.fit_to_budget();
 
         files::create_private_dir(&self.objects_dir())?;
         let _lock = self.store.lock("snapshots")?;
         let last_save = self.begin_saving()?;
-        let Listing {
-            mut items, bytes, ..
-        } = listing;
-        self.copy_contents(&mut items, budget)?;
-        for target in request.targets {
-            items.extend(self.save_git(request.machine, target, budget)?);
-        }
+        self.copy_from_git(request, &mut listing);
+        self.copy_contents(&mut listing);
+        listing.check_gaps(gaps)?;
 
-        let packed: u64 = items
-            .iter()
-            .filter(|item| !matches!(item, Item::File { .. }))
-            .filter_map(|item| Some(fs::metadata(self.object_path(item.object()?)).ok()?.len()))
-            .sum();
+        let Listing {
+            items, left_out, ..
+        } = listing;
+        let size = |item: &Item| match item {
+            Item::File { size, .. } => Some(*size),
+            _ => Some(fs::metadata(self.object_path(item.object()?)).ok()?.len()),
+        };
         let header = Header {
             version: VERSION,
             id: format!("{:08x}", fastrand::u32(..)),
@@ -219,7 +297,7 @@ impl Snapshots {
             project: request.machine.project().display().to_string(),
             before: store::log::safe_text(request.before),
             items: items.len(),
-            bytes: bytes + packed,
+            bytes: items.iter().filter_map(size).sum(),
         };
         self.write_manifest(&header, &items)?;
 
@@ -227,10 +305,26 @@ impl Snapshots {
             self.prune_locked(limits, last_save)?;
         }
         self.end_saving()?;
-        Ok(header)
+        Ok(Saved { header, left_out })
     }
 
-    fn copy_contents(&self, items: &mut [Item], budget: Budget) -> Result<(), SaveError> {
+    fn copy_from_git(&self, request: &Request, listing: &mut Listing) {
+        for target in request.targets {
+            let (Target::Staged { repo, .. }
+            | Target::Ref { repo, .. }
+            | Target::Stash { repo, .. }) = target
+            else {
+                continue;
+            };
+            match self.save_git(request.machine, target, listing.budget) {
+                Ok(items) => listing.items.extend(items),
+                Err(error) => listing.left_out.push((repo.join(".git"), error)),
+            }
+        }
+    }
+
+    fn copy_contents(&self, listing: &mut Listing) {
+        let (items, budget) = (&mut listing.items, listing.budget);
         let store = |item: &Item| -> Result<String, SaveError> {
             let Item::File { path, size, .. } = item else {
                 return Ok(String::new());
@@ -242,11 +336,14 @@ impl Snapshots {
         let objects = parallel::map(items, threads, store);
 
         for (item, stored) in items.iter_mut().zip(objects) {
-            if let Item::File { object, .. } = item {
-                *object = stored?;
+            if let Item::File { path, object, .. } = item {
+                match stored {
+                    Ok(hash) => *object = hash,
+                    Err(error) => listing.left_out.push((path.0.clone(), error)),
+                }
             }
         }
-        Ok(())
+        listing.drop_left_out();
     }
 
     fn write_manifest(&self, header: &Header, items: &[Item]) -> io::Result<()> {
