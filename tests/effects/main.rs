@@ -16,6 +16,7 @@ mod holes;
 mod inline_code;
 mod loops;
 mod not_knowing;
+mod output_folders;
 mod powershell;
 mod rare_programs;
 mod services;
