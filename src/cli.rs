@@ -30,8 +30,12 @@ enum Command {
     Uninstall(uninstall::Args),
     /// Test that the guard stops harmful calls and lets harmless ones through
     Doctor(doctor::Args),
-    /// Bring back what a command deleted or overwrote
+    /// Show this project's turns: when, what was asked for, and what changed
+    History(history::Args),
+    /// Bring back what a command deleted or overwrote, or take back whole turns
     Undo(undo::Args),
+    /// Take back the latest undo
+    Redo(redo::Args),
     /// Let one refused call through, once
     Allow(allow::Args),
     /// Show what a command would do and what the guard would say, without running it
@@ -102,15 +106,16 @@ fn dispatch(command: Command, environment: &Environment) -> Result<u8> {
         Ok(Machine::new(&user(environment.clone())?, cwd.clone(), cwd))
     };
 
+    // The folder that is to be brought back may be the one that this terminal was in.
+    let or_at_home = || machine().or_else(|_| at_home(environment));
+
     match command {
         Command::Install(args) => install::run(&machine()?, args),
         Command::Uninstall(args) => uninstall::run(&machine()?, args),
         Command::Doctor(args) => doctor::run(&machine()?, args),
-        Command::Undo(args) => {
-            // The folder that is to be brought back may be the one that this terminal was in.
-            let machine = machine().or_else(|_| at_home(environment))?;
-            undo::run(&machine, args)
-        }
+        Command::History(args) => history::run(&or_at_home()?, args),
+        Command::Undo(args) => undo::run(&or_at_home()?, args),
+        Command::Redo(args) => redo::run(&or_at_home()?, args),
         Command::Allow(args) => allow::run(&machine()?, args),
         Command::Check(args) => check::run(&machine()?, args),
         Command::Rules(args) => rules::run(&machine()?, args),

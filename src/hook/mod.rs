@@ -113,6 +113,8 @@ fn answer(hook: &Hook) -> Result<Reply> {
         Event::ConfigChange(Some(file)) => {
             session::check_settings_change(machine, agent, source, file)
         }
+        Event::Prompt(words) => hook.prompt(words),
+        Event::TurnEnd => hook.turn_ended(),
         Event::SessionStart => session::start(machine, agent, source),
         Event::ConfigChange(None) | Event::Other => Reply::default(),
     })

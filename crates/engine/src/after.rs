@@ -6,6 +6,7 @@ use hosts::{Outcome, RawCall, Reply, Translated};
 use store::Mark;
 use store::log::{Ending, Record, Ruling};
 use undo::Snapshots;
+use undo::checkpoints::End;
 
 use crate::Hook;
 use crate::pending::Pending;
@@ -32,12 +33,19 @@ impl Hook<'_> {
             Ending::Ran
         };
 
-        let mut finished = match Pending::take(&self.store(), &self.payload.session, &id) {
+        let pending = Pending::take(&self.store(), &self.payload.session, &id);
+        let root = pending
+            .as_ref()
+            .and_then(|pending| pending.checkpoint.clone());
+        let mut finished = match pending {
             Some(pending) if pending.call == store::digest(self.summary_of(call)) => {
                 self.settle(pending, ending)
             }
             _ => Finished::default(),
         };
+        if let Some(root) = root {
+            self.end_checkpoint(&root.0, &id, End::Seen, &mut finished.reply);
+        }
 
         let record = Record {
             id,
@@ -90,7 +98,17 @@ impl Hook<'_> {
             let record = match known.iter().find(|record| record.id == id) {
                 Some(record) if record.outcome.is_some() => continue,
                 Some(record) => {
-                    Pending::take(&self.store(), &self.payload.session, &id);
+                    if self.has_run_unseen(&id, &mut reply) {
+                        self.log(
+                            Record {
+                                id,
+                                outcome: Some(Ending::Ran),
+                                ..Record::default()
+                            },
+                            &mut reply,
+                        );
+                        continue;
+                    }
                     if !record.snapshot.is_empty() {
                         _ = self.store().put(Mark::Refused, &record.snapshot, &true);
                     }
@@ -111,6 +129,15 @@ impl Hook<'_> {
             self.log(Record { outcome, ..record }, &mut reply);
         }
         reply
+    }
+
+    /// Whether a call for which no event came has changed what it was foreseen to.
+    fn has_run_unseen(&self, id: &str, reply: &mut Reply) -> bool {
+        let pending = Pending::take(&self.store(), &self.payload.session, id);
+        let Some(root) = pending.and_then(|pending| pending.checkpoint) else {
+            return false;
+        };
+        self.end_checkpoint(&root.0, id, End::Unseen, reply)
     }
 
     /// Empty for a call that cannot be translated, which was refused and so has nothing pending.

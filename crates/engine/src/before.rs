@@ -61,7 +61,7 @@ impl Hook<'_> {
             call,
         };
         match attempt.judge(&[]) {
-            Ok(judgement) => attempt.answer(judgement, record),
+            Ok(judgement) => attempt.answer(raw, judgement, record),
             Err(error) => attempt.offer_repair(error, record),
         }
     }
@@ -80,7 +80,12 @@ impl Attempt<'_> {
         .judge()
     }
 
-    fn answer(&self, mut judgement: Judgement, record: &mut Record) -> Result<Reply> {
+    fn answer(
+        &self,
+        raw: &RawCall,
+        mut judgement: Judgement,
+        record: &mut Record,
+    ) -> Result<Reply> {
         let mut reply = Reply::default();
         let mut pending = Pending::of(self.machine, &judgement);
         record.verdict = Some(match judgement.verdict() {
@@ -101,6 +106,11 @@ impl Attempt<'_> {
 
         for notice in &judgement.notices {
             reply.add_warning(notice);
+        }
+        if record.outcome.is_none() {
+            pending.checkpoint = self
+                .begin_checkpoint(raw, &judgement.steps, record, &mut reply)
+                .map(undo::SavedPath);
         }
         if self.hook.payload.agent.hears_only_after_a_call() {
             pending.warnings = reply.notice.clone();

@@ -1,16 +1,18 @@
 //! The way that a call takes, whichever agent sends it.
 //!
-//! Before a call: trace it, judge it, save what it would lose, log it. After one: note what the person has
-//! agreed to, and log how it ended.
+//! Before a call: trace it, judge it, take a checkpoint, log it. After one: record what has changed, note
+//! what the person has agreed to, and log how it ended.
 
 mod after;
 mod before;
+mod checkpointing;
 mod judging;
 mod lookups;
 mod pending;
 mod receipts;
 mod saving;
 mod stopping;
+mod turns;
 
 pub use after::Finished;
 use hosts::registration::Source;

@@ -21,6 +21,8 @@ pub struct Pending {
     pub call: String,
     pub approvals: Vec<Approval>,
     pub snapshot: String,
+    /// The root of the project in which a checkpoint was taken.
+    pub checkpoint: Option<undo::SavedPath>,
     /// Files whose whole content will be the agent's.
     pub made: Vec<PathBuf>,
     pub clones: Vec<PathBuf>,
@@ -81,6 +83,7 @@ impl Pending {
     /// Stores it, unless there is nothing to note. If that fails, a question is only asked again.
     pub fn keep(mut self, store: &Store, record: &Record) {
         let is_empty = self.approvals.is_empty()
+            && self.checkpoint.is_none()
             && self.made.is_empty()
             && self.clones.is_empty()
             && self.tagged_in.is_empty()

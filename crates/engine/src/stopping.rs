@@ -50,8 +50,11 @@ impl Attempt<'_> {
         match judgement.verdict() {
             Verdict::Pass => {}
             Verdict::Ask if can_ask => {
-                let question =
-                    format!("{}\n{}", judgement.reasons(), self.save(&judgement, record));
+                let question = format!(
+                    "{}\n{}",
+                    self.reasons(&judgement),
+                    self.save(&judgement, record)
+                );
                 reply.decision = Some(Decision::Ask(question.trim_end().to_owned()));
                 reply.context = format!(
                     "handhold is asking the user about this call. If they say no: {}",
@@ -63,7 +66,7 @@ impl Attempt<'_> {
                 let refusal = Refusal {
                     call: key,
                     summary: safe_text(&record.input),
-                    reason: judgement.reasons(),
+                    reason: self.reasons(&judgement),
                     rules: waived,
                 };
                 reply.decision = Some(Decision::Deny(self.refuse(&judgement, &refusal)));
@@ -72,6 +75,14 @@ impl Attempt<'_> {
             }
         }
         Ok(judgement)
+    }
+
+    /// Why the call is stopped, and for an undo what that would do.
+    fn reasons(&self, judgement: &Judgement) -> String {
+        match self.undo_plan(&judgement.steps) {
+            Some(plan) => format!("{}\n{plan}", judgement.reasons()),
+            None => judgement.reasons(),
+        }
     }
 
     /// The rules that the person has set aside for this call. A grant that cannot be read, locked or handed

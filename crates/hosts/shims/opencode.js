@@ -17,6 +17,11 @@ export async function Handhold({ directory }) {
   /** @type {Map<string, string>} */
   const notices = new Map();
   return {
+    /** @type {(chat: {sessionID: string}, message: {parts: {text?: string}[]}) => Promise<void>} */
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const prompt = parts.map((part) => part.text ?? "").join(" ");
+      await consult("opencode", { hook_event_name: "UserPromptSubmit", session_id: sessionID, cwd: directory, prompt });
+    },
     /** @type {(call: Call, output: {args: unknown}) => Promise<void>} */
     "tool.execute.before": async (call, { args }) => {
       const reply = await send("PreToolUse", call, args);
@@ -25,8 +30,10 @@ export async function Handhold({ directory }) {
     },
     /** @type {(call: Call, result: {output?: string}) => Promise<void>} */
     "tool.execute.after": async (call, result) => {
-      await send("PostToolUse", call, call.args);
-      if (notices.has(call.callID)) result.output = `${result.output ?? ""}\n${notices.get(call.callID)}`;
+      const reply = await send("PostToolUse", call, call.args);
+      for (const notice of [notices.get(call.callID), reply.systemMessage]) {
+        if (notice) result.output = `${result.output ?? ""}\n${notice}`;
+      }
       notices.delete(call.callID);
     },
   };

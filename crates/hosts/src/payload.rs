@@ -105,6 +105,10 @@ impl<'a> Message<'a> {
                 answer: fields.get(&["last_assistant_message"])?.unwrap_or_default(),
             },
             Some("ConfigChange") => Event::ConfigChange(fields.get(&["file_path"])?),
+            Some("UserPromptSubmit" | "BeforeAgent") => {
+                Event::Prompt(fields.get(&["prompt"])?.unwrap_or_default())
+            }
+            Some("Stop" | "AfterAgent") => Event::TurnEnd,
             Some("SessionStart") => Event::SessionStart,
             Some(_) => Event::Other,
         })
@@ -119,6 +123,8 @@ pub struct Payload<'a> {
     pub event: Event<'a>,
     /// Names the conversation.
     pub session: String,
+    /// Names the turn within it.
+    pub turn: String,
     /// The working folder, as an absolute path.
     pub cwd: Option<PathBuf>,
     /// The language model's name.
@@ -144,6 +150,10 @@ pub enum Event<'a> {
     },
     /// A settings file has changed.
     ConfigChange(Option<PathBuf>),
+    /// The user has sent these words.
+    Prompt(String),
+    /// The agent has answered them.
+    TurnEnd,
     /// A conversation starts, or is resumed.
     SessionStart,
     /// Nothing that the guard acts on.
@@ -170,6 +180,14 @@ pub struct RawCall<'a> {
 }
 
 impl RawCall<'_> {
+    /// Whether it starts something that goes on after it has returned.
+    pub fn may_go_on_running(&self) -> bool {
+        let input: Value = serde_json::from_str(self.input).unwrap_or_default();
+        input["run_in_background"] == true
+            || input["is_background"] == true
+            || input["command"].as_str().is_some_and(has_background_job)
+    }
+
     /// Fails if the input is not what the tool takes.
     pub fn translate(
         &self,
@@ -209,6 +227,10 @@ impl<'a> Payload<'a> {
             agent,
             event: message.event(&fields)?,
             session: message.session.unwrap_or_default(),
+            turn: fields
+                .get(&["prompt_id", "turn_id", "generation_id"])
+                .unwrap_or_default()
+                .unwrap_or_default(),
             cwd: message.cwd,
             model,
             subagent: fields.get(&["agent_type"])?.unwrap_or_default(),
@@ -221,4 +243,12 @@ impl<'a> Payload<'a> {
     pub fn can_ask(&self, machine: &Machine, call: &ToolCall, steps: &[Step]) -> bool {
         self.has_prompts && !self.agent.drops_question(self, machine, call, steps)
     }
+}
+
+/// Whether shell text seems to end a command with `&`.
+pub(crate) fn has_background_job(text: &str) -> bool {
+    let text = text.replace("&&", "");
+    text.split('&')
+        .skip(1)
+        .any(|rest| rest.is_empty() || rest.starts_with([' ', '\n', '\t', ')']))
 }

@@ -104,9 +104,18 @@ pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
 /// [`identity`], in a form that can be stored.
 pub fn identity_text(path: &Path) -> Option<String> {
     Some(match identity(path)? {
-        FileId::Inode { device_id, inode_number } => format!("{device_id}:{inode_number}"),
-        FileId::LowRes { volume_serial_number, file_index } => format!("{volume_serial_number}:{file_index}"),
-        FileId::HighRes { volume_serial_number, file_id } => format!("{volume_serial_number}:{file_id}"),
+        FileId::Inode {
+            device_id,
+            inode_number,
+        } => format!("{device_id}:{inode_number}"),
+        FileId::LowRes {
+            volume_serial_number,
+            file_index,
+        } => format!("{volume_serial_number}:{file_index}"),
+        FileId::HighRes {
+            volume_serial_number,
+            file_id,
+        } => format!("{volume_serial_number}:{file_id}"),
     })
 }
 

@@ -36,7 +36,10 @@ pub fn start(machine: &Machine, agent: &dyn Agent, source: Source) -> Reply {
     let store = Store::of(machine);
     match store.config() {
         // What is not pruned today is tomorrow.
-        Ok(config) if store.tidy() => _ = Snapshots::of(machine).prune(&config.undo),
+        Ok(config) if store.tidy() => {
+            _ = Snapshots::of(machine).prune(&config.undo);
+            _ = undo::checkpoints::prune(machine, &config.undo);
+        }
         Ok(_) => {}
         Err(error) => reply.add_notice(&format!(
             "{error}. Every call is refused until that file is corrected."

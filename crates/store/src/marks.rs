@@ -44,12 +44,21 @@ pub enum Mark {
     Offline,
     /// A grant, handed on to a second registration of the hook that gets the same call.
     SharedGrant,
+    /// A conversation's latest turn.
+    Turn,
+    /// Whether a snapshot has been brought back.
+    Restored,
+    /// A warning that has been given today.
+    Warned,
     /// Expired notes have been removed today.
     Tidied,
 }
 
 impl Mark {
-    const ALL: [Self; 14] = [
+    const ALL: [Self; 17] = [
+        Self::Turn,
+        Self::Restored,
+        Self::Warned,
         Self::TagRefused,
         Self::Server,
         Self::Offline,
@@ -71,8 +80,8 @@ impl Mark {
             Self::SharedGrant => 10,
             Self::Grant | Self::Offline => 5 * MINUTE,
             Self::Code => 15 * MINUTE,
-            Self::Pending | Self::TagRefused | Self::Package | Self::Tidied => DAY,
-            Self::Made | Self::Refused => 30 * DAY,
+            Self::Pending | Self::TagRefused | Self::Package | Self::Tidied | Self::Warned => DAY,
+            Self::Made | Self::Refused | Self::Turn | Self::Restored => 30 * DAY,
             Self::Approved | Self::GatePassed | Self::Seen | Self::Server => 365 * DAY,
         })
     }

@@ -13,6 +13,7 @@ mod prune;
 mod restore;
 mod restore_git;
 mod save;
+mod scratch;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};

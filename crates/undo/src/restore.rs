@@ -1,6 +1,5 @@
 //! Puts a snapshot's items back, after saving whatever they replace.
 
-mod scratch;
 mod together;
 
 use std::collections::BTreeSet;
@@ -12,12 +11,12 @@ use std::time::{Duration, UNIX_EPOCH};
 use platform::{files, paths};
 use project::Machine;
 
-use self::scratch::Scratch;
 use self::together::{is_in_git, keep_live_worktrees};
 use crate::manifest::BEFORE_UNDO;
 use crate::objects::hash_of;
 use crate::restore_git::moves_branch;
 use crate::save::companions::database_of;
+use crate::scratch::Scratch;
 use crate::{Header, Item, Request, SaveError, Snapshots, Target};
 
 /// What came of an undo. One item that fails does not stop the others.

@@ -7,7 +7,7 @@ use super::tasks::follow_gate;
 use crate::state::Tracer;
 
 pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
-    let args = Args::parse(words, "--agent --output --answer --level");
+    let args = Args::parse(words, "--agent --output --answer --level --to --before");
     let change = match (args.operand(0), args.operand(1)) {
         _ if args.has("-h --help --dry-run") => return,
         // `hook` would let the agent forge a receipt or an approval.
@@ -15,7 +15,7 @@ pub fn run(tracer: &mut Tracer, _: &str, words: &[String]) {
         ("install", _) => "reinstalls the guard and rewrites the agent's settings",
         ("uninstall", _) => "removes the guard",
         ("rules", "set") if args.operand(3) != "deny" => "loosens one of the guard's rules",
-        ("undo", _) if args.has("-y --yes") => {
+        ("undo" | "redo", _) if args.has("-y --yes") => {
             "brings back saved copies in place of what is there now, which is itself saved first"
         }
         ("intake", _) if args.has("--write") => &match args.value("--level") {

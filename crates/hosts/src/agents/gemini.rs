@@ -91,6 +91,7 @@ impl Agent for Gemini {
             entries: vec![
                 entry("BeforeTool", self.command(&binary)),
                 entry("AfterTool", plain_command(self, &binary)),
+                entry("BeforeAgent", plain_command(self, &binary)),
             ],
             syntax: Syntax::Lenient,
         }

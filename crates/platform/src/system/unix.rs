@@ -63,7 +63,11 @@ pub(crate) fn status(path: &Path) -> io::Result<Status> {
 #[allow(clippy::unnecessary_cast)]
 fn status_in(folder: impl AsFd, name: &Path) -> io::Result<Status> {
     let found = rustix::fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW)?;
-    let time = |seconds: i64, nanoseconds: i64| seconds.saturating_mul(1_000_000_000).saturating_add(nanoseconds);
+    let time = |seconds: i64, nanoseconds: i64| {
+        seconds
+            .saturating_mul(1_000_000_000)
+            .saturating_add(nanoseconds)
+    };
     Ok(Status {
         kind: match FileType::from_raw_mode(found.st_mode) {
             FileType::RegularFile => Kind::File,

@@ -59,7 +59,11 @@ impl Folder {
 
 pub(crate) fn status(path: &Path) -> io::Result<Status> {
     let found = fs::symlink_metadata(path)?;
-    let since_1970 = |time: std::time::SystemTime| time.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
+    let since_1970 = |time: std::time::SystemTime| {
+        time.duration_since(std::time::UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_nanos() as i64
+    };
     let modified = since_1970(found.modified()?);
     Ok(Status {
         kind: match found.file_type() {

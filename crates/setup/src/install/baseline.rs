@@ -17,11 +17,12 @@ pub(crate) const SUBAGENTS: [(&str, &str); 5] = embed!(
     "agents/dependency-checker.md",
     "agents/untrusted-reader.md"
 );
-pub(crate) const SKILLS: [(&str, &str); 4] = embed!(
+pub(crate) const SKILLS: [(&str, &str); 5] = embed!(
     "skills/handhold-intake/SKILL.md",
     "skills/handhold-threat-model/SKILL.md",
     "skills/handhold-secure-code/SKILL.md",
-    "skills/handhold-release/SKILL.md"
+    "skills/handhold-release/SKILL.md",
+    "skills/handhold-undo/SKILL.md"
 );
 
 /// All that the agent is to load into every conversation.

@@ -1,6 +1,6 @@
 //! Carries a plan out. What it replaces is saved first, and each file is swapped in whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,27 +12,35 @@ use super::held::{self, Blobs};
 use super::ledger::Ledger;
 use super::plan::{Plan, Step, database_of};
 use super::state::{FileState, State, as_file, is_folder, is_same};
-use super::{Call, Scope};
+use super::{Call, End, Scope};
 
-/// A file is put together in a folder of this name, which git is told to ignore.
-pub const SCRATCH_FOLDER: &str = ".handhold-restoring";
+use crate::scratch::Scratch;
 
 impl Plan<'_> {
     /// Returns the absolute paths that did not come back. After a kill, the same plan finishes the job.
     pub fn apply(&self, mut progress: impl FnMut()) -> Vec<(PathBuf, io::Error)> {
         let checkpoints = self.checkpoints;
-        let steps: Vec<(&PathBuf, &Step)> = self.steps.iter().filter(|(_, step)| step.acts()).collect();
+        let steps: Vec<(&PathBuf, &Step)> =
+            self.steps.iter().filter(|(_, step)| step.acts()).collect();
         let id = format!("undo {:x}", fastrand::u64(..));
         let saved = self.save_first(&id, &steps);
         let lock = checkpoints.lock();
 
+        // A killed run may have left one beside a file that is done.
+        let folders: BTreeSet<&Path> = self.steps.keys().filter_map(|path| path.parent()).collect();
+        for folder in folders {
+            Scratch::clear(&checkpoints.root.join(folder));
+        }
+
         // A folder is emptied before it goes, and is there before it is filled.
-        let (removals, others): (Vec<_>, Vec<_>) = steps.iter().partition(|(_, step)| step.wanted.is_none());
+        let (removals, others): (Vec<_>, Vec<_>) =
+            steps.iter().partition(|(_, step)| step.wanted.is_none());
         let mut blobs = checkpoints.blobs();
         let mut failures = Vec::new();
         for (path, step) in removals.into_iter().rev().chain(others) {
             let place = checkpoints.root.join(path);
-            let result = check_saved(path, step, &saved).and_then(|()| self.take_step(&place, step, &mut blobs));
+            let result = check_saved(path, step, &saved)
+                .and_then(|()| self.take_step(&place, step, &mut blobs));
             failures.extend(result.err().map(|error| (place, error)));
             progress();
         }
@@ -40,15 +48,22 @@ impl Plan<'_> {
         // A read-only folder could not have been filled.
         for (path, step) in steps.iter().rev() {
             let place = checkpoints.root.join(path);
-            if let Some(State::Folder { mode }) = step.wanted && paths::resolve(&place) == place && place.is_dir() {
-                failures.extend(files::set_mode(&place, mode).err().map(|error| (place, error)));
+            if let Some(State::Folder { mode }) = step.wanted
+                && paths::resolve(&place) == place
+                && place.is_dir()
+            {
+                failures.extend(
+                    files::set_mode(&place, mode)
+                        .err()
+                        .map(|error| (place, error)),
+                );
             }
         }
 
         // One that has failed stays open, so that it can be tried again. If it cannot be recorded, the same holds.
         drop(lock);
         if failures.is_empty() {
-            _ = checkpoints.end(&id, None);
+            _ = checkpoints.end(&id, End::Seen, None);
         }
         failures
     }
@@ -59,25 +74,38 @@ impl Plan<'_> {
     }
 
     /// What each path holds, as it has been saved.
-    fn save_first(&self, id: &str, steps: &[(&PathBuf, &Step)]) -> io::Result<BTreeMap<PathBuf, Option<State>>> {
+    fn save_first(
+        &self,
+        id: &str,
+        steps: &[(&PathBuf, &Step)],
+    ) -> io::Result<BTreeMap<PathBuf, Option<State>>> {
         let call = Call {
             id: id.to_owned(),
             author: self.author.clone(),
             scope: Scope::Named,
-            named: steps.iter().map(|(path, _)| self.checkpoints.root.join(path)).collect(),
+            named: steps
+                .iter()
+                .map(|(path, _)| self.checkpoints.root.join(path))
+                .collect(),
             judged: Vec::new(),
             is_asked: false,
         };
         self.checkpoints.begin(call, None)?;
 
-        let recent = Ledger::read(&self.checkpoints.dir)?.map_or_else(Vec::new, |ledger| ledger.recent);
-        Ok(recent.into_iter().map(|(path, state)| (path.0, state)).collect())
+        let recent =
+            Ledger::read(&self.checkpoints.dir)?.map_or_else(Vec::new, |ledger| ledger.recent);
+        Ok(recent
+            .into_iter()
+            .map(|(path, state)| (path.0, state))
+            .collect())
     }
 
     fn take_step(&self, place: &Path, step: &Step, blobs: &mut Blobs) -> io::Result<()> {
         let folder = place.parent().unwrap_or(place);
         if paths::resolve(folder) != folder {
-            return Err(io::Error::other("a folder on the way to it is now a symbolic link"));
+            return Err(io::Error::other(
+                "a folder on the way to it is now a symbolic link",
+            ));
         }
         // SQLite makes this again, and a stale one would point into the wrong journal.
         if let Some(database) = database_of(place) {
@@ -87,7 +115,7 @@ impl Plan<'_> {
         match &step.wanted {
             // Anything that was added to a folder since then keeps it alive.
             None if is_folder(&step.now) => {
-                _ = fs::remove_dir_all(place.join(SCRATCH_FOLDER));
+                Scratch::clear(place);
                 fs::remove_dir(place).or(Ok(()))
             }
             None => fs::remove_file(place),
@@ -97,18 +125,29 @@ impl Plan<'_> {
                 }
                 fs::create_dir_all(place)
             }
-            Some(wanted) => in_scratch_folder(folder, |scratch| {
-                self.make(scratch, place, wanted, blobs)?;
+            Some(wanted) => {
+                fs::create_dir_all(folder)?;
+                Scratch::clear(folder);
+                let scratch = Scratch::create(folder)?;
+                self.make(&scratch.part(), place, wanted, blobs)?;
                 if is_folder(&step.now) && fs::remove_dir(place).is_err() {
-                    return Err(io::Error::other("a folder is in its place; move that away first"));
+                    return Err(io::Error::other(
+                        "a folder is in its place; move that away first",
+                    ));
                 }
-                fs::rename(scratch, place)
-            }),
+                fs::rename(scratch.part(), place)
+            }
         }
     }
 
     /// Makes at `scratch` what belongs at `place`.
-    fn make(&self, scratch: &Path, place: &Path, wanted: &State, blobs: &mut Blobs) -> io::Result<()> {
+    fn make(
+        &self,
+        scratch: &Path,
+        place: &Path,
+        wanted: &State,
+        blobs: &mut Blobs,
+    ) -> io::Result<()> {
         match wanted {
             State::File(file) => self.write_file(scratch, place, file, blobs),
             State::Link { target } => files::symlink(&paths::from_bytes(target), scratch),
@@ -120,42 +159,44 @@ impl Plan<'_> {
         }
     }
 
-    fn write_file(&self, path: &Path, place: &Path, file: &FileState, blobs: &mut Blobs) -> io::Result<()> {
+    fn write_file(
+        &self,
+        path: &Path,
+        place: &Path,
+        file: &FileState,
+        blobs: &mut Blobs,
+    ) -> io::Result<()> {
         let mut output: File = files::creating_private().write(true).open(path)?;
         match file.id.and_then(|id| self.merged.get(&id)) {
             Some(merged) => output.write_all(merged)?,
-            None => self.checkpoints.contents().write_to(file, blobs, &mut output)?,
+            None => self
+                .checkpoints
+                .contents()
+                .write_to(file, blobs, &mut output)?,
         }
 
         // Builds go by time, so a source that goes back must not look older than what was made from it.
-if !paths::exists(place) {
-    output.set_modified(UNIX_EPOCH + Duration::from_nanos(file.modified.unsigned_abs()))?;
-}
-files::set_mode(path, file.mode)
+        if !paths::exists(place) {
+            output.set_modified(UNIX_EPOCH + Duration::from_nanos(file.modified.unsigned_abs()))?;
+        }
+        files::set_mode(path, file.mode)
     }
 }
 
 /// Fails if the step would replace something of which there is no copy, or that has changed since the plan.
-fn check_saved(path: &Path, step: &Step, saved: &io::Result<BTreeMap<PathBuf, Option<State>>>) -> io::Result<()> {
+fn check_saved(
+    path: &Path,
+    step: &Step,
+    saved: &io::Result<BTreeMap<PathBuf, Option<State>>>,
+) -> io::Result<()> {
     let unsaved = || io::Error::other("what is there now could not be saved first");
     match saved.as_ref().map(|saved| saved.get(path)) {
         Ok(Some(state)) if as_file(state).is_some_and(|file| file.id.is_none()) => Err(unsaved()),
-        Ok(Some(state)) if !is_same(state, &step.now) => Err(io::Error::other("it has changed since the plan was made")),
+        Ok(Some(state)) if !is_same(state, &step.now) => {
+            Err(io::Error::other("it has changed since the plan was made"))
+        }
         Ok(Some(_)) => Ok(()),
         _ if step.now.is_none() || is_folder(&step.now) => Ok(()),
         _ => Err(unsaved()),
     }
-}
-
-/// Hands `use_it` a free path beside the folder's files, which git would never add.
-fn in_scratch_folder(folder: &Path, use_it: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-    let scratch = folder.join(SCRATCH_FOLDER);
-    let clear = || fs::remove_dir_all(&scratch).or_else(|_| fs::remove_file(&scratch));
-    // A killed run may have left one.
-    _ = clear();
-    fs::create_dir_all(&scratch)?;
-
-    let result = fs::write(scratch.join(".gitignore"), "*\n").and_then(|()| use_it(&scratch.join("part")));
-    _ = clear();
-    result
 }

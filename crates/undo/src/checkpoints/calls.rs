@@ -32,6 +32,15 @@ pub enum Scope {
     Background,
 }
 
+/// How it is known that a call is over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    /// The agent says that it has run.
+    Seen,
+    /// The agent has moved on without a word on it, so it may have been refused.
+    Unseen,
+}
+
 /// A call that is about to start. Its paths are resolved.
 pub struct Call {
     /// The same for its start and its end.
@@ -63,7 +72,9 @@ pub struct OpenCall {
 
 impl OpenCall {
     pub fn watches(&self, path: &Path) -> bool {
-        self.watched.binary_search_by(|watched| watched.0.as_path().cmp(path)).is_ok()
+        self.watched
+            .binary_search_by(|watched| watched.0.as_path().cmp(path))
+            .is_ok()
     }
 
     pub fn has_judged(&self, path: &Path) -> bool {
@@ -77,8 +88,13 @@ impl OpenCall {
         }
         // What is gone has left its time on the folder that it was in.
         let place = root.join(path);
-        let changed = place.ancestors().find_map(|place| status::of(place).ok()).map(|status| status.changed);
-        self.scope == Scope::Background || changed.is_none_or(|time| i128::from(time) <= (self.started + USUAL_TIME).as_nanosecond())
+        let changed = place
+            .ancestors()
+            .find_map(|place| status::of(place).ok())
+            .map(|status| status.changed);
+        self.scope == Scope::Background
+            || changed
+                .is_none_or(|time| i128::from(time) <= (self.started + USUAL_TIME).as_nanosecond())
     }
 
     fn turn(&self) -> Option<&super::Turn> {
@@ -96,7 +112,11 @@ impl Checkpoints<'_> {
         let mut look = Look::new(self, limits)?;
         let opened = OpenCall {
             watched: self.watched(&call, &look),
-            judged: call.judged.iter().map(|path| SavedPath(self.stored_path(path))).collect(),
+            judged: call
+                .judged
+                .iter()
+                .map(|path| SavedPath(self.stored_path(path)))
+                .collect(),
             id: call.id,
             author: call.author,
             scope: call.scope,
@@ -109,28 +129,41 @@ impl Checkpoints<'_> {
             (Some(old), Some(new)) => old.session == new.session && old.id != new.id,
             (old, _) => old.is_none(),
         };
-        let has_wide_call = look.ledger.open.iter().any(|open| open.scope != Scope::Named);
-        let scope = if has_wide_call { Scope::Project } else { opened.scope };
+        let has_wide_call = look
+            .ledger
+            .open
+            .iter()
+            .any(|open| open.scope != Scope::Named);
+        let scope = if has_wide_call {
+            Scope::Project
+        } else {
+            opened.scope
+        };
         look.run(scope, &opened.watched, None)?;
 
         let oldest = opened.started - LONGEST_TIME;
-        look.ledger.open.retain(|open| !is_over(open) && open.id != opened.id && open.started > oldest);
+        look.ledger
+            .open
+            .retain(|open| !is_over(open) && open.id != opened.id && open.started > oldest);
         look.ledger.open.push(opened);
         look.finish()
     }
 
     /// Records what the call has changed. Does nothing for a call that is not open.
-    pub fn end(&self, id: &str, limits: Option<&Undo>) -> io::Result<Seen> {
+    pub fn end(&self, id: &str, end: End, limits: Option<&Undo>) -> io::Result<Seen> {
         let _lock = self.lock()?;
         let mut look = Look::new(self, limits)?;
         let Some(call) = look.ledger.open.iter_mut().find(|open| open.id == id) else {
             return Ok(Seen::default());
         };
 
-        call.is_asked = false;
-        let scope = call.scope;
-        look.run(scope, &[], Some(id))?;
-        look.ledger.open.retain(|open| open.id != id || scope == Scope::Background);
+        let (scope, has_run) = (call.scope, end == End::Seen);
+        call.is_asked &= !has_run;
+        look.subject = Some(id.to_owned());
+        look.run(scope, &[], has_run.then_some(id))?;
+        look.ledger
+            .open
+            .retain(|open| open.id != id || (has_run && scope == Scope::Background));
         look.finish()
     }
 
@@ -143,8 +176,20 @@ impl Checkpoints<'_> {
 
         let _lock = self.lock()?;
         let mut look = Look::new(self, Some(limits))?;
-        let is_wide = look.ledger.open.iter().any(|open| is_own(open) && open.scope != Scope::Named);
-        look.run(if is_wide { Scope::Project } else { Scope::Named }, &[], None)?;
+        let is_wide = look
+            .ledger
+            .open
+            .iter()
+            .any(|open| is_own(open) && open.scope != Scope::Named);
+        look.run(
+            if is_wide {
+                Scope::Project
+            } else {
+                Scope::Named
+            },
+            &[],
+            None,
+        )?;
         look.ledger.open.retain(|open| !is_own(open));
         look.finish()
     }
@@ -154,13 +199,23 @@ impl Checkpoints<'_> {
         let _lock = self.lock()?;
         let mut look = Look::new(self, Some(limits))?;
         let has_index = self.dir.join("index").exists();
-        look.run(if has_index { Scope::Project } else { Scope::Named }, &[], None)?;
+        look.run(
+            if has_index {
+                Scope::Project
+            } else {
+                Scope::Named
+            },
+            &[],
+            None,
+        )?;
         look.finish().map(drop)
     }
 
     /// The named paths that no look at the tree would see, with what is in them and the folders that they lack.
     fn watched(&self, call: &Call, look: &Look) -> Vec<SavedPath> {
-        let is_covered = |path: &Path| call.scope != Scope::Named && look.covers_tree() && path.starts_with(&self.root);
+        let is_covered = |path: &Path| {
+            call.scope != Scope::Named && look.covers_tree() && path.starts_with(&self.root)
+        };
         let mut watched = Vec::new();
         for path in call.named.iter().filter(|path| !is_covered(path)) {
             watched.push(path.clone());
@@ -168,12 +223,21 @@ impl Checkpoints<'_> {
                 continue;
             }
 
-            watched.extend(path.ancestors().skip(1).take_while(|above| !platform::paths::exists(above)).map(Path::to_path_buf));
+            watched.extend(
+                path.ancestors()
+                    .skip(1)
+                    .take_while(|above| !platform::paths::exists(above))
+                    .map(Path::to_path_buf),
+            );
             if call.judged.contains(path) && path.is_dir() && !path.is_symlink() {
                 // What this misses is in the snapshot that its question came with.
                 _ = platform::paths::walk(path, |entry, _| {
                     watched.push(entry.to_path_buf());
-                    if watched.len() < MOST_NAMED { platform::paths::Visit::Continue } else { platform::paths::Visit::Stop }
+                    if watched.len() < MOST_NAMED {
+                        platform::paths::Visit::Continue
+                    } else {
+                        platform::paths::Visit::Stop
+                    }
                 });
             }
         }

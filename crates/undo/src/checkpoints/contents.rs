@@ -27,7 +27,9 @@ pub struct Contents {
 
 impl Checkpoints<'_> {
     pub(super) fn contents(&self) -> Contents {
-        Contents { dir: self.dir.join("objects") }
+        Contents {
+            dir: self.dir.join("objects"),
+        }
     }
 }
 
@@ -55,7 +57,10 @@ impl Contents {
         }
 
         let state = self.save_once(path, room)?;
-        state.id.map(|_| state).ok_or_else(|| io::Error::other("it keeps changing").into())
+        state
+            .id
+            .map(|_| state)
+            .ok_or_else(|| io::Error::other("it keeps changing").into())
     }
 
     /// The id is `None` if the file has shrunk meanwhile.
@@ -71,7 +76,10 @@ impl Contents {
                 return Ok(());
             }
             let mut id = Id([0; 20]);
-            blake3::Hasher::new().update(chunk).finalize_xof().fill(&mut id.0);
+            blake3::Hasher::new()
+                .update(chunk)
+                .finalize_xof()
+                .fill(&mut id.0);
             chunks.extend(id.0);
             room.check_time()?;
             self.put(id, chunk, room)
@@ -87,17 +95,18 @@ impl Contents {
         if self.has(id) {
             return Ok(());
         }
-        let compressed = lz4_flex::compress_prepend_size(content);
+        let compressed = lz4_flex::block::compress_prepend_size(content);
         room.take(compressed.len() as u64)?;
 
         let scratch = self.dir.join(format!("part-{:x}", fastrand::u64(..)));
-        let written = files::open_to_append(&scratch).and_then(|mut file| file.write_all(&compressed));
+        let written =
+            files::open_to_append(&scratch).and_then(|mut file| file.write_all(&compressed));
         let result = written.and_then(|()| fs::rename(&scratch, self.path(id)));
         Ok(result.inspect_err(|_| _ = fs::remove_file(&scratch))?)
     }
 
     fn get(&self, id: Id) -> io::Result<Vec<u8>> {
-        lz4_flex::decompress_size_prepended(&fs::read(self.path(id))?).map_err(|_| damaged())
+        lz4_flex::block::decompress_size_prepended(&fs::read(self.path(id))?).map_err(|_| damaged())
     }
 
     /// The objects that hold a file's content, in order. Fails if its list of chunks cannot be read.
@@ -105,12 +114,26 @@ impl Contents {
         if size <= CHUNK_BYTES {
             return Ok(vec![id]);
         }
-        Ok(self.get(id)?.as_chunks().0.iter().copied().map(Id).collect())
+        Ok(self
+            .get(id)?
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(Id)
+            .collect())
     }
 
     /// Writes out a file's content, from here or from git's objects. Fails unless it is what was saved.
-    pub fn write_to(&self, file: &FileState, blobs: &mut Blobs, output: &mut impl Write) -> io::Result<()> {
-        let id = file.id.ok_or_else(|| io::Error::other("no copy of it could be saved"))?;
+    pub fn write_to(
+        &self,
+        file: &FileState,
+        blobs: &mut Blobs,
+        output: &mut impl Write,
+    ) -> io::Result<()> {
+        let id = file
+            .id
+            .ok_or_else(|| io::Error::other("no copy of it could be saved"))?;
         let mut hasher = Id::hasher(file.size);
         let mut take = |piece: &[u8]| {
             hasher.update(piece);
@@ -124,7 +147,11 @@ impl Contents {
         } else {
             blobs.read(id, take)?;
         }
-        if Id::from_hasher(hasher) == id { Ok(()) } else { Err(damaged()) }
+        if Id::from_hasher(hasher) == id {
+            Ok(())
+        } else {
+            Err(damaged())
+        }
     }
 
     /// Like [`Self::write_to`], into memory.
@@ -140,7 +167,11 @@ fn damaged() -> io::Error {
 }
 
 /// The id of a file's first `size` bytes, or `None` if it has fewer.
-fn read_chunks<E: From<io::Error>>(path: &Path, size: u64, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<Option<Id>, E> {
+fn read_chunks<E: From<io::Error>>(
+    path: &Path,
+    size: u64,
+    mut take: impl FnMut(&[u8]) -> Result<(), E>,
+) -> Result<Option<Id>, E> {
     let file: File = files::open_regular(path)?.0;
     let mut hasher = Id::hasher(size);
     let mut chunk = Vec::with_capacity(size.min(CHUNK_BYTES) as usize);
@@ -162,15 +193,25 @@ pub fn identify(path: &Path, size: u64) -> Option<Id> {
 }
 
 fn file_state(status: &status::Status) -> FileState {
-    FileState { id: None, size: status.size, mode: status.mode, modified: status.modified }
+    FileState {
+        id: None,
+        size: status.size,
+        mode: status.mode,
+        modified: status.modified,
+    }
 }
 
 /// What a status says, which for a file is all but its id. `path` is only needed for a link.
-pub fn state_of(status: &status::Status, path: impl FnOnce() -> PathBuf) -> io::Result<Option<State>> {
+pub fn state_of(
+    status: &status::Status,
+    path: impl FnOnce() -> PathBuf,
+) -> io::Result<Option<State>> {
     Ok(match status.kind {
         Kind::File => Some(State::File(file_state(status))),
         Kind::Folder => Some(State::Folder { mode: status.mode }),
-        Kind::Link => Some(State::Link { target: fs::read_link(path())?.into_os_string().into_encoded_bytes() }),
+        Kind::Link => Some(State::Link {
+            target: fs::read_link(path())?.into_os_string().into_encoded_bytes(),
+        }),
         Kind::Other => None,
     })
 }

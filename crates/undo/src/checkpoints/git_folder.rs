@@ -28,7 +28,7 @@ pub fn part_of(path: &Path) -> Option<(PathBuf, Part)> {
 
     let part = match name(inside) {
         _ if is_in("refs") && is_in("remotes") => Part::Remote,
-        _ if is_in("logs") && !(is_in("refs") && inside.starts_with("refs")) => Part::Other,
+        _ if is_in("logs") && !inside.starts_with("refs") => Part::Other,
         _ if is_in("refs") => Part::Ref,
         _ if is_in("objects") => Part::Objects,
         "HEAD" | "packed-refs" => Part::Ref,
@@ -43,7 +43,11 @@ pub fn part_of(path: &Path) -> Option<(PathBuf, Part)> {
 /// Whether the folder holds loose objects or packs.
 pub fn holds_objects(folder: &Path) -> bool {
     let is_shard = name(folder).len() == 2 || name(folder) == "pack";
-    is_shard && folder.parent().is_some_and(|above| name(above) == "objects") && matches!(part_of(folder), Some((_, Part::Objects)))
+    is_shard
+        && folder
+            .parent()
+            .is_some_and(|above| name(above) == "objects")
+        && matches!(part_of(folder), Some((_, Part::Objects)))
 }
 
 /// Whether a file in such a folder is named after its content.

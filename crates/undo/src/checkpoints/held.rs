@@ -32,13 +32,18 @@ impl Checkpoints<'_> {
     }
 
     pub(super) fn blobs(&self) -> Blobs<'_> {
-        Blobs { checkpoints: self, git: None }
+        Blobs {
+            checkpoints: self,
+            git: None,
+        }
     }
 }
 
 /// Where among our `objects` one of a repository's is kept.
 pub fn kept_at(objects: &Path, original: &Path) -> PathBuf {
-    objects.join(paths::name(original.parent().unwrap_or(original))).join(paths::name(original))
+    objects
+        .join(paths::name(original.parent().unwrap_or(original)))
+        .join(paths::name(original))
 }
 
 /// Keeps one of git's objects. It is only copied where no link can be made.
@@ -49,7 +54,9 @@ pub fn keep(objects: &Path, original: &Path, room: &Room) -> Result<(), Unsaved>
         result => result,
     };
     room.check_time()?;
-    if link().is_ok() || (files::create_private_dir(kept.parent().unwrap_or(objects)).is_ok() && link().is_ok()) {
+    if link().is_ok()
+        || (files::create_private_dir(kept.parent().unwrap_or(objects)).is_ok() && link().is_ok())
+    {
         return Ok(());
     }
 
@@ -86,13 +93,17 @@ impl Unchanged {
             let listing = output(&mut listing);
             (changed.join(), listing)
         });
-        let (changed, listing) = (changed.map_err(|_| io::Error::other("git could not be asked"))??, listing?);
+        let (changed, listing) = (
+            changed.map_err(|_| io::Error::other("git could not be asked"))??,
+            listing?,
+        );
         let changed: HashSet<&[u8]> = changed.split(|byte| *byte == 0).collect();
 
         let (mut lines, mut start) = (Vec::new(), 0);
         for line in listing.split(|byte| *byte == 0) {
             // Any other letter says that git has been told not to look at the file.
-            let is_plain = line.starts_with(b"H 100") && line.get(ID_IN_LINE.end..PATH_IN_LINE) == Some(b" 0\t");
+            let is_plain = line.starts_with(b"H 100")
+                && line.get(ID_IN_LINE.end..PATH_IN_LINE) == Some(b" 0\t");
             if is_plain && !changed.contains(&line[PATH_IN_LINE..]) {
                 lines.push(start);
             }
@@ -103,8 +114,15 @@ impl Unchanged {
 
     /// Git's id for the file at a relative path. A filter may have made its content differ from the file's.
     pub fn id(&self, path: &[u8]) -> Option<Id> {
-        let path_at = |start: &usize| self.listing[start + PATH_IN_LINE..].split(|byte| *byte == 0).next();
-        let found = self.lines.binary_search_by(|start| path_at(start).cmp(&Some(path))).ok()?;
+        let path_at = |start: &usize| {
+            self.listing[start + PATH_IN_LINE..]
+                .split(|byte| *byte == 0)
+                .next()
+        };
+        let found = self
+            .lines
+            .binary_search_by(|start| path_at(start).cmp(&Some(path)))
+            .ok()?;
         Id::parse(&self.listing[self.lines[found]..][ID_IN_LINE])
     }
 }
@@ -118,8 +136,15 @@ pub fn sizes(repo: &Repo, ids: impl Iterator<Item = Id>) -> io::Result<Vec<Optio
     let mut wanted: File = wanted.into_inner()?;
     wanted.rewind()?;
 
-    let answers = output(repo.command().args(["cat-file", "--buffer", "--batch-check=%(objectsize)"]).stdin(wanted))?;
-    Ok(String::from_utf8_lossy(&answers).lines().map(|line| line.parse().ok()).collect())
+    let answers = output(
+        repo.command()
+            .args(["cat-file", "--buffer", "--batch-check=%(objectsize)"])
+            .stdin(wanted),
+    )?;
+    Ok(String::from_utf8_lossy(&answers)
+        .lines()
+        .map(|line| line.parse().ok())
+        .collect())
 }
 
 /// Reads blobs from our own repository, through one git process that starts when the first is needed.
@@ -145,7 +170,10 @@ impl Blobs<'_> {
     fn start(&self) -> io::Result<(Child, BufReader<ChildStdout>)> {
         let mut command = self.checkpoints.held_repo()?.command();
         command.args(["cat-file", "--batch=%(objectsize)"]);
-        let mut git = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut git = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         let answers = git.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
         Ok((git, BufReader::new(answers)))
     }
@@ -164,12 +192,20 @@ impl Drop for Blobs<'_> {
     }
 }
 
-fn ask(git: &mut Child, answers: &mut impl BufRead, id: Id, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+fn ask(
+    git: &mut Child,
+    answers: &mut impl BufRead,
+    id: Id,
+    mut take: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
     let questions = git.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
     questions.write_all(format!("{id}\n").as_bytes())?;
     let mut line = String::new();
     answers.read_line(&mut line)?;
-    let size: u64 = line.trim_end().parse().map_err(|_| io::Error::other("its saved copy is gone"))?;
+    let size: u64 = line
+        .trim_end()
+        .parse()
+        .map_err(|_| io::Error::other("its saved copy is gone"))?;
 
     let mut content = answers.take(size);
     while let piece @ [_, ..] = content.fill_buf()? {

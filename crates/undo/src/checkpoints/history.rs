@@ -65,7 +65,10 @@ pub struct History<'a> {
 impl<'a> Checkpoints<'a> {
     /// Fails if the records cannot be listed, or are from a newer version.
     pub fn history(&'a self) -> io::Result<History<'a>> {
-        Ok(History { checkpoints: self, records: self.records()? })
+        Ok(History {
+            checkpoints: self,
+            records: self.records()?,
+        })
     }
 }
 
@@ -84,7 +87,13 @@ impl<'a> History<'a> {
     /// `None` if there is nothing of that kind to take back.
     pub fn plan(&self, wish: &Wish) -> io::Result<Option<Plan<'a>>> {
         let turns = self.all_turns();
-        let from = |id: &str| turns.iter().skip_while(|turn| turn.id != id).map(|turn| turn.id.clone()).collect::<Vec<String>>();
+        let from = |id: &str| {
+            turns
+                .iter()
+                .skip_while(|turn| turn.id != id)
+                .map(|turn| turn.id.clone())
+                .collect::<Vec<String>>()
+        };
         let ids = match wish {
             Wish::Loss => return self.plan_loss(),
             Wish::Paths(paths) => return self.plan_paths(paths),
@@ -93,19 +102,27 @@ impl<'a> History<'a> {
             Wish::To(id) => from(id).into_iter().skip(1).collect(),
             Wish::Before(id) => from(id),
             Wish::LatestTurn => {
-                let standing = self.turns().find(|turn| !turn.as_ref().is_ok_and(|turn| turn.is_undone));
+                let standing = self
+                    .turns()
+                    .find(|turn| !turn.as_ref().is_ok_and(|turn| turn.is_undone));
                 Vec::from_iter(standing.transpose()?.map(|turn| turn.id))
             }
         };
 
         let undone = self.undone();
-        let is_wanted = |record: &&Record| record.turn().is_some_and(|turn| ids.contains(&turn.id)) && !undone.contains(&record.name());
+        let is_wanted = |record: &&Record| {
+            record.turn().is_some_and(|turn| ids.contains(&turn.id))
+                && !undone.contains(&record.name())
+        };
         let records: Vec<&Record> = self.records.iter().filter(is_wanted).collect();
         if records.is_empty() {
             return Ok(None);
         }
 
-        let author = Author::Undo { of: records.iter().map(|record| record.name()).collect(), only: Vec::new() };
+        let author = Author::Undo {
+            of: records.iter().map(|record| record.name()).collect(),
+            only: Vec::new(),
+        };
         let changes = self.changes(&records)?;
         Plan::new(self.checkpoints, &records, changes, author, Newer::Kept).map(Some)
     }
@@ -113,7 +130,11 @@ impl<'a> History<'a> {
     /// In the order of their first changes.
     fn all_turns(&self) -> Vec<&Turn> {
         let mut seen = HashSet::new();
-        self.records.iter().filter_map(Record::turn).filter(|turn| seen.insert(&turn.id)).collect()
+        self.records
+            .iter()
+            .filter_map(Record::turn)
+            .filter(|turn| seen.insert(&turn.id))
+            .collect()
     }
 
     fn changes(&self, records: &[&Record]) -> io::Result<Vec<Change>> {
@@ -130,7 +151,9 @@ impl<'a> History<'a> {
         for record in &self.records {
             match &record.author {
                 Author::Undo { .. } => undos.push(record),
-                Author::Redo { of } if !record.is_unfinished => undos.retain(|undo| undo.name() != *of),
+                Author::Redo { of } if !record.is_unfinished => {
+                    undos.retain(|undo| undo.name() != *of)
+                }
                 _ => {}
             }
         }
@@ -139,7 +162,10 @@ impl<'a> History<'a> {
 
     /// What the undos that ran to their end were about: records, and the paths that they were limited to.
     fn finished_undos(&self) -> Vec<(&[String], &[SavedPath])> {
-        let finished = self.standing_undos().into_iter().filter(|undo| !undo.is_unfinished);
+        let finished = self
+            .standing_undos()
+            .into_iter()
+            .filter(|undo| !undo.is_unfinished);
         let parts = finished.filter_map(|undo| match &undo.author {
             Author::Undo { of, only } => Some((&of[..], &only[..])),
             _ => None,
@@ -149,13 +175,21 @@ impl<'a> History<'a> {
 
     /// The names of the records that have been taken back in full.
     fn undone(&self) -> HashSet<&String> {
-        self.finished_undos().into_iter().filter(|(_, only)| only.is_empty()).flat_map(|(of, _)| of).collect()
+        self.finished_undos()
+            .into_iter()
+            .filter(|(_, only)| only.is_empty())
+            .flat_map(|(of, _)| of)
+            .collect()
     }
 
     /// A record's changes, without those that have been taken back.
     fn standing_changes(&self, record: &Record) -> io::Result<Vec<Change>> {
         let mut changes = self.checkpoints.changes_of(record)?;
-        for (_, only) in self.finished_undos().into_iter().filter(|(of, _)| of.contains(&record.name())) {
+        for (_, only) in self
+            .finished_undos()
+            .into_iter()
+            .filter(|(of, _)| of.contains(&record.name()))
+        {
             let only: HashSet<&PathBuf> = only.iter().map(|path| &path.0).collect();
             changes.retain(|change| !only.is_empty() && !only.contains(&change.path.0));
         }
@@ -164,7 +198,11 @@ impl<'a> History<'a> {
 
     /// `None` if the turn left all as it was.
     fn summary(&self, turn: &Turn) -> io::Result<Option<TurnSummary>> {
-        let records: Vec<&Record> = self.records.iter().filter(|record| record.turn().is_some_and(|own| own.id == turn.id)).collect();
+        let records: Vec<&Record> = self
+            .records
+            .iter()
+            .filter(|record| record.turn().is_some_and(|own| own.id == turn.id))
+            .collect();
         let mut net: BTreeMap<PathBuf, Change> = BTreeMap::new();
         for change in self.changes(&records)? {
             let after = change.after.clone();
@@ -203,7 +241,8 @@ impl<'a> History<'a> {
             list.push(self.checkpoints.shown(&path));
         }
 
-        let is_empty = summary.added.is_empty() && summary.changed.is_empty() && summary.deleted.is_empty();
+        let is_empty =
+            summary.added.is_empty() && summary.changed.is_empty() && summary.deleted.is_empty();
         Ok((summary.changed_git || !is_empty).then_some(summary))
     }
 
@@ -211,13 +250,19 @@ impl<'a> History<'a> {
     fn plan_loss(&self) -> io::Result<Option<Plan<'a>>> {
         for record in self.records.iter().rev().filter(|record| record.losses > 0) {
             let mut changes = self.standing_changes(record)?;
-            let lost: HashSet<PathBuf> = changes.iter().filter(|change| change.is_loss).map(|change| change.path.0.clone()).collect();
+            let lost: HashSet<PathBuf> = changes
+                .iter()
+                .filter(|change| change.is_loss)
+                .map(|change| change.path.0.clone())
+                .collect();
             changes.retain(|change| match git_folder::part_of(&change.path.0) {
                 Some((git, _)) => lost.contains(&git),
                 None => change.is_loss || change.after.is_none(),
             });
 
-            if !lost.is_empty() && let Some(plan) = self.plan_part(record, changes)? {
+            if !lost.is_empty()
+                && let Some(plan) = self.plan_part(record, changes)?
+            {
                 return Ok(Some(plan));
             }
         }
@@ -226,17 +271,23 @@ impl<'a> History<'a> {
 
     fn plan_paths(&self, paths: &[PathBuf]) -> io::Result<Option<Plan<'a>>> {
         let root = &self.checkpoints.root;
-        let is_named = |path: &PathBuf| paths.iter().any(|named| root.join(path).starts_with(named));
+        let is_named =
+            |path: &PathBuf| paths.iter().any(|named| root.join(path).starts_with(named));
         for record in self.records.iter().rev() {
             let mut changes = self.standing_changes(record)?;
             changes.retain(|change| {
                 let is_wanted = match record.author {
-                    Author::Call { .. } => change.before.is_some() || change.path.0.to_string_lossy().ends_with("-wal"),
+                    Author::Call { .. } => {
+                        change.before.is_some() || change.path.0.to_string_lossy().ends_with("-wal")
+                    }
                     // The user's own edits are not what they want back, but what has vanished may be.
                     Author::Outside => change.after.is_none(),
                     _ => false,
                 };
-                is_wanted && (is_named(&change.path.0) || super::plan::database_of(&change.path.0).is_some_and(|database| is_named(&database)))
+                is_wanted
+                    && (is_named(&change.path.0)
+                        || super::plan::database_of(&change.path.0)
+                            .is_some_and(|database| is_named(&database)))
             });
 
             if let Some(plan) = self.plan_part(record, changes)? {
@@ -249,8 +300,17 @@ impl<'a> History<'a> {
     /// `None` if all is as it was before these changes.
     fn plan_part(&self, record: &Record, changes: Vec<Change>) -> io::Result<Option<Plan<'a>>> {
         let only = changes.iter().map(|change| change.path.clone()).collect();
-        let author = Author::Undo { of: vec![record.name()], only };
-        let plan = Plan::new(self.checkpoints, &[record], changes, author, Newer::Replaced)?;
+        let author = Author::Undo {
+            of: vec![record.name()],
+            only,
+        };
+        let plan = Plan::new(
+            self.checkpoints,
+            &[record],
+            changes,
+            author,
+            Newer::Replaced,
+        )?;
         Ok(Some(plan).filter(|plan| !plan.is_empty()))
     }
 
@@ -259,6 +319,13 @@ impl<'a> History<'a> {
             return Ok(None);
         };
         let changes = self.checkpoints.changes_of(undo)?;
-        Plan::new(self.checkpoints, &[undo], changes, Author::Redo { of: undo.name() }, Newer::Kept).map(Some)
+        Plan::new(
+            self.checkpoints,
+            &[undo],
+            changes,
+            Author::Redo { of: undo.name() },
+            Newer::Kept,
+        )
+        .map(Some)
     }
 }

@@ -55,7 +55,12 @@ impl<'a> Index<'a> {
     /// One that is damaged is empty, and the next look starts afresh.
     pub fn parse(bytes: &'a [u8]) -> Self {
         match postcard::from_bytes::<(u32, Vec<Folder>)>(bytes) {
-            Ok((VERSION, folders)) => Self(folders.into_iter().map(|folder| (folder.path, folder)).collect()),
+            Ok((VERSION, folders)) => Self(
+                folders
+                    .into_iter()
+                    .map(|folder| (folder.path, folder))
+                    .collect(),
+            ),
             _ => Self::default(),
         }
     }
@@ -73,7 +78,9 @@ impl Checkpoints<'_> {
     pub(super) fn write_index(&self, folders: &[Folder]) -> io::Result<()> {
         self.put(&self.dir.join("index"), |file| {
             let output = BufWriter::with_capacity(256 << 10, file);
-            postcard::to_io(&(VERSION, folders), output).map_err(io::Error::other)?.flush()
+            postcard::to_io(&(VERSION, folders), output)
+                .map_err(io::Error::other)?
+                .flush()
         })
     }
 }

@@ -37,8 +37,13 @@ pub struct Ledger {
 impl Ledger {
     /// Every project's, with the folder that it is in. Those that cannot be read are left out.
     pub fn all(machine: &Machine) -> Vec<(PathBuf, Self)> {
-        let dirs = fs::read_dir(all_dir(machine)).into_iter().flatten().flatten().map(|entry| entry.path());
-        dirs.filter_map(|dir| Self::read(&dir).ok()?.map(|ledger| (dir, ledger))).collect()
+        let dirs = fs::read_dir(all_dir(machine))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        dirs.filter_map(|dir| Self::read(&dir).ok()?.map(|ledger| (dir, ledger)))
+            .collect()
     }
 
     /// `None` if it is missing or damaged.
@@ -78,7 +83,11 @@ impl Ledger {
 pub fn identity(root: &Path) -> Option<String> {
     let born = root.metadata().ok()?.created().ok();
     let born = born.and_then(|time| Timestamp::try_from(time).ok());
-    Some(format!("{} {}", paths::identity_text(root)?, born.unwrap_or_default()))
+    Some(format!(
+        "{} {}",
+        paths::identity_text(root)?,
+        born.unwrap_or_default()
+    ))
 }
 
 impl Checkpoints<'_> {
@@ -102,6 +111,8 @@ impl Checkpoints<'_> {
     }
 
     pub(super) fn write_ledger(&self, ledger: &Ledger) -> io::Result<()> {
-        self.put(&self.dir.join("ledger.json"), |file| file.write_all(&serde_json::to_vec(ledger)?))
+        self.put(&self.dir.join("ledger.json"), |file| {
+            file.write_all(&serde_json::to_vec(ledger)?)
+        })
     }
 }

@@ -41,6 +41,8 @@ pub struct Seen {
 pub struct Look<'a> {
     checkpoints: &'a Checkpoints<'a>,
     pub ledger: Ledger,
+    /// The call that [`Seen::has_changed`] is about.
+    pub subject: Option<String>,
     room: Room,
     seen: Seen,
 }
@@ -52,25 +54,44 @@ impl<'a> Look<'a> {
             Some(limits) => Room::new(limits, prune::free_bytes(checkpoints.machine, limits)),
             None => Room::unlimited(),
         };
-        Ok(Self { checkpoints, ledger: checkpoints.ledger()?, room, seen: Seen::default() })
+        Ok(Self {
+            checkpoints,
+            ledger: checkpoints.ledger()?,
+            subject: None,
+            room,
+            seen: Seen::default(),
+        })
     }
 
     /// False where the project is the home folder or above it, or has lately been too large.
     pub fn covers_tree(&self) -> bool {
         let Checkpoints { machine, root, .. } = self.checkpoints;
-        let is_paused = self.ledger.too_large.is_some_and(|time| Timestamp::now() < time + PAUSE);
-        !is_paused && !paths::is_within(machine.real_home(), root) && !paths::is_within(root, &machine.guard_dir())
+        let is_paused = self
+            .ledger
+            .too_large
+            .is_some_and(|time| Timestamp::now() < time + PAUSE);
+        !is_paused
+            && !paths::is_within(machine.real_home(), root)
+            && !paths::is_within(root, &machine.guard_dir())
     }
 
     /// Looks at the watched paths and at `more`, and with a wide scope at the tree. `ending` is the id of a call
     /// that has just ended.
-    pub fn run(&mut self, scope: Scope, more: &[SavedPath], ending: Option<&str>) -> io::Result<()> {
+    pub fn run(
+        &mut self,
+        scope: Scope,
+        more: &[SavedPath],
+        ending: Option<&str>,
+    ) -> io::Result<()> {
         let has_index = self.checkpoints.dir.join("index").exists();
-        let is_wide = scope != Scope::Named || (has_index && self.ledger.recent.len() > MOST_RECENT);
+        let is_wide =
+            scope != Scope::Named || (has_index && self.ledger.recent.len() > MOST_RECENT);
         if is_wide && self.covers_tree() {
             let room = std::mem::replace(&mut self.room, Room::unlimited());
             let checkpoints = self.checkpoints;
-            let looked = checkpoints.look_at_tree(&room, |tree| self.record_all(Some(tree), more, ending, &room));
+            let looked = checkpoints.look_at_tree(&room, |tree| {
+                self.record_all(Some(tree), more, ending, &room)
+            });
             self.room = room;
             if looked?.is_some() {
                 self.seen.is_first = !has_index;
@@ -100,16 +121,39 @@ impl<'a> Look<'a> {
         Ok(self.seen)
     }
 
-    fn record_all(&mut self, tree: Option<TreeLook>, more: &[SavedPath], ending: Option<&str>, room: &Room) -> io::Result<()> {
+    fn record_all(
+        &mut self,
+        tree: Option<TreeLook>,
+        more: &[SavedPath],
+        ending: Option<&str>,
+        room: &Room,
+    ) -> io::Result<()> {
         let is_wide = tree.is_some();
-        let TreeLook { mut changes, mut unsaved } = tree.unwrap_or_default();
-        let mut recent: BTreeMap<PathBuf, Option<State>> = self.ledger.recent.drain(..).map(|(path, state)| (path.0, state)).collect();
+        let TreeLook {
+            mut changes,
+            mut unsaved,
+        } = tree.unwrap_or_default();
+        let mut recent: BTreeMap<PathBuf, Option<State>> = self
+            .ledger
+            .recent
+            .drain(..)
+            .map(|(path, state)| (path.0, state))
+            .collect();
 
         // For these, the index is out of date.
         changes.retain(|change| !recent.contains_key(&change.path.0));
-        let watched = self.ledger.open.iter().flat_map(|open| &open.watched).chain(more);
+        let watched = self
+            .ledger
+            .open
+            .iter()
+            .flat_map(|open| &open.watched)
+            .chain(more);
         let watched: BTreeSet<PathBuf> = watched.map(|path| path.0.clone()).collect();
-        let others = recent.keys().filter(|path| is_wide && !watched.contains(*path)).cloned().collect::<Vec<PathBuf>>();
+        let others = recent
+            .keys()
+            .filter(|path| is_wide && !watched.contains(*path))
+            .cloned()
+            .collect::<Vec<PathBuf>>();
         for path in watched.iter().chain(&others) {
             let now = match self.checkpoints.save_path(path, room, &mut unsaved) {
                 Ok(now) => now,
@@ -118,7 +162,9 @@ impl<'a> Look<'a> {
                     continue;
                 }
             };
-            if let Some(before) = recent.insert(path.clone(), now.clone()) && !is_same(&before, &now) {
+            if let Some(before) = recent.insert(path.clone(), now.clone())
+                && !is_same(&before, &now)
+            {
                 changes.push(Change::new(path.clone(), before, now));
             }
         }
@@ -126,7 +172,10 @@ impl<'a> Look<'a> {
         if is_wide || !self.checkpoints.dir.join("index").exists() {
             recent.retain(|path, _| watched.contains(path));
         }
-        self.ledger.recent = recent.into_iter().map(|(path, state)| (SavedPath(path), state)).collect();
+        self.ledger.recent = recent
+            .into_iter()
+            .map(|(path, state)| (SavedPath(path), state))
+            .collect();
         self.warn_of(unsaved);
         self.checkpoints.add_database_companions(&mut changes, room);
         self.record(changes, ending)
@@ -135,10 +184,15 @@ impl<'a> Look<'a> {
     /// Writes one record for each author.
     fn record(&mut self, changes: Vec<Change>, ending: Option<&str>) -> io::Result<()> {
         let open = self.ledger.open.clone();
-        let ended = open.iter().position(|call| Some(call.id.as_str()) == ending);
+        let ended = open
+            .iter()
+            .position(|call| Some(call.id.as_str()) == ending);
         let mut by_call: BTreeMap<Option<usize>, Vec<Change>> = BTreeMap::new();
         for change in changes {
-            by_call.entry(self.author_of(&change.path.0, ended)).or_default().push(change);
+            by_call
+                .entry(self.author_of(&change.path.0, ended))
+                .or_default()
+                .push(change);
         }
         // An undo is on record even if it had nothing to change, so that the next one goes further back.
         if ended.is_some_and(|at| !matches!(open[at].author, Author::Call { .. })) {
@@ -151,7 +205,9 @@ impl<'a> Look<'a> {
                 self.checkpoints.mark_losses(call, &mut changes);
             }
             let lost = changes.iter().filter(|change| change.is_loss);
-            let losses: Vec<PathBuf> = lost.map(|change| self.checkpoints.root.join(&change.path.0)).collect();
+            let losses: Vec<PathBuf> = lost
+                .map(|change| self.checkpoints.root.join(&change.path.0))
+                .collect();
 
             let record = Record {
                 version: VERSION,
@@ -163,7 +219,8 @@ impl<'a> Look<'a> {
             };
             self.ledger.bytes += on_disk(self.checkpoints.write_record(&record, &changes)?);
             self.seen.losses.extend(losses);
-            self.seen.has_changed |= at.is_some() && at == ended;
+            self.seen.has_changed |=
+                call.is_some_and(|call| Some(&call.id) == self.subject.as_ref());
         }
         Ok(())
     }
@@ -186,7 +243,10 @@ impl<'a> Look<'a> {
         for (path, cause) in unsaved {
             self.seen.is_full |= matches!(cause, Unsaved::NoRoom);
             let path = git_folder::part_of(&path).map_or(path, |(git, _)| git);
-            by_cause.entry(cause.to_string()).or_default().push(self.checkpoints.root.join(path));
+            by_cause
+                .entry(cause.to_string())
+                .or_default()
+                .push(self.checkpoints.root.join(path));
         }
 
         for (cause, mut paths) in by_cause {
@@ -223,10 +283,18 @@ impl Checkpoints<'_> {
     }
 
     /// Like [`Self::state_at`], with the content saved if it can be.
-    pub(super) fn save_path(&self, path: &Path, room: &Room, unsaved: &mut Vec<(PathBuf, Unsaved)>) -> io::Result<Option<State>> {
+    pub(super) fn save_path(
+        &self,
+        path: &Path,
+        room: &Room,
+        unsaved: &mut Vec<(PathBuf, Unsaved)>,
+    ) -> io::Result<Option<State>> {
         let (place, mut state) = (self.root.join(path), self.state_at(path)?);
         let saved = match &mut state {
-            Some(State::File(file)) => self.contents().save(&place, room).map(|saved| *file = saved),
+            Some(State::File(file)) => self
+                .contents()
+                .save(&place, room)
+                .map(|saved| *file = saved),
             Some(State::GitObject) => held::keep(&self.held_objects(), &place, room),
             _ => Ok(()),
         };
@@ -238,11 +306,18 @@ impl Checkpoints<'_> {
 
     /// A database and its journal only make sense together, so a change to one is a record of both.
     fn add_database_companions(&self, changes: &mut Vec<Change>, room: &Room) {
-        let changed: BTreeSet<&Path> = changes.iter().map(|change| change.path.0.as_path()).collect();
+        let changed: BTreeSet<&Path> = changes
+            .iter()
+            .map(|change| change.path.0.as_path())
+            .collect();
         let mut missing = BTreeSet::new();
         for path in &changed {
             let companions = super::plan::database_files(&self.root, path);
-            missing.extend(companions.into_iter().filter(|companion| !changed.contains(companion.as_path())));
+            missing.extend(
+                companions
+                    .into_iter()
+                    .filter(|companion| !changed.contains(companion.as_path())),
+            );
         }
 
         for path in missing {

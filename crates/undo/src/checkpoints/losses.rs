@@ -21,19 +21,27 @@ impl Checkpoints<'_> {
         if !matches!(call.author, Author::Call { .. }) {
             return;
         }
-        let still_there: HashSet<Id> = changes.iter().filter_map(|change| as_file(&change.after)?.id).collect();
+        let still_there: HashSet<Id> = changes
+            .iter()
+            .filter_map(|change| as_file(&change.after)?.id)
+            .collect();
 
         let mut blobs = self.blobs();
         let mut suspects: Vec<(&mut Change, FileState)> = Vec::new();
-        for change in changes.iter_mut().filter(|change| !call.has_judged(&change.path.0)) {
+        for change in changes
+            .iter_mut()
+            .filter(|change| !call.has_judged(&change.path.0))
+        {
             let path = &change.path.0;
             if let Some((git, _)) = git_folder::part_of(path) {
-                change.is_loss = git == *path && is_folder(&change.before) && change.after.is_none();
+                change.is_loss =
+                    git == *path && is_folder(&change.before) && change.after.is_none();
             } else if let Some(before) = as_file(&change.before).copied()
                 && before.size > 0
                 && before.id.is_some_and(|id| !still_there.contains(&id))
                 && !is_passing(path)
-                && as_file(&change.after).is_none_or(|after| self.is_replaced(&before, after, &mut blobs))
+                && as_file(&change.after)
+                    .is_none_or(|after| self.is_replaced(&before, after, &mut blobs))
             {
                 suspects.push((change, before));
             }
@@ -43,10 +51,14 @@ impl Checkpoints<'_> {
         }
 
         let repo = self.machine.at(&self.root).repo_at(&self.root);
-        let in_git = repo.and_then(|repo| held::sizes(&repo, suspects.iter().filter_map(|(_, before)| before.id)).ok());
+        let in_git = repo.and_then(|repo| {
+            held::sizes(&repo, suspects.iter().filter_map(|(_, before)| before.id)).ok()
+        });
         let own_work = self.own_work(&call.author);
         for (at, (change, before)) in suspects.into_iter().enumerate() {
-            let is_in_git = in_git.as_ref().is_some_and(|sizes| sizes.get(at).is_some_and(Option::is_some));
+            let is_in_git = in_git
+                .as_ref()
+                .is_some_and(|sizes| sizes.get(at).is_some_and(Option::is_some));
             change.is_loss = !is_in_git && !before.id.is_some_and(|id| own_work.contains(&id));
         }
     }
@@ -57,7 +69,10 @@ impl Checkpoints<'_> {
         if has_shrunk || before.size.max(after.size) > MOST_COMPARED_BYTES {
             return has_shrunk;
         }
-        let (Ok(old), Ok(new)) = (self.contents().read(before, blobs), self.contents().read(after, blobs)) else {
+        let (Ok(old), Ok(new)) = (
+            self.contents().read(before, blobs),
+            self.contents().read(after, blobs),
+        ) else {
             return false;
         };
 
@@ -74,7 +89,12 @@ impl Checkpoints<'_> {
         };
 
         for record in self.records().unwrap_or_default() {
-            let Author::Call { turn: its_turn, summary: its_summary, .. } = &record.author else {
+            let Author::Call {
+                turn: its_turn,
+                summary: its_summary,
+                ..
+            } = &record.author
+            else {
                 continue;
             };
             if its_turn.id != turn.id && its_summary != summary {
@@ -94,10 +114,13 @@ impl Checkpoints<'_> {
 /// Whether programs make and remove such a file in their ordinary course.
 fn is_passing(path: &Path) -> bool {
     let name = platform::paths::name(path);
-    name.ends_with("-wal") || name.ends_with("-journal") || regenerable::is_named_like_output(path)
+    name.ends_with("-wal") || name.ends_with("-journal") || regenerable::is_surely_output(path)
 }
 
 fn words(content: &[u8]) -> HashSet<&[u8]> {
     let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
-    content.split(is_gap).filter(|word| !word.is_empty()).collect()
+    content
+        .split(is_gap)
+        .filter(|word| !word.is_empty())
+        .collect()
 }

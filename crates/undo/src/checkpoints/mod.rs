@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 use platform::{files, paths};
 use project::Machine;
 
-pub use calls::{Call, Scope};
+pub use calls::{Call, End, Scope};
 pub use history::{History, TurnSummary, Wish};
 use ledger::Ledger;
 pub use look::Seen;
@@ -67,12 +67,23 @@ impl<'a> Checkpoints<'a> {
     /// those of a project below that is gone. `None` if there are none.
     pub fn nearest(machine: &'a Machine) -> Option<Self> {
         let here = machine.project();
-        let above = here.ancestors().take_while(|folder| *folder == here || !paths::is_within(machine.real_home(), folder));
-        let mut gone: Vec<Ledger> = Ledger::all(machine).into_iter().map(|(_, ledger)| ledger).collect();
+        let above = here
+            .ancestors()
+            .take_while(|folder| *folder == here || !paths::is_within(machine.real_home(), folder));
+        let mut gone: Vec<Ledger> = Ledger::all(machine)
+            .into_iter()
+            .map(|(_, ledger)| ledger)
+            .collect();
         gone.retain(|ledger| ledger.root.0.starts_with(here) && !paths::exists(&ledger.root.0));
 
-        let latest_gone = gone.iter().max_by_key(|ledger| ledger.used).map(|ledger| ledger.root.0.as_path());
-        above.chain(latest_gone).map(|root| Self::at(machine, root)).find(Self::exists)
+        let latest_gone = gone
+            .iter()
+            .max_by_key(|ledger| ledger.used)
+            .map(|ledger| ledger.root.0.as_path());
+        above
+            .chain(latest_gone)
+            .map(|root| Self::at(machine, root))
+            .find(Self::exists)
     }
 
     /// Whether any call has been seen in the project.
@@ -119,7 +130,8 @@ impl<'a> Checkpoints<'a> {
 }
 
 fn all_dir(machine: &Machine) -> PathBuf {
-    machine.guard_dir().join("checkpoints")
+    // They hold secrets as snapshots do, and the same rules keep agents out.
+    machine.guard_dir().join("snapshots/checkpoints")
 }
 
 fn from_newer_version() -> io::Error {

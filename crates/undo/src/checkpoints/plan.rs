@@ -69,7 +69,13 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// `changes` are oldest first.
-    pub(super) fn new(checkpoints: &'a Checkpoints<'a>, records: &[&Record], changes: Vec<Change>, author: Author, newer: Newer) -> io::Result<Self> {
+    pub(super) fn new(
+        checkpoints: &'a Checkpoints<'a>,
+        records: &[&Record],
+        changes: Vec<Change>,
+        author: Author,
+        newer: Newer,
+    ) -> io::Result<Self> {
         let mut plan = Self {
             checkpoints,
             records: records.iter().copied().cloned().collect(),
@@ -85,18 +91,23 @@ impl<'a> Plan<'a> {
             plan.steps.insert(path, step);
         }
         plan.keep_databases_whole();
+        plan.add_rest_of_repositories()?;
         plan.keep_repositories_whole();
         Ok(plan)
     }
 
     /// Whether it would change nothing, and has nothing to say.
     pub fn is_empty(&self) -> bool {
-        self.steps.values().all(|step| !step.acts() && step.way != Way::NeverSaved)
+        self.steps
+            .values()
+            .all(|step| !step.acts() && step.way != Way::NeverSaved)
     }
 
     /// When the latest of its changes was recorded.
     pub fn time(&self) -> Timestamp {
-        self.records.last().map_or(Timestamp::MIN, |record| record.time)
+        self.records
+            .last()
+            .map_or(Timestamp::MIN, |record| record.time)
     }
 
     /// The ids of the snapshots that were taken for, or restored by, what it takes back in full.
@@ -107,21 +118,30 @@ impl<'a> Plan<'a> {
             Author::Undo { of, .. } => of,
             _ => &[],
         });
-        ids.filter(|id| !id.is_empty() && !is_partial).cloned().collect()
+        ids.filter(|id| !id.is_empty() && !is_partial)
+            .cloned()
+            .collect()
     }
 
-    fn step(&mut self, path: &Path, changes: &[Change], newer: Newer, blobs: &mut Blobs) -> io::Result<Step> {
-        let place = self.checkpoints.root.join(path);
-        let mut now = self.checkpoints.state_at(path)?;
-        if let Some(State::File(file)) = &mut now {
-            file.id = identify(&place, file.size);
-        }
-
-        let mut step = Step { wanted: now.clone(), now, way: Way::Plain };
+    fn step(
+        &mut self,
+        path: &Path,
+        changes: &[Change],
+        newer: Newer,
+        blobs: &mut Blobs,
+    ) -> io::Result<Step> {
+        let now = self.state_now(path)?;
+        let mut step = Step {
+            wanted: now.clone(),
+            now,
+            way: Way::Plain,
+        };
         for change in changes.iter().rev() {
             if is_same(&step.now, &changes[0].before) {
                 break;
-            } else if is_same(&step.wanted, &change.after) || self.stages_the_same(path, &step.wanted, &change.after, blobs) {
+            } else if is_same(&step.wanted, &change.after)
+                || self.stages_the_same(path, &step.wanted, &change.after, blobs)
+            {
                 step.wanted = change.before.clone();
             } else if newer == Newer::Replaced {
                 (step.wanted, step.way) = (change.before.clone(), Way::OverNewer);
@@ -150,13 +170,27 @@ impl<'a> Plan<'a> {
     }
 
     /// The file without this change, and with all that others have done to it since. `None` if they clash.
-    fn merge(&mut self, path: &Path, step: &Step, change: &Change, blobs: &mut Blobs) -> Option<FileState> {
-        let (current, after, before) = (as_file(&step.wanted)?, as_file(&change.after)?, as_file(&change.before)?);
+    fn merge(
+        &mut self,
+        path: &Path,
+        step: &Step,
+        change: &Change,
+        blobs: &mut Blobs,
+    ) -> Option<FileState> {
+        let (current, after, before) = (
+            as_file(&step.wanted)?,
+            as_file(&change.after)?,
+            as_file(&change.before)?,
+        );
         if git_folder::part_of(path).is_some_and(|(_, part)| part != Part::Config) {
             return None;
         }
 
-        let mode = if current.mode == after.mode { before.mode } else { current.mode };
+        let mode = if current.mode == after.mode {
+            before.mode
+        } else {
+            current.mode
+        };
         if current.has_same_content(after) {
             return Some(FileState { mode, ..*before });
         }
@@ -165,39 +199,114 @@ impl<'a> Plan<'a> {
         }
 
         let mut text = |file: &FileState| {
-            let content = (file.size <= MOST_MERGED_BYTES).then(|| self.content(path, file, blobs))?;
+            let content =
+                (file.size <= MOST_MERGED_BYTES).then(|| self.content(path, file, blobs))?;
             content.filter(|content| !content.contains(&0))
         };
         let content = diffy::merge_bytes(&text(after)?, &text(current)?, &text(before)?).ok()?;
         let id = Id::of(&content);
-        let merged = FileState { id: Some(id), size: content.len() as u64, mode, modified: Timestamp::now().as_nanosecond() as i64 };
+        let merged = FileState {
+            id: Some(id),
+            size: content.len() as u64,
+            mode,
+            modified: Timestamp::now().as_nanosecond() as i64,
+        };
         self.merged.insert(id, content);
         Some(merged)
     }
 
     /// Git writes its index anew whenever it is asked for a status, with the same files staged.
-    fn stages_the_same(&self, path: &Path, a: &Option<State>, b: &Option<State>, blobs: &mut Blobs) -> bool {
+    fn stages_the_same(
+        &self,
+        path: &Path,
+        a: &Option<State>,
+        b: &Option<State>,
+        blobs: &mut Blobs,
+    ) -> bool {
         let mut staged = |state: &Option<State>| {
             let mut index = tempfile::NamedTempFile::new().ok()?;
-            index.write_all(&self.content(path, as_file(state)?, blobs)?).ok()?;
+            index
+                .write_all(&self.content(path, as_file(state)?, blobs)?)
+                .ok()?;
             let mut git = self.checkpoints.held_repo().ok()?.command();
-            output(git.env("GIT_INDEX_FILE", index.path()).args(["ls-files", "--stage", "-z"])).ok()
+            output(
+                git.env("GIT_INDEX_FILE", index.path())
+                    .args(["ls-files", "--stage", "-z"]),
+            )
+            .ok()
         };
-        matches!(git_folder::part_of(path), Some((_, Part::Index))) && staged(a).is_some_and(|a| Some(a) == staged(b))
+        matches!(git_folder::part_of(path), Some((_, Part::Index)))
+            && staged(a).is_some_and(|a| Some(a) == staged(b))
     }
 
     /// An old database with a newer journal, or the other way round, would be corrupt.
     fn keep_databases_whole(&mut self) {
-        let journals: Vec<(PathBuf, PathBuf)> = self.steps.keys().filter_map(|path| Some((database_of(path)?, path.clone()))).collect();
+        let journals: Vec<(PathBuf, PathBuf)> = self
+            .steps
+            .keys()
+            .filter_map(|path| Some((database_of(path)?, path.clone())))
+            .collect();
         for (database, journal) in journals.iter().chain(&journals) {
             let pair = [database, journal];
-            let mut ways = pair.iter().filter_map(|path| Some(self.steps.get(*path)?.way));
+            let mut ways = pair
+                .iter()
+                .filter_map(|path| Some(self.steps.get(*path)?.way));
             if let Some(way) = ways.find(|way| matches!(way, Way::KeptAsNewer | Way::NeverSaved)) {
                 for path in pair {
-                    self.steps.entry(path.clone()).and_modify(|step| step.keep(way));
+                    self.steps
+                        .entry(path.clone())
+                        .and_modify(|step| step.keep(way));
                 }
             }
         }
+    }
+
+    /// A `.git` folder that goes takes along what has gathered in it, unless that is a branch or a tag.
+    fn add_rest_of_repositories(&mut self) -> io::Result<()> {
+        let is_going = |(path, step): &(&PathBuf, &Step)| {
+            path.ends_with(".git") && is_folder(&step.now) && step.wanted.is_none()
+        };
+        let mut pending: Vec<PathBuf> = self
+            .steps
+            .iter()
+            .filter(is_going)
+            .map(|(path, _)| path.clone())
+            .collect();
+
+        while let Some(folder) = pending.pop() {
+            for entry in std::fs::read_dir(self.checkpoints.root.join(&folder))? {
+                let path = folder.join(entry?.file_name());
+                let now = self.state_now(&path)?;
+                let is_newer_work =
+                    !is_folder(&now) && matches!(git_folder::part_of(&path), Some((_, Part::Ref)));
+                if is_folder(&now) {
+                    pending.push(path.clone());
+                }
+
+                let step = self.steps.entry(path).or_insert(Step {
+                    now,
+                    wanted: None,
+                    way: if is_newer_work {
+                        Way::KeptAsNewer
+                    } else {
+                        Way::Plain
+                    },
+                });
+                if !is_newer_work && step.way == Way::KeptAsNewer {
+                    (step.wanted, step.way) = (None, Way::Plain);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What is at a stored path, with a file's id.
+    fn state_now(&self, path: &Path) -> io::Result<Option<State>> {
+        let mut now = self.checkpoints.state_at(path)?;
+        if let Some(State::File(file)) = &mut now {
+            file.id = identify(&self.checkpoints.root.join(path), file.size);
+        }
+        Ok(now)
     }
 
     /// Branches and the index go back together or not at all. Objects only go with their whole repository.
@@ -205,7 +314,11 @@ impl<'a> Plan<'a> {
         let (mut moved_on, mut removed) = (BTreeSet::new(), BTreeSet::new());
         for (path, step) in &self.steps {
             match git_folder::part_of(path) {
-                Some((git, Part::Ref | Part::Index)) if matches!(step.way, Way::KeptAsNewer | Way::NeverSaved) => _ = moved_on.insert(git),
+                Some((git, Part::Ref | Part::Index))
+                    if matches!(step.way, Way::KeptAsNewer | Way::NeverSaved) =>
+                {
+                    _ = moved_on.insert(git)
+                }
                 Some((git, _)) if git == *path && step.wanted.is_none() => _ = removed.insert(git),
                 _ => {}
             }
@@ -222,7 +335,11 @@ impl<'a> Plan<'a> {
                 step.keep(Way::KeptAsNewer);
             } else if step.way == Way::KeptAsNewer && part != Part::Config {
                 step.keep(Way::Plain);
-            } else if is_lasting && step.now.is_some() && !removed.contains(&git) && !is_folder(&step.wanted) {
+            } else if is_lasting
+                && step.now.is_some()
+                && !removed.contains(&git)
+                && !is_folder(&step.wanted)
+            {
                 step.keep(Way::Plain);
             }
         }
@@ -247,18 +364,29 @@ const JOURNAL_ENDINGS: [&str; 2] = ["-wal", "-journal"];
 /// The SQLite database that a file would be the journal of.
 pub fn database_of(path: &Path) -> Option<PathBuf> {
     let text = path.to_str()?;
-    JOURNAL_ENDINGS.iter().find_map(|ending| text.strip_suffix(ending)).map(PathBuf::from)
+    JOURNAL_ENDINGS
+        .iter()
+        .find_map(|ending| text.strip_suffix(ending))
+        .map(PathBuf::from)
 }
 
 /// If a stored path is a SQLite database or a journal, the paths of the database and of its journals.
 pub fn database_files(root: &Path, path: &Path) -> Vec<PathBuf> {
     let database = database_of(path).unwrap_or_else(|| path.to_path_buf());
-    let is_named_so = database.extension().is_some_and(|extension| ["db", "sqlite", "sqlite3", "db3"].iter().any(|own| extension == *own));
-    let has_header = || platform::text::head(&root.join(&database), 16).is_ok_and(|start| start == b"SQLite format 3\0");
+    let is_named_so = database.extension().is_some_and(|extension| {
+        ["db", "sqlite", "sqlite3", "db3"]
+            .iter()
+            .any(|own| extension == *own)
+    });
+    let has_header = || {
+        platform::text::head(&root.join(&database), 16)
+            .is_ok_and(|start| start == b"SQLite format 3\0")
+    };
     if !(is_named_so || (database != path && has_header())) {
         return Vec::new();
     }
 
-    let journals = JOURNAL_ENDINGS.map(|ending| PathBuf::from(format!("{}{ending}", database.display())));
+    let journals =
+        JOURNAL_ENDINGS.map(|ending| PathBuf::from(format!("{}{ending}", database.display())));
     journals.into_iter().chain([database]).collect()
 }

@@ -20,19 +20,28 @@ use crate::Snapshots;
 /// How many bytes all checkpoints together may take.
 fn allowance(machine: &Machine, limits: &Undo) -> u64 {
     let total = limits.total_megabytes.saturating_mul(1_000_000);
-    let snapshots: u64 = Snapshots::of(machine).list().iter().map(|header| header.bytes).sum();
+    let snapshots: u64 = Snapshots::of(machine)
+        .list()
+        .iter()
+        .map(|header| header.bytes)
+        .sum();
     // Snapshots share content, which this sum does not show.
     total - snapshots.min(total / 2)
 }
 
 fn used_bytes(machine: &Machine) -> u64 {
-    Ledger::all(machine).iter().map(|(_, ledger)| ledger.bytes).sum()
+    Ledger::all(machine)
+        .iter()
+        .map(|(_, ledger)| ledger.bytes)
+        .sum()
 }
 
 /// How many more bytes may be stored. It is never more than half of what the disk has left.
 pub(super) fn free_bytes(machine: &Machine, limits: &Undo) -> u64 {
     let on_disk = status::free_bytes(&machine.guard_dir()).unwrap_or(u64::MAX);
-    allowance(machine, limits).saturating_sub(used_bytes(machine)).min(on_disk / 2)
+    allowance(machine, limits)
+        .saturating_sub(used_bytes(machine))
+        .min(on_disk / 2)
 }
 
 /// Removes what is too old, and then the oldest turns of any project until a third of the room is free. It is
@@ -42,7 +51,11 @@ pub fn prune(machine: &Machine, limits: &Undo) -> io::Result<()> {
     let expiry = Timestamp::now() - jiff::SignedDuration::from_hours(24 * days);
     let mut projects = Vec::new();
     for (dir, ledger) in Ledger::all(machine) {
-        let project = Checkpoints { machine, root: ledger.root.0, dir };
+        let project = Checkpoints {
+            machine,
+            root: ledger.root.0,
+            dir,
+        };
         if ledger.used < expiry {
             project.remove()?;
         } else {
@@ -99,7 +112,10 @@ impl Checkpoints<'_> {
     }
 
     fn drop_records_before(&self, time: Timestamp) -> io::Result<()> {
-        let (old, kept): (Vec<Record>, Vec<Record>) = self.records()?.into_iter().partition(|record| record.start() < time);
+        let (old, kept): (Vec<Record>, Vec<Record>) = self
+            .records()?
+            .into_iter()
+            .partition(|record| record.start() < time);
         if old.is_empty() {
             return Ok(());
         }
@@ -109,7 +125,11 @@ impl Checkpoints<'_> {
         let first_kept = kept.first().map_or(Timestamp::MAX, |record| record.time);
         for record in &old {
             let changes = self.changes_of(record).unwrap_or_default();
-            if record.time < first_kept || !changes.iter().any(|change| change.before == Some(State::GitObject)) {
+            if record.time < first_kept
+                || !changes
+                    .iter()
+                    .any(|change| change.before == Some(State::GitObject))
+            {
                 fs::remove_file(self.record_path(record))?;
             }
         }
@@ -127,7 +147,9 @@ impl Checkpoints<'_> {
             objects.insert(id);
         }
 
-        let is_needed = |path: &Path| Id::parse(paths::name(path).as_bytes()).is_some_and(|id| objects.contains(&id));
+        let is_needed = |path: &Path| {
+            Id::parse(paths::name(path).as_bytes()).is_some_and(|id| objects.contains(&id))
+        };
         ledger.bytes = keep_only(contents.dir(), is_needed)?;
         ledger.bytes += keep_only(&self.dir.join("records"), |path| path.extension().is_some())?;
         for shard in fs::read_dir(self.held_objects()).into_iter().flatten() {
@@ -147,7 +169,10 @@ impl Checkpoints<'_> {
         let index = self.read_index()?;
         for folder in Index::parse(&index).0.values() {
             for entry in folder.entries().unwrap_or_default() {
-                add(&|| paths::from_bytes(folder.path).join(paths::from_bytes(&entry.name)), &entry.state);
+                add(
+                    &|| paths::from_bytes(folder.path).join(paths::from_bytes(&entry.name)),
+                    &entry.state,
+                );
             }
         }
         for (path, state) in &ledger.recent {

@@ -112,7 +112,10 @@ impl Checkpoints<'_> {
         for entry in listing {
             let path = entry?.path();
             let mut line = Vec::new();
-            if path.extension().is_some_and(|extension| extension == "jsonl") {
+            if path
+                .extension()
+                .is_some_and(|extension| extension == "jsonl")
+            {
                 BufReader::new(File::open(path)?).read_until(b'\n', &mut line)?;
                 records.extend(serde_json::from_slice(&line).ok());
             }
@@ -127,10 +130,17 @@ impl Checkpoints<'_> {
 
     /// Fails if the record is damaged or cut short.
     pub(super) fn changes_of(&self, record: &Record) -> io::Result<Vec<Change>> {
-        let lines = BufReader::new(File::open(self.record_path(record))?).lines().skip(1);
-        match lines.map(|line| Ok(serde_json::from_str(&line?)?)).collect::<io::Result<Vec<Change>>>() {
+        let lines = BufReader::new(File::open(self.record_path(record))?)
+            .lines()
+            .skip(1);
+        match lines
+            .map(|line| Ok(serde_json::from_str(&line?)?))
+            .collect::<io::Result<Vec<Change>>>()
+        {
             Ok(changes) if changes.len() == record.changes => Ok(changes),
-            _ => Err(io::Error::other("the list of what a call changed is damaged")),
+            _ => Err(io::Error::other(
+                "the list of what a call changed is damaged",
+            )),
         }
     }
 }

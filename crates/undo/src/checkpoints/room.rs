@@ -39,7 +39,13 @@ impl Room {
     }
 
     pub fn unlimited() -> Self {
-        Self { started: Instant::now(), time: Duration::MAX, largest_file: u64::MAX, bytes: u64::MAX, used: AtomicU64::new(0) }
+        Self {
+            started: Instant::now(),
+            time: Duration::MAX,
+            largest_file: u64::MAX,
+            bytes: u64::MAX,
+            used: AtomicU64::new(0),
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -47,7 +53,11 @@ impl Room {
     }
 
     pub fn check_time(&self) -> Result<(), Unsaved> {
-        if self.elapsed() > self.time { Err(Unsaved::NoTime) } else { Ok(()) }
+        if self.elapsed() > self.time {
+            Err(Unsaved::NoTime)
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether a file of this size may be started on. Most of it may turn out to be stored already.

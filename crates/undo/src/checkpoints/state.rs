@@ -40,7 +40,11 @@ impl fmt::Display for Id {
 
 impl Serialize for Id {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() { serializer.collect_str(self) } else { self.0.serialize(serializer) }
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            self.0.serialize(serializer)
+        }
     }
 }
 
@@ -49,7 +53,8 @@ impl<'de> Deserialize<'de> for Id {
         if !deserializer.is_human_readable() {
             return Deserialize::deserialize(deserializer).map(Self);
         }
-        Self::parse(String::deserialize(deserializer)?.as_bytes()).ok_or_else(|| de::Error::custom("not an id"))
+        Self::parse(String::deserialize(deserializer)?.as_bytes())
+            .ok_or_else(|| de::Error::custom("not an id"))
     }
 }
 
@@ -58,8 +63,12 @@ impl<'de> Deserialize<'de> for Id {
 #[serde(rename_all = "snake_case")]
 pub enum State {
     File(FileState),
-    Folder { mode: u32 },
-    Link { target: Vec<u8> },
+    Folder {
+        mode: u32,
+    },
+    Link {
+        target: Vec<u8>,
+    },
     /// One of git's files that never change, and that a hard link keeps.
     GitObject,
 }
@@ -116,11 +125,18 @@ pub struct Change {
 
 impl Change {
     pub fn new(path: PathBuf, before: Option<State>, after: Option<State>) -> Self {
-        Self { path: SavedPath(path), before, after, is_loss: false }
+        Self {
+            path: SavedPath(path),
+            before,
+            after,
+            is_loss: false,
+        }
     }
 
     /// Whether it is about a folder alone, which a person hardly counts as a change.
     pub fn is_of_folder(&self) -> bool {
-        [&self.before, &self.after].iter().all(|state| state.is_none() || is_folder(state))
+        [&self.before, &self.after]
+            .iter()
+            .all(|state| state.is_none() || is_folder(state))
     }
 }

@@ -38,14 +38,22 @@ struct Tree<'a> {
 
 impl Checkpoints<'_> {
     /// `record` gets what was found before the index forgets what was there. Gives `None` if the tree is too large.
-    pub(super) fn look_at_tree<T>(&self, room: &Room, record: impl FnOnce(TreeLook) -> io::Result<T>) -> io::Result<Option<T>> {
+    pub(super) fn look_at_tree<T>(
+        &self,
+        room: &Room,
+        record: impl FnOnce(TreeLook) -> io::Result<T>,
+    ) -> io::Result<Option<T>> {
         let bytes = self.read_index()?;
         let index = Index::parse(&bytes);
         let Some(folders) = Walk::new(&self.root, &index).run(self.tops(), room) else {
             return Ok(None);
         };
 
-        let mut tree = Tree { root: &self.root, folders, unsaved: Vec::new() };
+        let mut tree = Tree {
+            root: &self.root,
+            folders,
+            unsaved: Vec::new(),
+        };
         self.keep_git_objects(&mut tree, room);
         if tree.has_lost_git_objects(&index) {
             tree.forget_ids(|file| file.id.is_some_and(|id| !self.contents().has(id)));
@@ -63,17 +71,25 @@ impl Checkpoints<'_> {
 
     /// The root, and for a worktree the `.git` folder that it shares.
     fn tops(&self) -> Vec<PathBuf> {
-        let repo = self.machine.repo_at(&self.root).filter(|repo| repo.root == self.root);
-        let shared = repo.map(|repo| repo.common_dir()).filter(|git| !git.starts_with(&self.root) && git.ends_with(".git"));
+        let repo = self
+            .machine
+            .repo_at(&self.root)
+            .filter(|repo| repo.root == self.root);
+        let shared = repo
+            .map(|repo| repo.common_dir())
+            .filter(|git| !git.starts_with(&self.root) && git.ends_with(".git"));
         [PathBuf::new()].into_iter().chain(shared).collect()
     }
 
     fn keep_git_objects(&self, tree: &mut Tree, room: &Room) {
         let spots = tree.spots(|entry| entry.state == State::GitObject);
         let (objects, known) = (self.held_objects(), tree.known_names(&spots));
-        let keep = |(spot, is_known): &(Spot, bool)| match is_known {
-            &true => Ok(()),
-            _ => held::keep(&objects, &tree.root.join(tree.path(*spot)), room),
+        let keep = |(spot, is_known): &(Spot, bool)| {
+            if *is_known {
+                Ok(())
+            } else {
+                held::keep(&objects, &tree.root.join(tree.path(*spot)), room)
+            }
         };
         let results = parallel::map(&known, parallel::cores().min(spots.len() / 256), keep);
 
@@ -90,13 +106,18 @@ impl Checkpoints<'_> {
     fn take_ids_from_git(&self, tree: &mut Tree) -> io::Result<()> {
         let spots = tree.unread();
         let bytes: u64 = spots.iter().map(|spot| tree.size(*spot)).sum();
-        let has_news = || tree.known_unsaved(&spots).iter().any(|(_, is_known)| !is_known);
+        let has_news = || {
+            tree.known_unsaved(&spots)
+                .iter()
+                .any(|(_, is_known)| !is_known)
+        };
         let is_worth_it = (spots.len() >= FEW_FILES || bytes >= FEW_BYTES) && has_news();
         if !is_worth_it || !paths::exists(&self.root.join(".git")) {
             return Ok(());
         }
 
-        let unchanged = held::Unchanged::of(&project::git::Repo::new(&self.root, &self.machine.user))?;
+        let unchanged =
+            held::Unchanged::of(&project::git::Repo::new(&self.root, &self.machine.user))?;
         let with_id = |spot: Spot| Some((spot, unchanged.id(paths::bytes(&tree.path(spot)))?));
         let offered: Vec<_> = spots.into_iter().filter_map(with_id).collect();
         drop(unchanged);
@@ -104,7 +125,9 @@ impl Checkpoints<'_> {
         // A filter, or a change of line ends, also changes the size.
         let sizes = held::sizes(&self.held_repo()?, offered.iter().map(|(_, id)| *id))?;
         for ((spot, id), size) in offered.into_iter().zip(sizes) {
-            if let State::File(file) = &mut tree.entries_mut(spot.0)[spot.1].state && size == Some(file.size) {
+            if let State::File(file) = &mut tree.entries_mut(spot.0)[spot.1].state
+                && size == Some(file.size)
+            {
                 file.id = Some(id);
             }
         }
@@ -148,10 +171,22 @@ impl Checkpoints<'_> {
 
         let folders: Vec<Folder> = encoded
             .iter()
-            .map(|(path, stamp, is_skipped, entries)| Folder { path: paths::bytes(path), stamp: *stamp, is_skipped: *is_skipped, entries })
+            .map(|(path, stamp, is_skipped, entries)| Folder {
+                path: paths::bytes(path),
+                stamp: *stamp,
+                is_skipped: *is_skipped,
+                entries,
+            })
             .collect();
-        let is_current = folders.len() == index.0.len() && folders.iter().all(|folder| index.0.get(folder.path) == Some(folder));
-        if is_current { Ok(()) } else { self.write_index(&folders) }
+        let is_current = folders.len() == index.0.len()
+            && folders
+                .iter()
+                .all(|folder| index.0.get(folder.path) == Some(folder));
+        if is_current {
+            Ok(())
+        } else {
+            self.write_index(&folders)
+        }
     }
 }
 
@@ -175,7 +210,9 @@ impl<'a> Tree<'a> {
     }
 
     fn path(&self, Spot(folder, entry): Spot) -> PathBuf {
-        self.folders[folder].path.join(paths::from_bytes(&self.entries(folder)[entry].name))
+        self.folders[folder]
+            .path
+            .join(paths::from_bytes(&self.entries(folder)[entry].name))
     }
 
     fn size(&self, Spot(folder, entry): Spot) -> u64 {
@@ -190,7 +227,11 @@ impl<'a> Tree<'a> {
         let mut spots = Vec::new();
         for folder in 0..self.folders.len() {
             let entries = self.entries(folder).iter().enumerate();
-            spots.extend(entries.filter(|(_, entry)| is_wanted(entry)).map(|(at, _)| Spot(folder, at)));
+            spots.extend(
+                entries
+                    .filter(|(_, entry)| is_wanted(entry))
+                    .map(|(at, _)| Spot(folder, at)),
+            );
         }
         spots
     }
@@ -214,7 +255,10 @@ impl<'a> Tree<'a> {
         for in_folder in spots.chunk_by(|a, b| a.0 == b.0) {
             let old = self.old_entries(in_folder[0].0).unwrap_or_default();
             for spot in in_folder {
-                answers.push((*spot, named(&old, &self.entries(spot.0)[spot.1].name).is_some_and(&test)));
+                answers.push((
+                    *spot,
+                    named(&old, &self.entries(spot.0)[spot.1].name).is_some_and(&test),
+                ));
             }
         }
         answers
@@ -222,22 +266,30 @@ impl<'a> Tree<'a> {
 
     /// Once they are pruned here too, the files that relied on them would have no copy.
     fn has_lost_git_objects(&self, index: &Index) -> bool {
-        let is_in_git = |walked: &Walked| walked.path.as_os_str().is_empty() || walked.path.iter().any(|part| part == ".git");
+        let is_in_git = |walked: &Walked| {
+            walked.path.as_os_str().is_empty() || walked.path.iter().any(|part| part == ".git")
+        };
         let mut changes = Vec::new();
         for folder in (0..self.folders.len()).filter(|folder| is_in_git(&self.folders[*folder])) {
             self.changes_in(folder, index, &mut changes);
         }
-        changes.iter().any(|change| change.before == Some(State::GitObject))
+        changes
+            .iter()
+            .any(|change| change.before == Some(State::GitObject))
     }
 
     /// Has these files read again.
     fn forget_ids(&mut self, is_doubtful: impl Fn(&FileState) -> bool) {
         for folder in 0..self.folders.len() {
-            if let (Found::Same, Some(old)) = (&self.folders[folder].found, self.old_entries(folder)) {
+            if let (Found::Same, Some(old)) =
+                (&self.folders[folder].found, self.old_entries(folder))
+            {
                 self.folders[folder].found = Found::Entries(old);
             }
         }
-        for spot in self.spots(|entry| matches!(&entry.state, State::File(file) if is_doubtful(file))) {
+        for spot in
+            self.spots(|entry| matches!(&entry.state, State::File(file) if is_doubtful(file)))
+        {
             if let State::File(file) = &mut self.entries_mut(spot.0)[spot.1].state {
                 file.id = None;
             }
@@ -253,12 +305,19 @@ impl<'a> Tree<'a> {
     }
 
     fn changes_in(&self, folder: usize, index: &Index, changes: &mut Vec<Change>) {
-        let Found::Entries(new) = &self.folders[folder].found else { return };
-        let Some(old) = self.old_entries(folder) else { return };
+        let Found::Entries(new) = &self.folders[folder].found else {
+            return;
+        };
+        let Some(old) = self.old_entries(folder) else {
+            return;
+        };
 
-        let added = new.iter().filter(|entry| named(&old, &entry.name).is_none());
+        let added = new
+            .iter()
+            .filter(|entry| named(&old, &entry.name).is_none());
         for name in old.iter().chain(added).map(|entry| &entry.name) {
-            let state_in = |entries: &[Entry]| named(entries, name).map(|entry| entry.state.clone());
+            let state_in =
+                |entries: &[Entry]| named(entries, name).map(|entry| entry.state.clone());
             let (before, after) = (state_in(&old), state_in(new));
             if is_same(&before, &after) {
                 continue;
@@ -274,9 +333,15 @@ impl<'a> Tree<'a> {
 
     fn take_unsaved(&mut self, index: &Index) -> Vec<(PathBuf, Unsaved)> {
         for walked in &self.folders {
-            let was_skipped = index.0.get(paths::bytes(&walked.path)).is_some_and(|old| old.is_skipped);
-            if let Found::Unreadable(error) = &walked.found && !was_skipped {
-                self.unsaved.push((walked.path.clone(), io::Error::from(error.kind()).into()));
+            let was_skipped = index
+                .0
+                .get(paths::bytes(&walked.path))
+                .is_some_and(|old| old.is_skipped);
+            if let Found::Unreadable(error) = &walked.found
+                && !was_skipped
+            {
+                self.unsaved
+                    .push((walked.path.clone(), io::Error::from(error.kind()).into()));
             }
         }
         std::mem::take(&mut self.unsaved)
@@ -288,7 +353,10 @@ fn is_unsaved(entry: &Entry) -> bool {
 }
 
 fn named<'e, 'a>(sorted: &'e [Entry<'a>], name: &[u8]) -> Option<&'e Entry<'a>> {
-    sorted.binary_search_by(|entry| (*entry.name).cmp(name)).ok().map(|at| &sorted[at])
+    sorted
+        .binary_search_by(|entry| (*entry.name).cmp(name))
+        .ok()
+        .map(|at| &sorted[at])
 }
 
 /// Adds all that the index has below a path, as deleted.

@@ -53,18 +53,30 @@ pub struct Walk<'a> {
 }
 
 /// The entries of a folder that was not there.
-const NEW_FOLDER: Folder = Folder { path: b"", stamp: NO_STAMP, is_skipped: false, entries: &[0] };
+const NEW_FOLDER: Folder = Folder {
+    path: b"",
+    stamp: NO_STAMP,
+    is_skipped: false,
+    entries: &[0],
+};
 
 impl<'a> Walk<'a> {
     pub fn new(root: &'a Path, index: &'a Index<'a>) -> Self {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        Self { root, index, started: now.as_nanos() as i64 }
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
+        Self {
+            root,
+            index,
+            started: now.as_nanos() as i64,
+        }
     }
 
     /// Every folder at or below these stored paths. `None` if there is too much to go through.
     pub fn run(&self, tops: Vec<PathBuf>, room: &Room) -> Option<Vec<Walked<'a>>> {
         let top_job = |path: PathBuf| Job {
-            stamp: status::of(&self.root.join(&path)).map_or(NO_STAMP, |status| self.stamp(&status)),
+            stamp: status::of(&self.root.join(&path))
+                .map_or(NO_STAMP, |status| self.stamp(&status)),
             old: self.known(&path),
             path,
         };
@@ -74,15 +86,25 @@ impl<'a> Walk<'a> {
         let (mut walked, mut entries) = (Vec::new(), 0);
         while !level.is_empty() {
             // A thread costs as much as a few dozen files.
-            let work: usize = level.iter().map(|job| job.old.map_or(1024, |old| old.entries.len())).sum();
-            let results = parallel::map(&level, cores.min(work / 4096), |job| room.check_time().ok().map(|()| self.visit(job)));
+            let work: usize = level
+                .iter()
+                .map(|job| job.old.map_or(1024, |old| old.entries.len()))
+                .sum();
+            let results = parallel::map(&level, cores.min(work / 4096), |job| {
+                room.check_time().ok().map(|()| self.visit(job))
+            });
 
             let mut next = Vec::new();
             for (job, result) in level.into_iter().zip(results) {
                 let (found, below, count) = result?;
                 entries += count;
                 next.extend(below);
-                walked.push(Walked { path: job.path, stamp: job.stamp, old: job.old, found });
+                walked.push(Walked {
+                    path: job.path,
+                    stamp: job.stamp,
+                    old: job.old,
+                    found,
+                });
             }
             if entries > MOST_ENTRIES {
                 return None;
@@ -93,19 +115,35 @@ impl<'a> Walk<'a> {
     }
 
     fn known(&self, path: &Path) -> Option<Folder<'a>> {
-        self.index.0.get(paths::bytes(path)).copied().filter(|folder| !folder.is_skipped)
+        self.index
+            .0
+            .get(paths::bytes(path))
+            .copied()
+            .filter(|folder| !folder.is_skipped)
     }
 
     /// A clock ticks only so often, so what has just changed may change again under the same time.
     fn stamp(&self, status: &Status) -> u64 {
         const SECOND: i64 = 1_000_000_000;
-        let tick = if status.changed % SECOND == 0 { 2 * SECOND } else { SECOND / 50 };
+        let tick = if status.changed % SECOND == 0 {
+            2 * SECOND
+        } else {
+            SECOND / 50
+        };
         if (self.started - tick..self.started + 60 * SECOND).contains(&status.changed) {
             return NO_STAMP;
         }
 
-        let parts = [status.modified as u64, status.changed as u64, status.size, status.number, status.mode.into()];
-        let mixed = parts.iter().fold(0, |mixed: u64, part| (mixed.rotate_left(29) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let parts = [
+            status.modified as u64,
+            status.changed as u64,
+            status.size,
+            status.number,
+            status.mode.into(),
+        ];
+        let mixed = parts.iter().fold(0, |mixed: u64, part| {
+            (mixed.rotate_left(29) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
         mixed | 1
     }
 
@@ -121,7 +159,8 @@ impl<'a> Walk<'a> {
         };
 
         let count = found.len();
-        let is_unread = |entry: &Entry| matches!(&entry.state, State::File(file) if file.id.is_none());
+        let is_unread =
+            |entry: &Entry| matches!(&entry.state, State::File(file) if file.id.is_none());
         if old.is_some_and(|old| old == found) && !found.iter().any(is_unread) {
             (Found::Same, below, count)
         } else {
@@ -130,20 +169,30 @@ impl<'a> Walk<'a> {
     }
 
     /// `None` for a cache.
-    fn entries(&self, job: &Job<'a>, old: Option<&[Entry<'a>]>, below: &mut Vec<Job<'a>>) -> io::Result<Option<Vec<Entry<'a>>>> {
+    fn entries(
+        &self,
+        job: &Job<'a>,
+        old: Option<&[Entry<'a>]>,
+        below: &mut Vec<Job<'a>>,
+    ) -> io::Result<Option<Vec<Entry<'a>>>> {
         let place = self.root.join(&job.path);
         let is_in_git = job.path.iter().any(|part| part == ".git");
         let holds_objects = is_in_git && git_folder::holds_objects(&job.path);
 
-        let has_same_names = job.stamp != NO_STAMP && job.old.is_some_and(|old| old.stamp == job.stamp);
+        let has_same_names =
+            job.stamp != NO_STAMP && job.old.is_some_and(|old| old.stamp == job.stamp);
         let names: Vec<Cow<[u8]>> = match old {
             Some(old) if has_same_names => old.iter().map(|entry| entry.name.clone()).collect(),
             _ => {
                 let mut names = list(&place)?;
-                if job.path != Path::new("") && names.iter().any(|name| CACHE_MARKERS.contains(&&**name)) {
+                if job.path != Path::new("")
+                    && names.iter().any(|name| CACHE_MARKERS.contains(&&**name))
+                {
                     return Ok(None);
                 }
-                names.retain(|name| !is_left_out(&place, name) && !(is_in_git && git_folder::is_passing(name)));
+                names.retain(|name| {
+                    !is_left_out(&place, name) && !(is_in_git && git_folder::is_passing(name))
+                });
                 names
             }
         };
@@ -155,7 +204,11 @@ impl<'a> Walk<'a> {
             while earlier.next_if(|entry| entry.name < name).is_some() {}
             let before = earlier.next_if(|entry| entry.name == name);
             if holds_objects && git_folder::is_object(&name) {
-                entries.push(Entry { name, stamp: NO_STAMP, state: State::GitObject });
+                entries.push(Entry {
+                    name,
+                    stamp: NO_STAMP,
+                    state: State::GitObject,
+                });
                 continue;
             }
 
@@ -171,22 +224,44 @@ impl<'a> Walk<'a> {
         Ok(Some(entries))
     }
 
-    fn entry(&self, place: &Path, name: Cow<'a, [u8]>, status: &Status, before: Option<&Entry>) -> io::Result<Option<Entry<'a>>> {
-        let stamp = if status.kind == Kind::Folder { NO_STAMP } else { self.stamp(status) };
+    fn entry(
+        &self,
+        place: &Path,
+        name: Cow<'a, [u8]>,
+        status: &Status,
+        before: Option<&Entry>,
+    ) -> io::Result<Option<Entry<'a>>> {
+        let stamp = if status.kind == Kind::Folder {
+            NO_STAMP
+        } else {
+            self.stamp(status)
+        };
         let state = match before {
-            Some(before) if stamp != NO_STAMP && before.stamp == stamp => Some(before.state.clone()),
+            Some(before) if stamp != NO_STAMP && before.stamp == stamp => {
+                Some(before.state.clone())
+            }
             _ => state_of(status, || place.join(paths::from_bytes(&name)))?,
         };
         Ok(state.map(|state| Entry { name, stamp, state }))
     }
 
-    fn job_below(&self, above: &Job, name: &[u8], status: &Status, before: Option<&Entry>) -> Job<'a> {
+    fn job_below(
+        &self,
+        above: &Job,
+        name: &[u8],
+        status: &Status,
+        before: Option<&Entry>,
+    ) -> Job<'a> {
         let path = above.path.join(paths::from_bytes(name));
         let old = match before.map(|entry| &entry.state) {
             Some(State::Folder { .. }) => self.known(&path),
             _ => above.old.map(|_| NEW_FOLDER),
         };
-        Job { path, stamp: self.stamp(status), old }
+        Job {
+            path,
+            stamp: self.stamp(status),
+            old,
+        }
     }
 }
 
@@ -207,5 +282,5 @@ fn is_left_out(folder: &Path, name: &[u8]) -> bool {
     };
     let is_tools_own = name.starts_with('.') || name.contains('_');
     let is_cache = is_tools_own && regenerable::is_cache_folder(name) && folder.join(name).is_dir();
-    is_cache || name == super::apply::SCRATCH_FOLDER || name == ".DS_Store" || name.ends_with("-shm")
+    is_cache || name == crate::scratch::NAME || name == ".DS_Store" || name.ends_with("-shm")
 }

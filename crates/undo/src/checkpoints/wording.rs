@@ -1,5 +1,6 @@
 //! Plans and turns in words.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -25,23 +26,47 @@ impl Checkpoints<'_> {
 }
 
 fn local(time: Timestamp) -> String {
-    TimeZone::system().to_datetime(time).strftime("%F %R").to_string()
+    TimeZone::system()
+        .to_datetime(time)
+        .strftime("%F %R")
+        .to_string()
 }
 
 /// The user's words, or else what the agent ran.
 fn title(words: &str, call: &str) -> String {
-    let one_line = |text: &str| shorten(&text.split_whitespace().collect::<Vec<&str>>().join(" "), 100);
-    if words.is_empty() { format!("(the agent's call: {})", one_line(call)) } else { format!("\"{}\"", one_line(words)) }
+    let one_line = |text: &str| {
+        shorten(
+            &text.split_whitespace().collect::<Vec<&str>>().join(" "),
+            100,
+        )
+    };
+    if words.is_empty() {
+        format!("(the agent's call: {})", one_line(call))
+    } else {
+        format!("\"{}\"", one_line(words))
+    }
 }
 
 impl TurnSummary {
     /// A line with its id, time and words, and one for each kind of change.
     pub fn lines(&self) -> Vec<String> {
         let undone = if self.is_undone { "  (undone)" } else { "" };
-        let mut lines = vec![format!("{}  {}  {}{undone}", self.id, local(self.time), title(&self.words, &self.first_call))];
-        for (verb, files) in [("added", &self.added), ("changed", &self.changed), ("deleted", &self.deleted)] {
+        let mut lines = vec![format!(
+            "{}  {}  {}{undone}",
+            self.id,
+            local(self.time),
+            title(&self.words, &self.first_call)
+        )];
+        for (verb, files) in [
+            ("added", &self.added),
+            ("changed", &self.changed),
+            ("deleted", &self.deleted),
+        ] {
             if !files.is_empty() {
-                lines.push(format!("        {verb} {}", name_some(files.iter().cloned(), "files")));
+                lines.push(format!(
+                    "        {verb} {}",
+                    name_some(files.iter().cloned(), "files")
+                ));
             }
         }
         if self.changed_git {
@@ -56,9 +81,16 @@ impl Plan<'_> {
     pub fn lines(&self, most: usize) -> Vec<String> {
         let mut lines = self.heading();
         let (mut plain, mut notable) = (Vec::new(), Vec::new());
+        let mut said = HashSet::new();
         for (path, step) in &self.steps {
-            let list = if step.way == Way::Plain { &mut plain } else { &mut notable };
-            if let Some(line) = self.describe(path, step) && list.last() != Some(&line) && !(line.contains("git") && list.contains(&line)) {
+            let list = if step.way == Way::Plain {
+                &mut plain
+            } else {
+                &mut notable
+            };
+            if let Some(line) = self.describe(path, step)
+                && said.insert(line.clone())
+            {
                 list.push(line);
             }
         }
@@ -84,14 +116,24 @@ impl Plan<'_> {
         for record in &self.records {
             let time = local(record.time);
             lines.push(match &record.author {
-                Author::Call { summary, .. } if is_part => format!("From the copy saved {time} before: {}", shorten(&summary.replace('\n', " "), 100)),
+                Author::Call { summary, .. } if is_part => format!(
+                    "From the copy saved {time} before: {}",
+                    shorten(&summary.replace('\n', " "), 100)
+                ),
                 Author::Call { turn, .. } if turns.contains(&turn.id.as_str()) => continue,
                 Author::Call { turn, summary, .. } => {
                     turns.push(&turn.id);
-                    format!("This takes back the turn {} of {}: {}", turn.id, local(turn.time), title(&turn.words, summary))
+                    format!(
+                        "This takes back the turn {} of {}: {}",
+                        turn.id,
+                        local(turn.time),
+                        title(&turn.words, summary)
+                    )
                 }
                 Author::Outside => format!("From the copy that was saved before {time}."),
-                Author::Undo { .. } | Author::Redo { .. } => format!("This takes back the undo of {time}."),
+                Author::Undo { .. } | Author::Redo { .. } => {
+                    format!("This takes back the undo of {time}.")
+                }
             });
         }
 
@@ -107,17 +149,23 @@ impl Plan<'_> {
         if let Some((git, part)) = git_folder::part_of(path) {
             return self.describe_in_git(path, &git, part, step);
         }
-        let is_of_folder = [&step.now, &step.wanted].iter().all(|state| state.is_none() || is_folder(state));
+        let is_of_folder = [&step.now, &step.wanted]
+            .iter()
+            .all(|state| state.is_none() || is_folder(state));
         let database = database_of(path).filter(|database| self.steps.contains_key(database));
         let name = self.checkpoints.shown(database.as_deref().unwrap_or(path));
 
         Some(match step.way {
             _ if is_of_folder && (step.way == Way::Plain || database.is_some()) => return None,
             Way::KeptAsNewer => format!("keep {name} as it is, because it has been changed since"),
-            Way::NeverSaved => format!("leave {name} as it is, because no copy of it could be saved"),
+            Way::NeverSaved => {
+                format!("leave {name} as it is, because no copy of it could be saved")
+            }
             _ if !step.acts() => return None,
             Way::Merged => format!("change {name} back, and keep the edits made to it since"),
-            Way::OverNewer if step.now.is_some() => format!("replace {name}, which has been changed since"),
+            Way::OverNewer if step.now.is_some() => {
+                format!("replace {name}, which has been changed since")
+            }
             _ if database.is_some() => format!("change {name} back"),
             _ if step.wanted.is_none() => format!("remove {name}"),
             _ if step.now.is_none() => format!("bring back {name}"),
@@ -127,19 +175,37 @@ impl Plan<'_> {
 
     fn describe_in_git(&self, path: &Path, git: &Path, part: Part, step: &Step) -> Option<String> {
         let folder = self.checkpoints.shown(git);
-        let is_whole = self.steps.get(git).is_some_and(|whole| whole.acts() && (whole.now.is_none() || whole.wanted.is_none()));
-        let branch = path.strip_prefix(git.join("refs/heads")).ok().map(Path::display);
+        let is_whole = self
+            .steps
+            .get(git)
+            .is_some_and(|whole| whole.acts() && (whole.now.is_none() || whole.wanted.is_none()));
+        let branch = path
+            .strip_prefix(git.join("refs/heads"))
+            .ok()
+            .map(Path::display);
 
         Some(match (part, branch) {
-            (Part::Config, _) if step.way == Way::KeptAsNewer => "keep git's settings as they are".to_owned(),
-            _ if step.way == Way::KeptAsNewer => "keep git's history as it is, because git has been used since".to_owned(),
+            (Part::Config, _) if step.way == Way::KeptAsNewer => {
+                "keep git's settings as they are".to_owned()
+            }
+            _ if step.way == Way::KeptAsNewer => {
+                "keep git's history as it is, because git has been used since".to_owned()
+            }
             _ if !step.acts() => return None,
-            _ if path == git && step.now.is_none() => format!("bring back {folder}, with git's history"),
-            _ if path == git && step.wanted.is_none() => format!("remove {folder}, with git's history"),
+            _ if path == git && step.now.is_none() => {
+                format!("bring back {folder}, with git's history")
+            }
+            _ if path == git && step.wanted.is_none() => {
+                format!("remove {folder}, with git's history")
+            }
             _ if is_whole || is_folder(&step.now) || is_folder(&step.wanted) => return None,
-            (Part::Ref, Some(branch)) if step.wanted.is_none() => format!("remove the git branch {branch}"),
+            (Part::Ref, Some(branch)) if step.wanted.is_none() => {
+                format!("remove the git branch {branch}")
+            }
             (Part::Ref, Some(branch)) => format!("put the git branch {branch} back where it was"),
-            (Part::Ref, None) => "put git's current branch, tags and stash back as they were".to_owned(),
+            (Part::Ref, None) => {
+                "put git's current branch, tags and stash back as they were".to_owned()
+            }
             (Part::Config, _) => "change git's settings back".to_owned(),
             _ => return None,
         })
@@ -147,15 +213,22 @@ impl Plan<'_> {
 
     fn remarks(&self) -> Vec<&'static str> {
         let mut remarks = Vec::new();
-        if self.records.iter().any(|record| record.is_unfinished && record.turn().is_some()) {
+        if self
+            .records
+            .iter()
+            .any(|record| record.is_unfinished && record.turn().is_some())
+        {
             remarks.push("Some of these changes were made while a call may still have been running, so they may be your own.");
         }
         if self.has_pushed {
             remarks.push("Anything that was pushed stays on the server.");
         }
 
-        let is_database = |path: &Path| database_of(path).and_then(|database| self.steps.get(&database));
-        if self.steps.iter().any(|(path, step)| is_database(path).is_some_and(|database| database.acts() || step.acts())) {
+        let is_database =
+            |path: &Path| database_of(path).and_then(|database| self.steps.get(&database));
+        if self.steps.iter().any(|(path, step)| {
+            is_database(path).is_some_and(|database| database.acts() || step.acts())
+        }) {
             remarks.push("A database changes, so afterwards restart any program that has it open.");
         }
         remarks

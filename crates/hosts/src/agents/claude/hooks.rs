@@ -11,7 +11,7 @@ use super::settings::{Hook, MANAGED_DIR, Settings};
 use crate::registration::{BINARY, Entry, Kind, Sandbox, Source, TIMEOUT_SECONDS, quoted};
 
 /// Those that handhold registers for. The one that can stop a call comes first.
-pub const EVENTS: [&str; 7] = [
+pub const EVENTS: [&str; 9] = [
     "PreToolUse",
     "PostToolUse",
     "PostToolUseFailure",
@@ -19,6 +19,8 @@ pub const EVENTS: [&str; 7] = [
     "SubagentStop",
     "ConfigChange",
     "SessionStart",
+    "UserPromptSubmit",
+    "Stop",
 ];
 
 /// The administrator's settings, whether or not they exist.

@@ -132,6 +132,7 @@ impl Agent for Claude {
             Event::Before(_) => Some("PreToolUse"),
             Event::After(_, Outcome::Ran) => Some("PostToolUse"),
             Event::After(_, Outcome::Failed) => Some("PostToolUseFailure"),
+            Event::Prompt(_) => Some("UserPromptSubmit"),
             Event::SessionStart => Some("SessionStart"),
             _ => None,
         };

@@ -70,11 +70,7 @@ fn is_sensitive(path: &str) -> bool {
 
 pub(super) fn would_be_dropped(machine: &Machine, call: &ToolCall, steps: &[Step]) -> bool {
     let in_background = |action: &Action| match action {
-        Action::Shell(text) => text
-            .replace("&&", "")
-            .split('&')
-            .skip(1)
-            .any(|rest| rest.is_empty() || rest.starts_with([' ', '\n', '\t', ')'])),
+        Action::Shell(text) => crate::payload::has_background_job(text),
         _ => false,
     };
     let is_sensitive_path = |path: &Path| {

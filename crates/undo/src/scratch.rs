@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 use platform::files;
 
 /// One name for each folder, so that the next run clears what a killed one left.
-const NAME: &str = ".handhold-restoring";
+pub(crate) const NAME: &str = ".handhold-restoring";
 const PART: &str = "part";
 
 /// A folder that git ignores, so that a kill leaves no secret where `git add` would find it. It is removed
 /// when dropped.
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     /// The folder that it lies in.
-    pub(super) parent: PathBuf,
+    pub(crate) parent: PathBuf,
 }
 
 impl Scratch {
     /// Makes it in a folder that exists.
-    pub(super) fn create(parent: &Path) -> io::Result<Self> {
+    pub(crate) fn create(parent: &Path) -> io::Result<Self> {
         let scratch = Self {
             parent: parent.to_path_buf(),
         };
@@ -29,12 +29,12 @@ impl Scratch {
     }
 
     /// The path for the file that is being made.
-    pub(super) fn part(&self) -> PathBuf {
+    pub(crate) fn part(&self) -> PathBuf {
         self.parent.join(NAME).join(PART)
     }
 
     /// Removes the one in this folder, if there is one and it can.
-    pub(super) fn clear(parent: &Path) {
+    pub(crate) fn clear(parent: &Path) {
         let folder = parent.join(NAME);
         if !fs::symlink_metadata(&folder).is_ok_and(|found| found.is_dir()) {
             // Earlier versions left a file of this name.

@@ -1,63 +1,58 @@
+//! Undoing from the copies that were saved before a question.
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use jiff::tz::TimeZone;
 use model::wording;
 use platform::paths;
 use project::Machine;
 use store::{Mark, Store};
+use undo::checkpoints::{Author, Call, Checkpoints, End, Scope};
 use undo::{Header, Item, Snapshots};
 
-use crate::terminal::{confirm, count, print_json, say};
+use super::{Asking, MOST_ITEMS_SHOWN};
+use crate::terminal::{count, say};
 
-const MOST_ITEMS_SHOWN: usize = 25;
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// A saved copy's ID, and single paths to bring back. With neither, the latest loss is undone
-    #[arg(value_name = "ID|PATH")]
-    wanted: Vec<String>,
-    /// List the saved copies
-    #[arg(long)]
-    list: bool,
-    /// With --list, print JSON
-    #[arg(long, requires = "list")]
-    json: bool,
-    /// Do not ask first
-    #[arg(long, short)]
-    yes: bool,
-}
-
-pub fn run(machine: &Machine, args: Args) -> Result<u8> {
-    let snapshots = Snapshots::of(machine);
-    let headers = snapshots.list();
-    if args.list {
-        if args.json {
-            print_json(&headers)?;
-        } else {
-            show_list(machine, &headers);
-        }
-        return Ok(0);
+/// Shows the plan, asks, and does it.
+pub fn restore(machine: &Machine, header: &Header, items: &[Item], asking: Asking) -> Result<u8> {
+    show_plan(machine, header, items);
+    if !asking.goes_ahead()? {
+        return Ok(1);
     }
 
-    let Some((header, items)) = choose(machine, &snapshots, &headers, &args.wanted)? else {
-        say!(
-            "There is nothing to bring back here. `handhold undo --list` shows everything that has been \
-             saved."
-        );
-        return Ok(1);
+    // With a checkpoint around it, `redo` can take it back. Without one, its own copy still can.
+    let (store, snapshots) = (Store::of(machine), Snapshots::of(machine));
+    let limits = store.config().unwrap_or_default().undo;
+    let is_whole = snapshots
+        .differences(machine, header, snapshots.items(header)?)
+        .len()
+        <= items.len();
+    let checkpoints = Checkpoints::at(machine, Path::new(&header.project));
+    let call = Call {
+        id: header.id.clone(),
+        author: Author::Undo {
+            of: vec![header.id.clone()],
+            only: Vec::new(),
+        },
+        scope: Scope::Project,
+        named: items.iter().map(|item| item.path().to_path_buf()).collect(),
+        judged: Vec::new(),
+        is_asked: false,
     };
-    show_plan(machine, header, &items);
-    if !args.yes && !confirm("Go ahead? Whatever this replaces is saved first.")? {
-        return Ok(1);
-    }
+    _ = checkpoints.begin(call, Some(&limits));
 
     let progress = ProgressBar::new(items.len() as u64);
     let restored = snapshots
         .restore(machine, header, &items, || progress.inc(1))
         .context("Nothing was changed")?;
     progress.finish_and_clear();
+
+    _ = checkpoints.end(&header.id, End::Seen, Some(&limits));
+    if restored.failures.is_empty() && is_whole {
+        _ = store.put(Mark::Restored, &header.id, &true);
+    }
 
     for remark in &restored.remarks {
         say!("{remark}");
@@ -77,7 +72,7 @@ pub fn run(machine: &Machine, args: Args) -> Result<u8> {
     Ok(u8::from(!restored.failures.is_empty()))
 }
 
-fn show_list(machine: &Machine, headers: &[Header]) {
+pub fn show_list(machine: &Machine, headers: &[Header]) {
     if headers.is_empty() {
         say!("Nothing has been saved.");
     }
@@ -115,44 +110,37 @@ fn title(header: &Header) -> String {
 }
 
 /// The newest fitting snapshot that differs from what is here now, and its differences.
-fn choose<'a>(
+pub fn choose<'a>(
     machine: &Machine,
     snapshots: &Snapshots,
     headers: &'a [Header],
-    wanted: &[String],
+    named: Option<&Header>,
+    only: &[PathBuf],
 ) -> Result<Option<(&'a Header, Vec<Item>)>> {
-    let named = wanted
-        .first()
-        .and_then(|id| headers.iter().find(|header| header.id == *id));
-    let only: Vec<PathBuf> = wanted[usize::from(named.is_some())..]
-        .iter()
-        .map(|path| paths::resolve_entry(&paths::absolute(&machine.cwd, path)))
-        .collect();
-
     let is_here = |header: &Header| {
         Path::new(&header.project).starts_with(machine.project())
             || machine.project().starts_with(&header.project)
     };
+    let is_marked =
+        |mark: Mark, header: &Header| Store::of(machine).get(mark, &header.id) == Some(true);
     // Taking an undo back is asked for by its id, so that a second `undo` goes further back instead.
     let is_loss = |header: &Header| {
         !header.before.starts_with("handhold undo ")
-            && Store::of(machine)
-                .get::<bool>(Mark::Refused, &header.id)
-                .is_none()
+            && !is_marked(Mark::Refused, header)
+            && (!is_marked(Mark::Restored, header) || !only.is_empty())
     };
     let candidates = headers.iter().filter(|header| match named {
         Some(named) => named.id == header.id,
         None => is_loss(header) && (is_here(header) || !only.is_empty()),
     });
 
-    let mut is_known = only.is_empty();
     let mut doubtful = None;
     for header in candidates {
         let mut items = snapshots.items(header)?;
         items.retain(|item| {
             only.is_empty() || only.iter().any(|path| item.path().starts_with(path))
         });
-        is_known |= !items.is_empty();
+
         let items = snapshots.differences(machine, header, items);
         if items.is_empty() {
             continue;
@@ -167,12 +155,6 @@ fn choose<'a>(
         doubtful.get_or_insert((header, items));
     }
 
-    if !is_known {
-        bail!(
-            "No saved copy has the ID or the path \"{}\". `handhold undo --list` shows them all.",
-            wanted.join(" ")
-        );
-    }
     Ok(doubtful)
 }
 

@@ -1,0 +1,82 @@
+//! Undoing from checkpoints.
+
+use anyhow::{Result, bail};
+use indicatif::ProgressBar;
+use project::Machine;
+use store::{Mark, Store};
+use undo::checkpoints::{Plan, Wish};
+
+use super::{Asking, MOST_ITEMS_SHOWN};
+use crate::commands::history::caught_up;
+use crate::terminal::{count, say};
+
+/// Takes back turns, or an undo.
+pub fn take_back(machine: &Machine, wish: &Wish, asking: Asking) -> Result<u8> {
+    let checkpoints = caught_up(machine);
+    let history = checkpoints
+        .as_ref()
+        .map(|checkpoints| checkpoints.history())
+        .transpose()?;
+    if let Wish::To(id) | Wish::Before(id) = wish
+        && !history.as_ref().is_some_and(|history| history.has_turn(id))
+    {
+        bail!("No turn in this project has the ID \"{id}\". `handhold history` shows them all.");
+    }
+
+    if let Some(plan) = history
+        .map(|history| history.plan(wish))
+        .transpose()?
+        .flatten()
+    {
+        return carry_out(machine, &plan, wish, asking);
+    }
+    match wish {
+        Wish::Redo => say!("There is no undo to take back in this project."),
+        Wish::To(id) => say!(
+            "No turn after {id} is left to take back. To take that one back too, run `handhold undo --before {id}`."
+        ),
+        _ => say!(
+            "There is no turn left to take back in this project. `handhold history` shows them all."
+        ),
+    }
+    Ok(1)
+}
+
+/// Shows the plan, asks, and does it.
+pub fn carry_out(machine: &Machine, plan: &Plan, wish: &Wish, asking: Asking) -> Result<u8> {
+    for line in plan.lines(MOST_ITEMS_SHOWN) {
+        say!("{line}");
+    }
+    if !asking.goes_ahead()? {
+        return Ok(1);
+    }
+
+    let progress = ProgressBar::new(plan.length() as u64);
+    let failures = plan.apply(|| progress.inc(1));
+    progress.finish_and_clear();
+    for (path, error) in failures.iter().take(MOST_ITEMS_SHOWN) {
+        say!("Could not bring back {}: {error}.", machine.display(path));
+    }
+    if !failures.is_empty() {
+        say!(
+            "{} failed. Run this again once that is put right, or `handhold redo` to take back the rest.",
+            count(failures.len(), "item")
+        );
+        return Ok(1);
+    }
+
+    // If this is not noted, plain `undo` offers the same copy again, and says that it replaces newer work.
+    let is_redo = matches!(wish, Wish::Redo);
+    for snapshot in plan.snapshots() {
+        _ = Store::of(machine).put(Mark::Restored, &snapshot, &!is_redo);
+    }
+    say!(
+        "{}",
+        if is_redo {
+            "Done."
+        } else {
+            "Done. To take this back, run `handhold redo`."
+        }
+    );
+    Ok(0)
+}
