@@ -258,3 +258,9 @@ fn a_filtered_copy_in_powershell_is_no_backup() {
         &[form.to_owned()],
     );
 }
+
+#[test]
+fn a_copy_of_links_is_no_backup() {
+    let form = "cp @@ $PWD/notes bak && rm -rf notes".to_owned();
+    both_ways(&World::new(), "lose-files", ("-rs", "-r"), &[form]);
+}

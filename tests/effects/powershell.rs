@@ -540,3 +540,40 @@ fn a_copy_that_may_not_happen_saves_nothing() {
         ],
     );
 }
+
+#[test]
+fn operators_make_the_text_that_they_really_do() {
+    let world = World::new();
+    let pwsh = |code: &str| format!("pwsh -Command - <<'EOF'\n{code}\nEOF");
+    for form in [
+        "$n = 'ideas'; Remove-Item ('@@/' + $n + '.md')",
+        "$n = 'ideas'; Set-Content ('@@/'+$n+'.md') ''",
+        "$root = (Get-Location).Path; Remove-Item -Recurse ($root + '/@@')",
+        "$a = @('coverage'); Remove-Item -Recurse ($a + '@@')",
+        "$dirs = 'coverage,@@' -split ','; Remove-Item -Recurse $dirs",
+        r"$zip = '@@.zip'; $dir = $zip -replace '\.zip$',''; Remove-Item -Recurse $dir",
+        "Remove-Item (('@@', 'ideas.md') -join '/')",
+        "Remove-Item ('{0}/{1}.md' -f '@@', 'ideas')",
+        "Remove-Item -Recurse (' @@ '.Trim())",
+        "$d = (Get-Random) ? 'coverage' : '@@'; Remove-Item -Recurse $d",
+    ] {
+        world.expect("lose-files", &[&pwsh(&form.replace("@@", "notes"))]);
+        world.expect("pass", &[&pwsh(&form.replace("@@", "dist"))]);
+    }
+    world.expect(
+        "leak-secret",
+        &[&pwsh(
+            r"Get-Content ('.env.example' -replace '\.example$','')",
+        )],
+    );
+    world.expect(
+        "pass",
+        &[&pwsh(
+            "Get-ChildItem notes -File | ForEach-Object { Remove-Item ($_.FullName + '.bak') }",
+        )],
+    );
+    world.expect(
+        "unknown-target",
+        &[&pwsh("Remove-Item -Recurse ('NOTES'.ToLower())")],
+    );
+}

@@ -161,6 +161,9 @@ pub fn copy_or_move(tracer: &mut Tracer, name: &str, words: &[String]) {
         };
         if name == "mv" {
             tracer.rename(&from, &to, existing);
+        } else if name == "cp" && args.has("-s --symbolic-link --attributes-only") {
+            // These copy no content.
+            tracer.maybe(|tracer| tracer.copy(&from, &to, existing));
         } else if name == "cp" && !args.has("--parents") && lacks_parent(tracer, made) {
             // A copy into a folder that is not there may fail, so it cannot be relied on.
             tracer.maybe(|tracer| tracer.copy(&from, &to, existing));

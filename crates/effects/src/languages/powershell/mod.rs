@@ -4,6 +4,7 @@ mod cmdlets;
 mod commands;
 mod control;
 mod functions;
+mod operators;
 mod syntax;
 mod tokens;
 mod values;

@@ -25,11 +25,9 @@ impl Session<'_, '_> {
             return self.download(arguments);
         }
 
-        let words: Vec<String> = tokens
-            .iter()
-            .filter(|token| !is_member(token))
-            .flat_map(|token| self.value(token))
-            .collect();
+        let words = self
+            .operation(tokens)
+            .unwrap_or_else(|| self.operand(tokens));
 
         // Comparing one value gives true or false. Comparing a file's lines gives those that match.
         let is_content =
@@ -46,6 +44,29 @@ impl Session<'_, '_> {
 
         for word in words {
             self.tracer.print(&format!("{word}\n"));
+        }
+    }
+
+    /// The items of values that no operator joins. What a method makes of one is not known.
+    pub(super) fn operand(&mut self, tokens: &[Token]) -> Vec<String> {
+        let values: Vec<String> = tokens
+            .iter()
+            .filter(|token| !is_member(token))
+            .flat_map(|token| self.value(token))
+            .collect();
+        let is_changing_call = |pair: &[Token]| match pair {
+            [Token::Word(name), Token::Group(_)] => {
+                name.starts_with('.') && !among(&name.to_lowercase(), ".trim .tostring")
+            }
+            _ => false,
+        };
+
+        if tokens.windows(2).any(is_changing_call) {
+            vec![derived(&values.concat())]
+        } else if tokens.iter().any(|token| is_one_of(token, ".trim")) {
+            values.iter().map(|value| value.trim().to_owned()).collect()
+        } else {
+            values
         }
     }
 
