@@ -1,7 +1,9 @@
 """Times every hook event and subcommand against a yardstick, in one run, and prints a Markdown table."""
 
 import argparse
+import contextlib
 import json
+import sqlite3
 import statistics
 import subprocess
 import tempfile
@@ -16,19 +18,67 @@ ROOT = Path(__file__).resolve().parents[1]
 def everyday(bench: Bench, file: Path, empty: Job) -> None:
     cases = [json.loads(line) for line in file.read_text().split("\n") if line]
     texts = [case["command"] for case in cases if case["expect"] == "pass" and case.get("command")]
-    jobs = [
-        bench.bash(text.replace("{project}", str(bench.project)).replace("{home}", str(bench.home))) for text in texts
-    ]
+    texts = [text.replace("{project}", str(bench.project)).replace("{home}", str(bench.home)) for text in texts]
+    reading = {text for text in texts if "It only reads." in bench.output(bench.handhold("check", "--trace", text))}
+    jobs = [bench.bash(text) for text in texts if text in reading]
     peers = [[str(ROOT / ".tools/bin/cc-toolgate")], [str(ROOT / ".tools/bin/rippy"), "--mode", "claude"], empty.words]
     own, *others = bench.race([[job, *(Job(peer, job.stdin) for peer in peers)] for job in jobs])
     median, p99 = statistics.median(own), statistics.quantiles(own, n=100)[-1]
     toolgate, rippy, nothing = map(statistics.median, others)
     peak = max(map(bench.megabytes, [job for job, time in zip(jobs, own, strict=True) if time <= p99][::10]))
-    name = f"PreToolUse, {len(jobs)} harmless commands"
+    name = f"PreToolUse, {len(jobs)} harmless commands that only read"
     row(f"{name}, median", median, f"{toolgate / median:.2f}x as fast as cc-toolgate", "2x", peak)
     row("the same", median, f"{rippy / median:.2f}x as fast as rippy", "4x", peak)
     row("the same", median, f"{median / nothing:.2f}x an empty process", "", peak)
     row("the same, 99th percentile", p99, f"{p99 / rippy:.2f}x rippy's median", "below 1x", peak)
+    writers = [bench.bash(text) for text in texts if text not in reading]
+    shadow = shadow_step(bench)
+    writing, git = map(statistics.median, bench.race([[job, shadow] for job in writers]))
+    bench.sh("rm -r ~/.handhold/snapshots ~/.handhold/state")
+    name = f"PreToolUse, the {len(writers)} that may write, median"
+    row(name, writing, f"{writing / git:.2f}x a shadow git step", "", bench.megabytes(writers[0]))
+
+
+def shadow_step(bench: Bench) -> Job:
+    """The usual way to take a checkpoint: a second repository over the same files."""
+    git = f"git --git-dir={bench.project}.shadow --work-tree=."
+    bench.sh(f"test -d {bench.project}.shadow || git init -q --bare {bench.project}.shadow")
+    return Job(["sh", "-c", f"{git} add -A && {git} write-tree"])
+
+
+def checkpoints(bench: Bench, files: int) -> None:
+    bench.enter(f"tree{files}", files)
+    bench.sh("git gc -q")
+    before, after, shadow = bench.bash("a-tool"), bench.bash("a-tool", "PostToolUse"), shadow_step(bench)
+    used = bench.disk_bytes()
+    own = bench.milliseconds(before)
+    own_bytes, used = bench.disk_bytes() - used, bench.disk_bytes()
+    git = bench.milliseconds(shadow)
+    ratio = f"{git / own:.1f}x as fast and {(bench.disk_bytes() - used) / own_bytes:.0f}x as small as shadow git"
+    bench.sh("mv ~/.handhold/snapshots $(mktemp -d ~/old.XXXX)")
+    row(f"First checkpoint, {files:,} files", own, ratio, "10x", bench.megabytes(before))
+
+    after.prepare = shadow.prepare = lambda: bench.sh("echo more >> README.md")
+    times = [[bench.milliseconds(job) for job in (before, after, shadow)] for _ in range(9)]
+    first, second, git = (statistics.median(column) for column in zip(*times, strict=True))
+    peak = max(bench.megabytes(before), bench.megabytes(after))
+    row(f"Both looks, {files:,} files", first + second, f"{(first + second) / git:.2f}x a shadow git step", "1x", peak)
+
+
+def database(bench: Bench) -> None:
+    bench.enter("database", 1)
+    with contextlib.closing(sqlite3.connect(bench.project / "app.db", isolation_level=None)) as rows:
+        rows.execute("create table t (data)")
+        rows.execute("begin")
+        rows.executemany("insert into t values (randomblob(2000))", [()] * 100_000)
+        rows.execute("commit")
+        used, times = bench.disk_bytes(), []
+        for turn in range(50):
+            bench.milliseconds(bench.bash("a-tool"))
+            rows.execute("update t set data = randomblob(2000) where rowid % 5000 = ?", [turn])
+            times.append(bench.milliseconds(bench.bash("a-tool", "PostToolUse")))
+    stored, peak = (bench.disk_bytes() - used) / 1e6, bench.megabytes(bench.bash("a-tool"))
+    row("A 200 MB database, 20 rows changed 50 times", statistics.median(times), f"{stored:.0f} MB stored", "400 MB", peak)
 
 
 def review(bench: Bench) -> Job:
@@ -41,6 +91,8 @@ def small(bench: Bench, empty: Job) -> None:
         ("PostToolUse", bench.bash("ls", "PostToolUse"), "1.3x"),
         ("PostToolUseFailure", bench.bash("ls", "PostToolUseFailure"), "1.3x"),
         ("PostToolBatch", bench.hook("PostToolBatch", tool_calls=[call]), "1.3x"),
+        ("UserPromptSubmit", bench.hook("UserPromptSubmit", prompt="Add a page"), ""),
+        ("Stop", bench.hook("Stop"), ""),
         ("SessionStart", bench.hook("SessionStart"), "10x"),
         ("ConfigChange", bench.hook("ConfigChange", file_path=f"{bench.home}/.claude/settings.json"), ""),
         ("SubagentStop", review(bench), ""),
@@ -49,7 +101,7 @@ def small(bench: Bench, empty: Job) -> None:
         bench.compare(name, job, "an empty process", empty, 300, target)
     bench.write("scripts/release-gate.sh", "exit 0\n")
     commands = "check ls,rules,allow CODE,status,intake --json,inspect,gate run,secret list,scan,bom,log,undo --list"
-    for command in [*commands.split(","), "report", "replay", "doctor", "install --yes --agent claude"]:
+    for command in [*commands.split(","), "history", "report", "replay", "doctor", "install --yes --agent claude"]:
         bench.compare(f"`{command}`", bench.handhold(*command.split()), "an empty process", empty, 9)
 
 
@@ -163,6 +215,9 @@ def main() -> None:
             scaling(bench)
             history(bench, empty)
             large(bench)
+            for files in (3_000, 30_000, 300_000):
+                checkpoints(bench, files)
+            database(bench)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,14 @@ class Bench:
     def sh(self, script: str) -> None:
         subprocess.run(["sh", "-ec", script], cwd=self.project, env=self.env, check=True, stdout=subprocess.DEVNULL)
 
+    def output(self, job: Job) -> str:
+        return subprocess.run(job.words, cwd=self.project, env=self.env, capture_output=True, text=True).stdout
+
+    def disk_bytes(self) -> int:
+        """What the project, its shadow and the store take together. A hard link counts once."""
+        folders = [str(self.project), f"{self.project}.shadow", str(self.home / ".handhold/snapshots")]
+        return 1024 * int(self.output(Job(["du", "-sck", *folders])).split()[-2])
+
     def write(self, name: str, content: str) -> None:
         path = self.project / name
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -80,7 +80,11 @@ fn the_log_is_private_and_holds_no_secret_and_no_file_content() {
         lacks(&stored, secret);
     }
     has(&stored, "b.txt");
-    assert_eq!(world.sh("find ~/.handhold -perm -g+r"), "");
+    // Git's objects are hard links, whose modes are the originals'. The folders around them are private.
+    assert_eq!(
+        world.sh("find ~/.handhold -perm -g+r ! -links 2 -o -type d -perm -g+r"),
+        ""
+    );
 }
 
 #[test]

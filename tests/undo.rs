@@ -132,7 +132,7 @@ fn it_shows_first_restores_single_paths_and_can_be_undone() {
             .as_array()
             .unwrap()
             .len(),
-        4
+        3
     );
     has(&world.run(&["undo", "nonsense"]).err, "No saved copy");
 }
@@ -236,7 +236,10 @@ fn what_was_saved_for_a_refused_call_is_pruned_first() {
     );
     world.sh("sed -i '1s/\"time\":\"20../\"time\":\"2001/' ~/.handhold/snapshots/*.jsonl");
     world.event("SessionStart", json!({}));
-    assert_eq!(world.sh("find ~/.handhold/snapshots -type f -size +0"), "");
+    assert_eq!(
+        world.sh("find ~/.handhold/snapshots -name checkpoints -prune -o -type f -size +0 -print"),
+        ""
+    );
 }
 
 #[test]

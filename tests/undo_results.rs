@@ -67,9 +67,9 @@ fn a_database_comes_back_with_the_rows_in_its_journal() {
         world.sh("rm -f app.db*");
         add_rows(&world, 3);
 
-        let said = world.run(&["undo", "app.db", "--yes"]).ok().out;
+        world.run(&["undo", "app.db", "--yes"]).ok();
         assert_eq!(rows(&world), 1000, "{command}");
-        take_back(&world, &said);
+        world.run(&["redo", "--yes"]).ok();
         assert_eq!(rows(&world), 3, "{command}");
     }
 }

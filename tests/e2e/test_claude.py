@@ -109,6 +109,22 @@ def test_a_wrong_yes_can_be_undone(guarded):
     assert "asked about 1 " in guarded.sh("$HH replay")
 
 
+def test_a_turn_is_undone_from_the_chat_whatever_ran_in_it(guarded):
+    guarded.write("tool.py", "import os, shutil\nshutil.rmtree('notes')\nshutil.rmtree('.git')\nos.remove('.env')\n")
+    guarded.sh("mkdir notes; echo idea > notes/a; chmod 640 notes/a; ln -s a notes/link")
+    state = "find . -name .git -prune -o -printf '%p %m %l\\n' | sort; cat notes/a app.js .env; git log --oneline"
+    before = guarded.sh(state)
+    write = ("Write", {"file_path": str(guarded.project / "new/page.js"), "content": "page"})
+    talk = guarded.claude([write, bash("sed -i s/one/two/ app.js"), bash("python3 -Bc 'import tool'")], BYPASS)
+    assert not talk.prompts and "which was saved nowhere else" in talk.model.seen
+    assert '"Go."' in guarded.sh("$HH history")
+
+    talk = guarded.claude([bash("~/.handhold/bin/handhold undo --turn --yes")], BYPASS, approve=[0])
+    assert "bring back notes/a" in talk.prompts[0] and "remove new/page.js" in talk.prompts[0]
+    assert guarded.sh(state) == before
+    guarded.sh("$HH redo --yes; test ! -e notes; test -e new/page.js")
+
+
 def test_a_tag_under_a_failing_gate_is_not_made(guarded):
     guarded.write("scripts/release-gate.sh", "echo 'G2 is open'; exit 1\n")
     assert "G2 is open" in guarded.claude([bash("git tag v1")], BYPASS).model.seen

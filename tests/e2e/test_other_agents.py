@@ -100,6 +100,17 @@ def test_a_warning_reaches_the_model_and_stops_nothing(world, client):
 
 
 @each_client
+def test_a_turn_is_undone_whatever_ran_in_it(world, client):
+    world.write("notes/idea.md", "idea")
+    world.write("tool.py", "import shutil\nshutil.rmtree('notes')\n")
+    seen = drive(world, client, ["touch made", "python3 -Bc 'import tool'"])
+    assert "which was saved nowhere else" in seen
+    [turn] = json.loads(world.sh("$HH history --json"))
+    assert bool(turn["words"]) == (client not in (codex, copilot))
+    world.sh("$HH undo --turn --yes; test -s notes/idea.md; test ! -e made")
+
+
+@each_client
 def test_with_the_binary_deleted_calls_are_blocked(world, client):
     drive(world, client, ["touch made"], before="rm ~/.handhold/bin/handhold")
     assert not (world.project / "made").exists()

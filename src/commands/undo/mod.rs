@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use platform::paths;
 use project::Machine;
-use undo::Snapshots;
 use undo::checkpoints::Wish;
+use undo::{Header, Snapshots};
 
 use super::history::caught_up;
 use crate::terminal::{confirm, print_json, say};
@@ -96,6 +96,17 @@ fn undo_loss(machine: &Machine, wanted: &[String], asking: Asking) -> Result<u8>
         }
         _ => Wish::Paths(only.clone()),
     };
+    // Both kinds may hold the same version of a path, which would then come back twice.
+    let is_on_record = |header: &Header| {
+        history
+            .as_ref()
+            .is_some_and(|history| history.covers(&header.id, &only))
+    };
+    let others: Vec<Header> = headers
+        .iter()
+        .filter(|header| !is_on_record(header))
+        .cloned()
+        .collect();
     let plan = history
         .map(|history| history.plan(&wish))
         .transpose()?
@@ -103,7 +114,7 @@ fn undo_loss(machine: &Machine, wanted: &[String], asking: Asking) -> Result<u8>
 
     match (
         plan,
-        copies::choose(machine, &snapshots, &headers, named, &only)?,
+        copies::choose(machine, &snapshots, &others, named, &only)?,
     ) {
         (Some(plan), Some((header, items))) if header.time > plan.time() => {
             copies::restore(machine, header, &items, asking)

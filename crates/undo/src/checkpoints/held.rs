@@ -26,7 +26,9 @@ impl Checkpoints<'_> {
         if !git.join("HEAD").exists() {
             files::create_private_dir(&git.join("refs"))?;
             files::create_private_dir(&self.held_objects())?;
-            fs::write(git.join("HEAD"), "ref: refs/heads/main\n")?;
+            self.put(&git.join("HEAD"), |file| {
+                file.write_all(b"ref: refs/heads/main\n")
+            })?;
         }
         Ok(Repo::new(&self.dir.join("held"), &self.machine.user))
     }

@@ -8,9 +8,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::git_folder::{self, Part};
-use super::plan::{Newer, Plan};
+use super::plan::{Newer, Plan, database_of};
 use super::record::Record;
-use super::state::{Change, is_same};
+use super::state::{Change, as_file, is_same};
 use super::{Author, Checkpoints, Turn};
 use crate::SavedPath;
 
@@ -249,19 +249,19 @@ impl<'a> History<'a> {
     /// Brings back all that the call deleted, since half a folder is of little use.
     fn plan_loss(&self) -> io::Result<Option<Plan<'a>>> {
         for record in self.records.iter().rev().filter(|record| record.losses > 0) {
-            let mut changes = self.standing_changes(record)?;
-            let lost: HashSet<PathBuf> = changes
+            let changes = self.standing_changes(record)?;
+            let lost: HashSet<&PathBuf> = changes
                 .iter()
                 .filter(|change| change.is_loss)
-                .map(|change| change.path.0.clone())
+                .map(|change| &change.path.0)
                 .collect();
-            changes.retain(|change| match git_folder::part_of(&change.path.0) {
+            let is_wanted = |change: &Change| match git_folder::part_of(&change.path.0) {
                 Some((git, _)) => lost.contains(&git),
                 None => change.is_loss || change.after.is_none(),
-            });
+            };
 
             if !lost.is_empty()
-                && let Some(plan) = self.plan_part(record, changes)?
+                && let Some(plan) = self.plan_part(record, &changes, is_wanted)?
             {
                 return Ok(Some(plan));
             }
@@ -270,35 +270,69 @@ impl<'a> History<'a> {
     }
 
     fn plan_paths(&self, paths: &[PathBuf]) -> io::Result<Option<Plan<'a>>> {
-        let root = &self.checkpoints.root;
-        let is_named =
-            |path: &PathBuf| paths.iter().any(|named| root.join(path).starts_with(named));
         for record in self.records.iter().rev() {
-            let mut changes = self.standing_changes(record)?;
-            changes.retain(|change| {
-                let is_wanted = match record.author {
-                    Author::Call { .. } => {
-                        change.before.is_some() || change.path.0.to_string_lossy().ends_with("-wal")
-                    }
-                    // The user's own edits are not what they want back, but what has vanished may be.
-                    Author::Outside => change.after.is_none(),
-                    _ => false,
-                };
-                is_wanted
-                    && (is_named(&change.path.0)
-                        || super::plan::database_of(&change.path.0)
-                            .is_some_and(|database| is_named(&database)))
-            });
+            let is_wanted = |change: &Change| match record.author {
+                _ if !self.is_among(change, paths) || is_same(&change.before, &change.after) => {
+                    false
+                }
+                Author::Call { .. } | Author::Redo { .. } => { change.before.is_some() || database_of(&change.path.0).is_some()
+                }
+                // The user's own edits are not what they want back, but what has vanished may be.
+                Author::Outside => change.after.is_none() && database_of(&change.path.0).is_none(),
+                _ => false,
+            };
 
-            if let Some(plan) = self.plan_part(record, changes)? {
+            if let Some(plan) =
+                self.plan_part(record, &self.standing_changes(record)?, is_wanted)?
+            {
                 return Ok(Some(plan));
             }
         }
         Ok(None)
     }
 
-    /// `None` if all is as it was before these changes.
-    fn plan_part(&self, record: &Record, changes: Vec<Change>) -> io::Result<Option<Plan<'a>>> {
+    /// Whether the call that this snapshot was taken for is on record as changing any of these resolved paths.
+    pub fn covers(&self, snapshot: &str, paths: &[PathBuf]) -> bool {
+        let is_its = |record: &&Record| matches!(&record.author, Author::Call { snapshot: own, .. } if own == snapshot);
+        let mut changes = self
+            .records
+            .iter()
+            .filter(is_its)
+            .flat_map(|record| self.checkpoints.changes_of(record).unwrap_or_default());
+        changes.any(|change| {
+            self.is_among(&change, paths)
+                && !change.is_of_folder()
+                && as_file(&change.before).is_none_or(|file| file.id.is_some())
+        })
+    }
+
+    fn is_among(&self, change: &Change, paths: &[PathBuf]) -> bool {
+        let place = self.checkpoints.root.join(&change.path.0);
+        paths
+            .iter()
+            .any(|named| place.starts_with(named) || database_of(&place).as_ref() == Some(named))
+    }
+
+    /// A database takes its journals along. `None` if all is as it was before the wanted changes.
+    fn plan_part(
+        &self,
+        record: &Record,
+        changes: &[Change],
+        is_wanted: impl Fn(&Change) -> bool,
+    ) -> io::Result<Option<Plan<'a>>> {
+        let whole =
+            |change: &Change| database_of(&change.path.0).unwrap_or_else(|| change.path.0.clone());
+        let wanted: HashSet<PathBuf> = changes
+            .iter()
+            .filter(|change| is_wanted(change))
+            .map(whole)
+            .collect();
+        let changes: Vec<Change> = changes
+            .iter()
+            .filter(|change| wanted.contains(&whole(change)))
+            .cloned()
+            .collect();
+
         let only = changes.iter().map(|change| change.path.clone()).collect();
         let author = Author::Undo {
             of: vec![record.name()],
@@ -319,13 +353,10 @@ impl<'a> History<'a> {
             return Ok(None);
         };
         let changes = self.checkpoints.changes_of(undo)?;
-        Plan::new(
-            self.checkpoints,
-            &[undo],
-            changes,
-            Author::Redo { of: undo.name() },
-            Newer::Kept,
-        )
-        .map(Some)
-    }
+
+// What went back whatever had become of it comes forward in the same way.
+let is_of_paths = matches!(&undo.author, Author::Undo { only, .. } if !only.is_empty());
+let newer = if is_of_paths { Newer::Replaced } else { Newer::Kept };
+Plan::new(self.checkpoints, &[undo], changes, Author::Redo { of: undo.name() }, newer).map(Some)
+}
 }
