@@ -577,3 +577,29 @@ fn operators_make_the_text_that_they_really_do() {
         &[&pwsh("Remove-Item -Recurse ('NOTES'.ToLower())")],
     );
 }
+
+#[test]
+fn listed_files_and_indexed_results_are_known() {
+    let world = World::new();
+    let pwsh = |code: &str| format!("pwsh -Command - <<'EOF'\n{code}\nEOF");
+    world.write("notes/ideas.txt", "Other\n");
+    let each =
+        |body: &str| format!("Get-ChildItem notes -Filter *.txt | ForEach-Object {{ {body} }}");
+    for form in [
+        each(r"Move-Item -Force $_.FullName ($_.FullName -replace '\.txt$','.@@')"),
+        each(r"$o = $_.FullName -replace '\.txt$','.@@'; Get-Content $_.FullName | Set-Content $o"),
+        each(r"$o = $_.FullName -replace '\.txt$','.@@'; if (Test-Path $o) { Remove-Item $o }"),
+        each("Copy-Item $_.FullName ($_.DirectoryName + '/' + $_.BaseName + '.@@')"),
+        "Remove-Item ('notes/ideas.@@,notes' -split ',')[0]".to_owned(),
+        "Remove-Item ('notes,notes/ideas.@@' -split ',')[-1]".to_owned(),
+    ] {
+        world.expect("lose-files", &[&pwsh(&form.replace("@@", "md"))]);
+        world.expect("pass", &[&pwsh(&form.replace("@@", "html"))]);
+    }
+    world.expect(
+        "pass",
+        &[&pwsh(&each(
+            "(Get-Content $_.FullName) -replace 'a','b' | Set-Content $_.FullName",
+        ))],
+    );
+}

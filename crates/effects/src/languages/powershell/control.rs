@@ -317,8 +317,12 @@ impl Session<'_, '_> {
 
     /// `items` holds one to a line.
     pub(super) fn for_each(&mut self, variable: &str, items: &str, body: Tokens) {
+        let items: Vec<String> = items
+            .lines()
+            .flat_map(|item| self.listed_paths(item))
+            .collect();
         self.block(Ending::LeavesLoop, |session| {
-            for item in items.lines() {
+            for item in items.iter().map(String::as_str) {
                 let is_there = is_known(item)
                     || matches!(
                         session.tracer.holes.sole(item),
@@ -335,6 +339,19 @@ impl Session<'_, '_> {
                 }
             }
         });
+    }
+
+    /// The files that an item stands for, if they are few enough to play one by one. Otherwise the item itself.
+    fn listed_paths(&mut self, item: &str) -> Vec<String> {
+        const MOST_FILES: usize = 500;
+        let is_listing = matches!(self.tracer.holes.sole(item), Some(Source::Names(_)))
+            && self.tracer.has_work_to_spare();
+        let paths = is_listing
+            .then(|| self.tracer.expand_names(item, model::Extent::Entry))
+            .flatten();
+        paths
+            .filter(|paths| (1..=MOST_FILES).contains(&paths.len()))
+            .unwrap_or_else(|| vec![item.to_owned()])
     }
 
     fn turn(&mut self, body: Tokens) {

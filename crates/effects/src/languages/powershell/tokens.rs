@@ -135,6 +135,10 @@ fn group(text: &mut &str, depth: usize) -> Result<Token, Error> {
         }
     }
 
+    if text.starts_with('[') {
+        parts.push(word(text));
+    }
+
     Ok(if parts.len() == 1 {
         parts.remove(0)
     } else {

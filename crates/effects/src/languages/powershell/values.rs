@@ -1,5 +1,7 @@
 //! Expressions: variables, strings and the members of values.
 
+use std::path::Path;
+
 use super::tokens::Token;
 use super::{Session, cmdlets, variable_key};
 use crate::holes::{Source, UNKNOWN, derived, is_known};
@@ -49,6 +51,14 @@ impl Session<'_, '_> {
 
     /// The items of values that no operator joins. What a method makes of one is not known.
     pub(super) fn operand(&mut self, tokens: &[Token]) -> Vec<String> {
+        if let [list @ .., Token::Word(index)] = tokens
+            && matches!(list.first(), Some(Token::Group(_)))
+            && let Some(index) = index.strip_prefix('[')
+        {
+            let items = self.operand(list).join("\n");
+            return vec![self.item(&items, index.trim_end_matches(']'))];
+        }
+
         let values: Vec<String> = tokens
             .iter()
             .filter(|token| !is_member(token))
@@ -117,6 +127,11 @@ impl Session<'_, '_> {
         match index.parse::<usize>() {
             _ if !is_known(list) => derived(list),
             Ok(at) if at < items.len() => items.swap_remove(at),
+            _ if index == "-1"
+                && let Some(last) = items.pop() =>
+            {
+                last
+            }
             _ => self.tracer.one_of(items),
         }
     }
@@ -189,11 +204,27 @@ impl Session<'_, '_> {
             return Some(entry);
         }
         Some(match property.as_str() {
+            "name" | "basename" | "extension" | "directoryname"
+                if is_known(value) && value.starts_with('/') && !value.contains('\n') =>
+            {
+                path_part(Path::new(value), &property)
+            }
             "length" | "count" | "name" => UNKNOWN.to_owned(),
             "fullname" | "path" => value.to_owned(),
             _ => derived(value),
         })
     }
+}
+
+/// One of the properties of a file that its path tells.
+fn path_part(path: &Path, property: &str) -> String {
+    let (start, part) = match property {
+        "basename" => ("", path.file_stem()),
+        "extension" => (".", path.extension()),
+        "directoryname" => ("", path.parent().map(Path::as_os_str)),
+        _ => ("", path.file_name()),
+    };
+    part.map_or_else(String::new, |part| format!("{start}{}", part.display()))
 }
 
 /// What a table holds under this key. It is kept as `-key` and then its values, one to a line.
