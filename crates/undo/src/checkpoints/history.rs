@@ -275,7 +275,8 @@ impl<'a> History<'a> {
                 _ if !self.is_among(change, paths) || is_same(&change.before, &change.after) => {
                     false
                 }
-                Author::Call { .. } | Author::Redo { .. } => { change.before.is_some() || database_of(&change.path.0).is_some()
+                Author::Call { .. } | Author::Redo { .. } => {
+                    change.before.is_some() || database_of(&change.path.0).is_some()
                 }
                 // The user's own edits are not what they want back, but what has vanished may be.
                 Author::Outside => change.after.is_none() && database_of(&change.path.0).is_none(),
@@ -354,9 +355,20 @@ impl<'a> History<'a> {
         };
         let changes = self.checkpoints.changes_of(undo)?;
 
-// What went back whatever had become of it comes forward in the same way.
-let is_of_paths = matches!(&undo.author, Author::Undo { only, .. } if !only.is_empty());
-let newer = if is_of_paths { Newer::Replaced } else { Newer::Kept };
-Plan::new(self.checkpoints, &[undo], changes, Author::Redo { of: undo.name() }, newer).map(Some)
-}
+        // What went back whatever had become of it comes forward in the same way.
+        let is_of_paths = matches!(&undo.author, Author::Undo { only, .. } if !only.is_empty());
+        let newer = if is_of_paths {
+            Newer::Replaced
+        } else {
+            Newer::Kept
+        };
+        Plan::new(
+            self.checkpoints,
+            &[undo],
+            changes,
+            Author::Redo { of: undo.name() },
+            newer,
+        )
+        .map(Some)
+    }
 }
