@@ -78,7 +78,13 @@ def database(bench: Bench) -> None:
             rows.execute("update t set data = randomblob(2000) where rowid % 5000 = ?", [turn])
             times.append(bench.milliseconds(bench.bash("a-tool", "PostToolUse")))
     stored, peak = (bench.disk_bytes() - used) / 1e6, bench.megabytes(bench.bash("a-tool"))
-    row("A 200 MB database, 20 rows changed 50 times", statistics.median(times), f"{stored:.0f} MB stored", "400 MB", peak)
+    row(
+        "A 200 MB database, 20 rows changed 50 times",
+        statistics.median(times),
+        f"{stored:.0f} MB stored",
+        "400 MB",
+        peak,
+    )
 
 
 def review(bench: Bench) -> Job:

@@ -8,6 +8,12 @@ use common::*;
 
 const TOOL: &str = "some-unknown-tool";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Git {
+    Used,
+    None,
+}
+
 /// Every path with its kind, mode and content, and all that git holds.
 fn state(world: &World) -> String {
     world.sh("find . -name .git -prune -o -printf '%p %y %m %l\\n' | sort; find . -name .git -prune -o -type f -exec cksum {} + | sort
@@ -58,7 +64,7 @@ fn numbered_lines(count: usize) -> String {
 }
 
 /// One real operation on a few names, so that operations meet.
-fn random_operation(random: &mut fastrand::Rng, has_git: bool) -> String {
+fn random_operation(random: &mut fastrand::Rng, git: Git) -> String {
     let mut name = || {
         random
             .choice([
@@ -110,23 +116,25 @@ fn random_operation(random: &mut fastrand::Rng, has_git: bool) -> String {
     ];
 
     let operation = match random.usize(..40) {
-        0 if has_git => "rm -rf .git".to_owned(),
-        1 if !has_git => "git init -q; git add -A -- . ':!mine*'; git commit -qm First".to_owned(),
-        2..14 if has_git => format!("[ -e .git ]; git {}", random.choice(on_git).unwrap()),
+        0 if git == Git::Used => "rm -rf .git".to_owned(),
+        1 if git == Git::None => {
+            "git init -q; git add -A -- . ':!mine*'; git commit -qm First".to_owned()
+        }
+        2..14 if git == Git::Used => format!("[ -e .git ]; git {}", random.choice(on_git).unwrap()),
         _ => random.choice(on_files).unwrap(),
     };
     format!("(set +e; {operation}) >/dev/null 2>&1 || true")
 }
 
-fn random_project(has_git: bool) -> World {
-    let world = if has_git {
+fn random_project(git: Git) -> World {
+    let world = if git == Git::Used {
         World::new()
     } else {
         World::empty()
     };
     // With this many, git's own copies are used.
     world.sh("mkdir -p many src data; for n in $(seq 80); do seq $n > many/$n; done; echo 1 > src/app.js");
-    if has_git {
+    if git == Git::Used {
         world.sh("git add many; git commit -qm Many");
     }
     world
@@ -136,8 +144,11 @@ fn random_project(has_git: bool) -> World {
 fn random_turns_are_undone_and_redone_exactly() {
     let seeds = std::env::var("SEEDS").map_or(12, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
-        let (mut random, has_git) = (fastrand::Rng::with_seed(seed), seed % 3 != 0);
-        let world = random_project(has_git);
+        let (mut random, git) = (
+            fastrand::Rng::with_seed(seed),
+            if seed % 3 == 0 { Git::None } else { Git::Used },
+        );
+        let world = random_project(git);
         let without_mine = |state: String| {
             state
                 .lines()
@@ -150,9 +161,8 @@ fn random_turns_are_undone_and_redone_exactly() {
             before.push(without_mine(state(&world)));
             prompt(&world, &format!("Turn {number}"));
             for call in 0..random.usize(1..3) {
-                let operations: Vec<String> = (0..4)
-                    .map(|_| random_operation(&mut random, has_git))
-                    .collect();
+                let operations: Vec<String> =
+                    (0..4).map(|_| random_operation(&mut random, git)).collect();
                 scripts.push(operations.join("\n"));
                 unknown_program(
                     &world,
@@ -203,7 +213,7 @@ fn killed(world: &World, arguments: &[&str], input: &Value, after: Duration) {
 fn a_kill_at_any_point_loses_nothing() {
     for step in 0..10 {
         let (world, delay) = (
-            random_project(true),
+            random_project(Git::Used),
             Duration::from_millis(2 + 2 * step * step),
         );
         let before = state(&world);
@@ -499,7 +509,7 @@ fn an_agents_undo_asks_once_with_the_plan() {
 
 #[test]
 fn a_project_may_be_renamed_or_deleted() {
-    let world = random_project(true);
+    let world = random_project(Git::Used);
     world.sh("rm -r node_modules .venv __pycache__");
     let before = state(&world);
     turn(&world, "Go", "rm -r notes");
@@ -515,7 +525,7 @@ fn a_project_may_be_renamed_or_deleted() {
 
 #[test]
 fn content_that_git_would_change_is_copied() {
-    let world = random_project(true);
+    let world = random_project(Git::Used);
     world.sh("echo '* text=auto' > .gitattributes; printf 'a\\r\\nb\\r\\n' > many/crlf; git add -A 2>/dev/null; git commit -qm Ends
         git update-index --assume-unchanged many/3; echo 9 > many/3; sleep 0.05");
     let before = state(&world);

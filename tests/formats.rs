@@ -86,3 +86,23 @@ fn accepted_risks() {
         "The acceptance of 2020-01-02 has lapsed",
     );
 }
+
+#[test]
+fn checkpoints() {
+    let world = World::empty();
+    let kept = format!(
+        "~/.handhold/snapshots/checkpoints/{}",
+        store::digest(world.project.to_str().unwrap())
+    );
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/checkpoints-v1");
+    world.sh(&format!(
+        "mkdir -p {kept}; cp -R '{fixture}/.' {kept}; echo new > made.txt; chmod 644 made.txt"
+    ));
+
+    has(&world.run(&["history"]).ok().out, "\"Tidy up\"");
+    world.run(&["undo", "--turn", "--yes"]).ok();
+    assert_eq!(
+        world.sh("ls; cat notes/link; wc -c < notes/long.txt"),
+        "notes\nAn idea\n70000\n"
+    );
+}

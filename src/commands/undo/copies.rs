@@ -45,7 +45,7 @@ pub fn restore(machine: &Machine, header: &Header, items: &[Item], asking: Askin
 
     let progress = ProgressBar::new(items.len() as u64);
     let restored = snapshots
-        .restore(machine, header, &items, || progress.inc(1))
+        .restore(machine, header, items, || progress.inc(1))
         .context("Nothing was changed")?;
     progress.finish_and_clear();
 

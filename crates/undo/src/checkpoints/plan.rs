@@ -331,15 +331,14 @@ impl<'a> Plan<'a> {
             let is_lasting = matches!(part, Part::Objects | Part::Remote);
             self.has_pushed |= part == Part::Remote && step.acts() && as_file(&step.now).is_some();
 
-            if moved_on.contains(&git) && !(is_lasting && step.now.is_none()) {
-                step.keep(Way::KeptAsNewer);
-            } else if step.way == Way::KeptAsNewer && part != Part::Config {
-                step.keep(Way::Plain);
-            } else if is_lasting
+            let is_unimportant = step.way == Way::KeptAsNewer && part != Part::Config;
+            let stays = is_lasting
                 && step.now.is_some()
                 && !removed.contains(&git)
-                && !is_folder(&step.wanted)
-            {
+                && !is_folder(&step.wanted);
+            if moved_on.contains(&git) && !(is_lasting && step.now.is_none()) {
+                step.keep(Way::KeptAsNewer);
+            } else if is_unimportant || stays {
                 step.keep(Way::Plain);
             }
         }

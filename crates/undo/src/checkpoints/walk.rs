@@ -190,9 +190,8 @@ impl<'a> Walk<'a> {
                 {
                     return Ok(None);
                 }
-                names.retain(|name| {
-                    !is_left_out(&place, name) && !(is_in_git && git_folder::is_passing(name))
-                });
+                names.retain(|name| !is_left_out(&place, name));
+                names.retain(|name| !(is_in_git && git_folder::is_passing(name)));
                 names
             }
         };
