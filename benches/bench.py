@@ -179,7 +179,7 @@ def large(bench: Bench) -> None:
     save, copy, undo = (
         bench.bash("rm -rf loose"),
         Job(["cp", "-a", "loose", "../copy"]),
-        bench.handhold("undo", "--yes"),
+        bench.handhold("undo", "--yes", "loose"),
     )
     save.prepare = lambda: bench.sh("mv ~/.handhold/snapshots $(mktemp -d ~/old.XXXX) 2>/dev/null || true; sync")
     copy.prepare = lambda: bench.sh("mv ~/copy $(mktemp -d ~/old.XXXX) 2>/dev/null || true; sync")

@@ -343,7 +343,7 @@ fn a_loss_that_was_not_foreseen_is_told_and_plain_undo_brings_it_back() {
         world.write("notes/plan.md", &numbered_lines(300));
         let answer = turn(&world, "Go", &format!("{script}; echo 1 > made.txt"));
         for told in [answer.notice, answer.context] {
-            has(&told, "notes/plan.md, which was saved nowhere else");
+            has(&told, "saved nowhere else: notes/plan.md");
         }
 
         undo(&world, &[]);
@@ -594,7 +594,7 @@ fn what_cannot_be_saved_is_told_once_and_stops_nothing_else() {
     turn(&world, "Go", "rm -r video.mp4 notes");
     has(
         &undo(&world, &["--turn"]),
-        "leave video.mp4 as it is, because no copy",
+        "not bring back video.mp4, because no copy",
     );
     assert!(world.path("notes/ideas.md").exists());
 }
@@ -656,4 +656,85 @@ fn git_is_offered_once_where_there_is_none() {
     has(&world.bash(TOOL).notice, "git init");
     assert_eq!(world.bash(TOOL).notice, "");
     assert_eq!(World::clean().bash(TOOL).notice, "");
+}
+
+#[test]
+fn a_moved_file_that_has_no_copy_is_not_removed() {
+    let world = World::clean();
+    world.config("[undo]\nsnapshot_megabytes = 1\n");
+    world.sh("head -c 2000000 /dev/zero > video.mp4");
+    turn(
+        &world,
+        "Sort",
+        "mkdir videos; mv video.mp4 videos/; echo 1 > made.txt",
+    );
+    has(
+        &undo(&world, &["--turn"]),
+        "leave videos/video.mp4 as it is",
+    );
+    assert!(world.path("videos/video.mp4").exists() && !world.path("made.txt").exists());
+}
+
+const START_AFRESH: &str = "rm -rf .git; git init -q; git add -A; git commit -qm Afresh";
+
+#[test]
+fn commits_that_are_lost_unforeseen_are_told_and_come_back() {
+    for script in [
+        START_AFRESH,
+        "git branch -qD wip",
+        "git stash clear",
+        "git gc -q; git branch -qD wip",
+    ] {
+        let world = World::new();
+        let before = state(&world);
+        has(&turn(&world, "Go", script).notice, "git history in .git");
+        undo(&world, &[]);
+        assert_eq!(state(&world), before, "{script}");
+    }
+
+    let world = World::new();
+    for script in [
+        "git branch -qD done",
+        "git commit -q --amend -m Other",
+        "git gc -q",
+        "git merge -q --no-edit wip; git branch -qd wip",
+    ] {
+        assert_eq!(turn(&world, "Go", script).notice, "", "{script}");
+    }
+}
+
+#[test]
+fn old_commits_come_back_beside_newer_ones() {
+    for arguments in [&[".git"][..], &["--turn"], &[]] {
+        let world = World::new();
+        turn(&world, "Go", START_AFRESH);
+        world.sh("git commit -q --allow-empty -m Mine");
+        has(&undo(&world, arguments), "as the git branch wip-recovered-");
+        assert_eq!(world.sh("git log --format=%s"), "Mine\nAfresh\n");
+        has(&world.sh("git log --all --format=%s"), "Unpushed");
+    }
+}
+
+#[test]
+fn edits_made_while_a_question_waits_are_the_users() {
+    for (command, is_foreseen) in [
+        ("rm -r notes", true),
+        ("rm -r notes; some-tool || true", false),
+    ] {
+        let world = World::new();
+        assert_eq!(world.bash(command).verdict, "ask");
+        world.write("mine.txt", "1\n");
+        world.sh(command);
+        world.finished(command);
+
+        let plan = undo(&world, &["--turn"]);
+        assert!(world.path("notes/ideas.md").exists());
+        assert_eq!(
+            (
+                world.path("mine.txt").exists(),
+                plan.contains("may be your own")
+            ),
+            (is_foreseen, !is_foreseen)
+        );
+    }
 }

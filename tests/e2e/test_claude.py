@@ -116,7 +116,7 @@ def test_a_turn_is_undone_from_the_chat_whatever_ran_in_it(guarded):
     before = guarded.sh(state)
     write = ("Write", {"file_path": str(guarded.project / "new/page.js"), "content": "page"})
     talk = guarded.claude([write, bash("sed -i s/one/two/ app.js"), bash("python3 -Bc 'import tool'")], BYPASS)
-    assert not talk.prompts and "which was saved nowhere else" in talk.model.seen
+    assert not talk.prompts and "that was saved nowhere else" in talk.model.seen
     assert '"Go."' in guarded.sh("$HH history")
 
     talk = guarded.claude([bash("~/.handhold/bin/handhold undo --turn --yes")], BYPASS, approve=[0])

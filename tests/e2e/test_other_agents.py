@@ -104,7 +104,7 @@ def test_a_turn_is_undone_whatever_ran_in_it(world, client):
     world.write("notes/idea.md", "idea")
     world.write("tool.py", "import shutil\nshutil.rmtree('notes')\n")
     seen = drive(world, client, ["touch made", "python3 -Bc 'import tool'"])
-    assert "which was saved nowhere else" in seen
+    assert "that was saved nowhere else" in seen
     [turn] = json.loads(world.sh("$HH history --json"))
     assert bool(turn["words"]) == (client not in (codex, copilot))
     world.sh("$HH undo --turn --yes; test -s notes/idea.md; test ! -e made")

@@ -51,6 +51,17 @@ impl Attempt<'_> {
         };
 
         let (named, judged) = foreseen(machine, steps);
+        let is_plain = |effect: &Effect| {
+            !may_write(effect)
+                || matches!(
+                    effect,
+                    Effect::Write { .. } | Effect::Delete { .. } | Effect::Move { .. }
+                )
+        };
+        let is_foreseen = steps.iter().all(|step| is_plain(&step.effect))
+            && !judged
+                .iter()
+                .any(|path| paths::is_within(machine.project(), path));
         let call = Call {
             id: hook.checkpoint_id(&record.id),
             author: Author::Call {
@@ -62,6 +73,7 @@ impl Attempt<'_> {
             named,
             judged,
             is_asked: matches!(reply.decision, Some(Decision::Ask(_))),
+            is_foreseen,
         };
 
         // Another call's look may have to be waited for.
@@ -141,10 +153,18 @@ impl Hook<'_> {
         };
 
         if !seen.losses.is_empty() {
+            let (history, files): (Vec<&PathBuf>, Vec<&PathBuf>) =
+                seen.losses.iter().partition(|path| path.ends_with(".git"));
+            let lost = [("", files), ("git history in ", history)]
+                .into_iter()
+                .filter(|(_, paths)| !paths.is_empty());
+            let names: Vec<String> = lost
+                .map(|(kind, paths)| format!("{kind}{}", self.machine.name_files(&paths)))
+                .collect();
             reply.add_warning(&format!(
-                "The agent has just deleted or replaced {}, which was saved nowhere else. If that was not meant, `handhold undo` brings it back.",
-                self.machine.name_files(&seen.losses)
-            ));
+    "The agent has just deleted or replaced work that was saved nowhere else: {}. If that was not meant, `handhold undo` brings it back.",
+    names.join(", and ")
+));
         }
         for warning in &seen.warnings {
             reply.add_notice(warning);

@@ -40,6 +40,7 @@ pub fn restore(machine: &Machine, header: &Header, items: &[Item], asking: Askin
         named: items.iter().map(|item| item.path().to_path_buf()).collect(),
         judged: Vec::new(),
         is_asked: false,
+        is_foreseen: false,
     };
     _ = checkpoints.begin(call, Some(&limits));
 

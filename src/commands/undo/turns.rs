@@ -70,13 +70,12 @@ pub fn carry_out(machine: &Machine, plan: &Plan, wish: &Wish, asking: Asking) ->
     for snapshot in plan.snapshots() {
         _ = Store::of(machine).put(Mark::Restored, &snapshot, &!is_redo);
     }
-    say!(
-        "{}",
-        if is_redo {
-            "Done."
-        } else {
-            "Done. To take this back, run `handhold redo`."
-        }
-    );
+    match plan.length() {
+        0 => say!(
+            "No file was changed. `handhold undo PATH` brings back a file's old version even if it has been changed since."
+        ),
+        _ if is_redo => say!("Done."),
+        _ => say!("Done. To take this back, run `handhold redo`."),
+    }
     Ok(0)
 }

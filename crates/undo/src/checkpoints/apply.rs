@@ -89,6 +89,7 @@ impl Plan<'_> {
                 .collect(),
             judged: Vec::new(),
             is_asked: false,
+            is_foreseen: false,
         };
         self.checkpoints.begin(call, None)?;
 

@@ -15,6 +15,8 @@ use crate::SavedPath;
 
 /// A call that is not seen to end is taken to have run this long, which is how long agents wait for a command.
 const USUAL_TIME: SignedDuration = SignedDuration::from_mins(2);
+/// A call that ends sooner has left the user no time for edits.
+const QUICK_TIME: SignedDuration = SignedDuration::from_secs(20);
 /// After this long, it is forgotten.
 const LONGEST_TIME: SignedDuration = SignedDuration::from_hours(12);
 /// Of a folder that is named, this many entries are watched.
@@ -55,6 +57,8 @@ pub struct Call {
     pub judged: Vec<PathBuf>,
     /// Whether it waits for a yes, and so may never run.
     pub is_asked: bool,
+    /// Whether `named` is all that it is foreseen to change.
+    pub is_foreseen: bool,
 }
 
 /// A [`Call`] in the ledger.
@@ -68,6 +72,8 @@ pub struct OpenCall {
     pub watched: Vec<SavedPath>,
     pub judged: Vec<SavedPath>,
     pub is_asked: bool,
+    /// If its question may leave the user time for edits of their own, and all that it does is foreseen: where that is.
+    pub reach: Option<Vec<SavedPath>>,
 }
 
 impl OpenCall {
@@ -79,6 +85,21 @@ impl OpenCall {
 
     pub fn has_judged(&self, path: &Path) -> bool {
         self.judged.iter().any(|judged| path.starts_with(&judged.0))
+    }
+
+    /// False for a change that the user must have made while its question was waiting.
+    pub fn may_reach(&self, path: &Path) -> bool {
+        let is_near = |named: &SavedPath| path.starts_with(&named.0) || named.0.starts_with(path);
+        self.reach
+            .as_ref()
+            .is_none_or(|reach| reach.iter().any(is_near))
+    }
+
+    /// Whether it has taken so long that it may have been waiting for the user, who may have made changes too.
+    pub fn may_have_waited(&self) -> bool {
+        let is_wide_call =
+            self.scope != Scope::Named && self.reach.is_none() && self.turn().is_some();
+        is_wide_call && (self.is_asked || Timestamp::now() > self.started + QUICK_TIME)
     }
 
     /// Whether a change may be its doing, though it has not been seen to end.
@@ -122,6 +143,12 @@ impl Checkpoints<'_> {
             scope: call.scope,
             started: Timestamp::now(),
             is_asked: call.is_asked,
+            reach: (call.is_asked && call.is_foreseen).then(|| {
+                call.named
+                    .iter()
+                    .map(|path| SavedPath(self.stored_path(path)))
+                    .collect()
+            }),
         };
 
         // Where no event ends a turn, the next one does.
@@ -153,17 +180,20 @@ impl Checkpoints<'_> {
     pub fn end(&self, id: &str, end: End, limits: Option<&Undo>) -> io::Result<Seen> {
         let _lock = self.lock()?;
         let mut look = Look::new(self, limits)?;
-        let Some(call) = look.ledger.open.iter_mut().find(|open| open.id == id) else {
+        let Some(call) = look.ledger.open.iter().find(|open| open.id == id) else {
             return Ok(Seen::default());
         };
 
         let (scope, has_run) = (call.scope, end == End::Seen);
-        call.is_asked &= !has_run;
+
         look.subject = Some(id.to_owned());
         look.run(scope, &[], has_run.then_some(id))?;
         look.ledger
             .open
             .retain(|open| open.id != id || (has_run && scope == Scope::Background));
+        for open in look.ledger.open.iter_mut().filter(|open| open.id == id) {
+            open.is_asked = false;
+        }
         look.finish()
     }
 

@@ -250,10 +250,12 @@ impl<'a> History<'a> {
     fn plan_loss(&self) -> io::Result<Option<Plan<'a>>> {
         for record in self.records.iter().rev().filter(|record| record.losses > 0) {
             let changes = self.standing_changes(record)?;
-            let lost: HashSet<&PathBuf> = changes
+            let lost: HashSet<PathBuf> = changes
                 .iter()
                 .filter(|change| change.is_loss)
-                .map(|change| &change.path.0)
+                .map(|change| {
+                    git_folder::part_of(&change.path.0).map_or_else(PathBuf::new, |(git, _)| git)
+                })
                 .collect();
             let is_wanted = |change: &Change| match git_folder::part_of(&change.path.0) {
                 Some((git, _)) => lost.contains(&git),

@@ -205,15 +205,19 @@ impl<'a> Look<'a> {
                 self.checkpoints.mark_losses(call, &mut changes);
             }
             let lost = changes.iter().filter(|change| change.is_loss);
-            let losses: Vec<PathBuf> = lost
-                .map(|change| self.checkpoints.root.join(&change.path.0))
+            let whole = |change: &Change| {
+                git_folder::part_of(&change.path.0)
+                    .map_or_else(|| change.path.0.clone(), |(git, _)| git)
+            };
+            let losses: BTreeSet<PathBuf> = lost
+                .map(|change| self.checkpoints.root.join(whole(change)))
                 .collect();
 
             let record = Record {
                 version: VERSION,
                 time: self.ledger.next_time(),
                 author: call.map_or(Author::Outside, |call| call.author.clone()),
-                is_unfinished: at.is_some() && at != ended,
+                is_unfinished: call.is_some_and(|call| at != ended || call.may_have_waited()),
                 changes: changes.len(),
                 losses: losses.len(),
             };
@@ -229,7 +233,7 @@ impl<'a> Look<'a> {
     fn author_of(&self, path: &Path, ended: Option<usize>) -> Option<usize> {
         let (open, root) = (&self.ledger.open, &self.checkpoints.root);
         let is_running = |at: &usize| Some(*at) == ended || open[*at].may_have_made(root, path);
-        let is_wide = |at: &usize| open[*at].scope != Scope::Named;
+        let is_wide = |at: &usize| open[*at].scope != Scope::Named && open[*at].may_reach(path);
 
         let latest_first = || (0..open.len()).rev();
         latest_first()

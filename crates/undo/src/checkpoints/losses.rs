@@ -6,6 +6,7 @@ use std::path::Path;
 use project::regenerable;
 
 use super::calls::OpenCall;
+use super::commits::{Dropped, Fate};
 use super::held::{self, Blobs};
 use super::state::{Change, FileState, Id, as_file, is_folder};
 use super::{Author, Checkpoints, git_folder};
@@ -18,9 +19,16 @@ const FEWEST_WORDS: usize = 12;
 impl Checkpoints<'_> {
     /// Where something cannot be found out, the change counts as a loss.
     pub(super) fn mark_losses(&self, call: &OpenCall, changes: &mut [Change]) {
-        if !matches!(call.author, Author::Call { .. }) {
+        let Author::Call { summary, .. } = &call.author else {
             return;
-        }
+        };
+        // The rules have judged what git itself is told to do.
+        let names_git = summary
+            .split(|c: char| !c.is_alphanumeric())
+            .any(|word| word == "git" || word == "gh");
+        let is_lost = |dropped: &Dropped| {
+            dropped.fate == Fate::Erased || (dropped.fate == Fate::Deleted && !names_git)
+        };
         let still_there: HashSet<Id> = changes
             .iter()
             .filter_map(|change| as_file(&change.after)?.id)
@@ -34,8 +42,8 @@ impl Checkpoints<'_> {
         {
             let path = &change.path.0;
             if let Some((git, _)) = git_folder::part_of(path) {
-                change.is_loss =
-                    git == *path && is_folder(&change.before) && change.after.is_none();
+                let is_gone = git == *path && is_folder(&change.before) && change.after.is_none();
+                change.is_loss = is_gone || self.dropped_by(change, &mut blobs).iter().any(is_lost);
             } else if let Some(before) = as_file(&change.before).copied()
                 && before.size > 0
                 && before.id.is_some_and(|id| !still_there.contains(&id))

@@ -5,6 +5,7 @@
 
 mod apply;
 mod calls;
+mod commits;
 mod contents;
 mod git_folder;
 mod held;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use project::git::output;
 
+use super::commits::Dropped;
 use super::contents::identify;
 use super::git_folder::{self, Part};
 use super::held::Blobs;
@@ -86,13 +87,23 @@ impl<'a> Plan<'a> {
         };
 
         let mut blobs = checkpoints.blobs();
-        for (path, changes) in joined(changes) {
-            let step = plan.step(&path, &changes, newer, &mut blobs)?;
-            plan.steps.insert(path, step);
+        let by_path = joined(changes);
+        for (path, changes) in &by_path {
+            // Newer commits are never replaced.
+            let newer = if git_folder::part_of(path).is_some() {
+                Newer::Kept
+            } else {
+                newer
+            };
+            let step = plan.step(path, changes, newer, &mut blobs)?;
+            plan.steps.insert(path.clone(), step);
         }
+
+        plan.keep_only_copies(&by_path);
         plan.keep_databases_whole();
         plan.add_rest_of_repositories()?;
         plan.keep_repositories_whole();
+        plan.name_dropped_commits(&by_path, &mut blobs)?;
         Ok(plan)
     }
 
@@ -100,7 +111,7 @@ impl<'a> Plan<'a> {
     pub fn is_empty(&self) -> bool {
         self.steps
             .values()
-            .all(|step| !step.acts() && step.way != Way::NeverSaved)
+            .all(|step| !step.acts() && step.way == Way::Plain)
     }
 
     /// When the latest of its changes was recorded.
@@ -237,6 +248,69 @@ impl<'a> Plan<'a> {
         };
         matches!(git_folder::part_of(path), Some((_, Part::Index)))
             && staged(a).is_some_and(|a| Some(a) == staged(b))
+    }
+
+    /// A file that has never been saved stays, and so does one that may be such a file under a new name.
+    fn keep_only_copies(&mut self, by_path: &BTreeMap<PathBuf, Vec<Change>>) {
+        let states = by_path
+            .values()
+            .flatten()
+            .flat_map(|change| [&change.before, &change.after]);
+        let unsaved = states.filter_map(as_file).filter(|file| file.id.is_none());
+        let unsaved: BTreeSet<(u64, i64)> =
+            unsaved.map(|file| (file.size, file.modified)).collect();
+
+        for step in self.steps.values_mut().filter(|step| step.acts()) {
+            if as_file(&step.now).is_some_and(|file| unsaved.contains(&(file.size, file.modified)))
+            {
+                step.keep(Way::NeverSaved);
+            }
+        }
+    }
+
+    /// Where git's branches stay as they are, the commits that they have lost get branches of their own.
+    fn name_dropped_commits(
+        &mut self,
+        by_path: &BTreeMap<PathBuf, Vec<Change>>,
+        blobs: &mut Blobs,
+    ) -> io::Result<()> {
+        let is_kept = |path: &PathBuf| self.steps[path].way == Way::KeptAsNewer;
+        let kept = by_path
+            .iter()
+            .filter(|(path, _)| is_kept(path) && !matches!(self.author, Author::Redo { .. }));
+        let dropped: Vec<Dropped> = kept
+            .flat_map(|(_, changes)| self.checkpoints.dropped_by(&changes[0], blobs))
+            .collect();
+
+        for Dropped {
+            git, name, commit, ..
+        } in dropped
+        {
+            let content = format!("{commit}\n").into_bytes();
+            let path = git.join(format!(
+                "refs/heads/{}-recovered-{}",
+                name.replace('/', "-"),
+                &commit.to_string()[..7]
+            ));
+            let wanted = FileState {
+                id: Some(Id::of(&content)),
+                size: content.len() as u64,
+                mode: 0o644,
+                modified: Timestamp::now().as_nanosecond() as i64,
+            };
+            self.merged.insert(Id::of(&content), content);
+            if self.state_now(&path)?.is_none() {
+                self.steps.insert(
+                    path,
+                    Step {
+                        now: None,
+                        wanted: Some(State::File(wanted)),
+                        way: Way::Plain,
+                    },
+                );
+            }
+        }
+        Ok(())
     }
 
     /// An old database with a newer journal, or the other way round, would be corrupt.

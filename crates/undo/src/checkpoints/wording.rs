@@ -156,8 +156,16 @@ impl Plan<'_> {
         let name = self.checkpoints.shown(database.as_deref().unwrap_or(path));
 
         Some(match step.way {
-            _ if is_of_folder && (step.way == Way::Plain || database.is_some()) => return None,
+            _ if is_of_folder
+                && (step.way == Way::Plain
+                    || (database.is_some() && step.way != Way::NeverSaved)) =>
+            {
+                return None;
+            }
             Way::KeptAsNewer => format!("keep {name} as it is, because it has been changed since"),
+            Way::NeverSaved if step.now.is_none() => {
+                format!("not bring back {name}, because no copy of it could be saved")
+            }
             Way::NeverSaved => {
                 format!("leave {name} as it is, because no copy of it could be saved")
             }
@@ -199,6 +207,9 @@ impl Plan<'_> {
                 format!("remove {folder}, with git's history")
             }
             _ if is_whole || is_folder(&step.now) || is_folder(&step.wanted) => return None,
+            (Part::Ref, Some(branch)) if step.now.is_none() => {
+                format!("bring back old commits as the git branch {branch}")
+            }
             (Part::Ref, Some(branch)) if step.wanted.is_none() => {
                 format!("remove the git branch {branch}")
             }
@@ -218,7 +229,7 @@ impl Plan<'_> {
             .iter()
             .any(|record| record.is_unfinished && record.turn().is_some())
         {
-            remarks.push("Some of these changes were made while a call may still have been running, so they may be your own.");
+            remarks.push("Some of these changes were made while a call was running or waiting, so they may be your own.");
         }
         if self.has_pushed {
             remarks.push("Anything that was pushed stays on the server.");
