@@ -555,6 +555,14 @@ fn operators_make_the_text_that_they_really_do() {
         "Remove-Item (('@@', 'ideas.md') -join '/')",
         "Remove-Item ('{0}/{1}.md' -f '@@', 'ideas')",
         "Remove-Item -Recurse (' @@ '.Trim())",
+        r#"$f = '@@/a.md'; Remove-Item -Recurse "$(($f -split '/')[0])""#,
+        r#"Remove-Item -Recurse "$((Get-Item @@).FullName)""#,
+        r#"Remove-Item -Recurse "$((Resolve-Path .).Path)\@@""#,
+        r#"Remove-Item -Recurse "$((Get-Location).Path)/@@""#,
+        r#"Remove-Item -Recurse "$(Join-Path (Get-Location) "@@")""#,
+        "$f = '@@/a.js'; Remove-Item -Recurse $f.Split('/')[0]",
+        "$f = '@@/'; Remove-Item -Recurse $f.TrimEnd('/')",
+        "$f = 'x@@'; Remove-Item -Recurse $f.Replace('x', '').ToLower()",
         "$d = (Get-Random) ? 'coverage' : '@@'; Remove-Item -Recurse $d",
     ] {
         world.expect("lose-files", &[&pwsh(&form.replace("@@", "notes"))]);
@@ -574,7 +582,7 @@ fn operators_make_the_text_that_they_really_do() {
     );
     world.expect(
         "unknown-target",
-        &[&pwsh("Remove-Item -Recurse ('NOTES'.ToLower())")],
+        &[&pwsh("Remove-Item -Recurse ('my notes'.Substring(3))")],
     );
 }
 
@@ -589,6 +597,8 @@ fn listed_files_and_indexed_results_are_known() {
         each(r"Move-Item -Force $_.FullName ($_.FullName -replace '\.txt$','.@@')"),
         each(r"$o = $_.FullName -replace '\.txt$','.@@'; Get-Content $_.FullName | Set-Content $o"),
         each(r"$o = $_.FullName -replace '\.txt$','.@@'; if (Test-Path $o) { Remove-Item $o }"),
+        each("Remove-Item $_.FullName.Replace('.txt', '.@@')"),
+        each(r#"Remove-Item "notes/$(($_.Name -split '\.')[0]).@@""#),
         each("Copy-Item $_.FullName ($_.DirectoryName + '/' + $_.BaseName + '.@@')"),
         "Remove-Item ('notes/ideas.@@,notes' -split ',')[0]".to_owned(),
         "Remove-Item ('notes,notes/ideas.@@' -split ',')[-1]".to_owned(),

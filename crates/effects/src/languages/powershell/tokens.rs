@@ -107,9 +107,11 @@ fn token(text: &mut &str, first: char, depth: usize) -> Result<Token, Error> {
     } else if eat(text, &["@\""]) {
         Token::Expandable(take_through(text, "\n\"@")?)
     } else if eat(text, &["'", "\""]) {
-        quoted(text, first)?
+        let string = quoted(text, first)?;
+        with_members(vec![string], text, depth + 1)?
     } else {
-        argument(text)?
+        let argument = argument(text)?;
+        with_method_calls(argument, text, depth + 1)?
     })
 }
 
@@ -122,27 +124,73 @@ fn eat(text: &mut &str, starts: &[&str]) -> bool {
     true
 }
 
-/// What is in parentheses makes one value with the members and calls that are attached to it.
 fn group(text: &mut &str, depth: usize) -> Result<Token, Error> {
-    let mut parts = vec![Token::Group(until(text, Some(')'), depth)?)];
-    while text
-        .strip_prefix('.')
-        .is_some_and(|name| name.starts_with(char::is_alphabetic))
+    let inner = Token::Group(until(text, Some(')'), depth)?);
+    with_members(vec![inner], text, depth)
+}
+
+/// A variable's word ends in the name of a method if its arguments follow at once.
+fn with_method_calls(token: Token, text: &mut &str, depth: usize) -> Result<Token, Error> {
+    if let Token::Word(word) = &token
+        && word.starts_with('$')
+        && let Some(dot) = word.rfind('.')
+        && eat(text, &["("])
     {
-        parts.push(word(text));
+        let (value, method) = word.split_at(dot);
+        let arguments = Token::Group(until(text, Some(')'), depth)?);
+        return with_members(
+            vec![
+                Token::Word(value.to_owned()),
+                Token::Word(method.to_owned()),
+                arguments,
+            ],
+            text,
+            depth,
+        );
+    }
+    Ok(token)
+}
+
+/// A value makes one token with the members, calls and indexes that are attached to it.
+fn with_members(mut parts: Vec<Token>, text: &mut &str, depth: usize) -> Result<Token, Error> {
+    loop {
+        let length = match text.as_bytes() {
+            [b'.', first, ..] if first.is_ascii_alphabetic() => {
+                1 + text
+                    .bytes()
+                    .skip(1)
+                    .take_while(u8::is_ascii_alphanumeric)
+                    .count()
+            }
+            [b'[', ..] => text.find(']').ok_or(Error::Unclosed)? + 1,
+            _ => break,
+        };
+        parts.push(Token::Word(text[..length].to_owned()));
+        *text = &text[length..];
         if eat(text, &["("]) {
             parts.push(Token::Group(until(text, Some(')'), depth)?));
         }
-    }
-
-    if text.starts_with('[') {
-        parts.push(word(text));
     }
 
     Ok(if parts.len() == 1 {
         parts.remove(0)
     } else {
         Token::Group(parts)
+    })
+}
+
+/// How far it is to the `)` that closes a bracket which is open where the text starts.
+pub fn closing_bracket(text: &str) -> Option<usize> {
+    let (mut open, mut quote) = (1, None);
+    text.bytes().position(|byte| {
+        match (quote, byte) {
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (Some(own), _) if own == byte => quote = None,
+            (None, b'(') => open += 1,
+            (None, b')') => open -= 1,
+            _ => {}
+        }
+        open == 0
     })
 }
 
@@ -165,6 +213,14 @@ fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
                     '$' => '＄',
                     other => other,
                 })
+            }
+            // Code inside a string may have quotes of its own.
+            '$' if quote == '"'
+                && let Some(code) = characters.as_str().strip_prefix('(') =>
+            {
+                let (code, rest) = code.split_at(closing_bracket(code).ok_or(Error::Unclosed)?);
+                content += &format!("$({code}");
+                characters = rest.chars();
             }
             doubled if doubled == quote && characters.as_str().starts_with(quote) => {
                 content.extend(characters.next())

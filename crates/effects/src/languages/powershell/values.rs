@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::tokens::Token;
+use super::tokens::{Token, closing_bracket};
 use super::{Session, cmdlets, variable_key};
 use crate::holes::{Source, UNKNOWN, derived, is_known};
 use crate::state::Player;
@@ -49,35 +49,38 @@ impl Session<'_, '_> {
         }
     }
 
-    /// The items of values that no operator joins. What a method makes of one is not known.
+    /// The items of values that no operator joins, after any members, calls and indexes.
     pub(super) fn operand(&mut self, tokens: &[Token]) -> Vec<String> {
-        if let [list @ .., Token::Word(index)] = tokens
-            && matches!(list.first(), Some(Token::Group(_)))
-            && let Some(index) = index.strip_prefix('[')
-        {
-            let items = self.operand(list).join("\n");
-            return vec![self.item(&items, index.trim_end_matches(']'))];
-        }
-
-        let values: Vec<String> = tokens
-            .iter()
-            .filter(|token| !is_member(token))
-            .flat_map(|token| self.value(token))
-            .collect();
-        let is_changing_call = |pair: &[Token]| match pair {
-            [Token::Word(name), Token::Group(_)] => {
-                name.starts_with('.') && !among(&name.to_lowercase(), ".trim .tostring")
+        let mut values: Vec<String> = Vec::new();
+        let mut rest = tokens;
+        while let Some(token) = rest.split_off_first() {
+            match (token, rest.first()) {
+                (Token::Word(name), Some(Token::Group(arguments))) if is_member(token) => {
+                    rest = &rest[1..];
+                    let arguments = self
+                        .operation(arguments)
+                        .unwrap_or_else(|| self.values(arguments));
+                    values = values
+                        .iter()
+                        .flat_map(|value| method_result(value, name, &arguments))
+                        .collect();
+                }
+                (Token::Word(index), _) if index.starts_with('[') && !values.is_empty() => {
+                    values = vec![self.item(&values.join("\n"), index.trim_matches(['[', ']']))];
+                }
+                (Token::Word(name), _) if is_member(token) => {
+                    let own = |value: &String| {
+                        path_part(value, &name[1..].to_lowercase()).unwrap_or_else(|| value.clone())
+                    };
+                    values = values.iter().map(own).collect();
+                }
+                _ => values.extend(self.value(token)),
             }
-            _ => false,
-        };
-
-        if tokens.windows(2).any(is_changing_call) {
-            vec![derived(&values.concat())]
-        } else if tokens.iter().any(|token| is_one_of(token, ".trim")) {
-            values.iter().map(|value| value.trim().to_owned()).collect()
-        } else {
-            values
+            if is_member(token) && !self.tracer.spend(values.iter().map(String::len).sum()) {
+                break;
+            }
         }
+        values
     }
 
     /// A web client's `.DownloadString(address)` or `.DownloadFile(address, file)`.
@@ -144,8 +147,9 @@ impl Session<'_, '_> {
             result += before;
 
             if let Some(open) = after.strip_prefix('(')
-                && let Some((inner, after)) = open.split_once(')')
+                && let Some(length) = closing_bracket(open)
             {
+                let (inner, after) = (&open[..length], &open[length + 1..]);
                 result += self.subexpression(inner).trim_end();
                 rest = after;
                 continue;
@@ -164,11 +168,9 @@ impl Session<'_, '_> {
         result + rest
     }
 
-    /// What `$(...)` prints. `inner` stops at the first `)`, so the brackets that it opens are closed here.
+    /// What `$(...)` prints.
     fn subexpression(&mut self, inner: &str) -> String {
-        let closed = inner.to_owned() + &")".repeat(inner.matches('(').count());
-        let (_, output) =
-            self.capture(|session| session.deeper(|session| session.evaluate(&closed)));
+        let (_, output) = self.capture(|session| session.deeper(|session| session.evaluate(inner)));
         output
     }
 
@@ -204,11 +206,7 @@ impl Session<'_, '_> {
             return Some(entry);
         }
         Some(match property.as_str() {
-            "name" | "basename" | "extension" | "directoryname"
-                if is_known(value) && value.starts_with('/') && !value.contains('\n') =>
-            {
-                path_part(Path::new(value), &property)
-            }
+            _ if let Some(part) = path_part(value, &property) => part,
             "length" | "count" | "name" => UNKNOWN.to_owned(),
             "fullname" | "path" => value.to_owned(),
             _ => derived(value),
@@ -216,15 +214,45 @@ impl Session<'_, '_> {
     }
 }
 
-/// One of the properties of a file that its path tells.
-fn path_part(path: &Path, property: &str) -> String {
+/// One of the properties of a file that its full path tells. `None` for any other.
+fn path_part(value: &str, property: &str) -> Option<String> {
+    let path = Some(Path::new(value))
+        .filter(|_| is_known(value) && value.starts_with('/') && !value.contains('\n'))?;
     let (start, part) = match property {
+        "name" => ("", path.file_name()),
         "basename" => ("", path.file_stem()),
         "extension" => (".", path.extension()),
-        "directoryname" => ("", path.parent().map(Path::as_os_str)),
-        _ => ("", path.file_name()),
+        "directoryname" | "directory" | "parent" => ("", path.parent().map(Path::as_os_str)),
+        _ => return None,
     };
-    part.map_or_else(String::new, |part| format!("{start}{}", part.display()))
+    Some(part.map_or_else(String::new, |part| format!("{start}{}", part.display())))
+}
+
+/// What a method of a text gives. Where that is not known, it keeps the marks of what went in.
+fn method_result(value: &str, method: &str, arguments: &[String]) -> Vec<String> {
+    let characters: Vec<char> = arguments.concat().chars().collect();
+    let is_trimmed = |c: char| {
+        if characters.is_empty() {
+            c.is_whitespace()
+        } else {
+            characters.contains(&c)
+        }
+    };
+    let is_certain = is_known(value) && arguments.iter().all(|argument| is_known(argument));
+
+    vec![match (method.to_lowercase().as_str(), arguments) {
+        (".tostring", []) => value.to_owned(),
+        (".trim", _) => value.trim_matches(is_trimmed).to_owned(),
+        (".trimend", _) => value.trim_end_matches(is_trimmed).to_owned(),
+        (".trimstart", _) => value.trim_start_matches(is_trimmed).to_owned(),
+        (".tolower", []) if is_certain => value.to_lowercase(),
+        (".toupper", []) if is_certain => value.to_uppercase(),
+        (".replace", [old, new]) if is_certain && !old.is_empty() => value.replace(old, new),
+        (".split", [separator]) if is_certain && !separator.is_empty() => {
+            return value.split(separator).map(str::to_owned).collect();
+        }
+        _ => derived(&(value.to_owned() + &arguments.concat())),
+    }]
 }
 
 /// What a table holds under this key. It is kept as `-key` and then its values, one to a line.

@@ -22,6 +22,16 @@ pub fn list(tracer: &mut Tracer, mut given: Parameters) {
     }
 }
 
+/// `Get-Item`, which gives a folder itself and not what is in it.
+pub fn get(tracer: &mut Tracer, mut given: Parameters) {
+    for path in given.paths(tracer) {
+        match environment_name(&path) {
+            Some(name) => list_variables(tracer, &given, name),
+            None => tracer.print(&format!("{}\n", tracer.absolute(&path).display())),
+        }
+    }
+}
+
 fn list_variables(tracer: &mut Tracer, given: &Parameters, name: &str) {
     let is_all = name.is_empty() || (name.contains('*') && secrets::mentions_secrets(name));
     let values = if is_all {

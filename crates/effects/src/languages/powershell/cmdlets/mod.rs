@@ -69,7 +69,8 @@ pub fn run(tracer: &mut Tracer, words: &[String]) {
         "copy-item" | "cp" | "copy" | "cpi" => files::copy(tracer, given),
         "move-item" | "mv" | "move" | "mi" | "rename-item" | "ren" => files::rename(tracer, given),
         "new-temporaryfile" => tracer.exec_words(&["mktemp"]),
-        "get-childitem" | "gci" | "ls" | "dir" | "get-item" | "gi" => listing::list(tracer, given),
+        "get-childitem" | "gci" | "ls" | "dir" => listing::list(tracer, given),
+        "get-item" | "gi" => listing::get(tracer, given),
         "resolve-path" | "convert-path" => listing::resolve(tracer, given),
         "join-path" => listing::join(tracer, given),
 
