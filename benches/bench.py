@@ -58,7 +58,7 @@ def checkpoints(bench: Bench, files: int) -> None:
     bench.sh("mv ~/.handhold/snapshots $(mktemp -d ~/old.XXXX)")
     row(f"First checkpoint, {files:,} files", own, ratio, "10x", bench.megabytes(before))
 
-    after.prepare = shadow.prepare = lambda: bench.sh("echo more >> README.md")
+    after.prepare = lambda: bench.sh("echo more >> README.md")
     times = [[bench.milliseconds(job) for job in (before, after, shadow)] for _ in range(9)]
     first, second, git = (statistics.median(column) for column in zip(*times, strict=True))
     peak = max(bench.megabytes(before), bench.megabytes(after))
