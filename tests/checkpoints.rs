@@ -587,7 +587,7 @@ fn what_cannot_be_saved_is_told_once_and_stops_nothing_else() {
     world.sh("head -c 2000000 /dev/zero > video.mp4");
     has(
         &world.bash(TOOL).notice,
-        "Undo does not cover video.mp4, because it is larger than the 1 MB",
+        "Undo does not cover video.mp4, because handhold saves no file of more than 1 MB",
     );
     assert_eq!(unknown_program(&world, "echo more >> video.mp4").notice, "");
 
@@ -687,7 +687,7 @@ fn commits_that_are_lost_unforeseen_are_told_and_come_back() {
     ] {
         let world = World::new();
         let before = state(&world);
-        has(&turn(&world, "Go", script).notice, "git history in .git");
+        has(&turn(&world, "Go", script).notice, if script.contains("stash") { "git's stash" } else { "the git branch wip" });
         undo(&world, &[]);
         assert_eq!(state(&world), before, "{script}");
     }
@@ -737,4 +737,42 @@ fn edits_made_while_a_question_waits_are_the_users() {
             (is_foreseen, !is_foreseen)
         );
     }
+}
+
+#[test]
+fn a_removed_worktree_comes_back_as_a_repository() {
+    for (folder, arguments) in [("../w", &[][..]), ("../w", &["--turn"]), ("w", &[])] {
+        let world = World::clean();
+        world.sh(&format!("git worktree add -q {folder}; echo A=1 > {folder}/.env"));
+        let command = format!("git worktree remove {folder}");
+        assert_eq!(world.bash(&command).verdict, "ask");
+        world.sh(&command);
+        world.finished(&command);
+
+        undo(&world, arguments);
+        assert_eq!(world.sh(&format!("cd {folder}; git status -sb; cat .env")), "## w\nA=1\n");
+    }
+}
+
+#[test]
+fn a_checkout_that_the_user_works_in_stays_a_repository() {
+    let submodule = "git clone -q . ../source; git -c protocol.file.allow=always submodule add -q ../source w";
+    let commit = "git add mine; git commit -qm Mine";
+    for (script, folder, work) in [("git worktree add -q ../w", "../w", "true"), ("git worktree add -q w", "w", commit), (submodule, "w", commit)] {
+        let world = World::clean();
+        turn(&world, "Go", &format!("{script}; echo 1 > made.txt"));
+        world.sh(&format!("cd {folder}; echo 1 > mine; {work}"));
+        let inside = || world.sh(&format!("cd {folder}; git status -sb; git log --format=%s"));
+        let before = inside();
+
+        has(&undo(&world, &["--turn"]), "a git checkout that may be in use");
+        assert_eq!(inside(), before, "{script}");
+        assert!(!world.path("made.txt").exists());
+    }
+
+    let world = World::clean();
+    let before = state(&world);
+    turn(&world, "Go", "git worktree add -q w");
+    undo(&world, &["--turn"]);
+    assert_eq!(state(&world), before);
 }

@@ -1,5 +1,6 @@
 //! The looks before and after a call that may write.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -153,17 +154,9 @@ impl Hook<'_> {
         };
 
         if !seen.losses.is_empty() {
-            let (history, files): (Vec<&PathBuf>, Vec<&PathBuf>) =
-                seen.losses.iter().partition(|path| path.ends_with(".git"));
-            let lost = [("", files), ("git history in ", history)]
-                .into_iter()
-                .filter(|(_, paths)| !paths.is_empty());
-            let names: Vec<String> = lost
-                .map(|(kind, paths)| format!("{kind}{}", self.machine.name_files(&paths)))
-                .collect();
             reply.add_warning(&format!(
     "The agent has just deleted or replaced work that was saved nowhere else: {}. If that was not meant, `handhold undo` brings it back.",
-    names.join(", and ")
+    name_losses(self.machine, &seen.losses)
 ));
         }
         for warning in &seen.warnings {
@@ -178,6 +171,26 @@ impl Hook<'_> {
             _ = undo::Snapshots::of(self.machine).prune(&config.undo);
         }
     }
+}
+
+/// "notes/ideas.md and 2 more files, the git branch login"
+fn name_losses(machine: &Machine, losses: &[PathBuf]) -> String {
+    const MOST_OF_GIT: usize = 4;
+    let (mut files, mut of_git) = (Vec::new(), BTreeSet::new());
+    for path in losses {
+        let Some(git) = path.ancestors().find(|above| above.ends_with(".git")) else {
+            files.push(path);
+            continue;
+        };
+        of_git.insert(match path.strip_prefix(git.join("refs/heads")) {
+            Ok(branch) => format!("the git branch {}", branch.display()),
+            Err(_) if *path == git.join("refs/stash") => "git's stash".to_owned(),
+            Err(_) => format!("git history in {}", machine.display(git)),
+        });
+    }
+
+    let files = (!files.is_empty()).then(|| machine.name_files(&files));
+    files.into_iter().chain(of_git.into_iter().take(MOST_OF_GIT)).collect::<Vec<String>>().join(", ")
 }
 
 fn may_write(effect: &Effect) -> bool {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
-use platform::status;
+use platform::{paths, status};
 use serde::{Deserialize, Serialize};
 use store::config::Undo;
 
@@ -256,17 +256,18 @@ impl Checkpoints<'_> {
             watched.extend(
                 path.ancestors()
                     .skip(1)
-                    .take_while(|above| !platform::paths::exists(above))
+                    .take_while(|above| !paths::exists(above))
                     .map(Path::to_path_buf),
             );
             if call.judged.contains(path) && path.is_dir() && !path.is_symlink() {
                 // What this misses is in the snapshot that its question came with.
-                _ = platform::paths::walk(path, |entry, _| {
-                    watched.push(entry.to_path_buf());
+                _ = paths::walk(path, |entry, _| {
+                    if project::regenerable::is_cache_folder(paths::name(entry)) { return paths::Visit::SkipFolder; }
+watched.push(entry.to_path_buf());
                     if watched.len() < MOST_NAMED {
-                        platform::paths::Visit::Continue
+                        paths::Visit::Continue
                     } else {
-                        platform::paths::Visit::Stop
+                        paths::Visit::Stop
                     }
                 });
             }

@@ -205,15 +205,9 @@ impl<'a> Look<'a> {
                 self.checkpoints.mark_losses(call, &mut changes);
             }
             let lost = changes.iter().filter(|change| change.is_loss);
-            let whole = |change: &Change| {
-                git_folder::part_of(&change.path.0)
-                    .map_or_else(|| change.path.0.clone(), |(git, _)| git)
-            };
-            let losses: BTreeSet<PathBuf> = lost
-                .map(|change| self.checkpoints.root.join(whole(change)))
-                .collect();
+            let losses: Vec<PathBuf> = lost.map(|change| self.checkpoints.root.join(&change.path.0)).collect();
 
-            let record = Record {
+let record = Record {
                 version: VERSION,
                 time: self.ledger.next_time(),
                 author: call.map_or(Author::Outside, |call| call.author.clone()),

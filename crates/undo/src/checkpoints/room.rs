@@ -9,13 +9,13 @@ use store::config::Undo;
 /// Why a file was not saved. Each reads as a clause.
 #[derive(Debug, thiserror::Error)]
 pub enum Unsaved {
-    #[error("it is larger than the {} MB that handhold saves of one file", .0 / 1_000_000)]
+    #[error("handhold saves no file of more than {} MB", .0 / 1_000_000)]
     TooBig(u64),
     #[error("there is no room left for saved copies")]
     NoRoom,
     #[error("saving takes too long; later calls will save more")]
     NoTime,
-    #[error("saving it failed: {0}")]
+    #[error("saving failed: {0}")]
     Failed(#[from] io::Error),
 }
 

@@ -95,7 +95,11 @@ impl Plan<'_> {
             }
         }
 
-        if plain.is_empty() && notable.is_empty() {
+        for checkout in &self.kept_checkouts {
+    notable.push(format!("keep {} as it is, because it is a git checkout that may be in use", self.checkpoints.shown(checkout)));
+}
+
+if plain.is_empty() && notable.is_empty() {
             plain.push("change no file: there are only folders to put back, or nothing".to_owned());
         }
         lines.push("It will:".to_owned());
@@ -197,10 +201,11 @@ impl Plan<'_> {
                 "keep git's settings as they are".to_owned()
             }
             _ if step.way == Way::KeptAsNewer => {
-                "keep git's history as it is, because git has been used since".to_owned()
+                "keep git's history as it is, because newer work may depend on it".to_owned()
             }
             _ if !step.acts() => return None,
-            _ if path == git && step.now.is_none() => {
+            _ if path == git && !is_folder(&step.now) && !is_folder(&step.wanted) => return None,
+_ if path == git && step.now.is_none() => {
                 format!("bring back {folder}, with git's history")
             }
             _ if path == git && step.wanted.is_none() => {
