@@ -134,10 +134,9 @@ fn with_method_calls(token: Token, text: &mut &str, depth: usize) -> Result<Toke
     if let Token::Word(word) = &token
         && word.starts_with('$')
         && let Some(dot) = word.rfind('.')
-        && eat(text, &["("])
+        && let Some(arguments) = attached_arguments(text, word, depth)?
     {
         let (value, method) = word.split_at(dot);
-        let arguments = Token::Group(until(text, Some(')'), depth)?);
         return with_members(
             vec![
                 Token::Word(value.to_owned()),
@@ -165,17 +164,34 @@ fn with_members(mut parts: Vec<Token>, text: &mut &str, depth: usize) -> Result<
             [b'[', ..] => text.find(']').ok_or(Error::Unclosed)? + 1,
             _ => break,
         };
-        parts.push(Token::Word(text[..length].to_owned()));
-        *text = &text[length..];
-        if eat(text, &["("]) {
-            parts.push(Token::Group(until(text, Some(')'), depth)?));
-        }
+        let (name, rest) = text.split_at(length);
+        *text = rest;
+        parts.push(Token::Word(name.to_owned()));
+        parts.extend(attached_arguments(text, name, depth)?);
     }
 
     Ok(if parts.len() == 1 {
         parts.remove(0)
     } else {
         Token::Group(parts)
+    })
+}
+
+/// The arguments that follow a method's name at once. Two methods also take a block with no brackets.
+fn attached_arguments(text: &mut &str, name: &str, depth: usize) -> Result<Option<Token>, Error> {
+    let takes_block = [".foreach", ".where"]
+        .iter()
+        .any(|own| name.to_lowercase().ends_with(own));
+    Ok(if eat(text, &["("]) {
+        Some(Token::Group(until(text, Some(')'), depth)?))
+    } else if takes_block && eat(text, &["{"]) {
+        Some(Token::Group(vec![Token::Block(until(
+            text,
+            Some('}'),
+            depth,
+        )?)]))
+    } else {
+        None
     })
 }
 

@@ -57,13 +57,7 @@ impl Session<'_, '_> {
             match (token, rest.first()) {
                 (Token::Word(name), Some(Token::Group(arguments))) if is_member(token) => {
                     rest = &rest[1..];
-                    let arguments = self
-                        .operation(arguments)
-                        .unwrap_or_else(|| self.values(arguments));
-                    values = values
-                        .iter()
-                        .flat_map(|value| method_result(value, name, &arguments))
-                        .collect();
+                    values = self.call_method(values, name, arguments);
                 }
                 (Token::Word(index), _) if index.starts_with('[') && !values.is_empty() => {
                     values = vec![self.item(&values.join("\n"), index.trim_matches(['[', ']']))];
@@ -81,6 +75,35 @@ impl Session<'_, '_> {
             }
         }
         values
+    }
+
+    /// A block among the arguments runs for each item.
+    fn call_method(&mut self, values: Vec<String>, name: &str, arguments: &[Token]) -> Vec<String> {
+        let mut printed = String::new();
+        for argument in arguments {
+            if let Token::Block(body) = argument {
+                let items = if values.is_empty() {
+                    UNKNOWN.to_owned()
+                } else {
+                    values.join("\n")
+                };
+                printed += &self
+                    .capture(|session| session.for_each("_", &items, body))
+                    .1;
+            }
+        }
+
+        let arguments = self
+            .operation(arguments)
+            .unwrap_or_else(|| self.values(arguments));
+        match name.to_lowercase().as_str() {
+            ".where" => values,
+            ".foreach" if arguments.is_empty() => lines(&printed),
+            _ => values
+                .iter()
+                .flat_map(|value| method_result(value, name, &arguments))
+                .collect(),
+        }
     }
 
     /// A web client's `.DownloadString(address)` or `.DownloadFile(address, file)`.
