@@ -687,7 +687,14 @@ fn commits_that_are_lost_unforeseen_are_told_and_come_back() {
     ] {
         let world = World::new();
         let before = state(&world);
-        has(&turn(&world, "Go", script).notice, if script.contains("stash") { "git's stash" } else { "the git branch wip" });
+        has(
+            &turn(&world, "Go", script).notice,
+            if script.contains("stash") {
+                "git's stash"
+            } else {
+                "the git branch wip"
+            },
+        );
         undo(&world, &[]);
         assert_eq!(state(&world), before, "{script}");
     }
@@ -743,29 +750,42 @@ fn edits_made_while_a_question_waits_are_the_users() {
 fn a_removed_worktree_comes_back_as_a_repository() {
     for (folder, arguments) in [("../w", &[][..]), ("../w", &["--turn"]), ("w", &[])] {
         let world = World::clean();
-        world.sh(&format!("git worktree add -q {folder}; echo A=1 > {folder}/.env"));
+        world.sh(&format!(
+            "git worktree add -q {folder}; echo A=1 > {folder}/.env"
+        ));
         let command = format!("git worktree remove {folder}");
         assert_eq!(world.bash(&command).verdict, "ask");
         world.sh(&command);
         world.finished(&command);
 
         undo(&world, arguments);
-        assert_eq!(world.sh(&format!("cd {folder}; git status -sb; cat .env")), "## w\nA=1\n");
+        assert_eq!(
+            world.sh(&format!("cd {folder}; git status -sb; cat .env")),
+            "## w\nA=1\n"
+        );
     }
 }
 
 #[test]
 fn a_checkout_that_the_user_works_in_stays_a_repository() {
-    let submodule = "git clone -q . ../source; git -c protocol.file.allow=always submodule add -q ../source w";
+    let submodule =
+        "git clone -q . ../source; git -c protocol.file.allow=always submodule add -q ../source w";
     let commit = "git add mine; git commit -qm Mine";
-    for (script, folder, work) in [("git worktree add -q ../w", "../w", "true"), ("git worktree add -q w", "w", commit), (submodule, "w", commit)] {
+    for (script, folder, work) in [
+        ("git worktree add -q ../w", "../w", "true"),
+        ("git worktree add -q w", "w", commit),
+        (submodule, "w", commit),
+    ] {
         let world = World::clean();
         turn(&world, "Go", &format!("{script}; echo 1 > made.txt"));
         world.sh(&format!("cd {folder}; echo 1 > mine; {work}"));
         let inside = || world.sh(&format!("cd {folder}; git status -sb; git log --format=%s"));
         let before = inside();
 
-        has(&undo(&world, &["--turn"]), "a git checkout that may be in use");
+        has(
+            &undo(&world, &["--turn"]),
+            "a git checkout that may be in use",
+        );
         assert_eq!(inside(), before, "{script}");
         assert!(!world.path("made.txt").exists());
     }

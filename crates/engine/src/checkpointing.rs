@@ -190,7 +190,11 @@ fn name_losses(machine: &Machine, losses: &[PathBuf]) -> String {
     }
 
     let files = (!files.is_empty()).then(|| machine.name_files(&files));
-    files.into_iter().chain(of_git.into_iter().take(MOST_OF_GIT)).collect::<Vec<String>>().join(", ")
+    files
+        .into_iter()
+        .chain(of_git.into_iter().take(MOST_OF_GIT))
+        .collect::<Vec<String>>()
+        .join(", ")
 }
 
 fn may_write(effect: &Effect) -> bool {

@@ -262,8 +262,10 @@ impl Checkpoints<'_> {
             if call.judged.contains(path) && path.is_dir() && !path.is_symlink() {
                 // What this misses is in the snapshot that its question came with.
                 _ = paths::walk(path, |entry, _| {
-                    if project::regenerable::is_cache_folder(paths::name(entry)) { return paths::Visit::SkipFolder; }
-watched.push(entry.to_path_buf());
+                    if project::regenerable::is_cache_folder(paths::name(entry)) {
+                        return paths::Visit::SkipFolder;
+                    }
+                    watched.push(entry.to_path_buf());
                     if watched.len() < MOST_NAMED {
                         paths::Visit::Continue
                     } else {

@@ -189,11 +189,16 @@ impl<'a> Look<'a> {
             .position(|call| Some(call.id.as_str()) == ending);
         let mut by_call: BTreeMap<Option<usize>, Vec<Change>> = BTreeMap::new();
         for change in changes {
-            by_call
-                .entry(self.author_of(&change.path.0, ended))
-                .or_default()
-                .push(change);
+            // A journal is of no use in another record than its database.
+            let path = &change.path.0;
+            let database = super::plan::database_of(path)
+                .filter(|_| !open.iter().any(|call| call.watches(path)));
+            let author = database
+                .and_then(|database| self.author_of(&database, ended))
+                .or_else(|| self.author_of(path, ended));
+            by_call.entry(author).or_default().push(change);
         }
+
         // An undo is on record even if it had nothing to change, so that the next one goes further back.
         if ended.is_some_and(|at| !matches!(open[at].author, Author::Call { .. })) {
             by_call.entry(ended).or_default();
@@ -205,9 +210,11 @@ impl<'a> Look<'a> {
                 self.checkpoints.mark_losses(call, &mut changes);
             }
             let lost = changes.iter().filter(|change| change.is_loss);
-            let losses: Vec<PathBuf> = lost.map(|change| self.checkpoints.root.join(&change.path.0)).collect();
+            let losses: Vec<PathBuf> = lost
+                .map(|change| self.checkpoints.root.join(&change.path.0))
+                .collect();
 
-let record = Record {
+            let record = Record {
                 version: VERSION,
                 time: self.ledger.next_time(),
                 author: call.map_or(Author::Outside, |call| call.author.clone()),

@@ -96,10 +96,13 @@ impl Plan<'_> {
         }
 
         for checkout in &self.kept_checkouts {
-    notable.push(format!("keep {} as it is, because it is a git checkout that may be in use", self.checkpoints.shown(checkout)));
-}
+            notable.push(format!(
+                "keep {} as it is, because it is a git checkout that may be in use",
+                self.checkpoints.shown(checkout)
+            ));
+        }
 
-if plain.is_empty() && notable.is_empty() {
+        if plain.is_empty() && notable.is_empty() {
             plain.push("change no file: there are only folders to put back, or nothing".to_owned());
         }
         lines.push("It will:".to_owned());
@@ -205,7 +208,7 @@ if plain.is_empty() && notable.is_empty() {
             }
             _ if !step.acts() => return None,
             _ if path == git && !is_folder(&step.now) && !is_folder(&step.wanted) => return None,
-_ if path == git && step.now.is_none() => {
+            _ if path == git && step.now.is_none() => {
                 format!("bring back {folder}, with git's history")
             }
             _ if path == git && step.wanted.is_none() => {

@@ -107,17 +107,20 @@ impl Git<'_, '_> {
         // Files such as `.env` are often copied into a worktree, and the main checkout still has them.
         let main = inner.common_dir().with_file_name("");
         let first_step = self.tracer.position();
-for file in ignored.iter().flat_map(|(entry, _)| machine.unsaved(entry)) {
+        for file in ignored.iter().flat_map(|(entry, _)| machine.unsaved(entry)) {
             let twin = file.strip_prefix(folder).map(|name| main.join(name));
             if !twin.is_ok_and(|twin| is_copy(&file, &twin)) {
                 self.tracer.delete_path(&file);
-}
-}
+            }
+        }
 
-// The rest is no loss, but those files are only of use if it comes back with them.
-if self.tracer.position() > first_step {
-    self.tracer.emit(model::Effect::Move { from: crate::holes::path(folder), to: None });
-}
+        // The rest is no loss, but those files are only of use if it comes back with them.
+        if self.tracer.position() > first_step {
+            self.tracer.emit(model::Effect::Move {
+                from: crate::holes::path(folder),
+                to: None,
+            });
+        }
     }
 
     /// Those that are checked out.
