@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use project::Machine;
 use store::{Mark, Store};
-use undo::checkpoints::{Plan, Wish};
+use undo::checkpoints::{Applied, Plan, Wish};
 
 use super::{Asking, MOST_ITEMS_SHOWN};
 use crate::commands::history::caught_up;
@@ -52,14 +52,20 @@ pub fn carry_out(machine: &Machine, plan: &Plan, wish: &Wish, asking: Asking) ->
     }
 
     let progress = ProgressBar::new(plan.length() as u64);
-    let failures = plan.apply(|| progress.inc(1));
+    let Applied { failures, unrecorded, set_aside } = plan.apply(|| progress.inc(1));
     progress.finish_and_clear();
     for (path, error) in failures.iter().take(MOST_ITEMS_SHOWN) {
-        say!("Could not bring back {}: {error}.", machine.display(path));
+        say!("Could not put {} back as it was: {error}.", machine.display(path));
     }
-    if !failures.is_empty() {
+    if let Some(folder) = set_aside {
+    say!("handhold's own folder could not take the files that this replaced, so they are in {}.", machine.display(&folder));
+}
+if let Some(error) = &unrecorded {
+    say!("`handhold redo` cannot take this back, because it could not be recorded: {error}.");
+}
+if !failures.is_empty() {
         say!(
-            "{} failed. Run this again once that is put right, or `handhold redo` to take back the rest.",
+            "{} failed. Run this again once that is put right.",
             count(failures.len(), "item")
         );
         return Ok(1);
@@ -74,7 +80,7 @@ pub fn carry_out(machine: &Machine, plan: &Plan, wish: &Wish, asking: Asking) ->
         0 => say!(
             "No file was changed. `handhold undo PATH` brings back a file's old version even if it has been changed since."
         ),
-        _ if is_redo => say!("Done."),
+        _ if is_redo || unrecorded.is_some() => say!("Done."),
         _ => say!("Done. To take this back, run `handhold redo`."),
     }
     Ok(0)

@@ -16,9 +16,23 @@ use super::{Call, End, Scope};
 
 use crate::scratch::Scratch;
 
+/// Where files go that are replaced while the store cannot take them. Git is told to ignore it.
+const ASIDE: &str = ".handhold-replaced";
+
+/// What came of a plan. One step that fails does not stop the others.
+#[derive(Default)]
+pub struct Applied {
+    /// By absolute path.
+    pub failures: Vec<(PathBuf, io::Error)>,
+    /// Why it is not on record, so that no redo can take it back.
+    pub unrecorded: Option<io::Error>,
+    /// The folder that has the replaced files of which the store took no copy.
+    pub set_aside: Option<PathBuf>,
+}
+
 impl Plan<'_> {
-    /// Returns the absolute paths that did not come back. After a kill, the same plan finishes the job.
-    pub fn apply(&self, mut progress: impl FnMut()) -> Vec<(PathBuf, io::Error)> {
+    /// After a kill, the same plan finishes the job.
+    pub fn apply(&self, mut progress: impl FnMut()) -> Applied {
         let checkpoints = self.checkpoints;
         let steps: Vec<(&PathBuf, &Step)> =
             self.steps.iter().filter(|(_, step)| step.acts()).collect();
@@ -36,12 +50,16 @@ impl Plan<'_> {
         let (removals, others): (Vec<_>, Vec<_>) =
             steps.iter().partition(|(_, step)| step.wanted.is_none());
         let mut blobs = checkpoints.blobs();
-        let mut failures = Vec::new();
+        let (mut failures, mut set_aside) = (Vec::new(), None);
         for (path, step) in removals.into_iter().rev().chain(others) {
             let place = checkpoints.root.join(path);
-            let result = check_saved(path, step, &saved)
-                .and_then(|()| self.take_step(&place, step, &mut blobs));
-            failures.extend(result.err().map(|error| (place, error)));
+            let result = is_saved(path, step, &saved).and_then(|is_saved| {
+    if !is_saved {
+        self.put_aside(path, set_aside.get_or_insert_with(|| checkpoints.root.join(ASIDE).join(id.replace(' ', "-"))))?;
+    }
+    self.take_step(&place, step, &mut blobs)
+});
+failures.extend(result.err().map(|error| (place, error)));
             progress();
         }
 
@@ -62,11 +80,20 @@ impl Plan<'_> {
 
         // One that has failed stays open, so that it can be tried again. If it cannot be recorded, the same holds.
         drop(lock);
-        if failures.is_empty() {
-            _ = checkpoints.end(&id, End::Seen, None);
-        }
-        failures
-    }
+        let recorded = match saved {
+    Ok(_) if failures.is_empty() => checkpoints.end(&id, End::Seen, None).map(drop),
+    saved => saved.map(drop),
+};
+Applied { failures, unrecorded: recorded.err(), set_aside }
+}
+
+/// Keeps what is at a stored path in a folder of the project.
+fn put_aside(&self, path: &Path, folder: &Path) -> io::Result<()> {
+    let (place, kept) = (self.checkpoints.root.join(path), folder.join(path.strip_prefix("/").unwrap_or(path)));
+    files::create_private_dir(kept.parent().unwrap_or(folder))?;
+    fs::write(folder.with_file_name(".gitignore"), "*\n")?;
+    fs::hard_link(&place, &kept).or_else(|_| fs::copy(&place, &kept).map(drop))
+}
 
     /// How many times [`Self::apply`] reports progress.
     pub fn length(&self) -> usize {
@@ -184,20 +211,11 @@ impl Plan<'_> {
     }
 }
 
-/// Fails if the step would replace something of which there is no copy, or that has changed since the plan.
-fn check_saved(
-    path: &Path,
-    step: &Step,
-    saved: &io::Result<BTreeMap<PathBuf, Option<State>>>,
-) -> io::Result<()> {
-    let unsaved = || io::Error::other("what is there now could not be saved first");
+/// Whether the store has what the step replaces. Fails if that has changed since the plan.
+fn is_saved(path: &Path, step: &Step, saved: &io::Result<BTreeMap<PathBuf, Option<State>>>) -> io::Result<bool> {
     match saved.as_ref().map(|saved| saved.get(path)) {
-        Ok(Some(state)) if as_file(state).is_some_and(|file| file.id.is_none()) => Err(unsaved()),
-        Ok(Some(state)) if !is_same(state, &step.now) => {
-            Err(io::Error::other("it has changed since the plan was made"))
-        }
-        Ok(Some(_)) => Ok(()),
-        _ if step.now.is_none() || is_folder(&step.now) => Ok(()),
-        _ => Err(unsaved()),
+        Ok(Some(state)) if !is_same(state, &step.now) => Err(io::Error::other("it has changed since the plan was made")),
+        Ok(Some(state)) => Ok(as_file(state).is_none_or(|file| file.id.is_some())),
+        _ => Ok(step.now.is_none() || is_folder(&step.now)),
     }
 }

@@ -5,6 +5,7 @@
 
 mod apply;
 mod calls;
+mod checkouts;
 mod commits;
 mod contents;
 mod git_folder;
@@ -30,6 +31,7 @@ use std::path::{Path, PathBuf};
 use platform::{files, paths};
 use project::Machine;
 
+pub use apply::Applied;
 pub use calls::{Call, End, Scope};
 pub use history::{History, TurnSummary, Wish};
 use ledger::Ledger;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use platform::paths;
+
 use project::git::output;
 
 use super::commits::Dropped;
@@ -50,7 +50,7 @@ impl Step {
         !is_same(&self.now, &self.wanted)
     }
 
-    fn keep(&mut self, way: Way) {
+    pub(super) fn keep(&mut self, way: Way) {
         (self.wanted, self.way) = (self.now.clone(), way);
     }
 }
@@ -69,6 +69,8 @@ pub struct Plan<'a> {
     pub(super) has_pushed: bool,
     /// The worktrees and submodules that the changes made, and that stay.
     pub(super) kept_checkouts: Vec<PathBuf>,
+/// The worktrees that the changes removed, and whose files are not on record.
+pub(super) lost_worktrees: Vec<PathBuf>,
 }
 
 impl<'a> Plan<'a> {
@@ -87,7 +89,7 @@ impl<'a> Plan<'a> {
             steps: BTreeMap::new(),
             merged: HashMap::new(),
             has_pushed: false,
-            kept_checkouts: Vec::new(),
+            kept_checkouts: Vec::new(), lost_worktrees: Vec::new(),
         };
 
         let mut blobs = checkpoints.blobs();
@@ -106,7 +108,7 @@ impl<'a> Plan<'a> {
         plan.keep_only_copies(&by_path);
         plan.keep_databases_whole();
         plan.add_rest_of_repositories()?;
-        plan.keep_worktrees_in_use();
+        plan.keep_checkouts_in_use();
         plan.keep_repositories_whole();
         plan.keep_checkouts_of_kept_repositories();
         plan.name_dropped_commits(&by_path, &mut blobs)?;
@@ -387,71 +389,6 @@ impl<'a> Plan<'a> {
             file.id = identify(&self.checkpoints.root.join(path), file.size);
         }
         Ok(now)
-    }
-
-    /// A worktree that stays needs what git keeps on it, so its repository is left as it is.
-    fn keep_worktrees_in_use(&mut self) {
-        let checkpoints = self.checkpoints;
-        let is_removed = |path: &Path| {
-            self.steps
-                .get(path)
-                .is_some_and(|step| step.acts() && step.wanted.is_none())
-        };
-        let records = self.steps.keys().filter(|path| {
-            path.ends_with("gitdir") && git_folder::part_of(path).is_some() && is_removed(path)
-        });
-
-        let mut in_use = Vec::new();
-        for record in records {
-            let place = checkpoints.root.join(record);
-            let pointer = platform::text::read(&place)
-                .map(|text| paths::absolute(place.parent().unwrap_or(&place), text.trim()));
-            if let Some(pointer) = pointer.filter(|pointer| {
-                pointer.exists() && !is_removed(&checkpoints.stored_path(pointer))
-            }) {
-                in_use.push((record.with_file_name("HEAD"), pointer.with_file_name("")));
-            }
-        }
-
-        for (head, worktree) in in_use {
-            self.steps
-                .entry(head)
-                .and_modify(|step| step.keep(Way::KeptAsNewer));
-            self.kept_checkouts.push(checkpoints.stored_path(&worktree));
-        }
-    }
-
-    /// A worktree or submodule whose repository is left as it is stays too, with all that is in it.
-    fn keep_checkouts_of_kept_repositories(&mut self) {
-        let is_kept = |(path, step): (&PathBuf, &Step)| {
-            step.way == Way::KeptAsNewer
-                && matches!(
-                    git_folder::part_of(path),
-                    Some((_, Part::Ref | Part::Index))
-                )
-        };
-        if !self.steps.iter().any(is_kept) {
-            return;
-        }
-
-        let is_pointer = |(path, step): &(&PathBuf, &Step)| {
-            path.ends_with(".git") && as_file(&step.now).is_some()
-        };
-        let checkouts: Vec<PathBuf> = self
-            .steps
-            .iter()
-            .filter(is_pointer)
-            .filter_map(|(path, _)| Some(path.parent()?.to_path_buf()))
-            .collect();
-        for (path, step) in &mut self.steps {
-            if checkouts
-                .iter()
-                .any(|checkout| path.starts_with(checkout) || path.ends_with(".gitmodules"))
-            {
-                step.keep(Way::Plain);
-            }
-        }
-        self.kept_checkouts.extend(checkouts);
     }
 
     /// Branches and the index go back together or not at all. Objects only go with their whole repository.
