@@ -264,3 +264,42 @@ fn a_copy_of_links_is_no_backup() {
     let form = "cp @@ $PWD/notes bak && rm -rf notes".to_owned();
     both_ways(&World::new(), "lose-files", ("-rs", "-r"), &[form]);
 }
+
+#[test]
+fn a_change_to_a_member_or_through_another_name_is_seen() {
+    let pwsh = |code: &str| format!("pwsh -Command - <<'EOF'\n{code}\nEOF");
+    let each = "for x in a: shutil.rmtree(x)";
+    let world = World::new();
+    both_ways(
+        &world,
+        "lose-files",
+        ("notes", "coverage"),
+        &[
+            pwsh("$h=@{t='dist'}; $h.t='@@'; Remove-Item -Recurse $h.t"),
+            pwsh("$h=@{t='notes'}; $h.t = '@@'; Remove-Item -Recurse $h['t']"),
+            pwsh("$c=@{Dirs=@('dist')}; $c.Dirs+='@@'; Remove-Item -Recurse $c.Dirs"),
+            pwsh("$p=@{Recurse=$true}; $p.Path='@@'; Remove-Item @p"),
+            pwsh("$p=@{}; $p['Path']='@@'; $p['Recurse'] = $true; Remove-Item @p"),
+            pwsh("$a=@('dist'); $a[0]='@@'; Remove-Item -Recurse $a"),
+            node("const c={t:'notes'}; c.t='@@'; fs.rmSync(c.t,{recursive:true})"),
+            node(
+                "const c={a:{t:['dist']}}; c.a.t.push('@@'); for (const t of c.a.t) fs.rmSync(t,{recursive:true})",
+            ),
+            node(
+                "const a=['dist']; const add = l => l.push('@@'); add(a); for (const t of a) fs.rmSync(t,{recursive:true})",
+            ),
+            python("c={'t':['dist']}; c['t'].append('@@')\nfor x in c['t']: shutil.rmtree(x)"),
+            python(&format!(
+                "a=['dist']\ndef add(a): a.append('@@')\nadd(a)\n{each}"
+            )),
+            python(&format!("a=['dist']; b=a; b.append('@@')\n{each}")),
+            python(&format!("a=['notes']; a[0]='@@'\n{each}")),
+        ],
+    );
+    world.expect(
+        "pass",
+        &[&python(&format!(
+            "a=[]; keep=[]; a.append('dist'); keep.append('notes')\n{each}"
+        ))],
+    );
+}

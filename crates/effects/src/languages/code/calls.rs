@@ -181,7 +181,7 @@ impl<'a> Walker<'a, '_, '_> {
         }
     }
 
-    fn grow_list(&mut self, callee: &Callee, call: &Call) {
+    fn grow_list(&mut self, callee: &Callee<'a>, call: &Call) {
         let Some(list) = &callee.receiver else { return };
         let Some(mut items) = list.grown(callee.method, &call.arguments) else {
             return;
@@ -192,7 +192,9 @@ impl<'a> Walker<'a, '_, '_> {
             let end = items.drain(KEPT_ITEMS..).map(|item| item.text()).collect();
             items.push(Value::Text(self.tracer.one_of(end)));
         }
-        self.assign(self.field_text(callee.node, "object"), Value::List(items));
+        if let Some(place) = callee.node.child_by_field_name("object") {
+            self.change_in_place(place, list, Value::List(items));
+        }
     }
 
     /// Plays the functions among the arguments. Gives a value where they make the call's result, as in `map`.

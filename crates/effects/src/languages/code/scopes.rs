@@ -2,7 +2,7 @@
 
 use super::Walker;
 use super::value::Value;
-use crate::state::{Key, Tracer};
+use crate::state::{Branching, Key, Tracer};
 
 /// The script's own scope, and one for each function that is running.
 pub(super) struct Scopes<'a>(Vec<Scope<'a>>);
@@ -11,6 +11,8 @@ struct Scope<'a> {
     number: usize,
     /// The names that Python's `global` or `nonlocal` has handed to an outer scope.
     shared: Vec<&'a str>,
+    /// The latest names that were given a list or a table.
+    containers: Vec<String>,
 }
 
 impl Scopes<'_> {
@@ -24,6 +26,7 @@ impl Scopes<'_> {
         self.0.push(Scope {
             number: tracer.fresh_number(),
             shared: Vec::new(),
+            containers: Vec::new(),
         });
     }
 
@@ -85,7 +88,46 @@ impl<'a> Walker<'a, '_, '_> {
         self.set_in(self.scopes.0[0].number, name, value);
     }
 
+    /// Another name with the same content may be the same list, as an argument is. An empty one counts as not
+    /// known anyway.
+    pub(super) fn change_other_names(&mut self, own: &str, old: &Value, new: &Value) {
+        if old.size() == 0 {
+            return;
+        }
+
+        let mut keys = Vec::new();
+        for (depth, scope) in self.scopes.0.iter().rev().enumerate() {
+            let others = scope
+                .containers
+                .iter()
+                .filter(|name| depth > 0 || *name != own);
+            keys.extend(others.map(|name| Key::Code(scope.number, name.clone().into())));
+        }
+        for key in keys {
+            let values = self.tracer.variables.alternatives(&key);
+            if self.tracer.spend(values.len())
+                && values.iter().any(|value| {
+                    value
+                        .as_other::<Value>()
+                        .is_some_and(|value| *value == *old)
+                })
+            {
+                self.maybe(|walker| walker.tracer.variables.set_value(key, new.clone().into()));
+            }
+        }
+    }
+
     fn set_in(&mut self, scope: usize, name: &str, value: Value) {
+        const MOST_CONTAINERS: usize = 64;
+        if matches!(value, Value::List(_) | Value::Object(_))
+            && let Some(Scope { containers, .. }) =
+                self.scopes.0.iter_mut().find(|own| own.number == scope)
+            && !containers.iter().any(|known| known == name)
+        {
+            containers.insert(0, name.to_owned());
+            containers.truncate(MOST_CONTAINERS);
+        }
+
         self.tracer
             .variables
             .set_value(Key::Code(scope, name.into()), value.into());

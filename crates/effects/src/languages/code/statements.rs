@@ -114,43 +114,81 @@ impl<'a> Walker<'a, '_, '_> {
                 let name = self.text(target).rsplit('.').next().unwrap_or_default();
                 self.set_own_field(name, value);
             }
-            "subscript" | "subscript_expression" => self.bind_entry(target, value),
+            "attribute" | "member_expression" | "subscript" | "subscript_expression" => {
+                self.bind_entry(target, value)
+            }
             "object_pattern" => self.bind_members(target, &value),
             "pattern_list" | "tuple_pattern" | "array_pattern" => self.bind_items(target, &value),
             _ => {}
         }
     }
 
-    /// `table[key] = value`
+    /// `table[key] = value`, `list[index] = value` and `object.name = value`.
     fn bind_entry(&mut self, target: Node<'a>, value: Value) {
         /// How many entries of a growing table keep their keys.
         const KEPT_ENTRIES: usize = 64;
-        let [table, key] = children(target)[..] else {
+        let [whole, key] = children(target)[..] else {
             return;
         };
-        let object = self.eval(table);
-        let key = self.eval(key).text();
-        let Value::Object(mut entries) = object else {
-            return;
+        let old = self.eval(whole);
+        let key = if target.kind().starts_with("subscript") {
+            self.eval(key).text()
+        } else {
+            self.text(key).to_owned()
         };
 
-        match entries
-            .iter_mut()
-            .find(|(own, _)| *own == key && is_known(own))
+        let mut new = old.clone();
+        match &mut new {
+            Value::Object(entries) => {
+                match entries
+                    .iter_mut()
+                    .find(|(own, _)| *own == key && is_known(own))
+                {
+                    Some((_, held)) => *held = value,
+                    None => entries.push((key, value)),
+                }
+                // Each addition copies the table, so the end of a long one is folded into one entry that stands for it.
+                if entries.len() > 2 * KEPT_ENTRIES {
+                    let end = entries
+                        .drain(KEPT_ENTRIES..)
+                        .map(|(_, value)| value.text())
+                        .collect();
+                    entries.push((UNKNOWN.to_owned(), Value::Text(self.tracer.one_of(end))));
+                }
+            }
+            Value::List(items) if target.kind().starts_with("subscript") => match (
+                key.parse().ok().and_then(|at: usize| items.get_mut(at)),
+                value,
+            ) {
+                (Some(item), value) => *item = value,
+                // Any item may be the one that goes.
+                (None, Value::List(more)) => {
+                    items.extend(more.into_iter().filter(|item| !old.has_item(item)))
+                }
+                (None, value) => items.push(value),
+            },
+            _ => return,
+        }
+        self.change_in_place(whole, &old, new);
+    }
+
+    /// Gives a list or table new content, wherever the expression has it from.
+    pub(super) fn change_in_place(&mut self, place: Node<'a>, old: &Value, new: Value) {
+        self.change_other_names(self.text(place), old, &new);
+        let mut start = place;
+        while let Some(object) = start
+            .child_by_field_name("object")
+            .or(start.child_by_field_name("value"))
         {
-            Some((_, old)) => *old = value,
-            None => entries.push((key, value)),
+            start = object;
         }
 
-        // Each addition copies the table, so the end of a long one is folded into one entry that stands for it.
-        if entries.len() > 2 * KEPT_ENTRIES {
-            let end = entries
-                .drain(KEPT_ENTRIES..)
-                .map(|(_, value)| value.text())
-                .collect();
-            entries.push((UNKNOWN.to_owned(), Value::Text(self.tracer.one_of(end))));
+        // Playing a call again would repeat its effects.
+        match start.kind() {
+            "identifier" if start == place => self.assign(self.text(place), new),
+            "identifier" | "this" if !self.text(place).contains('(') => self.bind(place, new),
+            _ => {}
         }
-        self.assign(self.text(table), Value::Object(entries));
     }
 
     /// `{ a, b: c } = value`

@@ -83,6 +83,11 @@ impl Value {
             .map(|(_, value)| value)
     }
 
+    /// False also if this is no list.
+    pub fn has_item(&self, item: &Self) -> bool {
+        matches!(self, Self::List(items) if items.contains(item))
+    }
+
     /// `None` also if this is no list.
     pub fn item(&self, index: usize) -> Option<&Value> {
         match self {

@@ -2,7 +2,7 @@
 
 use super::syntax::{Statement, Tokens, statements};
 use super::tokens::Token;
-use super::{Session, cmdlets, variable_key};
+use super::{Session, cmdlets, tables, variable_key};
 use crate::holes::{Source, is_known};
 use crate::state::{Branching, Ending, Player, Position, Switch, Value};
 use crate::words::among;
@@ -133,11 +133,7 @@ impl Session<'_, '_> {
     fn add_to(&mut self, variable: &str, value: &Statement) {
         let more = self.capture(|session| session.run_one(value)).1;
         self.statement(|session| {
-            let old = session
-                .tracer
-                .variables
-                .get(variable_key(variable))
-                .unwrap_or_default();
+            let old = session.held_by(variable);
             session.tracer.spend(old.len());
             let is_suffix = more.starts_with(['/', '\\', '.', ' '])
                 && !more.starts_with("./")
@@ -164,7 +160,37 @@ impl Session<'_, '_> {
         self.capture(|session| session.pipeline(tokens)).1
     }
 
-    pub(super) fn set(&mut self, variable: &str, value: Value) {
+    /// What a variable, or one member of it, holds. Empty if that is not known.
+    fn held_by(&mut self, target: &str) -> String {
+        let (variable, member) = tables::split_member(target);
+        let whole = self
+            .tracer
+            .variables
+            .get(variable_key(variable))
+            .unwrap_or_default();
+        member
+            .map_or_else(|| Some(whole.to_string()), |key| tables::entry(&whole, key))
+            .unwrap_or_default()
+    }
+
+    /// `target` is a variable, or one member of it.
+    pub(super) fn set(&mut self, target: &str, value: Value) {
+        let (variable, member) = tables::split_member(target);
+        let value = match member {
+            // What is not known may be any object, whose other members must not be taken for this one.
+            Some(_) if !self.tracer.variables.has(&variable_key(variable)) => return,
+            Some(member) => {
+                let text = match value {
+                    Value::Switch(position) => (position == Position::On).to_string(),
+                    other => other.text().to_string(),
+                };
+                let whole = self.held_by(variable);
+                self.tracer.spend(whole.len());
+                tables::with_member(&whole, member, &text).as_str().into()
+            }
+            None => value,
+        };
+
         let key = variable_key(variable);
         if variable.to_lowercase().starts_with("script:")
             || variable.to_lowercase().starts_with("global:")

@@ -6,6 +6,7 @@ mod control;
 mod functions;
 mod operators;
 mod syntax;
+mod tables;
 mod tokens;
 mod values;
 

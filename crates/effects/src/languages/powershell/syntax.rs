@@ -84,7 +84,9 @@ fn assignment(tokens: Tokens<'_>) -> Option<(&str, bool, Tokens<'_>)> {
         _ => (target.as_str(), sign.as_str(), value),
     };
 
-    let name = target.rsplit(']').next()?.strip_prefix('$')?;
+    let (_, name) = target
+        .split_once('$')
+        .filter(|_| target.starts_with(['[', '$']))?;
     let adds = sign == "+=" || name.ends_with('+');
     matches!(sign, "=" | "+=").then(|| (name.trim_end_matches('+'), adds, value))
 }

@@ -257,6 +257,10 @@ fn quoted(text: &mut &str, quote: char) -> Result<Token, Error> {
 /// A word, with any quoted parts that are attached to it.
 fn argument(text: &mut &str) -> Result<Token, Error> {
     let first = word(text);
+    if let Some(member) = quoted_key(&first, text) {
+        return Ok(member);
+    }
+
     // A quote may follow an operator or a variable at once, and then starts a value of its own.
     let stands_alone = |word: &str| {
         word.starts_with(['$', '=', '+'])
@@ -282,6 +286,17 @@ fn argument(text: &mut &str) -> Result<Token, Error> {
         }
     }
     Ok(Token::Joined(parts))
+}
+
+/// `$table['key']`, as the word `$table.key`.
+fn quoted_key(first: &Token, text: &mut &str) -> Option<Token> {
+    let Token::Word(start) = first else {
+        return None;
+    };
+    let table = start.strip_suffix('[').filter(|_| start.starts_with('$'))?;
+    let (key, rest) = text.strip_prefix(['\'', '"'])?.split_once(['\'', '"'])?;
+    *text = rest.strip_prefix(']').filter(|_| shell::is_name(key))?;
+    Some(Token::Word(format!("{table}.{key}")))
 }
 
 /// Takes at least one character, so that reading always moves on.

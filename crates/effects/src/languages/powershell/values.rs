@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::tokens::{Token, closing_bracket};
-use super::{Session, cmdlets, variable_key};
+use super::{Session, cmdlets, tables, variable_key};
 use crate::holes::{Source, UNKNOWN, derived, is_known};
 use crate::state::Player;
 use crate::words::among;
@@ -218,14 +218,14 @@ impl Session<'_, '_> {
     fn member(&mut self, value: &str, after: &str) -> Option<String> {
         if let Some(open) = after.strip_prefix('[') {
             let (index, _) = open.split_once(']')?;
-            return Some(table_entry(value, index).unwrap_or_else(|| self.item(value, index)));
+            return Some(tables::entry(value, index).unwrap_or_else(|| self.item(value, index)));
         }
         if after.contains(['/', '\\']) {
             return None;
         }
 
         let property = after.strip_prefix('.')?.to_lowercase();
-        if let Some(entry) = table_entry(value, &property) {
+        if let Some(entry) = tables::entry(value, &property) {
             return Some(entry);
         }
         Some(match property.as_str() {
@@ -276,20 +276,6 @@ fn method_result(value: &str, method: &str, arguments: &[String]) -> Vec<String>
         }
         _ => derived(&(value.to_owned() + &arguments.concat())),
     }]
-}
-
-/// What a table holds under this key. It is kept as `-key` and then its values, one to a line.
-fn table_entry(table: &str, key: &str) -> Option<String> {
-    let is_key = |line: &str| {
-        line.strip_prefix('-')
-            .is_some_and(|own| own.eq_ignore_ascii_case(key))
-    };
-    let from_key = table.lines().skip_while(|line| !is_key(line));
-    let values: Vec<&str> = from_key
-        .skip(1)
-        .take_while(|line| !line.starts_with('-'))
-        .collect();
-    (!values.is_empty()).then(|| values.join("\n"))
 }
 
 /// A variable's name, and what follows it.
