@@ -773,7 +773,10 @@ fn a_checkout_that_the_user_works_in_stays_a_repository() {
     let commit = "git add mine; git commit -qm Mine";
     for (script, folder, work) in [
         ("git worktree add -q ../w", "../w", "true"),
-        ("git worktree add -q w", "w", commit), ("git worktree add -q w", "w", "true"), ("git clone -q . w", "w", "true"), (submodule, "w", "rm mine; echo 2 >> README.md"),
+        ("git worktree add -q w", "w", commit),
+        ("git worktree add -q w", "w", "true"),
+        ("git clone -q . w", "w", "true"),
+        (submodule, "w", "rm mine; echo 2 >> README.md"),
         (submodule, "w", commit),
     ] {
         let world = World::clean();
@@ -802,7 +805,10 @@ fn a_worktree_that_stays_away_is_not_registered_again() {
     let world = World::clean();
     world.sh("git worktree add -q ../w");
     turn(&world, "Go", "git worktree remove ../w; echo 1 > made.txt");
-    has(&undo(&world, &["--turn"]), "not bring back the worktree ~/w");
+    has(
+        &undo(&world, &["--turn"]),
+        "not bring back the worktree ~/w",
+    );
     world.sh("git worktree add -q ../w w");
 }
 
@@ -811,6 +817,12 @@ fn a_store_that_takes_nothing_blocks_no_undo() {
     let world = World::clean();
     turn(&world, "Go", "echo 2 >> README.md; echo 1 > made.txt");
     world.sh("cd ~/.handhold/snapshots/checkpoints/*; rm lock; mkdir lock");
-    has(&undo(&world, &["--turn"]), "so they are in .handhold-replaced/");
-    assert_eq!(world.sh("git status -s; cat .handhold-replaced/*/made.txt .handhold-replaced/*/README.md"), "1\n# Project\n2\n");
+    has(
+        &undo(&world, &["--turn"]),
+        "so they are in .handhold-replaced/",
+    );
+    assert_eq!(
+        world.sh("git status -s; cat .handhold-replaced/*/made.txt .handhold-replaced/*/README.md"),
+        "1\n# Project\n2\n"
+    );
 }

@@ -67,7 +67,9 @@ pub fn restore(machine: &Machine, header: &Header, items: &[Item], asking: Askin
         format!("{} failed.", count(restored.failures.len(), "item"))
     };
     match &restored.undo_id {
-None if !restored.failures.is_empty() => say!("{failed} `handhold undo --turn` also works when handhold's own folder is full."),
+        None if !restored.failures.is_empty() => {
+            say!("{failed} `handhold undo --turn` also works when handhold's own folder is full.")
+        }
         Some(id) => say!("{failed} To take this back, run `handhold undo {id}`."),
         None => say!("{failed}"),
     }

@@ -52,18 +52,28 @@ pub fn carry_out(machine: &Machine, plan: &Plan, wish: &Wish, asking: Asking) ->
     }
 
     let progress = ProgressBar::new(plan.length() as u64);
-    let Applied { failures, unrecorded, set_aside } = plan.apply(|| progress.inc(1));
+    let Applied {
+        failures,
+        unrecorded,
+        set_aside,
+    } = plan.apply(|| progress.inc(1));
     progress.finish_and_clear();
     for (path, error) in failures.iter().take(MOST_ITEMS_SHOWN) {
-        say!("Could not put {} back as it was: {error}.", machine.display(path));
+        say!(
+            "Could not put {} back as it was: {error}.",
+            machine.display(path)
+        );
     }
     if let Some(folder) = set_aside {
-    say!("handhold's own folder could not take the files that this replaced, so they are in {}.", machine.display(&folder));
-}
-if let Some(error) = &unrecorded {
-    say!("`handhold redo` cannot take this back, because it could not be recorded: {error}.");
-}
-if !failures.is_empty() {
+        say!(
+            "handhold's own folder could not take the files that this replaced, so they are in {}.",
+            machine.display(&folder)
+        );
+    }
+    if let Some(error) = &unrecorded {
+        say!("`handhold redo` cannot take this back, because it could not be recorded: {error}.");
+    }
+    if !failures.is_empty() {
         say!(
             "{} failed. Run this again once that is put right.",
             count(failures.len(), "item")

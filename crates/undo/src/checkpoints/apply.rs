@@ -54,12 +54,17 @@ impl Plan<'_> {
         for (path, step) in removals.into_iter().rev().chain(others) {
             let place = checkpoints.root.join(path);
             let result = is_saved(path, step, &saved).and_then(|is_saved| {
-    if !is_saved {
-        self.put_aside(path, set_aside.get_or_insert_with(|| checkpoints.root.join(ASIDE).join(id.replace(' ', "-"))))?;
-    }
-    self.take_step(&place, step, &mut blobs)
-});
-failures.extend(result.err().map(|error| (place, error)));
+                if !is_saved {
+                    self.put_aside(
+                        path,
+                        set_aside.get_or_insert_with(|| {
+                            checkpoints.root.join(ASIDE).join(id.replace(' ', "-"))
+                        }),
+                    )?;
+                }
+                self.take_step(&place, step, &mut blobs)
+            });
+            failures.extend(result.err().map(|error| (place, error)));
             progress();
         }
 
@@ -81,19 +86,26 @@ failures.extend(result.err().map(|error| (place, error)));
         // One that has failed stays open, so that it can be tried again. If it cannot be recorded, the same holds.
         drop(lock);
         let recorded = match saved {
-    Ok(_) if failures.is_empty() => checkpoints.end(&id, End::Seen, None).map(drop),
-    saved => saved.map(drop),
-};
-Applied { failures, unrecorded: recorded.err(), set_aside }
-}
+            Ok(_) if failures.is_empty() => checkpoints.end(&id, End::Seen, None).map(drop),
+            saved => saved.map(drop),
+        };
+        Applied {
+            failures,
+            unrecorded: recorded.err(),
+            set_aside,
+        }
+    }
 
-/// Keeps what is at a stored path in a folder of the project.
-fn put_aside(&self, path: &Path, folder: &Path) -> io::Result<()> {
-    let (place, kept) = (self.checkpoints.root.join(path), folder.join(path.strip_prefix("/").unwrap_or(path)));
-    files::create_private_dir(kept.parent().unwrap_or(folder))?;
-    fs::write(folder.with_file_name(".gitignore"), "*\n")?;
-    fs::hard_link(&place, &kept).or_else(|_| fs::copy(&place, &kept).map(drop))
-}
+    /// Keeps what is at a stored path in a folder of the project.
+    fn put_aside(&self, path: &Path, folder: &Path) -> io::Result<()> {
+        let (place, kept) = (
+            self.checkpoints.root.join(path),
+            folder.join(path.strip_prefix("/").unwrap_or(path)),
+        );
+        files::create_private_dir(kept.parent().unwrap_or(folder))?;
+        fs::write(folder.with_file_name(".gitignore"), "*\n")?;
+        fs::hard_link(&place, &kept).or_else(|_| fs::copy(&place, &kept).map(drop))
+    }
 
     /// How many times [`Self::apply`] reports progress.
     pub fn length(&self) -> usize {
@@ -212,9 +224,15 @@ fn put_aside(&self, path: &Path, folder: &Path) -> io::Result<()> {
 }
 
 /// Whether the store has what the step replaces. Fails if that has changed since the plan.
-fn is_saved(path: &Path, step: &Step, saved: &io::Result<BTreeMap<PathBuf, Option<State>>>) -> io::Result<bool> {
+fn is_saved(
+    path: &Path,
+    step: &Step,
+    saved: &io::Result<BTreeMap<PathBuf, Option<State>>>,
+) -> io::Result<bool> {
     match saved.as_ref().map(|saved| saved.get(path)) {
-        Ok(Some(state)) if !is_same(state, &step.now) => Err(io::Error::other("it has changed since the plan was made")),
+        Ok(Some(state)) if !is_same(state, &step.now) => {
+            Err(io::Error::other("it has changed since the plan was made"))
+        }
         Ok(Some(state)) => Ok(as_file(state).is_none_or(|file| file.id.is_some())),
         _ => Ok(step.now.is_none() || is_folder(&step.now)),
     }

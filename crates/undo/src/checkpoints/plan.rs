@@ -69,8 +69,8 @@ pub struct Plan<'a> {
     pub(super) has_pushed: bool,
     /// The worktrees and submodules that the changes made, and that stay.
     pub(super) kept_checkouts: Vec<PathBuf>,
-/// The worktrees that the changes removed, and whose files are not on record.
-pub(super) lost_worktrees: Vec<PathBuf>,
+    /// The worktrees that the changes removed, and whose files are not on record.
+    pub(super) lost_worktrees: Vec<PathBuf>,
 }
 
 impl<'a> Plan<'a> {
@@ -89,7 +89,8 @@ impl<'a> Plan<'a> {
             steps: BTreeMap::new(),
             merged: HashMap::new(),
             has_pushed: false,
-            kept_checkouts: Vec::new(), lost_worktrees: Vec::new(),
+            kept_checkouts: Vec::new(),
+            lost_worktrees: Vec::new(),
         };
 
         let mut blobs = checkpoints.blobs();

@@ -103,10 +103,10 @@ impl Plan<'_> {
         }
 
         for worktree in &self.lost_worktrees {
-    notable.push(format!("not bring back the worktree {}; its branch is in git, and `git worktree add` makes it again", self.checkpoints.shown(worktree)));
-}
+            notable.push(format!("not bring back the worktree {}; its branch is in git, and `git worktree add` makes it again", self.checkpoints.shown(worktree)));
+        }
 
-if plain.is_empty() && notable.is_empty() {
+        if plain.is_empty() && notable.is_empty() {
             plain.push("change no file: there are only folders to put back, or nothing".to_owned());
         }
         lines.push("It will:".to_owned());
