@@ -280,6 +280,18 @@ fn a_change_to_a_member_or_through_another_name_is_seen() {
             pwsh("$c=@{Dirs=@('dist')}; $c.Dirs+='@@'; Remove-Item -Recurse $c.Dirs"),
             pwsh("$p=@{Recurse=$true}; $p.Path='@@'; Remove-Item @p"),
             pwsh("$p=@{}; $p['Path']='@@'; $p['Recurse'] = $true; Remove-Item @p"),
+            pwsh(
+                "$c=@{T=@('dist')}; function Add($t){$c.T+=$t}; Add '@@'; Remove-Item -Recurse $c.T",
+            ),
+            pwsh("$p=@{t='dist'}; function f($o){$o.t='@@'}; f $p; Remove-Item -Recurse $p.t"),
+            pwsh(
+                "$c=@{T=@('dist')}; function Add($o,$t){$o.T+=$t}; Add $c '@@'; Remove-Item -Recurse $c.T",
+            ),
+            pwsh("$p=@{t='dist'}; $q=$p; $q.t='@@'; Remove-Item -Recurse $p.t"),
+            pwsh(
+                "$p=@{t='@@'}; function f {$p=@{t='x'}; $p.t='notes'}; f; Remove-Item -Recurse $p.t",
+            ),
+            "declare -A c; c[src]=notes; c[out]=@@; rm -rf ${c[out]}".to_owned(),
             pwsh("$a=@('dist'); $a[0]='@@'; Remove-Item -Recurse $a"),
             node("const c={t:'notes'}; c.t='@@'; fs.rmSync(c.t,{recursive:true})"),
             node(

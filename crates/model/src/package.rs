@@ -143,7 +143,11 @@ fn python_requirement(spec: &str) -> Option<(&str, Wanted)> {
         None => rest,
     };
 
-    let wanted = match format!("{name}{rest}").parse::<Requirement<AfterAt>>() {
+    if rest.trim_start().starts_with('[') {
+        return Some((name, Wanted::Any));
+    }
+
+    let wanted = match format!("{name} {rest}").parse::<Requirement<AfterAt>>() {
         Ok(requirement) => match requirement.version_or_url {
             Some(VersionOrUrl::VersionSpecifier(specifiers)) => match &specifiers[..] {
                 [only] if matches!(only.operator(), Operator::Equal | Operator::ExactEqual) => {
@@ -262,6 +266,16 @@ mod tests {
             ("user/repo", ""),
         ] {
             assert_eq!(read(Ecosystem::Npm, spec), expected, "{spec}");
+        }
+    }
+
+    #[test]
+    fn text_after_extras_is_no_part_of_the_name() {
+        for spec in ["a[]b-é", "a[b][c-]"] {
+            assert!(
+                matches!(python_requirement(spec), Some(("a", Wanted::Any))),
+                "{spec}"
+            );
         }
     }
 

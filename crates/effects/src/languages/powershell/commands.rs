@@ -5,7 +5,7 @@ use model::WriteMode;
 use super::syntax::Tokens;
 use super::tokens::Token;
 use super::{Session, cmdlets};
-use crate::state::Player;
+use crate::state::{Key, Player};
 use crate::words::among;
 
 impl Session<'_, '_> {
@@ -86,10 +86,32 @@ impl Session<'_, '_> {
             {
                 self.expression(tokens)
             }
+            _ if self
+                .tracer
+                .variables
+                .has(&Key::PowerShellFunction((&name).into())) =>
+            {
+                let words: Vec<String> = tokens
+                    .iter()
+                    .flat_map(|token| self.argument(token))
+                    .collect();
+                self.call(operator, &words);
+            }
             _ => {
                 let words = self.values(tokens);
                 self.call(operator, &words);
             }
+        }
+    }
+
+    /// A list or table is one argument to a function, unless it is splatted.
+    fn argument(&mut self, token: &Token) -> Vec<String> {
+        let words = self.value(token);
+        let is_splat = matches!(token, Token::Word(word) if word.starts_with('@'));
+        if is_splat || words.len() < 2 {
+            words
+        } else {
+            vec![words.join("\n")]
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::syntax::{Statement, Tokens, statements};
 use super::tokens::Token;
-use super::{Session, cmdlets, tables, variable_key};
+use super::{Session, cmdlets, variable_key};
 use crate::holes::{Source, is_known};
 use crate::state::{Branching, Ending, Player, Position, Switch, Value};
 use crate::words::among;
@@ -114,6 +114,7 @@ impl Session<'_, '_> {
     }
 
     fn assign(&mut self, variable: &str, value: &Statement) {
+        self.note_assigned(variable);
         let Statement::Chain(tokens) = value else {
             let output = self.capture(|session| session.run_one(value)).1;
             return self.set(variable, output.trim_end().into());
@@ -158,47 +159,6 @@ impl Session<'_, '_> {
             return self.output_of(tokens);
         }
         self.capture(|session| session.pipeline(tokens)).1
-    }
-
-    /// What a variable, or one member of it, holds. Empty if that is not known.
-    fn held_by(&mut self, target: &str) -> String {
-        let (variable, member) = tables::split_member(target);
-        let whole = self
-            .tracer
-            .variables
-            .get(variable_key(variable))
-            .unwrap_or_default();
-        member
-            .map_or_else(|| Some(whole.to_string()), |key| tables::entry(&whole, key))
-            .unwrap_or_default()
-    }
-
-    /// `target` is a variable, or one member of it.
-    pub(super) fn set(&mut self, target: &str, value: Value) {
-        let (variable, member) = tables::split_member(target);
-        let value = match member {
-            // What is not known may be any object, whose other members must not be taken for this one.
-            Some(_) if !self.tracer.variables.has(&variable_key(variable)) => return,
-            Some(member) => {
-                let text = match value {
-                    Value::Switch(position) => (position == Position::On).to_string(),
-                    other => other.text().to_string(),
-                };
-                let whole = self.held_by(variable);
-                self.tracer.spend(whole.len());
-                tables::with_member(&whole, member, &text).as_str().into()
-            }
-            None => value,
-        };
-
-        let key = variable_key(variable);
-        if variable.to_lowercase().starts_with("script:")
-            || variable.to_lowercase().starts_with("global:")
-        {
-            self.shared.push(key.clone());
-        }
-        self.tracer.variables.set_value(key.clone(), value);
-        self.tracer.variables.export(key);
     }
 
     /// A table is kept as the parameters that it gives when it is splatted, one word to a line.

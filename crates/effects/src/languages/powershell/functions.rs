@@ -77,7 +77,9 @@ impl Session<'_, '_> {
     /// Its own variables end with it. The folder and the environment stay as it leaves them.
     pub(super) fn in_own_scope(&mut self, run: impl FnOnce(&mut Self)) {
         let mark = self.tracer.variables.mark();
+        let outer = std::mem::take(&mut self.assigned);
         self.deeper(run);
+        self.assigned = outer;
 
         let mut changes = self.tracer.variables.take_back(mark);
         changes.retain(|key, _| {

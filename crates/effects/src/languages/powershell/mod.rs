@@ -9,6 +9,7 @@ mod syntax;
 mod tables;
 mod tokens;
 mod values;
+mod variables;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -23,6 +24,10 @@ struct Session<'t, 'm> {
     running_functions: Vec<String>,
     /// The variables that have been set as `$script:name` or `$global:name`, which outlive a function.
     shared: Vec<Key<'static>>,
+    /// The variables that the running function has assigned, and so has its own of.
+    assigned: Vec<Key<'static>>,
+    /// The latest variables that were given a table or a list.
+    containers: Vec<Key<'static>>,
 }
 
 impl<'m> Player<'m> for Session<'_, 'm> {
@@ -49,6 +54,8 @@ fn start(tracer: &mut Tracer, run: impl FnOnce(&mut Session)) {
             tracer,
             running_functions: Vec::new(),
             shared: Vec::new(),
+            assigned: Vec::new(),
+            containers: Vec::new(),
         });
     });
 }

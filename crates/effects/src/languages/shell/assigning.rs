@@ -74,7 +74,16 @@ impl Shell<'_, '_> {
                 items.splice(replaced, as_items(item));
                 items.into()
             }
-            // A key, or a gap: from here on, any item may be any of them.
+            // A table is kept as its keys and values in turn.
+            None if shell::is_name(index)
+                && !self.tracer.variables.has(&Key::Variable(index.into()))
+                && items.len().is_multiple_of(2)
+                && let [value] = &as_items(item)[..] =>
+            {
+                items.extend([index.to_owned(), value.clone()]);
+                items.into()
+            }
+            // Any other key, or a gap: from here on, any item may be any of them.
             _ => {
                 items.extend(as_items(item));
                 vec![self.tracer.one_of(items)].into()
