@@ -15,6 +15,7 @@ use super::held::Blobs;
 use super::record::Record;
 use super::state::{Change, FileState, Id, State, as_file, is_folder, is_same};
 use super::{Author, Checkpoints};
+use crate::save::companions::{JOURNALS, is_sqlite, with_ending};
 
 /// Larger files are not merged.
 const MOST_MERGED_BYTES: u64 = 4 << 20;
@@ -441,12 +442,10 @@ fn joined(changes: Vec<Change>) -> BTreeMap<PathBuf, Vec<Change>> {
     by_path
 }
 
-const JOURNAL_ENDINGS: [&str; 2] = ["-wal", "-journal"];
-
 /// The SQLite database that a file would be the journal of.
 pub fn database_of(path: &Path) -> Option<PathBuf> {
     let text = path.to_str()?;
-    JOURNAL_ENDINGS
+    JOURNALS
         .iter()
         .find_map(|ending| text.strip_suffix(ending))
         .map(PathBuf::from)
@@ -460,15 +459,10 @@ pub fn database_files(root: &Path, path: &Path) -> Vec<PathBuf> {
             .iter()
             .any(|own| extension == *own)
     });
-    let has_header = || {
-        platform::text::head(&root.join(&database), 16)
-            .is_ok_and(|start| start == b"SQLite format 3\0")
-    };
-    if !(is_named_so || (database != path && has_header())) {
+    if !(is_named_so || (database != path && is_sqlite(&root.join(&database)))) {
         return Vec::new();
     }
 
-    let journals =
-        JOURNAL_ENDINGS.map(|ending| PathBuf::from(format!("{}{ending}", database.display())));
+    let journals = JOURNALS.map(|ending| with_ending(&database, ending));
     journals.into_iter().chain([database]).collect()
 }

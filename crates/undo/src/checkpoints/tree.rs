@@ -65,7 +65,9 @@ impl Checkpoints<'_> {
         let changes = tree.changes(&index);
         let unsaved = tree.take_unsaved(&index);
         let recorded = record(TreeLook { changes, unsaved })?;
-        self.update_index(tree, &index)?;
+        if !tree.is_near_enough(&index) {
+            self.update_index(tree)?;
+        }
         Ok(Some(recorded))
     }
 
@@ -106,11 +108,12 @@ impl Checkpoints<'_> {
     fn take_ids_from_git(&self, tree: &mut Tree) -> io::Result<()> {
         let spots = tree.unread();
         let bytes: u64 = spots.iter().map(|spot| tree.size(*spot)).sum();
-        let has_news = || {
-            tree.known_unsaved(&spots)
+        let is_news = |in_folder: &[Spot]| {
+            tree.known_unsaved(in_folder)
                 .iter()
                 .any(|(_, is_known)| !is_known)
         };
+        let has_news = || spots.chunk_by(|a, b| a.0 == b.0).any(is_news);
         let is_worth_it = (spots.len() >= FEW_FILES || bytes >= FEW_BYTES) && has_news();
         if !is_worth_it || !paths::exists(&self.root.join(".git")) {
             return Ok(());
@@ -119,7 +122,8 @@ impl Checkpoints<'_> {
         let unchanged =
             held::Unchanged::of(&project::git::Repo::new(&self.root, &self.machine.user))?;
         let with_id = |spot: Spot| Some((spot, unchanged.id(paths::bytes(&tree.path(spot)))?));
-        let offered: Vec<_> = spots.into_iter().filter_map(with_id).collect();
+        let mut offered = Vec::with_capacity(spots.len());
+        offered.extend(spots.into_iter().filter_map(with_id));
         drop(unchanged);
 
         // A filter, or a change of line ends, also changes the size.
@@ -157,7 +161,7 @@ impl Checkpoints<'_> {
         }
     }
 
-    fn update_index(&self, tree: Tree, index: &Index) -> io::Result<()> {
+    fn update_index(&self, tree: Tree) -> io::Result<()> {
         let mut encoded = Vec::new();
         for walked in tree.folders {
             let entries = match (&walked.found, walked.old) {
@@ -178,15 +182,7 @@ impl Checkpoints<'_> {
                 entries,
             })
             .collect();
-        let is_current = folders.len() == index.0.len()
-            && folders
-                .iter()
-                .all(|folder| index.0.get(folder.path) == Some(folder));
-        if is_current {
-            Ok(())
-        } else {
-            self.write_index(&folders)
-        }
+        self.write_index(&folders)
     }
 }
 
@@ -329,6 +325,40 @@ impl<'a> Tree<'a> {
             }
             changes.push(Change::new(path, before, after));
         }
+    }
+
+    /// Whether the index differs only in a few stamps, so that reading those again costs less than writing it.
+    fn is_near_enough(&self, index: &Index) -> bool {
+        const FEW_STAMPS: u64 = 16;
+        let mut cost = 0;
+        for (folder, walked) in self.folders.iter().enumerate() {
+            let Some(known) = index.0.get(paths::bytes(&walked.path)) else {
+                return false;
+            };
+            cost += u64::from(known.stamp != walked.stamp);
+
+            match (&walked.found, known.is_skipped) {
+                (Found::Same, false) | (Found::Cache | Found::Unreadable(_), true) => {}
+                (Found::Entries(new), false)
+                    if let Some(old) = self.old_entries(folder)
+                        && old.len() == new.len() =>
+                {
+                    for (at, (old, new)) in old
+                        .iter()
+                        .zip(new)
+                        .enumerate()
+                        .filter(|(_, (old, new))| old != new)
+                    {
+                        if (&old.name, &old.state) != (&new.name, &new.state) {
+                            return false;
+                        }
+                        cost += 1 + self.size(Spot(folder, at)) / (16 << 10);
+                    }
+                }
+                _ => return false,
+            }
+        }
+        self.folders.len() == index.0.len() && cost <= FEW_STAMPS
     }
 
     fn take_unsaved(&mut self, index: &Index) -> Vec<(PathBuf, Unsaved)> {
