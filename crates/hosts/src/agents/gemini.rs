@@ -91,7 +91,8 @@ impl Agent for Gemini {
             entries: vec![
                 entry("BeforeTool", self.command(&binary)),
                 entry("AfterTool", plain_command(self, &binary)),
-                entry("BeforeAgent", plain_command(self, &binary)),
+                // It drops the prompt if this fails, and this only marks a turn.
+                entry("BeforeAgent", plain_command(self, &binary) + " || true"),
             ],
             syntax: Syntax::Lenient,
         }
