@@ -826,3 +826,21 @@ fn a_store_that_takes_nothing_blocks_no_undo() {
         "1\n# Project\n2\n"
     );
 }
+
+#[test]
+fn pruning_ends_and_keeps_the_latest_turn_whatever_it_takes() {
+    for script in ["git gc -q --prune=now", "true"] {
+        let world = World::clean();
+        world.config("[undo]\ntotal_megabytes = 2\n");
+        turn(&world, "First", "echo 1 > first.txt");
+
+        // The user's edit is recorded after the turn has begun, and before its first call.
+        world.sh("head -c 1750000 /dev/urandom > big.bin");
+        prompt(&world, "Latest");
+        unknown_program(&world, &format!("echo 1 > made.txt; {script}"));
+        world.event("Stop", json!({})).ok();
+
+        has(&undo(&world, &["--turn"]), "\"Latest\"");
+        assert!(!world.path("made.txt").exists(), "{script}");
+    }
+}

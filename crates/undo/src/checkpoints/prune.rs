@@ -69,23 +69,38 @@ pub fn prune(machine: &Machine, limits: &Undo) -> io::Result<()> {
         return Ok(());
     }
     projects.sort_by_key(|(used, _)| *used);
-    while used_bytes(machine) > allowance / 3 * 2 {
-        let mut times = Vec::new();
-        for (_, project) in &projects {
-            times.extend(project.records()?.iter().map(Record::start));
-        }
-        times.sort();
-        times.dedup();
+    let projects: Vec<Checkpoints> = projects.into_iter().map(|(_, project)| project).collect();
+    make_room(&projects, || used_bytes(machine) <= allowance / 3 * 2)
+}
 
-        // The latest turn and the project in use stay, whatever they take.
-        if times.len() > 1 {
-            for (_, project) in &projects {
-                project.drop_records_before(times[times.len().div_ceil(4)])?;
-            }
-        } else if projects.len() > 1 {
-            projects.remove(0).1.remove()?;
-        } else {
-            break;
+/// `projects` end with the one in use. That and the latest turn stay, whatever they take.
+fn make_room(projects: &[Checkpoints], is_enough: impl Fn() -> bool) -> io::Result<()> {
+    let mut records = Vec::new();
+    for project in projects {
+        records.extend(project.records()?);
+    }
+    let latest_turn = records
+        .iter()
+        .filter_map(Record::turn)
+        .map(|turn| turn.time)
+        .max();
+    let mut times: Vec<Timestamp> = records.iter().map(Record::start).collect();
+    times.retain(|time| latest_turn.is_none_or(|latest| *time <= latest));
+    times.sort();
+    times.dedup();
+
+    // Each round goes through all content, so it takes a quarter of what is left.
+    let mut left = &times[..];
+    while left.len() > 1 && !is_enough() {
+        left = &left[left.len().div_ceil(4)..];
+        for project in projects {
+            project.drop_records_before(left[0])?;
+        }
+    }
+
+    for project in &projects[..projects.len().saturating_sub(1)] {
+        if !is_enough() {
+            project.remove()?;
         }
     }
     Ok(())
