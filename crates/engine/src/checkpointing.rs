@@ -1,6 +1,5 @@
 //! The looks before and after a call that may write.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -154,10 +153,11 @@ impl Hook<'_> {
         };
 
         if !seen.losses.is_empty() {
+            let names = checkpoints::name_losses(self.machine, &seen.losses);
             reply.add_warning(&format!(
-    "The agent has just deleted or replaced work that was saved nowhere else: {}. If that was not meant, `handhold undo` brings it back.",
-    name_losses(self.machine, &seen.losses)
-));
+                "The agent has just deleted or replaced work that was saved nowhere else: {names}. \
+                 If that was not meant, `handhold undo` brings it back."
+            ));
         }
         for warning in &seen.warnings {
             reply.add_notice(warning);
@@ -171,30 +171,6 @@ impl Hook<'_> {
             _ = undo::Snapshots::of(self.machine).prune(&config.undo);
         }
     }
-}
-
-/// "notes/ideas.md and 2 more files, the git branch login"
-fn name_losses(machine: &Machine, losses: &[PathBuf]) -> String {
-    const MOST_OF_GIT: usize = 4;
-    let (mut files, mut of_git) = (Vec::new(), BTreeSet::new());
-    for path in losses {
-        let Some(git) = path.ancestors().find(|above| above.ends_with(".git")) else {
-            files.push(path);
-            continue;
-        };
-        of_git.insert(match path.strip_prefix(git.join("refs/heads")) {
-            Ok(branch) => format!("the git branch {}", branch.display()),
-            Err(_) if *path == git.join("refs/stash") => "git's stash".to_owned(),
-            Err(_) => format!("git history in {}", machine.display(git)),
-        });
-    }
-
-    let files = (!files.is_empty()).then(|| machine.name_files(&files));
-    files
-        .into_iter()
-        .chain(of_git.into_iter().take(MOST_OF_GIT))
-        .collect::<Vec<String>>()
-        .join(", ")
 }
 
 fn may_write(effect: &Effect) -> bool {

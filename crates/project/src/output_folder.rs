@@ -195,9 +195,8 @@ impl<'a> OutputFolder<'a> {
     }
 }
 
-/// Virtual environments and caches mark themselves, whatever they are called.
 pub(crate) fn is_marked_as_cache(folder: &Path) -> bool {
-    ["pyvenv.cfg", "CACHEDIR.TAG"]
+    crate::regenerable::CACHE_MARKERS
         .iter()
         .any(|marker| folder.join(marker).exists())
 }

@@ -163,6 +163,9 @@ const HOME_CACHES: &[&str] = &[
     ".local/share/pnpm/store",
 ];
 
+/// The files by which virtual environments and caches mark themselves, whatever they are called.
+pub const CACHE_MARKERS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+
 /// Whether a folder of this name can be made again, wherever it lies.
 pub fn is_cache_folder(name: &str) -> bool {
     CACHES.contains(&name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use jiff::tz::TimeZone;
+
 use model::wording;
 use platform::paths;
 use project::Machine;
 use store::{Mark, Store};
-use undo::checkpoints::{Author, Call, Checkpoints, End, Scope};
+use undo::checkpoints::{Author, Call, Checkpoints, End, Scope, local_time};
 use undo::{Header, Item, Snapshots};
 
 use super::{Asking, MOST_ITEMS_SHOWN};
@@ -30,18 +30,12 @@ pub fn restore(machine: &Machine, header: &Header, items: &[Item], asking: Askin
         .len()
         <= items.len();
     let checkpoints = Checkpoints::at(machine, Path::new(&header.project));
-    let call = Call {
-        id: header.id.clone(),
-        author: Author::Undo {
-            of: vec![header.id.clone()],
-            only: Vec::new(),
-        },
-        scope: Scope::Project,
-        named: items.iter().map(|item| item.path().to_path_buf()).collect(),
-        judged: Vec::new(),
-        is_asked: false,
-        is_foreseen: false,
+    let author = Author::Undo {
+        of: vec![header.id.clone()],
+        only: Vec::new(),
     };
+    let named = items.iter().map(|item| item.path().to_path_buf()).collect();
+    let call = Call::restoring(&header.id, author, Scope::Project, named);
     _ = checkpoints.begin(call, Some(&limits));
 
     let progress = ProgressBar::new(items.len() as u64);
@@ -106,9 +100,7 @@ fn show_plan(machine: &Machine, header: &Header, items: &[Item]) {
 fn title(header: &Header) -> String {
     format!(
         "{} before: {}",
-        TimeZone::system()
-            .to_datetime(header.time)
-            .strftime("%F %R"),
+        local_time(header.time),
         wording::shorten(&header.before.replace('\n', " "), 100)
     )
 }

@@ -84,7 +84,7 @@ fn undo_loss(machine: &Machine, wanted: &[String], asking: Asking) -> Result<u8>
         .map(|path| paths::resolve_entry(&paths::absolute(&machine.cwd, path)))
         .collect();
 
-    let checkpoints = caught_up(machine).filter(|_| named.is_none());
+    let checkpoints = named.is_none().then(|| caught_up(machine)).flatten();
     let history = checkpoints
         .as_ref()
         .map(|checkpoints| checkpoints.history())
@@ -92,7 +92,7 @@ fn undo_loss(machine: &Machine, wanted: &[String], asking: Asking) -> Result<u8>
     let wish = match (wanted, &history) {
         ([], _) => Wish::Loss,
         ([id], Some(history)) if history.has_turn(id) => {
-            return turns::take_back(machine, &Wish::Turn(id.clone()), asking);
+            return turns::take_back_in(machine, Some(history), &Wish::Turn(id.clone()), asking);
         }
         _ => Wish::Paths(only.clone()),
     };

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use project::Machine;
 use store::{Mark, Store};
-use undo::checkpoints::{Applied, Plan, Wish};
+use undo::checkpoints::{Applied, History, Plan, Wish};
 
 use super::{Asking, MOST_ITEMS_SHOWN};
 use crate::commands::history::caught_up;
@@ -17,8 +17,18 @@ pub fn take_back(machine: &Machine, wish: &Wish, asking: Asking) -> Result<u8> {
         .as_ref()
         .map(|checkpoints| checkpoints.history())
         .transpose()?;
+    take_back_in(machine, history.as_ref(), wish, asking)
+}
+
+/// The same, with the history already read. It is `None` where the project has no checkpoints.
+pub fn take_back_in(
+    machine: &Machine,
+    history: Option<&History>,
+    wish: &Wish,
+    asking: Asking,
+) -> Result<u8> {
     if let Wish::To(id) | Wish::Before(id) = wish
-        && !history.as_ref().is_some_and(|history| history.has_turn(id))
+        && !history.is_some_and(|history| history.has_turn(id))
     {
         bail!("No turn in this project has the ID \"{id}\". `handhold history` shows them all.");
     }

@@ -8,19 +8,19 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use platform::{files, paths};
 
+use super::databases::database_of;
 use super::held::{self, Blobs};
 use super::ledger::Ledger;
-use super::plan::{Plan, Step, database_of};
+use super::plan::{Plan, Step};
 use super::state::{FileState, State, as_file, is_folder, is_same};
 use super::{Call, End, Scope};
-
+use crate::save::companions::{JOURNAL_INDEX, with_ending};
 use crate::scratch::Scratch;
 
 /// Where files go that are replaced while the store cannot take them. Git is told to ignore it.
 const ASIDE: &str = ".handhold-replaced";
 
 /// What came of a plan. One step that fails does not stop the others.
-#[derive(Default)]
 pub struct Applied {
     /// By absolute path.
     pub failures: Vec<(PathBuf, io::Error)>,
@@ -118,18 +118,11 @@ impl Plan<'_> {
         id: &str,
         steps: &[(&PathBuf, &Step)],
     ) -> io::Result<BTreeMap<PathBuf, Option<State>>> {
-        let call = Call {
-            id: id.to_owned(),
-            author: self.author.clone(),
-            scope: Scope::Named,
-            named: steps
-                .iter()
-                .map(|(path, _)| self.checkpoints.root.join(path))
-                .collect(),
-            judged: Vec::new(),
-            is_asked: false,
-            is_foreseen: false,
-        };
+        let named = steps
+            .iter()
+            .map(|(path, _)| self.checkpoints.root.join(path))
+            .collect();
+        let call = Call::restoring(id, self.author.clone(), Scope::Named, named);
         self.checkpoints.begin(call, None)?;
 
         let recent =
@@ -149,7 +142,7 @@ impl Plan<'_> {
         }
         // SQLite makes this again, and a stale one would point into the wrong journal.
         if let Some(database) = database_of(place) {
-            _ = fs::remove_file(format!("{}-shm", database.display()));
+            _ = fs::remove_file(with_ending(&database, JOURNAL_INDEX));
         }
 
         match &step.wanted {

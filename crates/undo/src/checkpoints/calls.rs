@@ -34,6 +34,17 @@ pub enum Scope {
     Background,
 }
 
+impl Scope {
+    /// What a look has to take in for all of these.
+    fn widest(scopes: impl IntoIterator<Item = Self>) -> Self {
+        if scopes.into_iter().all(|scope| scope == Self::Named) {
+            Self::Named
+        } else {
+            Self::Project
+        }
+    }
+}
+
 /// How it is known that a call is over.
 #[derive(Clone, Copy, PartialEq)]
 pub enum End {
@@ -59,6 +70,21 @@ pub struct Call {
     pub is_asked: bool,
     /// Whether `named` is all that it is foreseen to change.
     pub is_foreseen: bool,
+}
+
+impl Call {
+    /// An undo or a redo, which no rule judges and nobody is asked about here.
+    pub fn restoring(id: &str, author: Author, scope: Scope, named: Vec<PathBuf>) -> Self {
+        Self {
+            id: id.to_owned(),
+            author,
+            scope,
+            named,
+            judged: Vec::new(),
+            is_asked: false,
+            is_foreseen: false,
+        }
+    }
 }
 
 /// A [`Call`] in the ledger.
@@ -98,7 +124,7 @@ impl OpenCall {
     /// Whether it has taken so long that it may have been waiting for the user, who may have made changes too.
     pub fn may_have_waited(&self) -> bool {
         let is_wide_call =
-            self.scope != Scope::Named && self.reach.is_none() && self.turn().is_some();
+            self.scope != Scope::Named && self.reach.is_none() && self.author.turn().is_some();
         is_wide_call && (self.is_asked || Timestamp::now() > self.started + QUICK_TIME)
     }
 
@@ -117,13 +143,6 @@ impl OpenCall {
             || changed
                 .is_none_or(|time| i128::from(time) <= (self.started + USUAL_TIME).as_nanosecond())
     }
-
-    fn turn(&self) -> Option<&super::Turn> {
-        match &self.author {
-            Author::Call { turn, .. } => Some(turn),
-            _ => None,
-        }
-    }
 }
 
 impl Checkpoints<'_> {
@@ -131,41 +150,30 @@ impl Checkpoints<'_> {
     pub fn begin(&self, call: Call, limits: Option<&Undo>) -> io::Result<Seen> {
         let _lock = self.lock()?;
         let mut look = Look::new(self, limits)?;
-        let opened = OpenCall {
-            watched: self.watched(&call, &look),
-            judged: call
-                .judged
+        let stored = |paths: &[PathBuf]| {
+            paths
                 .iter()
                 .map(|path| SavedPath(self.stored_path(path)))
-                .collect(),
+                .collect()
+        };
+        let opened = OpenCall {
+            watched: self.watched(&call, &look),
+            judged: stored(&call.judged),
             id: call.id,
             author: call.author,
             scope: call.scope,
             started: Timestamp::now(),
             is_asked: call.is_asked,
-            reach: (call.is_asked && call.is_foreseen).then(|| {
-                call.named
-                    .iter()
-                    .map(|path| SavedPath(self.stored_path(path)))
-                    .collect()
-            }),
+            reach: (call.is_asked && call.is_foreseen).then(|| stored(&call.named)),
         };
 
         // Where no event ends a turn, the next one does.
-        let is_over = |open: &OpenCall| match (open.turn(), opened.turn()) {
+        let is_over = |open: &OpenCall| match (open.author.turn(), opened.author.turn()) {
             (Some(old), Some(new)) => old.session == new.session && old.id != new.id,
             (old, _) => old.is_none(),
         };
-        let has_wide_call = look
-            .ledger
-            .open
-            .iter()
-            .any(|open| open.scope != Scope::Named);
-        let scope = if has_wide_call {
-            Scope::Project
-        } else {
-            opened.scope
-        };
+        let running = look.ledger.open.iter().chain([&opened]);
+        let scope = Scope::widest(running.map(|open| open.scope));
         look.run(scope, &opened.watched, None)?;
 
         let oldest = opened.started - LONGEST_TIME;
@@ -199,27 +207,20 @@ impl Checkpoints<'_> {
 
     /// Records what the conversation's calls have changed that were not seen to end, and closes them.
     pub fn end_turn(&self, session: &str, limits: &Undo) -> io::Result<Seen> {
-        let is_own = |open: &OpenCall| open.turn().is_some_and(|turn| turn.session == session);
+        let is_own = |open: &OpenCall| {
+            open.author
+                .turn()
+                .is_some_and(|turn| turn.session == session)
+        };
         if !Ledger::read(&self.dir)?.is_some_and(|ledger| ledger.open.iter().any(is_own)) {
             return Ok(Seen::default());
         }
 
         let _lock = self.lock()?;
         let mut look = Look::new(self, Some(limits))?;
-        let is_wide = look
-            .ledger
-            .open
-            .iter()
-            .any(|open| is_own(open) && open.scope != Scope::Named);
-        look.run(
-            if is_wide {
-                Scope::Project
-            } else {
-                Scope::Named
-            },
-            &[],
-            None,
-        )?;
+        let own = look.ledger.open.iter().filter(|open| is_own(open));
+        let scope = Scope::widest(own.map(|open| open.scope));
+        look.run(scope, &[], None)?;
         look.ledger.open.retain(|open| !is_own(open));
         look.finish()
     }
@@ -228,16 +229,12 @@ impl Checkpoints<'_> {
     pub fn catch_up(&self, limits: &Undo) -> io::Result<()> {
         let _lock = self.lock()?;
         let mut look = Look::new(self, Some(limits))?;
-        let has_index = self.dir.join("index").exists();
-        look.run(
-            if has_index {
-                Scope::Project
-            } else {
-                Scope::Named
-            },
-            &[],
-            None,
-        )?;
+        let scope = if self.has_index() {
+            Scope::Project
+        } else {
+            Scope::Named
+        };
+        look.run(scope, &[], None)?;
         look.finish().map(drop)
     }
 

@@ -98,11 +98,9 @@ impl Contents {
         let compressed = lz4_flex::block::compress_prepend_size(content);
         room.take(compressed.len() as u64)?;
 
-        let scratch = self.dir.join(format!("part-{:x}", fastrand::u64(..)));
-        let written =
-            files::open_to_append(&scratch).and_then(|mut file| file.write_all(&compressed));
-        let result = written.and_then(|()| fs::rename(&scratch, self.path(id)));
-        Ok(result.inspect_err(|_| _ = fs::remove_file(&scratch))?)
+        Ok(super::put(&self.path(id), |file| {
+            file.write_all(&compressed)
+        })?)
     }
 
     fn get(&self, id: Id) -> io::Result<Vec<u8>> {

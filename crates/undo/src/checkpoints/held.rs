@@ -26,7 +26,7 @@ impl Checkpoints<'_> {
         if !git.join("HEAD").exists() {
             files::create_private_dir(&git.join("refs"))?;
             files::create_private_dir(&self.held_objects())?;
-            self.put(&git.join("HEAD"), |file| {
+            super::put(&git.join("HEAD"), |file| {
                 file.write_all(b"ref: refs/heads/main\n")
             })?;
         }

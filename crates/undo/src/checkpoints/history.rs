@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::databases::database_of;
 use super::git_folder::{self, Part};
-use super::plan::{Newer, Plan, database_of};
+use super::plan::{Newer, Plan};
 use super::record::Record;
 use super::state::{Change, as_file, is_same};
 use super::{Author, Checkpoints, Turn};
@@ -358,7 +359,7 @@ impl<'a> History<'a> {
         let changes = self.checkpoints.changes_of(undo)?;
 
         // What went back whatever had become of it comes forward in the same way.
-        let is_of_paths = matches!(&undo.author, Author::Undo { only, .. } if !only.is_empty());
+        let is_of_paths = undo.author.is_partial_undo();
         let newer = if is_of_paths {
             Newer::Replaced
         } else {

@@ -36,6 +36,13 @@ pub struct Entry<'a> {
     pub state: State,
 }
 
+impl Entry<'_> {
+    /// Whether it is a file whose content has not been saved.
+    pub fn is_unsaved(&self) -> bool {
+        matches!(&self.state, State::File(file) if file.id.is_none())
+    }
+}
+
 impl<'a> Folder<'a> {
     /// `None` if they are damaged.
     pub fn entries(&self) -> Option<Vec<Entry<'a>>> {
@@ -67,6 +74,11 @@ impl<'a> Index<'a> {
 }
 
 impl Checkpoints<'_> {
+    /// Whether the tree has been looked at.
+    pub(super) fn has_index(&self) -> bool {
+        self.dir.join("index").exists()
+    }
+
     /// Empty before the first look.
     pub(super) fn read_index(&self) -> io::Result<Vec<u8>> {
         match fs::read(self.dir.join("index")) {
@@ -76,7 +88,7 @@ impl Checkpoints<'_> {
     }
 
     pub(super) fn write_index(&self, folders: &[Folder]) -> io::Result<()> {
-        self.put(&self.dir.join("index"), |file| {
+        super::put(&self.dir.join("index"), |file| {
             let output = BufWriter::with_capacity(256 << 10, file);
             postcard::to_io(&(VERSION, folders), output)
                 .map_err(io::Error::other)?

@@ -111,7 +111,7 @@ impl Checkpoints<'_> {
     }
 
     pub(super) fn write_ledger(&self, ledger: &Ledger) -> io::Result<()> {
-        self.put(&self.dir.join("ledger.json"), |file| {
+        super::put(&self.dir.join("ledger.json"), |file| {
             file.write_all(&serde_json::to_vec(ledger)?)
         })
     }

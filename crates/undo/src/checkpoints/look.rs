@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
 use platform::{files, paths, status};
@@ -15,7 +16,7 @@ use super::record::Record;
 use super::room::{Room, Unsaved, on_disk};
 use super::state::{Change, State, is_same};
 use super::tree::TreeLook;
-use super::{Author, Checkpoints, Scope, VERSION, git_folder, held, prune};
+use super::{Author, Checkpoints, Scope, VERSION, databases, git_folder, held, prune};
 use crate::SavedPath;
 
 /// With more single paths than this to remember, a look takes in the tree, and forgets them.
@@ -43,7 +44,7 @@ pub struct Look<'a> {
     pub ledger: Ledger,
     /// The call that [`Seen::has_changed`] is about.
     pub subject: Option<String>,
-    room: Room,
+    room: Rc<Room>,
     seen: Seen,
 }
 
@@ -58,7 +59,7 @@ impl<'a> Look<'a> {
             checkpoints,
             ledger: checkpoints.ledger()?,
             subject: None,
-            room,
+            room: Rc::new(room),
             seen: Seen::default(),
         })
     }
@@ -83,16 +84,13 @@ impl<'a> Look<'a> {
         more: &[SavedPath],
         ending: Option<&str>,
     ) -> io::Result<()> {
-        let has_index = self.checkpoints.dir.join("index").exists();
+        let has_index = self.checkpoints.has_index();
         let is_wide =
             scope != Scope::Named || (has_index && self.ledger.recent.len() > MOST_RECENT);
         if is_wide && self.covers_tree() {
-            let room = std::mem::replace(&mut self.room, Room::unlimited());
-            let checkpoints = self.checkpoints;
-            let looked = checkpoints.look_at_tree(&room, |tree| {
-                self.record_all(Some(tree), more, ending, &room)
-            });
-            self.room = room;
+            let (checkpoints, room) = (self.checkpoints, Rc::clone(&self.room));
+            let looked =
+                checkpoints.look_at_tree(&room, |tree| self.record_all(Some(tree), more, ending));
             if looked?.is_some() {
                 self.seen.is_first = !has_index;
                 return Ok(());
@@ -107,10 +105,7 @@ impl<'a> Look<'a> {
                  is foreseen to change. Start the agent in the project's own folder to cover everything."
             ));
         }
-        let room = std::mem::replace(&mut self.room, Room::unlimited());
-        let result = self.record_all(None, more, ending, &room);
-        self.room = room;
-        result
+        self.record_all(None, more, ending)
     }
 
     /// Writes the ledger.
@@ -126,7 +121,6 @@ impl<'a> Look<'a> {
         tree: Option<TreeLook>,
         more: &[SavedPath],
         ending: Option<&str>,
-        room: &Room,
     ) -> io::Result<()> {
         let is_wide = tree.is_some();
         let TreeLook {
@@ -155,7 +149,7 @@ impl<'a> Look<'a> {
             .cloned()
             .collect::<Vec<PathBuf>>();
         for path in watched.iter().chain(&others) {
-            let now = match self.checkpoints.save_path(path, room, &mut unsaved) {
+            let now = match self.checkpoints.save_path(path, &self.room, &mut unsaved) {
                 Ok(now) => now,
                 Err(error) => {
                     unsaved.push((path.clone(), error.into()));
@@ -169,7 +163,7 @@ impl<'a> Look<'a> {
             }
         }
 
-        if is_wide || !self.checkpoints.dir.join("index").exists() {
+        if is_wide || !self.checkpoints.has_index() {
             recent.retain(|path, _| watched.contains(path));
         }
         self.ledger.recent = recent
@@ -177,7 +171,8 @@ impl<'a> Look<'a> {
             .map(|(path, state)| (SavedPath(path), state))
             .collect();
         self.warn_of(unsaved);
-        self.checkpoints.add_database_companions(&mut changes, room);
+        self.checkpoints
+            .add_database_companions(&mut changes, &self.room);
         self.record(changes, ending)
     }
 
@@ -191,7 +186,7 @@ impl<'a> Look<'a> {
         for change in changes {
             // A journal is of no use in another record than its database.
             let path = &change.path.0;
-            let database = super::plan::database_of(path)
+            let database = databases::database_of(path)
                 .filter(|_| !open.iter().any(|call| call.watches(path)));
             let author = database
                 .and_then(|database| self.author_of(&database, ended))
@@ -317,7 +312,7 @@ impl Checkpoints<'_> {
             .collect();
         let mut missing = BTreeSet::new();
         for path in &changed {
-            let companions = super::plan::database_files(&self.root, path);
+            let companions = databases::database_files(&self.root, path);
             missing.extend(
                 companions
                     .into_iter()

@@ -7,6 +7,7 @@ use project::regenerable;
 
 use super::calls::OpenCall;
 use super::commits::{Dropped, Fate};
+use super::databases::database_of;
 use super::held::{self, Blobs};
 use super::state::{Change, FileState, Id, as_file, is_folder};
 use super::{Author, Checkpoints, git_folder};
@@ -17,7 +18,8 @@ const MOST_COMPARED_BYTES: u64 = 4 << 20;
 const FEWEST_WORDS: usize = 12;
 
 impl Checkpoints<'_> {
-    /// Where something cannot be found out, the change counts as a loss.
+    /// If git cannot say what it holds, a deletion counts as a loss. A file with no copy is none, since nothing
+    /// could bring it back.
     pub(super) fn mark_losses(&self, call: &OpenCall, changes: &mut [Change]) {
         let Author::Call { summary, .. } = &call.author else {
             return;
@@ -71,7 +73,7 @@ impl Checkpoints<'_> {
         }
     }
 
-    /// Whether hardly anything of the old content is left.
+    /// Whether hardly anything of the old content is left. Where either version cannot be read, size alone tells.
     fn is_replaced(&self, before: &FileState, after: &FileState, blobs: &mut Blobs) -> bool {
         let has_shrunk = after.size <= before.size / 10;
         if has_shrunk || before.size.max(after.size) > MOST_COMPARED_BYTES {
@@ -121,8 +123,7 @@ impl Checkpoints<'_> {
 
 /// Whether programs make and remove such a file in their ordinary course.
 fn is_passing(path: &Path) -> bool {
-    let name = platform::paths::name(path);
-    name.ends_with("-wal") || name.ends_with("-journal") || regenerable::is_surely_output(path)
+    database_of(path).is_some() || regenerable::is_surely_output(path)
 }
 
 fn words(content: &[u8]) -> HashSet<&[u8]> {

@@ -8,6 +8,7 @@ mod calls;
 mod checkouts;
 mod commits;
 mod contents;
+mod databases;
 mod git_folder;
 mod held;
 mod history;
@@ -18,6 +19,7 @@ mod losses;
 mod plan;
 mod prune;
 mod record;
+mod repositories;
 mod room;
 mod state;
 mod tree;
@@ -39,6 +41,7 @@ pub use look::Seen;
 pub use plan::Plan;
 pub use prune::prune;
 pub use record::{Author, Turn};
+pub use wording::{local_time, name_losses};
 
 /// Of the index, the ledger and the records.
 const VERSION: u32 = 1;
@@ -117,19 +120,6 @@ impl<'a> Checkpoints<'a> {
     fn stored_path(&self, path: &Path) -> PathBuf {
         path.strip_prefix(&self.root).unwrap_or(path).to_path_buf()
     }
-
-    /// Replaces one of the store's files in one step.
-    fn put(&self, path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-        let scratch = path.with_file_name(format!("part-{:x}", fastrand::u64(..)));
-        let create = || files::creating_private().write(true).open(&scratch);
-        let mut file = create().or_else(|_| {
-            files::create_private_dir(path.parent().unwrap_or(&self.dir))?;
-            create()
-        })?;
-
-        let result = write(&mut file).and_then(|()| fs::rename(&scratch, path));
-        result.inspect_err(|_| _ = fs::remove_file(&scratch))
-    }
 }
 
 fn all_dir(machine: &Machine) -> PathBuf {
@@ -139,4 +129,17 @@ fn all_dir(machine: &Machine) -> PathBuf {
 
 fn from_newer_version() -> io::Error {
     io::Error::other("its checkpoints are from a newer handhold, so update handhold")
+}
+
+/// Replaces one of the store's files in one step.
+fn put(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let scratch = path.with_file_name(format!("part-{:x}", fastrand::u64(..)));
+    let create = || files::creating_private().write(true).open(&scratch);
+    let mut file = create().or_else(|_| {
+        files::create_private_dir(path.parent().unwrap_or(path))?;
+        create()
+    })?;
+
+    let result = write(&mut file).and_then(|()| fs::rename(&scratch, path));
+    result.inspect_err(|_| _ = fs::remove_file(&scratch))
 }

@@ -5,17 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-
 use project::git::output;
 
-use super::commits::Dropped;
 use super::contents::identify;
 use super::git_folder::{self, Part};
 use super::held::Blobs;
 use super::record::Record;
-use super::state::{Change, FileState, Id, State, as_file, is_folder, is_same};
+use super::state::{Change, FileState, Id, State, as_file, is_same};
 use super::{Author, Checkpoints};
-use crate::save::companions::{JOURNALS, is_sqlite, with_ending};
 
 /// Larger files are not merged.
 const MOST_MERGED_BYTES: u64 = 4 << 20;
@@ -64,7 +61,7 @@ pub struct Plan<'a> {
     pub(super) author: Author,
     /// By stored path.
     pub(super) steps: BTreeMap<PathBuf, Step>,
-    /// The content that merges have made.
+    /// The content that merges, and branches for dropped commits, have made.
     pub(super) merged: HashMap<Id, Vec<u8>>,
     /// Whether the changes told a server something.
     pub(super) has_pushed: bool,
@@ -133,7 +130,7 @@ impl<'a> Plan<'a> {
 
     /// The ids of the snapshots that were taken for, or restored by, what it takes back in full.
     pub fn snapshots(&self) -> Vec<String> {
-        let is_partial = matches!(&self.author, Author::Undo { only, .. } if !only.is_empty());
+        let is_partial = self.author.is_partial_undo();
         let ids = self.records.iter().flat_map(|record| match &record.author {
             Author::Call { snapshot, .. } => std::slice::from_ref(snapshot),
             Author::Undo { of, .. } => of,
@@ -225,15 +222,19 @@ impl<'a> Plan<'a> {
             content.filter(|content| !content.contains(&0))
         };
         let content = diffy::merge_bytes(&text(after)?, &text(current)?, &text(before)?).ok()?;
-        let id = Id::of(&content);
-        let merged = FileState {
+        Some(self.new_file(content, mode))
+    }
+
+    /// A file that the plan makes up, and whose content it therefore holds itself.
+    pub(super) fn new_file(&mut self, content: Vec<u8>, mode: u32) -> FileState {
+        let (id, size) = (Id::of(&content), content.len() as u64);
+        self.merged.insert(id, content);
+        FileState {
             id: Some(id),
-            size: content.len() as u64,
+            size,
             mode,
             modified: Timestamp::now().as_nanosecond() as i64,
-        };
-        self.merged.insert(id, content);
-        Some(merged)
+        }
     }
 
     /// Git writes its index anew whenever it is asked for a status, with the same files staged.
@@ -278,154 +279,13 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Where git's branches stay as they are, the commits that they have lost get branches of their own.
-    fn name_dropped_commits(
-        &mut self,
-        by_path: &BTreeMap<PathBuf, Vec<Change>>,
-        blobs: &mut Blobs,
-    ) -> io::Result<()> {
-        let is_kept = |path: &PathBuf| self.steps[path].way == Way::KeptAsNewer;
-        let kept = by_path
-            .iter()
-            .filter(|(path, _)| is_kept(path) && !matches!(self.author, Author::Redo { .. }));
-        let dropped: Vec<Dropped> = kept
-            .flat_map(|(_, changes)| self.checkpoints.dropped_by(&changes[0], blobs))
-            .collect();
-
-        for Dropped {
-            git, name, commit, ..
-        } in dropped
-        {
-            let content = format!("{commit}\n").into_bytes();
-            let path = git.join(format!(
-                "refs/heads/{}-recovered-{}",
-                name.replace('/', "-"),
-                &commit.to_string()[..7]
-            ));
-            let wanted = FileState {
-                id: Some(Id::of(&content)),
-                size: content.len() as u64,
-                mode: 0o644,
-                modified: Timestamp::now().as_nanosecond() as i64,
-            };
-            self.merged.insert(Id::of(&content), content);
-            if self.state_now(&path)?.is_none() {
-                self.steps.insert(
-                    path,
-                    Step {
-                        now: None,
-                        wanted: Some(State::File(wanted)),
-                        way: Way::Plain,
-                    },
-                );
-            }
-        }
-        Ok(())
-    }
-
-    /// An old database with a newer journal, or the other way round, would be corrupt.
-    fn keep_databases_whole(&mut self) {
-        let journals: Vec<(PathBuf, PathBuf)> = self
-            .steps
-            .keys()
-            .filter_map(|path| Some((database_of(path)?, path.clone())))
-            .collect();
-        for (database, journal) in journals.iter().chain(&journals) {
-            let pair = [database, journal];
-            let mut ways = pair
-                .iter()
-                .filter_map(|path| Some(self.steps.get(*path)?.way));
-            if let Some(way) = ways.find(|way| matches!(way, Way::KeptAsNewer | Way::NeverSaved)) {
-                for path in pair {
-                    self.steps
-                        .entry(path.clone())
-                        .and_modify(|step| step.keep(way));
-                }
-            }
-        }
-    }
-
-    /// A `.git` folder that goes takes along what has gathered in it, unless that is a branch or a tag.
-    fn add_rest_of_repositories(&mut self) -> io::Result<()> {
-        let is_going = |(path, step): &(&PathBuf, &Step)| {
-            path.ends_with(".git") && is_folder(&step.now) && step.wanted.is_none()
-        };
-        let mut pending: Vec<PathBuf> = self
-            .steps
-            .iter()
-            .filter(is_going)
-            .map(|(path, _)| path.clone())
-            .collect();
-
-        while let Some(folder) = pending.pop() {
-            for entry in std::fs::read_dir(self.checkpoints.root.join(&folder))? {
-                let path = folder.join(entry?.file_name());
-                let now = self.state_now(&path)?;
-                let is_newer_work =
-                    !is_folder(&now) && matches!(git_folder::part_of(&path), Some((_, Part::Ref)));
-                if is_folder(&now) {
-                    pending.push(path.clone());
-                }
-
-                let step = self.steps.entry(path).or_insert(Step {
-                    now,
-                    wanted: None,
-                    way: if is_newer_work {
-                        Way::KeptAsNewer
-                    } else {
-                        Way::Plain
-                    },
-                });
-                if !is_newer_work && step.way == Way::KeptAsNewer {
-                    (step.wanted, step.way) = (None, Way::Plain);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// What is at a stored path, with a file's id.
-    fn state_now(&self, path: &Path) -> io::Result<Option<State>> {
+    pub(super) fn state_now(&self, path: &Path) -> io::Result<Option<State>> {
         let mut now = self.checkpoints.state_at(path)?;
         if let Some(State::File(file)) = &mut now {
             file.id = identify(&self.checkpoints.root.join(path), file.size);
         }
         Ok(now)
-    }
-
-    /// Branches and the index go back together or not at all. Objects only go with their whole repository.
-    fn keep_repositories_whole(&mut self) {
-        let (mut moved_on, mut removed) = (BTreeSet::new(), BTreeSet::new());
-        for (path, step) in &self.steps {
-            match git_folder::part_of(path) {
-                Some((git, Part::Ref | Part::Index))
-                    if matches!(step.way, Way::KeptAsNewer | Way::NeverSaved) =>
-                {
-                    _ = moved_on.insert(git)
-                }
-                Some((git, _)) if git == *path && step.wanted.is_none() => _ = removed.insert(git),
-                _ => {}
-            }
-        }
-
-        for (path, step) in &mut self.steps {
-            let Some((git, part)) = git_folder::part_of(path) else {
-                continue;
-            };
-            let is_lasting = matches!(part, Part::Objects | Part::Remote);
-            self.has_pushed |= part == Part::Remote && step.acts() && as_file(&step.now).is_some();
-
-            let is_unimportant = step.way == Way::KeptAsNewer && part != Part::Config;
-            let stays = is_lasting
-                && step.now.is_some()
-                && !removed.contains(&git)
-                && !is_folder(&step.wanted);
-            if moved_on.contains(&git) && !(is_lasting && step.now.is_none()) {
-                step.keep(Way::KeptAsNewer);
-            } else if is_unimportant || stays {
-                step.keep(Way::Plain);
-            }
-        }
     }
 }
 
@@ -440,29 +300,4 @@ fn joined(changes: Vec<Change>) -> BTreeMap<PathBuf, Vec<Change>> {
         }
     }
     by_path
-}
-
-/// The SQLite database that a file would be the journal of.
-pub fn database_of(path: &Path) -> Option<PathBuf> {
-    let text = path.to_str()?;
-    JOURNALS
-        .iter()
-        .find_map(|ending| text.strip_suffix(ending))
-        .map(PathBuf::from)
-}
-
-/// If a stored path is a SQLite database or a journal, the paths of the database and of its journals.
-pub fn database_files(root: &Path, path: &Path) -> Vec<PathBuf> {
-    let database = database_of(path).unwrap_or_else(|| path.to_path_buf());
-    let is_named_so = database.extension().is_some_and(|extension| {
-        ["db", "sqlite", "sqlite3", "db3"]
-            .iter()
-            .any(|own| extension == *own)
-    });
-    if !(is_named_so || (database != path && is_sqlite(&root.join(&database)))) {
-        return Vec::new();
-    }
-
-    let journals = JOURNALS.map(|ending| with_ending(&database, ending));
-    journals.into_iter().chain([database]).collect()
 }

@@ -54,6 +54,21 @@ pub enum Author {
     },
 }
 
+impl Author {
+    /// `None` unless it is one of the agent's calls.
+    pub(super) fn turn(&self) -> Option<&Turn> {
+        match self {
+            Self::Call { turn, .. } => Some(turn),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an undo of single paths, and not of whole records.
+    pub(super) fn is_partial_undo(&self) -> bool {
+        matches!(self, Self::Undo { only, .. } if !only.is_empty())
+    }
+}
+
 /// A record's first line. One line for each change follows.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Record {
@@ -73,10 +88,7 @@ impl Record {
     }
 
     pub fn turn(&self) -> Option<&Turn> {
-        match &self.author {
-            Author::Call { turn, .. } => Some(turn),
-            _ => None,
-        }
+        self.author.turn()
     }
 }
 
@@ -88,7 +100,7 @@ impl Checkpoints<'_> {
     /// Returns its size in bytes.
     pub(super) fn write_record(&self, record: &Record, changes: &[Change]) -> io::Result<u64> {
         let path = self.record_path(record);
-        self.put(&path, |file| {
+        super::put(&path, |file| {
             let mut output = BufWriter::new(file);
             serde_json::to_writer(&mut output, record)?;
             for change in changes {

@@ -233,7 +233,7 @@ impl<'a> Tree<'a> {
     }
 
     fn unread(&self) -> Vec<Spot> {
-        self.spots(is_unsaved)
+        self.spots(|entry| entry.is_unsaved())
     }
 
     /// Each spot, and whether the index has its name.
@@ -243,7 +243,7 @@ impl<'a> Tree<'a> {
 
     /// Each spot, and whether the index has it as not saved.
     fn known_unsaved(&self, spots: &[Spot]) -> Vec<(Spot, bool)> {
-        self.with_old(spots, is_unsaved)
+        self.with_old(spots, |entry| entry.is_unsaved())
     }
 
     fn with_old(&self, spots: &[Spot], test: impl Fn(&Entry) -> bool) -> Vec<(Spot, bool)> {
@@ -376,10 +376,6 @@ impl<'a> Tree<'a> {
         }
         std::mem::take(&mut self.unsaved)
     }
-}
-
-fn is_unsaved(entry: &Entry) -> bool {
-    matches!(&entry.state, State::File(file) if file.id.is_none())
 }
 
 fn named<'e, 'a>(sorted: &'e [Entry<'a>], name: &[u8]) -> Option<&'e Entry<'a>> {

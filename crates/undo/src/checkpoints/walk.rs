@@ -14,11 +14,10 @@ use super::git_folder;
 use super::index::{Entry, Folder, Index, NO_STAMP};
 use super::room::Room;
 use super::state::State;
+use crate::save::companions::JOURNAL_INDEX;
 
 /// A larger tree is no project.
 const MOST_ENTRIES: usize = 1_000_000;
-/// Virtual environments and caches mark themselves, whatever they are called.
-const CACHE_MARKERS: [&[u8]; 2] = [b"CACHEDIR.TAG", b"pyvenv.cfg"];
 
 /// One folder, as it is now.
 pub struct Walked<'a> {
@@ -159,9 +158,7 @@ impl<'a> Walk<'a> {
         };
 
         let count = found.len();
-        let is_unread =
-            |entry: &Entry| matches!(&entry.state, State::File(file) if file.id.is_none());
-        if old.is_some_and(|old| old == found) && !found.iter().any(is_unread) {
+        if old.is_some_and(|old| old == found) && !found.iter().any(Entry::is_unsaved) {
             (Found::Same, below, count)
         } else {
             (Found::Entries(found), below, count)
@@ -185,9 +182,12 @@ impl<'a> Walk<'a> {
             Some(old) if has_same_names => old.iter().map(|entry| entry.name.clone()).collect(),
             _ => {
                 let mut names = list(&place)?;
-                if job.path != Path::new("")
-                    && names.iter().any(|name| CACHE_MARKERS.contains(&&**name))
-                {
+                let is_marker = |name: &Cow<[u8]>| {
+                    regenerable::CACHE_MARKERS
+                        .iter()
+                        .any(|marker| marker.as_bytes() == &**name)
+                };
+                if job.path != Path::new("") && names.iter().any(is_marker) {
                     return Ok(None);
                 }
                 names.retain(|name| !is_left_out(&place, name));
@@ -281,5 +281,5 @@ fn is_left_out(folder: &Path, name: &[u8]) -> bool {
     };
     let is_tools_own = name.starts_with('.') || name.contains('_');
     let is_cache = is_tools_own && regenerable::is_cache_folder(name) && folder.join(name).is_dir();
-    is_cache || name == crate::scratch::NAME || name == ".DS_Store" || name.ends_with("-shm")
+    is_cache || name == crate::scratch::NAME || name == ".DS_Store" || name.ends_with(JOURNAL_INDEX)
 }

@@ -1,14 +1,16 @@
 //! Plans and turns in words.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use model::wording::{name_some, shorten};
+use project::Machine;
 
+use super::databases::database_of;
 use super::git_folder::{self, Part};
-use super::plan::{Plan, Step, Way, database_of};
+use super::plan::{Plan, Step, Way};
 use super::state::is_folder;
 use super::{Author, Checkpoints, TurnSummary};
 
@@ -25,7 +27,32 @@ impl Checkpoints<'_> {
     }
 }
 
-fn local(time: Timestamp) -> String {
+/// "notes/ideas.md and 2 more files, the git branch login"
+pub fn name_losses(machine: &Machine, losses: &[PathBuf]) -> String {
+    const MOST_OF_GIT: usize = 4;
+    let (mut files, mut of_git) = (Vec::new(), BTreeSet::new());
+    for path in losses {
+        let Some((git, _)) = git_folder::part_of(path) else {
+            files.push(path);
+            continue;
+        };
+        of_git.insert(match path.strip_prefix(git.join("refs/heads")) {
+            Ok(branch) => format!("the git branch {}", branch.display()),
+            Err(_) if *path == git.join("refs/stash") => "git's stash".to_owned(),
+            Err(_) => format!("git history in {}", machine.display(&git)),
+        });
+    }
+
+    let files = (!files.is_empty()).then(|| machine.name_files(&files));
+    files
+        .into_iter()
+        .chain(of_git.into_iter().take(MOST_OF_GIT))
+        .collect::<Vec<String>>()
+        .join(", ")
+}
+
+/// A time as the clock on this computer would show it, to the minute.
+pub fn local_time(time: Timestamp) -> String {
     TimeZone::system()
         .to_datetime(time)
         .strftime("%F %R")
@@ -54,7 +81,7 @@ impl TurnSummary {
         let mut lines = vec![format!(
             "{}  {}  {}{undone}",
             self.id,
-            local(self.time),
+            local_time(self.time),
             title(&self.words, &self.first_call)
         )];
         for (verb, files) in [
@@ -103,7 +130,11 @@ impl Plan<'_> {
         }
 
         for worktree in &self.lost_worktrees {
-            notable.push(format!("not bring back the worktree {}; its branch is in git, and `git worktree add` makes it again", self.checkpoints.shown(worktree)));
+            let name = self.checkpoints.shown(worktree);
+            notable.push(format!(
+                "not bring back the worktree {name}; its branch is in git, \
+                 and `git worktree add` makes it again"
+            ));
         }
 
         if plain.is_empty() && notable.is_empty() {
@@ -121,11 +152,11 @@ impl Plan<'_> {
     }
 
     fn heading(&self) -> Vec<String> {
-        let is_part = matches!(&self.author, Author::Undo { only, .. } if !only.is_empty());
+        let is_part = self.author.is_partial_undo();
         let mut lines: Vec<String> = Vec::new();
         let mut turns: Vec<&str> = Vec::new();
         for record in &self.records {
-            let time = local(record.time);
+            let time = local_time(record.time);
             lines.push(match &record.author {
                 Author::Call { summary, .. } if is_part => format!(
                     "From the copy saved {time} before: {}",
@@ -137,7 +168,7 @@ impl Plan<'_> {
                     format!(
                         "This takes back the turn {} of {}: {}",
                         turn.id,
-                        local(turn.time),
+                        local_time(turn.time),
                         title(&turn.words, summary)
                     )
                 }
